@@ -1,0 +1,1 @@
+//! The YM2151 FM synthesiser.

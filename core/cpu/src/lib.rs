@@ -1,0 +1,1 @@
+//! The MC68000 and its disassembler.

@@ -1,0 +1,1 @@
+//! The X68000's MFP, joystick port, keyboard and mouse.

@@ -1,0 +1,1 @@
+//! A sliding picture puzzle.

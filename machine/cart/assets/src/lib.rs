@@ -1,0 +1,1 @@
+//! Converts pictures and music to the console's formats.

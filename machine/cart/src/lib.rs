@@ -1,0 +1,1 @@
+//! Cartridges: their format, their budget and ELF import.

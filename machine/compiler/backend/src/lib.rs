@@ -1,0 +1,1 @@
+//! From the compiler's intermediate representation to 68000 code.

@@ -1,0 +1,1 @@
+//! From Rust source to the compiler's intermediate representation.

@@ -1,0 +1,1 @@
+//! Whole-program optimisation for size and speed on the 68000.

@@ -1,0 +1,1 @@
+//! Builds cartridges from Rust source.

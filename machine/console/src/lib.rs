@@ -1,0 +1,1 @@
+//! The x4k console as a library.

@@ -1,0 +1,1 @@
+//! Register views, mode solver, doctor and profiler.

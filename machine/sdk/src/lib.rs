@@ -1,0 +1,1 @@
+//! The API that x4k games are written against.

@@ -1,0 +1,59 @@
+//! What the front end is told, and what it asks of its caller.
+
+use std::io;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    /// Entered at `pub fn main()`.
+    Game,
+    /// Entered at each function marked `export(N)`.
+    Firmware,
+}
+
+/// One of the two crates whose files the [`Host`] holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Package {
+    /// The game or the firmware.
+    Main,
+    Sdk,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Options {
+    pub target: Target,
+    /// The main crate's root file, such as `src/lib.rs`.
+    pub root: String,
+    /// The SDK's root file.
+    pub sdk_root: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Literal {
+    Str(String),
+    Bytes(Vec<u8>),
+    Int(i64),
+    Char(char),
+    Bool(bool),
+}
+
+/// A call of an expression macro that the SDK defines.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MacroCall {
+    /// Without a path or `!`.
+    pub name: String,
+    pub arguments: Vec<Literal>,
+    pub package: Package,
+    /// The file that holds the call, as it was passed to [`Host::read`].
+    pub file: String,
+}
+
+/// The front end's only way to the outside.
+pub trait Host: Send {
+    /// Reads a module or an included file. `path` is built from the package's root file in
+    /// [`Options`], has `/` between folders, and has `..` only at its start.
+    fn read(&mut self, package: Package, path: &str) -> io::Result<Vec<u8>>;
+
+    /// Answers with the text of a Rust expression, or with an error message. In that text,
+    /// byte-string literals lie in the asset bank, and `::x4k_sdk` names the SDK.
+    fn expand(&mut self, call: &MacroCall) -> Result<String, String>;
+}

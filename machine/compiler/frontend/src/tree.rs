@@ -1,0 +1,239 @@
+//! The typed tree of a body, with nothing left implicit.
+//!
+//! Coercions, auto-dereferencing, method calls, overloaded operators, ranges, `for`, `while`, `?`,
+//! destructuring assignment and default binding modes are all spelt out. Types may mention the
+//! owner's generic parameters.
+//!
+//! `Local`, `Static`, `Deref`, `Field` and `Index` are places. Any other expression that stands
+//! where a place is needed is put in a temporary. The tables may hold nodes that nothing refers
+//! to, so walk from [`Body::value`].
+
+use std::rc::Rc;
+
+use x4k_ir::{Section, Table, entity};
+
+use crate::defs::DefId;
+use crate::intern::Name;
+use crate::sources::Span;
+use crate::ty::{Args, Mutability, Ty};
+
+entity!(ExprId, "expr");
+entity!(PatId, "pattern");
+entity!(LocalId, "local");
+entity!(LabelId, "label");
+entity!(ClosureId, "closure");
+
+/// The code of a function, constructor, constant or static, and of the closures inside it.
+#[derive(Debug)]
+pub struct Body {
+    pub params: Vec<PatId>,
+    pub value: ExprId,
+    pub exprs: Table<ExprId, Expr>,
+    pub pats: Table<PatId, Pat>,
+    /// Shared with the closures: a closure captures the locals that it uses and does not bind.
+    pub locals: Table<LocalId, Local>,
+    pub closures: Table<ClosureId, Closure>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Local {
+    pub name: Name,
+    pub ty: Ty,
+    /// Declared `mut`.
+    pub is_mutable: bool,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Closure {
+    pub params: Vec<PatId>,
+    pub output: Ty,
+    pub value: ExprId,
+    pub is_move: bool,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub ty: Ty,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnaryOp {
+    Neg,
+    Not,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BinaryOp {
+    Add,
+    Sub,
+    Mul,
+    Div,
+    Rem,
+    BitAnd,
+    BitOr,
+    BitXor,
+    Shl,
+    Shr,
+    Eq,
+    Ne,
+    Lt,
+    Le,
+    Gt,
+    Ge,
+}
+
+impl BinaryOp {
+    pub fn is_comparison(self) -> bool {
+        matches!(
+            self,
+            Self::Eq | Self::Ne | Self::Lt | Self::Le | Self::Gt | Self::Ge
+        )
+    }
+
+    pub fn is_shift(self) -> bool {
+        matches!(self, Self::Shl | Self::Shr)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum ExprKind {
+    /// An integer, `char` or `bool`, within its type's range.
+    Int(i64),
+    /// A `&str` or a `&[u8; N]`, and where its bytes lie.
+    Bytes(Rc<[u8]>, Section),
+    /// The value of a `FnDef` type, which says it all.
+    Function,
+    /// A constant item, perhaps a trait's.
+    Const(DefId, Args),
+    /// The value of a constant parameter.
+    ConstParam(Ty),
+    /// `const { .. }`, which uses no outer local.
+    ConstBlock(ExprId),
+    Closure(ClosureId),
+
+    Local(LocalId),
+    Static(DefId),
+    /// Of a reference or a raw pointer.
+    Deref(ExprId),
+    /// Of a struct or a tuple, by declared position.
+    Field(ExprId, usize),
+    /// Of an array or slice place, by a `usize`; checked.
+    Index(ExprId, ExprId),
+
+    /// The address of a place, as a reference or a raw pointer, as the type says.
+    Borrow(Mutability, ExprId),
+    /// A tuple, struct or enum variant. `fields` are positions and values in order of evaluation;
+    /// the remaining fields are then read from the place `base`.
+    Construct {
+        variant: usize,
+        fields: Vec<(usize, ExprId)>,
+        base: Option<ExprId>,
+    },
+    Array(Vec<ExprId>),
+    /// Evaluated once, then copied to the length that the type gives.
+    Repeat(ExprId),
+
+    /// On an integer or a `bool`.
+    Unary(UnaryOp, ExprId),
+    /// On two integers, `bool`s, `char`s, raw pointers or function pointers of one type, but that
+    /// a shift takes any integer on its right.
+    Binary(BinaryOp, ExprId, ExprId),
+    /// `&&`. In a condition, either side may be a `Let`.
+    And(ExprId, ExprId),
+    Or(ExprId, ExprId),
+    /// Converts to the node's type: an integer, `bool`, `char` or enum (its discriminant) to an
+    /// integer; `u8` to `char`; among raw pointers, function pointers and integers; a reference to
+    /// a raw pointer. A wide pointer loses its length when the result is thin.
+    Cast(ExprId),
+    /// A reference or raw pointer to an array becomes one to a slice.
+    Unsize(ExprId),
+    /// A `FnDef`, or a closure that captures nothing, becomes a function pointer.
+    ToFnPtr(ExprId),
+    /// The operand has type `!`, so no value is ever made.
+    NeverToAny(ExprId),
+
+    /// The place and the value. The value is evaluated first.
+    Assign(ExprId, ExprId),
+    /// As `Binary`, then `Assign`. The value is evaluated first.
+    AssignOp(BinaryOp, ExprId, ExprId),
+    /// Once monomorphic, the callee is a `FnDef`, a function pointer or a closure, behind any
+    /// number of references. The `Fn` traits have no methods: this is how all of them are called.
+    Call(ExprId, Vec<ExprId>),
+
+    /// Without a tail, the value is `()`, or else the end cannot be reached.
+    Block(Vec<Stmt>, Option<ExprId>),
+    /// A `bool` that binds the pattern when true. Only in the condition of an `If` or a guard.
+    Let(PatId, ExprId),
+    If(ExprId, ExprId, Option<ExprId>),
+    /// The scrutinee is a place. The arms are exhaustive.
+    Match(ExprId, Vec<Arm>),
+    Loop(LabelId, ExprId),
+    /// A block that `Break` can leave.
+    Labelled(LabelId, ExprId),
+    Break(LabelId, Option<ExprId>),
+    Continue(LabelId),
+    /// From the innermost closure, or else the function.
+    Return(Option<ExprId>),
+    Panic(Rc<str>),
+}
+
+#[derive(Clone, Debug)]
+pub enum Stmt {
+    /// `value` is a place. The pattern is irrefutable unless there is an `otherwise`, which
+    /// diverges.
+    Let {
+        pat: PatId,
+        value: Option<ExprId>,
+        otherwise: Option<ExprId>,
+    },
+    Expr(ExprId),
+}
+
+#[derive(Clone, Debug)]
+pub struct Arm {
+    pub pat: PatId,
+    pub guard: Option<ExprId>,
+    pub value: ExprId,
+}
+
+#[derive(Clone, Debug)]
+pub struct Pat {
+    pub kind: PatKind,
+    /// The type of the place that is matched.
+    pub ty: Ty,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum PatKind {
+    Wild,
+    /// Every alternative of an `Or` binds the same locals.
+    Binding {
+        local: LocalId,
+        by_ref: Option<Mutability>,
+        subpattern: Option<PatId>,
+    },
+    /// Through a reference.
+    Deref(PatId),
+    /// An integer, `char` or `bool` from the first value to the second, inclusive.
+    Range(i64, i64),
+    /// A string or an aggregate constant. It matches if `eq(&place, &value)`, where `eq` is a
+    /// `FnDef` type.
+    Equals {
+        value: ExprId,
+        eq: Ty,
+    },
+    /// A tuple, struct or enum variant, with the fields that are looked at, by position.
+    Variant(usize, Vec<(usize, PatId)>),
+    /// An array or a slice. `rest` matches the middle, as an array or a slice in turn.
+    Slice {
+        before: Vec<PatId>,
+        rest: Option<PatId>,
+        after: Vec<PatId>,
+    },
+    Or(Vec<PatId>),
+}

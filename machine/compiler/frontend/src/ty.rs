@@ -1,0 +1,351 @@
+//! Types. They are interned, so they are `Copy` and compare by address.
+
+use std::fmt;
+use std::hash::{BuildHasher, Hash, Hasher};
+
+use rustc_hash::FxBuildHasher;
+
+use crate::defs::DefId;
+use crate::intern::{Interner, Name};
+use crate::tree::ClosureId;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Mutability {
+    Shared,
+    Mutable,
+}
+
+impl Mutability {
+    pub fn of(is_mutable: bool) -> Self {
+        if is_mutable {
+            Self::Mutable
+        } else {
+            Self::Shared
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum IntTy {
+    I8,
+    I16,
+    I32,
+    Isize,
+    U8,
+    U16,
+    U32,
+    Usize,
+}
+
+impl IntTy {
+    pub const ALL: [Self; 8] = [
+        Self::I8,
+        Self::I16,
+        Self::I32,
+        Self::Isize,
+        Self::U8,
+        Self::U16,
+        Self::U32,
+        Self::Usize,
+    ];
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|int| int.name() == name)
+    }
+
+    pub fn name(self) -> &'static str {
+        ["i8", "i16", "i32", "isize", "u8", "u16", "u32", "usize"][self as usize]
+    }
+
+    pub fn is_signed(self) -> bool {
+        matches!(self, Self::I8 | Self::I16 | Self::I32 | Self::Isize)
+    }
+
+    pub fn bits(self) -> u32 {
+        match self {
+            Self::I8 | Self::U8 => 8,
+            Self::I16 | Self::U16 => 16,
+            Self::I32 | Self::U32 | Self::Isize | Self::Usize => 32,
+        }
+    }
+
+    pub fn min(self) -> i64 {
+        if self.is_signed() { -self.max() - 1 } else { 0 }
+    }
+
+    pub fn max(self) -> i64 {
+        (1 << (self.bits() - u32::from(self.is_signed()))) - 1
+    }
+
+    /// The value of this type that has the same low bits as `value`.
+    pub fn wrap(self, value: i64) -> i64 {
+        (value.wrapping_sub(self.min()) & ((1 << self.bits()) - 1)) + self.min()
+    }
+}
+
+/// Generic arguments, types and constants alike: the parent's, then the item's own. A trait's
+/// first is `Self`. Each `impl Trait` parameter of a function adds one at the end.
+pub type Args = &'static [Ty];
+
+pub fn list(types: &[Ty]) -> Args {
+    static LISTS: Interner<[Ty]> = Interner::new();
+    if types.is_empty() {
+        return &[];
+    }
+    LISTS.intern(types, |types| types.into())
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Signature {
+    pub inputs: Args,
+    pub output: Ty,
+}
+
+impl Signature {
+    pub fn map(self, mut change: impl FnMut(Ty) -> Ty) -> Self {
+        Self {
+            inputs: map_list(self.inputs, &mut change),
+            output: change(self.output),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum TyKind {
+    Bool,
+    Char,
+    Int(IntTy),
+    Str,
+    Never,
+    Tuple(Args),
+    /// The element, and the length as a `Value` or a `Param`.
+    Array(Ty, Ty),
+    Slice(Ty),
+    Ref(Mutability, Ty),
+    Ptr(Mutability, Ty),
+    /// A struct or an enum.
+    Adt(DefId, Args),
+    /// The zero-sized type of one function, trait method, or tuple constructor.
+    FnDef(DefId, Args),
+    FnPtr(Signature),
+    /// A closure in the body of a definition, with that definition's arguments.
+    Closure(DefId, ClosureId, Args),
+    /// A constant argument. It is no type, but stands among them.
+    Value(i64),
+
+    // The rest never appear in a monomorphic type.
+    /// An index into [`Args`].
+    Param(u32, Name),
+    /// A trait's associated type, with the trait's arguments.
+    Projection(DefId, Args),
+    /// An `impl Trait` in a return type, with the function's arguments.
+    Opaque(DefId, Args),
+    /// An inference variable.
+    Var(u32),
+}
+
+const HAS_PARAM: u8 = 1;
+const HAS_PROJECTION: u8 = 2;
+const HAS_OPAQUE: u8 = 4;
+const HAS_VAR: u8 = 8;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct TyData {
+    /// Of the structure, not the address, so that tables iterate alike in every run.
+    hash: u64,
+    kind: TyKind,
+    flags: u8,
+    size: u32,
+}
+
+impl Hash for TyData {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.hash);
+    }
+}
+
+#[derive(Clone, Copy, Eq)]
+pub struct Ty(&'static TyData);
+
+impl PartialEq for Ty {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.0, other.0)
+    }
+}
+
+impl Hash for Ty {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
+    }
+}
+
+impl fmt::Debug for Ty {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.kind().fmt(f)
+    }
+}
+
+impl TyKind {
+    /// The types directly inside this one.
+    pub fn children(self) -> impl Iterator<Item = Ty> {
+        let (many, few): (Args, _) = match self {
+            Self::Tuple(args)
+            | Self::Adt(_, args)
+            | Self::FnDef(_, args)
+            | Self::Closure(_, _, args)
+            | Self::Projection(_, args)
+            | Self::Opaque(_, args) => (args, [None, None]),
+            Self::FnPtr(signature) => (signature.inputs, [Some(signature.output), None]),
+            Self::Array(element, length) => (&[], [Some(element), Some(length)]),
+            Self::Slice(inner) | Self::Ref(_, inner) | Self::Ptr(_, inner) => {
+                (&[], [Some(inner), None])
+            }
+            _ => (&[], [None, None]),
+        };
+        many.iter().copied().chain(few.into_iter().flatten())
+    }
+}
+
+impl Ty {
+    pub fn new(kind: TyKind) -> Self {
+        static TYPES: Interner<TyData> = Interner::new();
+        let mut data = TyData {
+            hash: FxBuildHasher.hash_one(kind),
+            kind,
+            flags: match kind {
+                TyKind::Param(..) => HAS_PARAM,
+                TyKind::Projection(..) => HAS_PROJECTION,
+                TyKind::Opaque(..) => HAS_OPAQUE,
+                TyKind::Var(_) => HAS_VAR,
+                _ => 0,
+            },
+            size: 1,
+        };
+        for child in kind.children() {
+            data.flags |= child.0.flags;
+            data.size = data.size.saturating_add(child.0.size);
+        }
+        Self(TYPES.intern(&data, |data| Box::new(*data)))
+    }
+
+    pub fn kind(self) -> TyKind {
+        self.0.kind
+    }
+
+    pub fn unit() -> Self {
+        Self::tuple(&[])
+    }
+
+    pub fn bool() -> Self {
+        Self::new(TyKind::Bool)
+    }
+
+    pub fn never() -> Self {
+        Self::new(TyKind::Never)
+    }
+
+    pub fn int(int: IntTy) -> Self {
+        Self::new(TyKind::Int(int))
+    }
+
+    pub fn usize() -> Self {
+        Self::int(IntTy::Usize)
+    }
+
+    pub fn value(value: i64) -> Self {
+        Self::new(TyKind::Value(value))
+    }
+
+    pub fn tuple(fields: &[Ty]) -> Self {
+        Self::new(TyKind::Tuple(list(fields)))
+    }
+
+    pub fn reference(mutability: Mutability, target: Ty) -> Self {
+        Self::new(TyKind::Ref(mutability, target))
+    }
+
+    pub fn is_never(self) -> bool {
+        matches!(self.kind(), TyKind::Never)
+    }
+
+    /// Whether a pointer to this type carries a length.
+    pub fn is_unsized(self) -> bool {
+        matches!(self.kind(), TyKind::Str | TyKind::Slice(_))
+    }
+
+    /// The target of a reference or raw pointer.
+    pub fn pointee(self) -> Option<Ty> {
+        match self.kind() {
+            TyKind::Ref(_, target) | TyKind::Ptr(_, target) => Some(target),
+            _ => None,
+        }
+    }
+
+    /// The element of an array or slice.
+    pub fn element(self) -> Option<Ty> {
+        match self.kind() {
+            TyKind::Array(element, _) | TyKind::Slice(element) => Some(element),
+            _ => None,
+        }
+    }
+
+    /// The number in a constant argument.
+    pub fn as_value(self) -> Option<i64> {
+        match self.kind() {
+            TyKind::Value(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// How many nodes the type has when written out.
+    pub fn size(self) -> u32 {
+        self.0.size
+    }
+
+    pub fn has_params(self) -> bool {
+        self.0.flags & HAS_PARAM != 0
+    }
+
+    pub fn has_projections(self) -> bool {
+        self.0.flags & HAS_PROJECTION != 0
+    }
+
+    pub fn has_opaques(self) -> bool {
+        self.0.flags & HAS_OPAQUE != 0
+    }
+
+    pub fn has_vars(self) -> bool {
+        self.0.flags & HAS_VAR != 0
+    }
+
+    /// The same type with each direct child changed.
+    pub fn map(self, mut change: impl FnMut(Ty) -> Ty) -> Ty {
+        Ty::new(match self.kind() {
+            TyKind::Tuple(fields) => TyKind::Tuple(map_list(fields, change)),
+            TyKind::Array(element, length) => TyKind::Array(change(element), change(length)),
+            TyKind::Slice(element) => TyKind::Slice(change(element)),
+            TyKind::Ref(mutability, target) => TyKind::Ref(mutability, change(target)),
+            TyKind::Ptr(mutability, target) => TyKind::Ptr(mutability, change(target)),
+            TyKind::Adt(def, args) => TyKind::Adt(def, map_list(args, change)),
+            TyKind::FnDef(def, args) => TyKind::FnDef(def, map_list(args, change)),
+            TyKind::FnPtr(signature) => TyKind::FnPtr(signature.map(change)),
+            TyKind::Closure(def, id, args) => TyKind::Closure(def, id, map_list(args, change)),
+            TyKind::Projection(def, args) => TyKind::Projection(def, map_list(args, change)),
+            TyKind::Opaque(def, args) => TyKind::Opaque(def, map_list(args, change)),
+            _ => return self,
+        })
+    }
+
+    /// Replaces each parameter by its argument, without normalising.
+    pub fn substitute(self, args: &[Ty]) -> Ty {
+        match self.kind() {
+            _ if !self.has_params() => self,
+            TyKind::Param(index, _) => args.get(index as usize).copied().unwrap_or(self),
+            _ => self.map(|child| child.substitute(args)),
+        }
+    }
+}
+
+pub fn map_list(types: &[Ty], change: impl FnMut(Ty) -> Ty) -> Args {
+    list(&types.iter().copied().map(change).collect::<Vec<_>>())
+}

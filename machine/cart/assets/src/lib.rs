@@ -1,1 +1,52 @@
-//! Converts pictures and music to the console's formats.
+//! Converts pictures, texts and music to the console's formats.
+//!
+//! A game names its assets with the SDK's macros, such as `patterns!("ship.png", "at 16")`. The
+//! compiler hands each to [`expand`], and compiles the expression that comes back in its place.
+
+mod error;
+mod expansion;
+mod options;
+
+pub use error::Error;
+pub use expansion::{Expansion, PatternUse, Placement};
+
+use options::Options;
+use std::io;
+
+/// The size of the asset bank, and so of the largest file that can be converted.
+pub const MAX_ASSET_BYTES: usize = 2 << 20;
+
+/// Reads a file named relative to the project's root folder.
+pub type ReadFile<'a> = &'a mut dyn FnMut(&str) -> io::Result<Vec<u8>>;
+
+/// Converts the asset that the SDK macro `name` (without its `!`) asks for.
+///
+/// The arguments are the macro's string literals: a file name or a text, then optionally a list
+/// of options.
+pub fn expand(name: &str, arguments: &[&str], read_file: ReadFile) -> Result<Expansion, Error> {
+    let (subject, mut options) = match *arguments {
+        [subject] => (subject, Options::default()),
+        [subject, options] => (subject, Options::parse(options)?),
+        _ => return Err(Error::Arguments(name.to_owned())),
+    };
+    let placement = match options.flag("in program") {
+        true => Placement::Program,
+        false => Placement::AssetBank,
+    };
+    let mut read = |path: &str| read_limited(path, read_file);
+    let mut expansion = match name {
+        "data" => Expansion::new(expansion::byte_string(&read(subject)?)),
+        _ => return Err(Error::UnknownMacro(name.to_owned())),
+    };
+    options.finish(name)?;
+    expansion.placement = placement;
+    Ok(expansion)
+}
+
+fn read_limited(path: &str, read_file: ReadFile) -> Result<Vec<u8>, Error> {
+    let bytes = read_file(path).map_err(|error| Error::in_file(path, error))?;
+    if bytes.len() > 8 * MAX_ASSET_BYTES {
+        return Err(Error::in_file(path, "the file is larger than 16 MiB"));
+    }
+    Ok(bytes)
+}

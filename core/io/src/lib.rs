@@ -1,1 +1,25 @@
-//! The X68000's MFP, joystick port, keyboard and mouse.
+//! The X68000's MFP, joystick port, keyboard, mouse and system ports.
+//!
+//! Times are counts of the 10 MHz CPU clock. Each chip does nothing until it is asked: the console
+//! brings it up to date before an access, and at the time that its `next_event` names.
+
+mod joystick;
+mod key;
+mod keyboard;
+mod mfp;
+mod mouse;
+mod scc;
+mod system;
+mod timer;
+
+pub use joystick::{JoystickPort, Pad};
+pub use key::Key;
+pub use keyboard::Keyboard;
+pub use mfp::{Channels, Mfp, Pins};
+pub use mouse::{Mouse, MouseButtons};
+pub use scc::Scc;
+pub use system::SystemPorts;
+pub use timer::{Timer, TimerMode};
+
+/// CPU clocks in a second.
+pub const CLOCK_HZ: u64 = 10_000_000;

@@ -207,6 +207,23 @@ pub enum Terminator {
 }
 
 impl Op {
+    /// Has no operands and the same value everywhere in a call.
+    pub fn is_leaf(&self) -> bool {
+        matches!(
+            self,
+            Self::Const(_) | Self::Undefined | Self::Address(_) | Self::SlotAddress(_)
+        )
+    }
+
+    /// The function or global that it names.
+    pub fn symbol(&self) -> Option<Symbol> {
+        match *self {
+            Self::Address(symbol) => Some(symbol),
+            Self::Call(Callee::Direct(function), _) => Some(Symbol::Function(function)),
+            _ => None,
+        }
+    }
+
     pub fn for_each_operand(&self, mut visit: impl FnMut(Value)) {
         match self {
             Self::Const(_)

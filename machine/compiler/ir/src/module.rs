@@ -1,5 +1,7 @@
 //! A whole program.
 
+use std::collections::BTreeSet;
+
 use crate::{FuncId, Function, GlobalId, MessageId, SourceMap, Table};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -48,4 +50,40 @@ pub struct Module {
     pub entry: Option<FuncId>,
     /// The firmware's calls, by number. A game has none.
     pub exports: Vec<(u16, FuncId)>,
+}
+
+impl Module {
+    /// The entry and the exports.
+    pub fn roots(&self) -> impl Iterator<Item = FuncId> {
+        let exports = self.exports.iter().map(|&(_, function)| function);
+        self.entry.into_iter().chain(exports)
+    }
+
+    /// Everything that is part of the program, in order of id.
+    pub fn reached(&self) -> Vec<Symbol> {
+        let mut reached = BTreeSet::new();
+        let mut pending: Vec<_> = self.roots().map(Symbol::Function).collect();
+        while let Some(symbol) = pending.pop() {
+            if !reached.insert(symbol) {
+                continue;
+            }
+            match symbol {
+                Symbol::Global(id) => {
+                    let global = self.globals.get(id).into_iter();
+                    let relocations = global.flat_map(|global| &global.relocations);
+                    pending.extend(relocations.map(|relocation| relocation.symbol));
+                }
+                Symbol::Function(id) => {
+                    let Some(function) = self.functions.get(id) else {
+                        continue;
+                    };
+                    for block in function.reverse_postorder() {
+                        let insts = function.blocks[block].insts.iter();
+                        pending.extend(insts.filter_map(|&inst| function.insts[inst].op.symbol()));
+                    }
+                }
+            }
+        }
+        reached.into_iter().collect()
+    }
 }

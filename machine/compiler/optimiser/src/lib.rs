@@ -1,1 +1,17 @@
 //! Whole-program optimisation for size and speed on the 68000.
+
+use x4k_ir::{Module, VerifyError};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    /// Runs the verifier first and after every pass.
+    pub verify: bool,
+}
+
+/// Fails only when asked to verify. Functions and globals keep their ids.
+pub fn optimise(module: &mut Module, options: Options) -> Result<(), VerifyError> {
+    if options.verify {
+        x4k_ir::verify(module)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,99 @@
+//! The macros that name assets.
+//!
+//! The x4k compiler converts the asset and stores it in the asset bank. What is written here is
+//! only what rustc sees. File names are relative to the project's root folder. A second string
+//! lists options, separated by commas; every macro accepts `in program`, which stores the asset
+//! inside the budget, for a game that has no asset bank.
+
+/// Converts a PNG to [`Patterns`](crate::Patterns) for sprites and BG cells.
+///
+/// | Option | Meaning | Default |
+/// |---|---|---|
+/// | `at N` | The first pattern to fill | 1, which leaves pattern 0 blank for empty BG cells |
+/// | `palette N` | The first palette block to fill | 1 |
+/// | `frame WxH` | The size of one sprite in the sheet, in multiples of 16 up to 240 | 16x16 |
+/// | `cell 8` | Cut 8x8 BG tiles; `at` then counts tiles, and `frame` multiples of 8 | `cell 16` |
+///
+/// ```
+/// # use x4k_sdk::prelude::*;
+/// const BOSS: Patterns = patterns!("boss.png", "at 64, palette 3, frame 32x32");
+/// assert_eq!(BOSS.sprite(1), Sprite::new(68).sized(2, 2));
+/// ```
+#[macro_export]
+macro_rules! patterns {
+    ($file:literal $(, $options:literal)? $(,)?) => {
+        $crate::Patterns::stand_in(concat!("" $(, $options)?))
+    };
+}
+
+/// Converts a PNG to a [`Map`](crate::Map) and its patterns. Equal and flipped cells are stored
+/// once, and blank ones are tile 0.
+///
+/// Takes `at N`, `palette N` and `cell 8`, as [`patterns!`] does.
+#[macro_export]
+macro_rules! map {
+    ($file:literal $(, $options:literal)? $(,)?) => {
+        $crate::Map::from_bytes(&[0])
+    };
+}
+
+/// Converts a PNG to a [`Picture`](crate::Picture) for the graphic pages.
+///
+/// | Option | Meaning | Default |
+/// |---|---|---|
+/// | `colours N` | 16, 256 or 65536, to match [`screen::set_depth`](crate::screen::set_depth) | 16 |
+/// | `colours from FILE` | Number the colours as that PNG does, so that pages share a palette | |
+#[macro_export]
+macro_rules! picture {
+    ($file:literal $(, $options:literal)? $(,)?) => {
+        $crate::Picture::from_bytes(&[0])
+    };
+}
+
+/// The colours of a PNG as a `&'static [Colour]`, numbered as [`picture!`] numbers them.
+#[macro_export]
+macro_rules! colours {
+    ($file:literal $(, $options:literal)? $(,)?) => {
+        &[$crate::Colour::CLEAR] as &'static [$crate::Colour]
+    };
+}
+
+/// Compiles a string with markup to a [`Text`](crate::Text), whose page describes the markup.
+#[macro_export]
+macro_rules! text {
+    ($markup:literal $(, $options:literal)? $(,)?) => {
+        $crate::Text::from_bytes(&[0])
+    };
+}
+
+/// Converts a text file of pad input to a [`Demo`](crate::Demo), whose page describes the format.
+#[macro_export]
+macro_rules! demo {
+    ($file:literal $(, $options:literal)? $(,)?) => {
+        $crate::Demo::from_bytes(&[0])
+    };
+}
+
+/// A file's bytes in the asset bank, as a `&'static [u8; N]`. They are real under rustc too.
+#[macro_export]
+macro_rules! data {
+    ($file:literal $(, $options:literal)? $(,)?) => {
+        include_bytes!(concat!(env!("CARGO_MANIFEST_DIR"), "/", $file))
+    };
+}
+
+/// Stores statics, and the constants that they point to, in the asset bank instead of the budget.
+/// They may not hold function pointers.
+///
+/// ```
+/// x4k_sdk::in_assets! {
+///     static FALL_DELAYS: [u8; 5] = [30, 24, 18, 12, 8];
+/// }
+/// assert_eq!(FALL_DELAYS[2], 18);
+/// ```
+#[macro_export]
+macro_rules! in_assets {
+    ($($item:item)*) => {
+        $($item)*
+    };
+}

@@ -1,0 +1,157 @@
+//! Numbers with a fraction.
+
+use super::portable;
+use core::ops::{Add, AddAssign, Div, Mul, Neg, Shr, Sub, SubAssign};
+
+/// A number with 16 whole bits and 16 of fraction. Arithmetic wraps.
+///
+/// ```
+/// use x4k_sdk::Fixed;
+///
+/// const GRAVITY: Fixed = Fixed::ratio(1, 8);
+/// assert_eq!((GRAVITY * 20).floor(), 2);
+/// assert_eq!(Fixed::new(3) / Fixed::new(2), Fixed::ratio(3, 2));
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(transparent)]
+pub struct Fixed(i32);
+
+impl Fixed {
+    /// 0.
+    pub const ZERO: Self = Self(0);
+    /// 1.
+    pub const ONE: Self = Self(0x1_0000);
+
+    /// A whole number.
+    pub const fn new(whole: i16) -> Self {
+        Self((whole as i32) << 16)
+    }
+
+    /// `numerator / denominator`, rounded towards zero.
+    pub const fn ratio(numerator: i16, denominator: i16) -> Self {
+        Self(Self::new(numerator).0 / denominator as i32)
+    }
+
+    /// The number `bits / 65536`.
+    pub const fn from_bits(bits: i32) -> Self {
+        Self(bits)
+    }
+
+    /// The number times 65536.
+    pub const fn to_bits(self) -> i32 {
+        self.0
+    }
+
+    /// The whole number at or below it: a position in dots.
+    pub const fn floor(self) -> i16 {
+        (self.0 >> 16) as i16
+    }
+
+    /// The nearest whole number; halves go up.
+    pub const fn round(self) -> i16 {
+        Self(self.0.wrapping_add(0x8000)).floor()
+    }
+
+    /// Its distance from zero.
+    pub const fn abs(self) -> Self {
+        Self(self.0.wrapping_abs())
+    }
+
+    /// The nearest number within `-limit..=limit`.
+    pub fn limit(self, limit: Self) -> Self {
+        Self(limit_bits(self.0, limit.0))
+    }
+}
+
+#[cfg_attr(target_arch = "m68k", firmware(110))]
+fn multiply(left: i32, right: i32) -> i32 {
+    portable::multiply(left, right)
+}
+
+#[cfg_attr(target_arch = "m68k", firmware(111))]
+fn divide(left: i32, right: i32) -> i32 {
+    portable::divide(left, right)
+}
+
+#[cfg_attr(target_arch = "m68k", firmware(112))]
+fn limit_bits(value: i32, limit: i32) -> i32 {
+    portable::limit(value, limit)
+}
+
+impl From<i16> for Fixed {
+    fn from(whole: i16) -> Self {
+        Self::new(whole)
+    }
+}
+
+impl Add for Fixed {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self(self.0.wrapping_add(other.0))
+    }
+}
+
+impl Sub for Fixed {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self(self.0.wrapping_sub(other.0))
+    }
+}
+
+impl Neg for Fixed {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self(self.0.wrapping_neg())
+    }
+}
+
+impl AddAssign for Fixed {
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl SubAssign for Fixed {
+    fn sub_assign(&mut self, other: Self) {
+        *self = *self - other;
+    }
+}
+
+/// Rounds down.
+impl Mul for Fixed {
+    type Output = Self;
+
+    fn mul(self, other: Self) -> Self {
+        Self(multiply(self.0, other.0))
+    }
+}
+
+impl Mul<i16> for Fixed {
+    type Output = Self;
+
+    fn mul(self, whole: i16) -> Self {
+        self * Self::new(whole)
+    }
+}
+
+/// Rounds towards zero. Dividing by zero panics.
+impl Div for Fixed {
+    type Output = Self;
+
+    fn div(self, other: Self) -> Self {
+        assert!(other.0 != 0, "attempt to divide by zero");
+        Self(divide(self.0, other.0))
+    }
+}
+
+/// Divides by a power of two, rounding down: far faster than `/`.
+impl Shr<u8> for Fixed {
+    type Output = Self;
+
+    fn shr(self, bits: u8) -> Self {
+        Self(self.0 >> bits)
+    }
+}

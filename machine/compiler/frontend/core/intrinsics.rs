@@ -1,0 +1,118 @@
+//! What the subset cannot spell. The compiler expands each call in place and ignores the bodies.
+
+#[intrinsic]
+pub const fn size_of<T>() -> usize {}
+
+#[intrinsic]
+pub const fn size_of_val<T: ?Sized>(value: &T) -> usize {}
+
+#[intrinsic]
+pub const fn align_of<T>() -> usize {}
+
+#[intrinsic]
+pub const fn transmute<T, U>(value: T) -> U {}
+
+/// Any bits at all.
+#[intrinsic]
+pub const fn uninitialised<T>() -> T {}
+
+#[intrinsic]
+pub const fn zeroed<T>() -> T {}
+
+/// The declared discriminant of an enum's variant, and 0 for any other type.
+#[intrinsic]
+pub const fn discriminant<T>(value: &T) -> isize {}
+
+/// Panics unless the condition holds. The message is a literal, and costs no program bytes.
+#[intrinsic]
+pub const fn check(condition: bool, message: &str) {}
+
+#[intrinsic]
+pub const fn unreachable() -> ! {}
+
+#[intrinsic]
+pub fn fence() {}
+
+#[intrinsic]
+pub fn volatile_load<T>(from: *const T) -> T {}
+
+#[intrinsic]
+pub fn volatile_store<T>(to: *mut T, value: T) {}
+
+/// The element `index` places after `first`, unchecked. A negative index is given wrapped.
+#[intrinsic]
+pub const fn element<T>(first: *const T, index: usize) -> *mut T {}
+
+#[intrinsic]
+pub const fn slice<T>(first: *const T, len: usize) -> *mut [T] {}
+
+#[intrinsic]
+pub const fn slice_len<T>(slice: *const [T]) -> usize {}
+
+/// The element of a slice, unchecked.
+#[intrinsic]
+pub const fn item<T>(slice: &[T], index: usize) -> &mut T {}
+
+/// `len` elements of a slice from `start` on, unchecked.
+#[intrinsic]
+pub const fn part<T>(slice: &[T], start: usize, len: usize) -> &mut [T] {}
+
+// The built-in operators, for a type that is only known to be an integer or `bool`.
+
+#[intrinsic]
+pub const fn add<T>(left: T, right: T) -> T {}
+
+#[intrinsic]
+pub const fn sub<T>(left: T, right: T) -> T {}
+
+#[intrinsic]
+pub const fn mul<T>(left: T, right: T) -> T {}
+
+#[intrinsic]
+pub const fn div<T>(left: T, right: T) -> T {}
+
+#[intrinsic]
+pub const fn rem<T>(left: T, right: T) -> T {}
+
+#[intrinsic]
+pub const fn bitand<T>(left: T, right: T) -> T {}
+
+#[intrinsic]
+pub const fn bitor<T>(left: T, right: T) -> T {}
+
+#[intrinsic]
+pub const fn bitxor<T>(left: T, right: T) -> T {}
+
+#[intrinsic]
+pub const fn shl<T, Count>(value: T, count: Count) -> T {}
+
+#[intrinsic]
+pub const fn shr<T, Count>(value: T, count: Count) -> T {}
+
+#[intrinsic]
+pub const fn neg<T>(value: T) -> T {}
+
+#[intrinsic]
+pub const fn not<T>(value: T) -> T {}
+
+/// `value as U`, between integers.
+#[intrinsic]
+pub const fn cast<T, U>(value: T) -> U {}
+
+/// The divisor is not 0, and the quotient fits.
+#[intrinsic]
+pub const fn unchecked_div<T>(left: T, right: T) -> T {}
+
+/// The divisor is not 0, and the quotient fits.
+#[intrinsic]
+pub const fn unchecked_rem<T>(left: T, right: T) -> T {}
+
+#[intrinsic]
+pub const fn rotate_left<T>(value: T, count: u32) -> T {}
+
+#[intrinsic]
+pub const fn rotate_right<T>(value: T, count: u32) -> T {}
+
+/// Whether the value is a literal at the call that an `#[inline(always)]` function was expanded at.
+#[intrinsic]
+pub const fn is_constant<T>(value: T) -> bool {}

@@ -1,0 +1,76 @@
+//! The `core` library of programs that this compiler builds, written in the subset itself.
+//!
+//! Paths and behaviour are those of Rust's `core` in a release build. The code favours few bytes on
+//! the 68000 over speed on long inputs. Nothing has a destructor and moves are not checked, so
+//! `*place` takes a value out of anything.
+
+pub mod array;
+mod bool;
+pub mod borrow;
+pub mod cell;
+pub mod char;
+pub mod clone;
+pub mod cmp;
+pub mod convert;
+pub mod default;
+pub mod hint;
+pub mod intrinsics;
+pub mod iter;
+pub mod marker;
+pub mod mem;
+pub mod num;
+pub mod ops;
+pub mod option;
+pub mod ptr;
+pub mod result;
+pub mod slice;
+pub mod str;
+mod tuple;
+
+pub mod fmt {
+    /// Holds for every type: there are no format strings to use it.
+    pub trait Debug {}
+}
+
+pub mod hash {
+    /// Holds for every type: there are no hashers to use it.
+    pub trait Hash {}
+}
+
+pub mod sync {
+    pub mod atomic {
+        #[derive(Clone, Copy, PartialEq, Eq)]
+        pub enum Ordering {
+            Relaxed,
+            Release,
+            Acquire,
+            AcqRel,
+            SeqCst,
+        }
+
+        #[inline(always)]
+        pub fn compiler_fence(_order: Ordering) {
+            crate::intrinsics::fence();
+        }
+
+        #[inline(always)]
+        pub fn fence(_order: Ordering) {
+            crate::intrinsics::fence();
+        }
+    }
+}
+
+pub mod prelude {
+    pub use crate::clone::Clone;
+    pub use crate::cmp::{Eq, Ord, PartialEq, PartialOrd};
+    pub use crate::convert::{AsMut, AsRef, From, Into, TryFrom, TryInto};
+    pub use crate::default::Default;
+    pub use crate::iter::{
+        DoubleEndedIterator, ExactSizeIterator, Extend, FromIterator, IntoIterator, Iterator,
+    };
+    pub use crate::marker::{Copy, Send, Sized, Sync, Unpin};
+    pub use crate::mem::{align_of, drop, size_of, size_of_val};
+    pub use crate::ops::{Fn, FnMut, FnOnce};
+    pub use crate::option::Option::{self, None, Some};
+    pub use crate::result::Result::{self, Err, Ok};
+}

@@ -1,0 +1,100 @@
+use crate::intrinsics;
+use crate::marker::PhantomData;
+
+pub use crate::intrinsics::{align_of, size_of, size_of_val, transmute, zeroed};
+
+pub const fn replace<T>(place: &mut T, value: T) -> T {
+    let old = *place;
+    *place = value;
+    old
+}
+
+pub const fn swap<T>(a: &mut T, b: &mut T) {
+    let old = *a;
+    *a = *b;
+    *b = old;
+}
+
+pub fn take<T: Default>(place: &mut T) -> T {
+    replace(place, T::default())
+}
+
+pub fn drop<T>(_value: T) {}
+
+pub const fn forget<T>(_value: T) {}
+
+pub struct Discriminant<T>(isize, PhantomData<T>);
+
+pub const fn discriminant<T>(value: &T) -> Discriminant<T> {
+    Discriminant(intrinsics::discriminant(value), PhantomData)
+}
+
+impl<T> Clone for Discriminant<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Discriminant<T> {}
+
+impl<T> PartialEq for Discriminant<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+impl<T> Eq for Discriminant<T> {}
+
+/// The compiler keeps an enum's tag out of this type.
+pub struct MaybeUninit<T>(T);
+
+impl<T> MaybeUninit<T> {
+    pub const fn new(value: T) -> Self {
+        Self(value)
+    }
+
+    pub const fn uninit() -> Self {
+        intrinsics::uninitialised()
+    }
+
+    pub const fn zeroed() -> Self {
+        intrinsics::zeroed()
+    }
+
+    pub const fn write(&mut self, value: T) -> &mut T {
+        self.0 = value;
+        &mut self.0
+    }
+
+    pub const fn as_ptr(&self) -> *const T {
+        &raw const self.0
+    }
+
+    pub const fn as_mut_ptr(&mut self) -> *mut T {
+        &raw mut self.0
+    }
+
+    pub const unsafe fn assume_init(self) -> T {
+        self.0
+    }
+
+    pub const unsafe fn assume_init_read(&self) -> T {
+        self.0
+    }
+
+    pub const unsafe fn assume_init_ref(&self) -> &T {
+        &self.0
+    }
+
+    pub const unsafe fn assume_init_mut(&mut self) -> &mut T {
+        &mut self.0
+    }
+}
+
+impl<T: Copy> Clone for MaybeUninit<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T: Copy> Copy for MaybeUninit<T> {}

@@ -1,0 +1,67 @@
+//! Integers. The operators wrap, so most `wrapping_` methods are the operator itself.
+
+mod common;
+mod nonzero;
+mod signed;
+mod unsigned;
+mod wrappers;
+
+pub use nonzero::{
+    NonZero, NonZeroI8, NonZeroI16, NonZeroI32, NonZeroIsize, NonZeroU8, NonZeroU16, NonZeroU32,
+    NonZeroUsize,
+};
+pub use wrappers::{Saturating, Wrapping};
+
+/// The integers and `bool`.
+pub trait Bits {}
+
+pub trait Integer: Copy + Default + Ord {}
+
+pub trait Signed {}
+
+macro_rules! mark {
+    ($marker:ident; $($name:ty),*) => {$(
+        impl $marker for $name {}
+    )*};
+}
+
+mark!(Bits; u8, u16, u32, usize, i8, i16, i32, isize, bool);
+mark!(Integer; u8, u16, u32, usize, i8, i16, i32, isize);
+mark!(Signed; i8, i16, i32, isize);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct TryFromIntError(pub(crate) ());
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum IntErrorKind {
+    Empty,
+    InvalidDigit,
+    PosOverflow,
+    NegOverflow,
+    Zero,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct ParseIntError(IntErrorKind);
+
+impl ParseIntError {
+    pub const fn kind(&self) -> &IntErrorKind {
+        &self.0
+    }
+}
+
+#[inline(always)]
+const fn checked<T>((value, overflowed): (T, bool)) -> Option<T> {
+    if overflowed { None } else { Some(value) }
+}
+
+/// Reverses one, two or four bytes without a loop, so that they can stay in registers.
+#[inline(always)]
+const fn mirror<const N: usize>(bytes: &mut [u8; N]) {
+    if N > 1 {
+        bytes.swap(0, N - 1);
+    }
+    if N > 2 {
+        bytes.swap(1, 2);
+    }
+}

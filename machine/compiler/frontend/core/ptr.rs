@@ -1,0 +1,278 @@
+use crate::cmp::Ordering;
+use crate::intrinsics::{self, element, transmute};
+
+pub const fn null<T>() -> *const T {
+    intrinsics::zeroed()
+}
+
+pub const fn null_mut<T>() -> *mut T {
+    intrinsics::zeroed()
+}
+
+pub const fn without_provenance<T>(address: usize) -> *const T {
+    address as *const T
+}
+
+pub const fn without_provenance_mut<T>(address: usize) -> *mut T {
+    address as *mut T
+}
+
+pub const fn with_exposed_provenance<T>(address: usize) -> *const T {
+    address as *const T
+}
+
+pub const fn with_exposed_provenance_mut<T>(address: usize) -> *mut T {
+    address as *mut T
+}
+
+pub const fn from_ref<T: ?Sized>(reference: &T) -> *const T {
+    reference
+}
+
+pub const fn from_mut<T: ?Sized>(reference: &mut T) -> *mut T {
+    reference
+}
+
+pub const fn slice_from_raw_parts<T>(first: *const T, len: usize) -> *const [T] {
+    intrinsics::slice(first, len)
+}
+
+pub const fn slice_from_raw_parts_mut<T>(first: *mut T, len: usize) -> *mut [T] {
+    intrinsics::slice(first, len)
+}
+
+pub fn eq<T: ?Sized>(a: *const T, b: *const T) -> bool {
+    a as *const u8 as usize == b as *const u8 as usize
+        && unsafe { size_of_val(&*a) == size_of_val(&*b) }
+}
+
+pub const unsafe fn read<T>(from: *const T) -> T {
+    unsafe { *from }
+}
+
+pub const unsafe fn write<T>(to: *mut T, value: T) {
+    unsafe { *to = value }
+}
+
+#[inline(always)]
+pub unsafe fn read_volatile<T>(from: *const T) -> T {
+    intrinsics::volatile_load(from)
+}
+
+#[inline(always)]
+pub unsafe fn write_volatile<T>(to: *mut T, value: T) {
+    intrinsics::volatile_store(to, value);
+}
+
+pub const unsafe fn read_unaligned<T>(from: *const T) -> T {
+    let mut value: T = intrinsics::uninitialised();
+    unsafe { copy_nonoverlapping(from as *const u8, &raw mut value as *mut u8, size_of::<T>()) };
+    value
+}
+
+pub const unsafe fn write_unaligned<T>(to: *mut T, value: T) {
+    unsafe { copy_nonoverlapping(&raw const value as *const u8, to as *mut u8, size_of::<T>()) }
+}
+
+pub const unsafe fn replace<T>(place: *mut T, value: T) -> T {
+    crate::mem::replace(unsafe { &mut *place }, value)
+}
+
+pub const unsafe fn swap<T>(a: *mut T, b: *mut T) {
+    unsafe { crate::mem::swap(&mut *a, &mut *b) }
+}
+
+/// Copies from the first element up, so [`copy`] also uses it to move elements down.
+pub const unsafe fn copy_nonoverlapping<T>(mut from: *const T, mut to: *mut T, mut count: usize) {
+    while count != 0 {
+        unsafe { *to = *from };
+        from = element(from, 1);
+        to = element(to, 1);
+        count -= 1;
+    }
+}
+
+pub const unsafe fn copy<T>(from: *const T, to: *mut T, count: usize) {
+    if to as usize <= from as usize {
+        unsafe { copy_nonoverlapping(from, to, count) }
+    } else {
+        unsafe { copy_backwards(from, to, count) }
+    }
+}
+
+pub(crate) const unsafe fn copy_backwards<T>(from: *const T, to: *mut T, mut count: usize) {
+    let (mut from, mut to) = (element(from, count), element(to, count));
+    while count != 0 {
+        from = element(from, usize::MAX);
+        to = element(to, usize::MAX);
+        unsafe { *to = *from };
+        count -= 1;
+    }
+}
+
+pub const unsafe fn write_bytes<T>(to: *mut T, byte: u8, count: usize) {
+    unsafe { &mut *intrinsics::slice(to as *const u8, count * size_of::<T>()) }.fill(byte);
+}
+
+macro_rules! pointer {
+    ($pointer:ty, $other:ty) => {
+        impl<T> $pointer {
+            pub const fn is_null(self) -> bool {
+                self as usize == 0
+            }
+
+            pub const fn cast<U>(self) -> $other {
+                self as $other
+            }
+
+            pub fn addr(self) -> usize {
+                self as usize
+            }
+
+            pub fn expose_provenance(self) -> usize {
+                self as usize
+            }
+
+            pub const unsafe fn add(self, count: usize) -> Self {
+                element(self, count)
+            }
+
+            pub const unsafe fn sub(self, count: usize) -> Self {
+                element(self, 0 - count)
+            }
+
+            pub const unsafe fn offset(self, count: isize) -> Self {
+                element(self, count as usize)
+            }
+
+            pub const unsafe fn byte_add(self, count: usize) -> Self {
+                element(self as *const u8, count) as Self
+            }
+
+            pub const unsafe fn byte_sub(self, count: usize) -> Self {
+                element(self as *const u8, 0 - count) as Self
+            }
+
+            pub const unsafe fn byte_offset(self, count: isize) -> Self {
+                element(self as *const u8, count as usize) as Self
+            }
+
+            pub const fn wrapping_add(self, count: usize) -> Self {
+                element(self, count)
+            }
+
+            pub const fn wrapping_sub(self, count: usize) -> Self {
+                element(self, 0 - count)
+            }
+
+            pub const fn wrapping_offset(self, count: isize) -> Self {
+                element(self, count as usize)
+            }
+
+            pub const fn wrapping_byte_add(self, count: usize) -> Self {
+                element(self as *const u8, count) as Self
+            }
+
+            pub const unsafe fn offset_from(self, origin: *const T) -> isize {
+                (self as isize - origin as isize) / size_of::<T>() as isize
+            }
+
+            pub const unsafe fn read(self) -> T {
+                unsafe { *self }
+            }
+
+            #[inline(always)]
+            pub unsafe fn read_volatile(self) -> T {
+                intrinsics::volatile_load(self)
+            }
+
+            pub const unsafe fn read_unaligned(self) -> T {
+                unsafe { read_unaligned(self) }
+            }
+
+            pub const unsafe fn as_ref<'a>(self) -> Option<&'a T> {
+                transmute(self)
+            }
+
+            pub const unsafe fn copy_to(self, to: *mut T, count: usize) {
+                unsafe { copy(self, to, count) }
+            }
+
+            pub const unsafe fn copy_to_nonoverlapping(self, to: *mut T, count: usize) {
+                unsafe { copy_nonoverlapping(self, to, count) }
+            }
+        }
+
+        impl<T> PartialEq for $pointer {
+            fn eq(&self, other: &Self) -> bool {
+                *self as usize == *other as usize
+            }
+        }
+
+        impl<T> Eq for $pointer {}
+
+        impl<T> PartialOrd for $pointer {
+            fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+                Some(Ord::cmp(self, other))
+            }
+        }
+
+        impl<T> Ord for $pointer {
+            fn cmp(&self, other: &Self) -> Ordering {
+                Ord::cmp(&(*self as usize), &(*other as usize))
+            }
+        }
+    };
+}
+
+pointer!(*const T, *const U);
+pointer!(*mut T, *mut U);
+
+impl<T> *const T {
+    pub const fn cast_mut(self) -> *mut T {
+        self as *mut T
+    }
+}
+
+impl<T> *mut T {
+    pub const fn cast_const(self) -> *const T {
+        self
+    }
+
+    pub const unsafe fn as_mut<'a>(self) -> Option<&'a mut T> {
+        transmute(self)
+    }
+
+    pub const unsafe fn write(self, value: T) {
+        unsafe { *self = value }
+    }
+
+    #[inline(always)]
+    pub unsafe fn write_volatile(self, value: T) {
+        intrinsics::volatile_store(self, value);
+    }
+
+    pub const unsafe fn write_unaligned(self, value: T) {
+        unsafe { write_unaligned(self, value) }
+    }
+
+    pub const unsafe fn write_bytes(self, byte: u8, count: usize) {
+        unsafe { write_bytes(self, byte, count) }
+    }
+
+    pub const unsafe fn replace(self, value: T) -> T {
+        unsafe { replace(self, value) }
+    }
+
+    pub const unsafe fn swap(self, other: *mut T) {
+        unsafe { swap(self, other) }
+    }
+
+    pub const unsafe fn copy_from(self, from: *const T, count: usize) {
+        unsafe { copy(from, self, count) }
+    }
+
+    pub const unsafe fn copy_from_nonoverlapping(self, from: *const T, count: usize) {
+        unsafe { copy_nonoverlapping(from, self, count) }
+    }
+}

@@ -1,0 +1,339 @@
+//! Slices. Each `_mut` method shares its code with the shared one, as nothing checks borrows here.
+
+mod ascii;
+mod chunks;
+mod index;
+mod iter;
+mod order;
+
+pub use chunks::{
+    ChunkBy, ChunkByMut, Chunks, ChunksExact, ChunksExactMut, ChunksMut, RChunks, RChunksMut,
+    Split, SplitMut, Windows,
+};
+pub use index::SliceIndex;
+pub use iter::{Iter, IterMut};
+
+use crate::intrinsics::{self, check, item, part};
+use crate::ops::{Bound, RangeBounds};
+use crate::{mem, ptr};
+
+pub const unsafe fn from_raw_parts<'a, T>(first: *const T, len: usize) -> &'a [T] {
+    unsafe { &*intrinsics::slice(first, len) }
+}
+
+pub const unsafe fn from_raw_parts_mut<'a, T>(first: *mut T, len: usize) -> &'a mut [T] {
+    unsafe { &mut *intrinsics::slice(first, len) }
+}
+
+pub const fn from_ref<T>(value: &T) -> &[T] {
+    unsafe { from_raw_parts(value, 1) }
+}
+
+pub const fn from_mut<T>(value: &mut T) -> &mut [T] {
+    unsafe { from_raw_parts_mut(value, 1) }
+}
+
+const fn halves<T>(slice: &[T], middle: usize) -> (&mut [T], &mut [T]) {
+    (
+        part(slice, 0, middle),
+        part(slice, middle, slice.len() - middle),
+    )
+}
+
+const fn array_at<T, const N: usize>(slice: &[T], start: usize) -> &mut [T; N] {
+    unsafe { &mut *(item(slice, start) as *mut T as *mut [T; N]) }
+}
+
+macro_rules! views {
+    ([$($access:tt)*] $first:ident, $last:ident, $split_first:ident, $split_last:ident, $get:ident,
+     $get_unchecked:ident, $split_at:ident, $split_at_checked:ident, $first_chunk:ident,
+     $last_chunk:ident, $split_first_chunk:ident, $as_chunks:ident, $as_flattened:ident) => {
+        impl<T> [T] {
+            pub const fn $first(&$($access)* self) -> Option<&$($access)* T> {
+                if let [first, ..] = self { Some(first) } else { None }
+            }
+
+            pub const fn $last(&$($access)* self) -> Option<&$($access)* T> {
+                if let [.., last] = self { Some(last) } else { None }
+            }
+
+            pub const fn $split_first(&$($access)* self) -> Option<(&$($access)* T, &$($access)* [T])> {
+                if let [first, rest @ ..] = self { Some((first, rest)) } else { None }
+            }
+
+            pub const fn $split_last(&$($access)* self) -> Option<(&$($access)* T, &$($access)* [T])> {
+                if let [rest @ .., last] = self { Some((last, rest)) } else { None }
+            }
+
+            pub fn $get<I: SliceIndex<[T]>>(&$($access)* self, index: I) -> Option<&$($access)* I::Output> {
+                if index.fits(self) { Some(&$($access)* *index.unchecked(self)) } else { None }
+            }
+
+            pub unsafe fn $get_unchecked<I: SliceIndex<[T]>>(
+                &$($access)* self,
+                index: I,
+            ) -> &$($access)* I::Output {
+                index.unchecked(self)
+            }
+
+            pub const fn $split_at(&$($access)* self, middle: usize) -> (&$($access)* [T], &$($access)* [T]) {
+                check(middle <= self.len(), "a slice was split past its end");
+                let (front, back) = halves(self, middle);
+                (&$($access)* *front, &$($access)* *back)
+            }
+
+            pub const fn $split_at_checked(
+                &$($access)* self,
+                middle: usize,
+            ) -> Option<(&$($access)* [T], &$($access)* [T])> {
+                if middle <= self.len() { Some(self.$split_at(middle)) } else { None }
+            }
+
+            pub const fn $first_chunk<const N: usize>(&$($access)* self) -> Option<&$($access)* [T; N]> {
+                if N <= self.len() { Some(&$($access)* *array_at::<T, N>(self, 0)) } else { None }
+            }
+
+            pub const fn $last_chunk<const N: usize>(&$($access)* self) -> Option<&$($access)* [T; N]> {
+                let start = self.len().checked_sub(N)?;
+                Some(&$($access)* *array_at::<T, N>(self, start))
+            }
+
+            pub const fn $split_first_chunk<const N: usize>(
+                &$($access)* self,
+            ) -> Option<(&$($access)* [T; N], &$($access)* [T])> {
+                let (front, back) = self.$split_at_checked(N)?;
+                Some((&$($access)* *array_at::<T, N>(front, 0), back))
+            }
+
+            pub const fn $as_chunks<const N: usize>(
+                &$($access)* self,
+            ) -> (&$($access)* [[T; N]], &$($access)* [T]) {
+                let count = self.len() / N;
+                let whole = intrinsics::slice(self.as_ptr() as *const [T; N], count);
+                (unsafe { &$($access)* *whole }, &$($access)* *halves(self, count * N).1)
+            }
+        }
+
+        impl<T, const N: usize> [[T; N]] {
+            pub const fn $as_flattened(&$($access)* self) -> &$($access)* [T] {
+                unsafe { &$($access)* *intrinsics::slice(self.as_ptr() as *const T, self.len() * N) }
+            }
+        }
+    };
+}
+
+views!([] first, last, split_first, split_last, get, get_unchecked, split_at, split_at_checked,
+    first_chunk, last_chunk, split_first_chunk, as_chunks, as_flattened);
+views!([mut] first_mut, last_mut, split_first_mut, split_last_mut, get_mut, get_unchecked_mut,
+    split_at_mut, split_at_mut_checked, first_chunk_mut, last_chunk_mut, split_first_chunk_mut,
+    as_chunks_mut, as_flattened_mut);
+
+#[derive(Clone, PartialEq, Eq)]
+pub enum GetDisjointMutError {
+    IndexOutOfBounds,
+    OverlappingIndices,
+}
+
+impl<T> [T] {
+    pub const fn len(&self) -> usize {
+        intrinsics::slice_len(self)
+    }
+
+    pub const fn is_empty(&self) -> bool {
+        intrinsics::slice_len(self) == 0
+    }
+
+    pub const fn as_ptr(&self) -> *const T {
+        self as *const [T] as *const T
+    }
+
+    pub const fn as_mut_ptr(&mut self) -> *mut T {
+        self as *mut [T] as *mut T
+    }
+
+    pub const fn as_array<const N: usize>(&self) -> Option<&[T; N]> {
+        if self.len() == N {
+            self.first_chunk::<N>()
+        } else {
+            None
+        }
+    }
+
+    pub fn get_disjoint_mut<const N: usize>(
+        &mut self,
+        indices: [usize; N],
+    ) -> Result<[&mut T; N], GetDisjointMutError> {
+        for position in 0..N {
+            if indices[position] >= self.len() {
+                return Err(GetDisjointMutError::IndexOutOfBounds);
+            }
+            if indices[..position].contains(&indices[position]) {
+                return Err(GetDisjointMutError::OverlappingIndices);
+            }
+        }
+        let slice: &[T] = self;
+        Ok(indices.map(move |index| item(slice, index)))
+    }
+
+    pub const fn swap(&mut self, a: usize, b: usize) {
+        mem::swap(&mut self[a], &mut self[b]);
+    }
+
+    pub const fn reverse(&mut self) {
+        let mut low = self.as_mut_ptr();
+        let mut high = intrinsics::element(low, self.len());
+        for _ in 0..self.len() / 2 {
+            high = intrinsics::element(high, usize::MAX);
+            unsafe { ptr::swap(low, high) };
+            low = intrinsics::element(low, 1);
+        }
+    }
+
+    pub const fn rotate_left(&mut self, count: usize) {
+        let (front, back) = self.split_at_mut(count);
+        front.reverse();
+        back.reverse();
+        self.reverse();
+    }
+
+    pub const fn rotate_right(&mut self, count: usize) {
+        self.rotate_left(self.len() - count);
+    }
+
+    pub fn fill(&mut self, value: T)
+    where
+        T: Clone,
+    {
+        for place in self {
+            *place = T::clone(&value);
+        }
+    }
+
+    pub fn fill_with<F: FnMut() -> T>(&mut self, mut make: F) {
+        for place in self {
+            *place = make();
+        }
+    }
+
+    pub const fn copy_from_slice(&mut self, source: &[T])
+    where
+        T: Copy,
+    {
+        check(
+            self.len() == source.len(),
+            "`copy_from_slice` was given slices of different lengths",
+        );
+        unsafe { ptr::copy_nonoverlapping(source.as_ptr(), self.as_mut_ptr(), self.len()) }
+    }
+
+    pub fn clone_from_slice(&mut self, source: &[T])
+    where
+        T: Clone,
+    {
+        check(
+            self.len() == source.len(),
+            "`clone_from_slice` was given slices of different lengths",
+        );
+        for index in 0..self.len() {
+            T::clone_from(item(self, index), item(source, index));
+        }
+    }
+
+    pub fn swap_with_slice(&mut self, other: &mut [T]) {
+        check(
+            self.len() == other.len(),
+            "`swap_with_slice` was given slices of different lengths",
+        );
+        for index in 0..self.len() {
+            mem::swap(item(self, index), item(other, index));
+        }
+    }
+
+    pub fn copy_within<R: RangeBounds<usize>>(&mut self, source: R, destination: usize)
+    where
+        T: Copy,
+    {
+        let start = match source.start_bound() {
+            Bound::Included(&start) => start,
+            Bound::Excluded(&before) => before.saturating_add(1),
+            Bound::Unbounded => 0,
+        };
+        let end = match source.end_bound() {
+            Bound::Included(&last) => last.saturating_add(1),
+            Bound::Excluded(&end) => end,
+            Bound::Unbounded => self.len(),
+        };
+        let from = self[start..end].as_ptr();
+        let count = end - start;
+        check(
+            destination <= self.len() - count,
+            "`copy_within` would write past the end",
+        );
+        let to: *mut T = item(self, destination);
+        if destination <= start {
+            unsafe { ptr::copy_nonoverlapping(from, to, count) }
+        } else {
+            unsafe { ptr::copy_backwards(from, to, count) }
+        }
+    }
+}
+
+impl<T: PartialEq> [T] {
+    pub fn contains(&self, wanted: &T) -> bool {
+        for candidate in self {
+            if *candidate == *wanted {
+                return true;
+            }
+        }
+        false
+    }
+
+    pub fn starts_with(&self, prefix: &[T]) -> bool {
+        prefix.len() <= self.len() && *part(self, 0, prefix.len()) == *prefix
+    }
+
+    pub fn ends_with(&self, suffix: &[T]) -> bool {
+        suffix.len() <= self.len()
+            && *part(self, self.len() - suffix.len(), suffix.len()) == *suffix
+    }
+
+    pub fn strip_prefix(&self, prefix: &[T]) -> Option<&[T]> {
+        if self.starts_with(prefix) {
+            Some(&*halves(self, prefix.len()).1)
+        } else {
+            None
+        }
+    }
+
+    pub fn strip_suffix(&self, suffix: &[T]) -> Option<&[T]> {
+        if self.ends_with(suffix) {
+            Some(&*part(self, 0, self.len() - suffix.len()))
+        } else {
+            None
+        }
+    }
+}
+
+impl<T> Default for &[T] {
+    fn default() -> Self {
+        &[]
+    }
+}
+
+impl<T> Default for &mut [T] {
+    fn default() -> Self {
+        part::<T>(&[], 0, 0)
+    }
+}
+
+impl<T> AsRef<[T]> for [T] {
+    fn as_ref(&self) -> &[T] {
+        self
+    }
+}
+
+impl<T> AsMut<[T]> for [T] {
+    fn as_mut(&mut self) -> &mut [T] {
+        self
+    }
+}

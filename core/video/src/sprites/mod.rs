@@ -1,0 +1,173 @@
+//! The sprite and BG controller at `$EB0000`: 128 sprites, two tile planes, 32 KB of patterns.
+//!
+//! It takes its dot clock and sync from the CRTC but its geometry from its own mode registers, and
+//! nothing checks one against the other.
+
+mod lines;
+mod registers;
+
+use serde::{Deserialize, Serialize};
+
+pub(crate) use lines::{LineBuffers, SpriteScratch};
+pub use registers::{BgControl, Cell, Depth, Sprite, SpriteMode};
+
+use crate::crtc::Scroll;
+use crate::memory::{Memory, Write};
+use crate::timing::{DisplayMode, Timing};
+
+pub const SPRITE_COUNT: usize = 128;
+/// Of the sprites that cross a line, this many of the lowest-numbered are drawn.
+pub const SPRITES_PER_LINE: usize = 32;
+
+const PATTERN_RAM_BYTES: usize = 0x8000;
+/// The two maps overlay the upper half of pattern RAM.
+const MAP_OFFSET: usize = 0x4000;
+const MAP_BYTES: usize = 0x2000;
+
+/// The words of a sprite.
+const X: usize = 0;
+const Y: usize = 1;
+const CELL: usize = 2;
+const PRIORITY: usize = 3;
+const SPRITE_MASKS: [u16; 4] = [0x03FF, 0x03FF, 0xCFFF, 0x0003];
+/// In the priority word: fetch from pattern memory that is not fitted. It does not read back.
+const MISSING_BANK: u16 = 4;
+
+/// The registers from `$EB0800`, after the two scroll pairs.
+const CONTROL: usize = 4;
+const H_TOTAL: usize = 5;
+const H_DISP: usize = 6;
+const V_DISP: usize = 7;
+const RESOLUTION: usize = 8;
+const REGISTER_MASKS: [u16; 9] = [0x3FF, 0x3FF, 0x3FF, 0x3FF, 0x23F, 0xFF, 0x3F, 0xFF, 0x1F];
+
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SpriteController {
+    /// One array for each of a sprite's words, so that the search of a line reads them in a run.
+    table: [Memory<u16, SPRITE_COUNT>; 4],
+    registers: [u16; 9],
+    patterns: Memory<u8, PATTERN_RAM_BYTES>,
+}
+
+impl SpriteController {
+    pub const REGISTER_COUNT: usize = REGISTER_MASKS.len();
+
+    /// Switched off, in the mode that suits `timing`.
+    pub(crate) fn new(timing: &Timing) -> Self {
+        let mode = SpriteMode::matching(timing);
+        let mut registers = [0; 9];
+        registers[H_TOTAL..].copy_from_slice(&mode.registers());
+        Self {
+            table: Default::default(),
+            registers,
+            patterns: Memory::default(),
+        }
+    }
+
+    /// The word at `$EB0800 + 2 * number`.
+    #[inline(always)]
+    pub fn register(&self, number: usize) -> u16 {
+        self.registers[number] & REGISTER_MASKS[number]
+    }
+
+    /// The scroll of BG0 or BG1.
+    #[inline(always)]
+    pub fn bg_scroll(&self, bg: usize) -> Scroll {
+        Scroll {
+            x: self.register(2 * bg),
+            y: self.register(2 * bg + 1),
+        }
+    }
+
+    #[inline(always)]
+    pub fn control(&self) -> BgControl {
+        BgControl::from_bits_retain(self.register(CONTROL))
+    }
+
+    #[inline(always)]
+    pub fn mode(&self) -> SpriteMode {
+        SpriteMode {
+            h_total: self.register(H_TOTAL),
+            h_disp: self.register(H_DISP),
+            v_disp: self.register(V_DISP),
+            resolution: DisplayMode::from_bits(self.register(RESOLUTION)),
+        }
+    }
+
+    /// The map that BG0 or BG1 draws, if it is on and exists with the present cell size.
+    #[inline(always)]
+    pub fn shown_map(&self, bg: usize) -> Option<usize> {
+        self.control()
+            .map_of(bg)
+            .filter(|_| bg == 0 || self.mode().cell_size() == 8)
+    }
+
+    #[inline(always)]
+    pub fn sprite(&self, number: usize) -> Sprite {
+        Sprite {
+            x: self.table_word(number, X),
+            y: self.table_word(number, Y),
+            cell: Cell(self.table_word(number, CELL)),
+            depth: Depth::from_bits(self.table_word(number, PRIORITY)),
+        }
+    }
+
+    pub fn sprites(&self) -> impl Iterator<Item = Sprite> + '_ {
+        (0..SPRITE_COUNT).map(|number| self.sprite(number))
+    }
+
+    /// Pattern RAM, maps included, as the CPU sees it from `$EB8000`.
+    pub fn pattern_ram(&self) -> &[u8] {
+        self.patterns.as_slice()
+    }
+
+    /// A dot, 0-15, of one of the 1024 8x8 tiles.
+    pub fn tile_dot(&self, tile: usize, x: usize, y: usize) -> u8 {
+        self.tile_row(tile, y).to_le_bytes()[x % 8]
+    }
+
+    /// A dot, 0-15, of a 16x16 pattern.
+    pub fn pattern_dot(&self, pattern: u8, x: usize, y: usize) -> u8 {
+        self.tile_dot(usize::from(pattern) * 4 + x / 8 % 2 * 2 + y / 8 % 2, x, y)
+    }
+
+    /// An entry of map 0 or 1. Coordinates wrap at 64.
+    #[inline(always)]
+    pub fn map_cell(&self, map: usize, column: usize, row: usize) -> Cell {
+        Cell(self.read_pattern(MAP_OFFSET + map % 2 * MAP_BYTES + row % 64 * 128 + column % 64 * 2))
+    }
+
+    /// Eight dots, one a byte, the leftmost lowest.
+    #[inline(always)]
+    fn tile_row(&self, tile: usize, y: usize) -> u64 {
+        let bytes = self.patterns.as_chunks().0[tile % 1024 * 8 + y % 8];
+        let packed = u64::from(u32::from_le_bytes(bytes));
+        let pairs = (packed | packed << 16) & 0x0000_FFFF_0000_FFFF;
+        let pairs = (pairs | pairs << 8) & 0x00FF_00FF_00FF_00FF;
+        (pairs >> 4 | pairs << 8) & 0x0F0F_0F0F_0F0F_0F0F
+    }
+
+    #[inline(always)]
+    pub(crate) fn table_word(&self, sprite: usize, word: usize) -> u16 {
+        self.table[word][sprite] & SPRITE_MASKS[word]
+    }
+
+    /// The table and pattern RAM ignore the byte strobes: a byte lands in both halves of its word.
+    pub(crate) fn write_table(&mut self, sprite: usize, word: usize, write: Write) {
+        let hidden_bits = if word == PRIORITY { MISSING_BANK } else { 0 };
+        self.table[word][sprite] = write.data & (SPRITE_MASKS[word] | hidden_bits);
+    }
+
+    #[inline(always)]
+    pub(crate) fn read_pattern(&self, offset: usize) -> u16 {
+        u16::from_be_bytes(self.patterns.as_chunks().0[offset / 2])
+    }
+
+    pub(crate) fn write_pattern(&mut self, offset: usize, write: Write) {
+        self.patterns.as_chunks_mut().0[offset / 2] = write.data.to_be_bytes();
+    }
+
+    pub(crate) fn write_register(&mut self, number: usize, write: Write) {
+        self.registers[number] = write.onto(self.registers[number]) & REGISTER_MASKS[number];
+    }
+}

@@ -192,7 +192,7 @@ impl Mfp {
 
     pub fn advance(&mut self, clock: u64) {
         let ticks = ticks_at(clock).saturating_sub(ticks_at(self.clock));
-        self.clock = clock;
+        self.clock = self.clock.max(clock);
         for (timer, channel) in self.timers.iter_mut().zip(TIMER_CHANNELS) {
             if timer.advance(ticks) {
                 self.pending |= channel & self.enabled;

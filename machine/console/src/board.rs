@@ -1,0 +1,443 @@
+//! The bus: which chip answers at which address.
+
+use x4k_audio::Sample;
+use x4k_cart::map;
+use x4k_cpu::{
+    Acknowledge, Bus, BusCycle, BusError, BusWidth, Exception, Memory, Permissions, Vector,
+};
+use x4k_io::{Channels, Pins};
+
+use crate::chips::{Chips, MFP_LEVEL};
+use crate::fault::FaultKind;
+use crate::memory_map::MemoryMap;
+use crate::probe::{Event, EventKind};
+
+const FIRST_REGISTER: u32 = 0xe8_0000;
+const DEBUG_PORT: u32 = 0xec_0000;
+const MFP_GPIP: u8 = 0;
+const MFP_DATA: u8 = 23;
+
+/// The 8-bit chips, which sit on odd addresses and repeat through their 8 KB.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Peripheral {
+    AreaSet,
+    Mfp,
+    System,
+    Fm,
+    Scc,
+    Joysticks,
+    /// DMA, the clock, the printer, ADPCM and the disks: they read 0 and ignore writes.
+    NotFitted,
+}
+
+impl Peripheral {
+    fn wait_states(self) -> u32 {
+        match self {
+            Self::AreaSet => 0,
+            Self::System => 1,
+            Self::Fm | Self::Joysticks | Self::NotFitted => 2,
+            Self::Mfp => 4,
+            Self::Scc => 6,
+        }
+    }
+}
+
+enum Device {
+    Video,
+    Peripheral(Peripheral, u8),
+    DebugPort(u32),
+    Memory,
+}
+
+#[inline]
+fn decode(address: u32) -> Device {
+    let peripheral =
+        |chip, registers: u32| Device::Peripheral(chip, (address / 2 % registers) as u8);
+    match address {
+        0xc0_0000..0xe8_4000 | 0xeb_0000..0xec_0000 => Device::Video,
+        0xe8_6000..0xe8_8000 => peripheral(Peripheral::AreaSet, 1),
+        0xe8_8000..0xe8_a000 => peripheral(Peripheral::Mfp, 32),
+        0xe8_e000..0xe9_0000 => peripheral(Peripheral::System, 8),
+        0xe9_0000..0xe9_2000 => peripheral(Peripheral::Fm, 2),
+        0xe9_8000..0xe9_a000 => peripheral(Peripheral::Scc, 4),
+        0xe9_a000..0xe9_c000 => peripheral(Peripheral::Joysticks, 4),
+        0xe8_4000..0xe9_e000 => peripheral(Peripheral::NotFitted, 1),
+        DEBUG_PORT..0xec_0010 => Device::DebugPort(address - DEBUG_PORT),
+        _ => Device::Memory,
+    }
+}
+
+fn reaches_odd_byte(address: u32, width: BusWidth) -> bool {
+    width == BusWidth::Word || address % 2 == 1
+}
+
+/// The part of a word that an access of this width takes.
+fn lane(word: u16, address: u32, width: BusWidth) -> u16 {
+    match width {
+        BusWidth::Word => word,
+        BusWidth::Byte => word.to_be_bytes()[address as usize % 2].into(),
+    }
+}
+
+pub(crate) struct Board {
+    pub chips: Chips,
+    pub map: MemoryMap,
+    pub samples: Vec<Sample>,
+    pub debug_output: Vec<u8>,
+    /// Present while someone observes.
+    pub events: Option<Vec<Event>>,
+    /// The first watched address that the last instruction used, and whether it wrote.
+    pub watched: Option<(u32, bool)>,
+}
+
+impl Board {
+    pub fn new(chips: Chips, map: MemoryMap) -> Self {
+        Self {
+            chips,
+            map,
+            samples: Vec::new(),
+            debug_output: Vec::new(),
+            events: None,
+            watched: None,
+        }
+    }
+
+    pub fn remap(&self, memory: &mut Memory) {
+        self.map.apply(memory, self.chips.supervisor_area);
+    }
+
+    /// What a read would give, without its side effects.
+    pub fn peek(&self, memory: &Memory, address: u32, now: u64) -> Option<u8> {
+        let word = match decode(address) {
+            Device::Video => return self.chips.video.peek(address),
+            Device::Peripheral(chip, register) => {
+                0xff00 | u16::from(self.peek_peripheral(chip, register, now))
+            }
+            Device::DebugPort(offset) => self.chips.debug_port.read_word(offset),
+            Device::Memory => {
+                let page = self.map.page(address, None);
+                return page
+                    .permissions
+                    .contains(Permissions::READ)
+                    .then(|| memory.byte(address));
+            }
+        };
+        Some(lane(word, address, BusWidth::Byte) as u8)
+    }
+
+    fn peek_peripheral(&self, chip: Peripheral, register: u8, now: u64) -> u8 {
+        let chips = &self.chips;
+        match chip {
+            // H-SYNC's edges are only delivered while they can interrupt.
+            Peripheral::Mfp if register == MFP_GPIP => {
+                let mut pins = chips.mfp.pins();
+                pins.set(Pins::H_SYNC, chips.video.signals(now).hsync);
+                pins.bits()
+            }
+            Peripheral::Mfp => {
+                let mut mfp = chips.mfp.clone();
+                mfp.advance(now);
+                mfp.peek(register)
+            }
+            Peripheral::System => chips.system.read(register),
+            Peripheral::Fm => chips.fm.status(now),
+            Peripheral::Scc => chips.scc.peek(register),
+            Peripheral::Joysticks => chips.joysticks.read(register),
+            Peripheral::AreaSet | Peripheral::NotFitted => 0,
+        }
+    }
+
+    fn read_peripheral(&mut self, chip: Peripheral, register: u8, now: u64) -> u8 {
+        match (chip, register) {
+            (Peripheral::Mfp, MFP_DATA) => {
+                let byte = self.chips.mfp.read(register);
+                self.chips.reschedule();
+                byte
+            }
+            (Peripheral::Scc, _) => self.chips.scc.read(register),
+            _ => self.peek_peripheral(chip, register, now),
+        }
+    }
+
+    fn write_peripheral(&mut self, chip: Peripheral, register: u8, value: u8, now: u64) {
+        let chips = &mut self.chips;
+        match chip {
+            Peripheral::Mfp => {
+                chips.advance_video(now);
+                chips.mfp.advance(now);
+                chips
+                    .mfp
+                    .set_pins(Pins::H_SYNC, chips.video.signals(now).hsync);
+                chips.mfp.write(register, value);
+                chips
+                    .video
+                    .watch_hsync(chips.mfp.enabled().contains(Channels::H_SYNC), now);
+                if chips
+                    .mfp
+                    .take_sent()
+                    .is_some_and(|byte| chips.keyboard.command(byte))
+                {
+                    chips.ask_mouse(now);
+                }
+            }
+            Peripheral::System => {
+                chips.system.write(register, value);
+                chips.advance_video(now);
+                chips.video.set_contrast(chips.system.contrast());
+                chips.video.set_hrl(chips.system.hrl());
+            }
+            Peripheral::Fm if register == 0 => chips.fm.write_address(value),
+            Peripheral::Fm => {
+                chips.fm.write_data(now, value, &mut self.samples);
+                chips.mfp.set_pins(Pins::FM, !chips.fm.interrupt(now));
+            }
+            Peripheral::Scc => {
+                if chips.scc.write(register, value) {
+                    chips.ask_mouse(now);
+                }
+            }
+            Peripheral::Joysticks => chips.joysticks.write(register, value),
+            Peripheral::AreaSet => chips.supervisor_area = Some(value),
+            Peripheral::NotFitted => {}
+        }
+        chips.reschedule();
+    }
+
+    /// A supervisor's write. Returns its wait states.
+    #[inline]
+    pub fn write_device(
+        &mut self,
+        memory: &mut Memory,
+        address: u32,
+        width: BusWidth,
+        value: u16,
+        now: u64,
+    ) -> Result<u32, BusError> {
+        match decode(address) {
+            Device::Video => {
+                self.chips.advance_video(now);
+                let wait = match width {
+                    BusWidth::Byte => self.chips.video.write_byte(address, value as u8),
+                    BusWidth::Word => self.chips.video.write_word(address, value),
+                };
+                if (FIRST_REGISTER..0xe8_2000).contains(&address) {
+                    self.chips.reschedule();
+                }
+                wait.map_err(|_| BusError)
+            }
+            Device::Peripheral(chip, register) => {
+                if reaches_odd_byte(address, width) {
+                    let area = self.chips.supervisor_area;
+                    self.write_peripheral(chip, register, value as u8, now);
+                    if self.chips.supervisor_area != area {
+                        self.remap(memory);
+                    }
+                }
+                Ok(chip.wait_states())
+            }
+            Device::DebugPort(offset) => {
+                self.chips
+                    .debug_port
+                    .write(offset, width, value, &mut self.debug_output);
+                Ok(0)
+            }
+            Device::Memory => {
+                let page = self.map.page(address, None);
+                let is_save_ram = map::SAVE_RAM.contains(&address);
+                if !is_save_ram && !page.permissions.contains(Permissions::WRITE) {
+                    return Err(BusError);
+                }
+                match width {
+                    _ if is_save_ram && !self.chips.system.save_unlocked() => {}
+                    BusWidth::Byte => memory.set_byte(address, value as u8),
+                    BusWidth::Word => memory.set_word(address, value),
+                }
+                Ok(page.wait_states.into())
+            }
+        }
+    }
+
+    /// A supervisor's read. Returns the value and its wait states.
+    #[inline]
+    fn read_device(
+        &mut self,
+        memory: &Memory,
+        address: u32,
+        width: BusWidth,
+        now: u64,
+    ) -> Result<(u16, u32), BusError> {
+        let (word, wait) = match decode(address) {
+            Device::Video => {
+                self.chips.advance_video(now);
+                let video = &mut self.chips.video;
+                return match width {
+                    BusWidth::Byte => video
+                        .read_byte(address)
+                        .map(|(byte, wait)| (byte.into(), wait)),
+                    BusWidth::Word => video.read_word(address),
+                }
+                .map_err(|_| BusError);
+            }
+            Device::Peripheral(chip, register) if reaches_odd_byte(address, width) => (
+                0xff00 | u16::from(self.read_peripheral(chip, register, now)),
+                chip.wait_states(),
+            ),
+            Device::Peripheral(chip, _) => (0xffff, chip.wait_states()),
+            Device::DebugPort(offset) => (self.chips.debug_port.read_word(offset), 0),
+            Device::Memory => {
+                let page = self.map.page(address, None);
+                if !page.permissions.contains(Permissions::READ) {
+                    return Err(BusError);
+                }
+                (memory.word(address & !1), page.wait_states.into())
+            }
+        };
+        Ok((lane(word, address, width), wait))
+    }
+
+    #[inline]
+    fn begin_access(
+        &mut self,
+        address: u32,
+        width: BusWidth,
+        is_write: bool,
+        cycle: &mut BusCycle,
+    ) -> Result<(), BusError> {
+        if !cycle.supervisor && self.is_forbidden_to_user(address) {
+            return Err(BusError);
+        }
+        if !self.map.watchpoints.is_empty() {
+            self.check_watchpoints(address, width, is_write, cycle);
+        }
+        // Memory only comes here while watched, and must then behave as if it had not.
+        if !matches!(decode(address), Device::Memory) {
+            self.chips.catch_up(cycle.clock());
+        }
+        Ok(())
+    }
+
+    fn is_forbidden_to_user(&self, address: u32) -> bool {
+        self.map
+            .page(address, self.chips.supervisor_area)
+            .supervisor_only
+            && !matches!(decode(address), Device::DebugPort(_))
+    }
+
+    #[cold]
+    fn check_watchpoints(
+        &mut self,
+        address: u32,
+        width: BusWidth,
+        is_write: bool,
+        cycle: &mut BusCycle,
+    ) {
+        let accessed = address..address + if width == BusWidth::Word { 2 } else { 1 };
+        let hit = self.map.watchpoints.iter().find(|watchpoint| {
+            watchpoint.overlaps(&accessed)
+                && if is_write {
+                    watchpoint.on_write
+                } else {
+                    watchpoint.on_read
+                }
+        });
+        if let Some(watchpoint) = hit {
+            self.watched
+                .get_or_insert((address.max(watchpoint.addresses.start), is_write));
+            cycle.end_slice();
+        }
+    }
+
+    /// Tells the CPU what the access changed.
+    #[inline]
+    fn end_access(&self, cycle: &mut BusCycle) {
+        cycle.set_interrupt_level(self.chips.interrupt_level());
+        let must_return = self.chips.frame_ended || self.exit_status().is_some();
+        cycle.end_slice_at(if must_return {
+            0
+        } else {
+            self.chips.next_event()
+        });
+    }
+
+    pub fn exit_status(&self) -> Option<u16> {
+        self.chips
+            .debug_port
+            .exit_status
+            .or(self.chips.system.powered_off().then_some(0))
+    }
+
+    #[inline]
+    fn note(&mut self, kind: EventKind, cycle: &BusCycle) {
+        if let Some(events) = &mut self.events {
+            events.push(Event {
+                clock: cycle.clock(),
+                beam: self.chips.video.position(cycle.clock()),
+                instruction_address: cycle.instruction_address & 0xff_ffff,
+                kind,
+            });
+        }
+    }
+}
+
+impl Bus for Board {
+    fn read(
+        &mut self,
+        address: u32,
+        width: BusWidth,
+        cycle: &mut BusCycle,
+    ) -> Result<u16, BusError> {
+        self.begin_access(address, width, false, cycle)?;
+        let result = self.read_device(cycle.memory, address, width, cycle.clock());
+        self.end_access(cycle);
+        let (value, wait) = result?;
+        cycle.wait(wait);
+        Ok(value)
+    }
+
+    fn write(
+        &mut self,
+        address: u32,
+        width: BusWidth,
+        value: u16,
+        cycle: &mut BusCycle,
+    ) -> Result<(), BusError> {
+        self.begin_access(address, width, true, cycle)?;
+        let now = cycle.clock();
+        let result = self.write_device(cycle.memory, address, width, value, now);
+        if (FIRST_REGISTER..DEBUG_PORT).contains(&address) {
+            self.note(
+                EventKind::Write {
+                    address,
+                    width,
+                    value,
+                },
+                cycle,
+            );
+        }
+        self.end_access(cycle);
+        cycle.wait(result?);
+        Ok(())
+    }
+
+    fn acknowledge_interrupt(&mut self, level: u8, cycle: &mut BusCycle) -> Acknowledge {
+        self.chips.catch_up(cycle.clock());
+        self.chips.advance_video(cycle.clock());
+        self.chips.mfp.advance(cycle.clock());
+        let vector = match level {
+            MFP_LEVEL => self.chips.mfp.acknowledge(),
+            _ => self.chips.scc.acknowledge(),
+        };
+        self.chips.reschedule();
+        self.note(
+            EventKind::Interrupt(vector.map_or(Vector::SPURIOUS_INTERRUPT, Vector)),
+            cycle,
+        );
+        self.end_access(cycle);
+        vector.map_or(Acknowledge::Spurious, Acknowledge::Vector)
+    }
+
+    fn intercepts(&mut self, exception: &Exception, memory: &Memory) -> bool {
+        FaultKind::forbidden(exception, &self.map).is_some()
+            || memory.long(exception.vector.address()) == 0
+    }
+}

@@ -1,0 +1,146 @@
+//! The chips, the wires between them, and the scheduler that keeps them in step.
+
+use serde::{Deserialize, Serialize};
+use x4k_audio::Ym2151;
+use x4k_io::{JoystickPort, Keyboard, Mfp, Mouse, Pins, Scc, SystemPorts};
+use x4k_video::Video;
+
+use crate::Input;
+use crate::debug_port::DebugPort;
+
+pub(crate) const MFP_LEVEL: u8 = 6;
+pub(crate) const SCC_LEVEL: u8 = 5;
+
+/// Everything on the bus but memory.
+///
+/// Chips are lazy. Between one event and the next, none changes anything that the CPU could see
+/// without asking, so the CPU runs in long slices.
+#[derive(Clone, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Chips {
+    pub video: Video,
+    pub fm: Ym2151,
+    pub mfp: Mfp,
+    pub scc: Scc,
+    pub keyboard: Keyboard,
+    pub mouse: Mouse,
+    pub joysticks: JoystickPort,
+    pub system: SystemPorts,
+    pub(crate) debug_port: DebugPort,
+    /// The area-set register, once written: so many 8 KB blocks, plus one, are the supervisor's.
+    pub(crate) supervisor_area: Option<u8>,
+    #[serde(skip)]
+    next_event: u64,
+    /// A frame has ended, and the console has not yet counted it.
+    pub(crate) frame_ended: bool,
+}
+
+impl Chips {
+    pub(crate) fn new(seed: u32) -> Self {
+        Self {
+            video: Video::new(),
+            fm: Ym2151::default(),
+            mfp: Mfp::default(),
+            scc: Scc::default(),
+            keyboard: Keyboard::default(),
+            mouse: Mouse::default(),
+            joysticks: JoystickPort::default(),
+            system: SystemPorts::default(),
+            debug_port: DebugPort::new(seed),
+            supervisor_area: None,
+            next_event: 0,
+            frame_ended: false,
+        }
+    }
+
+    pub(crate) fn next_event(&self) -> u64 {
+        self.next_event
+    }
+
+    /// Handles the events that are due. Returns whether there were any.
+    #[inline]
+    pub(crate) fn catch_up(&mut self, now: u64) -> bool {
+        let due = now >= self.next_event;
+        if due {
+            self.handle_events(now);
+        }
+        due
+    }
+
+    fn handle_events(&mut self, now: u64) {
+        self.advance_video(now);
+        self.mfp.advance(now);
+        self.mfp.set_pins(Pins::FM, !self.fm.interrupt(now));
+        self.scc.advance(now);
+        if self.keyboard_link_is_open()
+            && let Some(byte) = self.keyboard.send(now)
+        {
+            self.mfp.receive(byte);
+        }
+        self.reschedule();
+    }
+
+    /// Draws up to the beam, as must be done before any access to the video chips.
+    #[inline]
+    pub(crate) fn advance_video(&mut self, now: u64) {
+        while let Some(event) = self.video.advance(now) {
+            self.mfp.advance(event.clock);
+            self.mfp.set_pins(Pins::H_SYNC, event.signals.hsync);
+            self.mfp.set_pins(Pins::RASTER, event.signals.raster);
+            self.mfp.set_pins(Pins::V_DISP, event.signals.vdisp);
+            self.frame_ended |= event.frame_ended;
+        }
+    }
+
+    /// Asks every chip again, after something that may have changed an answer.
+    pub(crate) fn reschedule(&mut self) {
+        let keyboard = self
+            .keyboard
+            .next_event()
+            .filter(|_| self.keyboard_link_is_open());
+        self.next_event = [
+            self.mfp.next_event(),
+            self.fm.next_interrupt(),
+            self.scc.next_event(),
+            keyboard,
+        ]
+        .into_iter()
+        .flatten()
+        .fold(self.video.next_event(), u64::min);
+    }
+
+    fn keyboard_link_is_open(&self) -> bool {
+        self.system.keyboard_may_send() && self.mfp.can_receive()
+    }
+
+    pub(crate) fn interrupt_level(&self) -> u8 {
+        if self.mfp.requests_interrupt() {
+            MFP_LEVEL
+        } else if self.scc.requests_interrupt() {
+            SCC_LEVEL
+        } else {
+            0
+        }
+    }
+
+    pub(crate) fn ask_mouse(&mut self, now: u64) {
+        if self.scc.line_is_idle() {
+            self.scc.start_receiving(self.mouse.report(), now);
+        }
+    }
+
+    pub(crate) fn input(&mut self, input: Input, now: u64) {
+        match input {
+            Input::Pad { port, held } => {
+                if let Some(pad) = self.joysticks.pads.get_mut(usize::from(port)) {
+                    *pad = held;
+                }
+            }
+            Input::Key { key, down: true } => self.keyboard.press(key, now),
+            Input::Key { key, down: false } => self.keyboard.release(key, now),
+            Input::Pointer { x, y } => self.mouse.position = [x, y],
+            Input::MouseButtons(buttons) => self.mouse.set_buttons(buttons),
+        }
+        self.reschedule();
+    }
+}

@@ -1,0 +1,47 @@
+//! Serves the front end its files, and converts the assets that the source names.
+
+use std::io;
+
+use x4k_assets::PatternUse;
+use x4k_frontend::{Host, Literal, MacroCall, Package};
+
+use crate::{Project, SDK_FILES};
+
+/// SDK files go by this prefix, so that reports tell them from the game's.
+const SDK_PREFIX: &str = "x4k_sdk/";
+pub(crate) const SDK_ROOT: &str = "x4k_sdk/src/lib.rs";
+
+pub(crate) struct ProjectHost<'a> {
+    pub project: &'a Project,
+    pub patterns: Vec<PatternUse>,
+}
+
+impl Host for ProjectHost<'_> {
+    fn read(&mut self, package: Package, path: &str) -> io::Result<Vec<u8>> {
+        match package {
+            Package::Main => self.project.read(path),
+            Package::Sdk => (SDK_FILES.iter())
+                .find(|(name, _)| path.strip_prefix(SDK_PREFIX) == Some(name))
+                .map(|(_, contents)| contents.to_vec())
+                .ok_or(io::ErrorKind::NotFound.into()),
+        }
+    }
+
+    fn expand(&mut self, call: &MacroCall) -> Result<String, String> {
+        let arguments = (call.arguments.iter())
+            .map(|argument| match argument {
+                Literal::Str(text) => Ok(text.as_str()),
+                _ => Err(format!("`{}!` takes string literals", call.name)),
+            })
+            .collect::<Result<Vec<_>, _>>()?;
+        let expansion =
+            x4k_assets::expand(&call.name, &arguments, &mut |path| self.project.read(path))
+                .map_err(|error| error.to_string())?;
+        self.patterns.extend(
+            expansion
+                .pattern_use
+                .filter(|used| !self.patterns.contains(used)),
+        );
+        Ok(expansion.expression)
+    }
+}

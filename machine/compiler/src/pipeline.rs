@@ -1,0 +1,127 @@
+//! The way from source to cartridge.
+
+use x4k_assets::PatternUse;
+use x4k_backend::Image;
+use x4k_cart::{Cartridge, Effort, Firmware, Label, Program, RamLayout};
+use x4k_frontend::Target;
+use x4k_ir::Module;
+
+use crate::host::{ProjectHost, SDK_ROOT};
+use crate::{Error, Project, SizeReport};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Options {
+    pub optimise: bool,
+    /// Runs the verifier between passes, as tests do.
+    pub verify: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            optimise: true,
+            verify: false,
+        }
+    }
+}
+
+/// A compiled game, not yet held to the budget.
+#[derive(Clone, Debug)]
+pub struct Build {
+    pub label: Label,
+    pub image: Image,
+    /// What its pictures take of pattern RAM.
+    pub patterns: Vec<PatternUse>,
+}
+
+pub fn build(project: &Project, options: Options) -> Result<Build, Error> {
+    let (module, patterns) = translate(project, Target::Game, options)?;
+    let image =
+        x4k_backend::generate(&module, x4k_backend::Target::Game).map_err(Error::Backend)?;
+    Ok(Build {
+        label: project.label.clone(),
+        image,
+        patterns,
+    })
+}
+
+pub fn build_firmware(project: &Project, options: Options) -> Result<Firmware, Error> {
+    let (module, _) = translate(project, Target::Firmware, options)?;
+    let Image {
+        code,
+        assets,
+        mut debug,
+        ..
+    } = x4k_backend::generate(&module, x4k_backend::Target::Firmware).map_err(Error::Backend)?;
+    // To a game's author all of it is library, and its text would swell every save state.
+    for file in &mut debug.sources.files {
+        if !file.is_library {
+            file.path.insert_str(0, "firmware/");
+        }
+        (file.is_library, file.text) = (true, String::new());
+    }
+    Ok(Firmware {
+        code,
+        data: assets,
+        debug,
+    })
+}
+
+/// The game as the back end would receive it.
+pub fn intermediate(project: &Project, options: Options) -> Result<Module, Error> {
+    Ok(translate(project, Target::Game, options)?.0)
+}
+
+fn translate(
+    project: &Project,
+    target: Target,
+    options: Options,
+) -> Result<(Module, Vec<PatternUse>), Error> {
+    let mut host = ProjectHost {
+        project,
+        patterns: Vec::new(),
+    };
+    let (root, sdk_root) = (project.root_file().to_owned(), SDK_ROOT.to_owned());
+    let mut module = x4k_frontend::compile(
+        &x4k_frontend::Options {
+            target,
+            root,
+            sdk_root,
+        },
+        &mut host,
+    )?;
+    if options.verify {
+        x4k_ir::verify(&module).map_err(|error| Error::Internal(error.to_string()))?;
+    }
+    if options.optimise {
+        x4k_optimiser::optimise(
+            &mut module,
+            x4k_optimiser::Options {
+                verify: options.verify,
+            },
+        )
+        .map_err(|error| Error::Internal(error.to_string()))?;
+    }
+    Ok((module, host.patterns))
+}
+
+impl Build {
+    pub fn cartridge(&self, effort: Effort) -> Result<Cartridge, Error> {
+        let image = &self.image;
+        let program =
+            Program::pack(image.code.clone(), effort).map_err(|over| Error::OverBudget {
+                over,
+                report: Box::new(SizeReport::over_budget(image, over)),
+            })?;
+        Ok(Cartridge {
+            label: self.label.clone(),
+            program,
+            entry: image.entry,
+            ram: RamLayout::Guarded {
+                variables_end: image.variables_end,
+            },
+            assets: image.assets.clone(),
+            debug: image.debug.clone(),
+        })
+    }
+}

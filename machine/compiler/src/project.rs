@@ -1,0 +1,210 @@
+//! A game's files, and the fence around them.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use x4k_cart::Label;
+
+use crate::Error;
+use crate::manifest::Manifest;
+
+const MANIFEST: &str = "Cargo.toml";
+const MAX_FILE_BYTES: u64 = 16 << 20;
+/// How many folders up a source file's manifest is looked for, as from `src/bin/x.rs`.
+const MANIFEST_DISTANCE: usize = 3;
+
+/// The source of one game. A build reads nothing outside its folder.
+#[derive(Clone, Debug)]
+pub struct Project {
+    pub label: Label,
+    /// Relative to the folder, with `/` between names.
+    root_file: String,
+    folder: Option<PathBuf>,
+    /// Files given in memory, which come before those of the folder.
+    files: BTreeMap<String, Vec<u8>>,
+}
+
+fn named(name: &str) -> Label {
+    Label {
+        id: name.to_owned(),
+        title: name.to_owned(),
+        ..Label::default()
+    }
+}
+
+impl Project {
+    /// Opens a folder with a `Cargo.toml`, that manifest itself, or a `.rs` file. The file's project
+    /// is the package around it if that uses the SDK, and else its own folder.
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        let real = fs::canonicalize(path).map_err(|cause| Error::Read {
+            path: path.into(),
+            cause,
+        })?;
+        match real.parent() {
+            Some(folder) if real.ends_with(MANIFEST) => Self::open_package(folder),
+            Some(folder) if !real.is_dir() => Self::open_file(&real, folder),
+            _ => Self::open_package(&real),
+        }
+    }
+
+    fn open_package(folder: &Path) -> Result<Self, Error> {
+        let manifest = read_manifest(folder)?;
+        Ok(Self::in_folder(
+            folder,
+            manifest.root_file(),
+            manifest.label(),
+        ))
+    }
+
+    fn open_file(file: &Path, own_folder: &Path) -> Result<Self, Error> {
+        let package = (own_folder.ancestors().take(MANIFEST_DISTANCE)).find_map(|folder| {
+            Some((
+                folder,
+                read_manifest(folder).ok().filter(Manifest::uses_sdk)?,
+            ))
+        });
+        let folder = package.as_ref().map_or(own_folder, |(folder, _)| folder);
+        let root_file = file
+            .strip_prefix(folder)
+            .unwrap_or(file)
+            .to_string_lossy()
+            .replace('\\', "/");
+        let label = match &package {
+            Some((_, manifest)) if manifest.root_file() == root_file => manifest.label(),
+            _ => named(&file.file_stem().unwrap_or_default().to_string_lossy()),
+        };
+        Ok(Self::in_folder(folder, &root_file, label))
+    }
+
+    fn in_folder(folder: &Path, root_file: &str, label: Label) -> Self {
+        Self {
+            label,
+            root_file: root_file.to_owned(),
+            folder: Some(folder.to_owned()),
+            files: BTreeMap::new(),
+        }
+    }
+
+    /// A project that exists only in memory, with `source` as `NAME.rs`.
+    pub fn from_source(name: &str, source: &str) -> Self {
+        let empty = Self {
+            label: named(name),
+            root_file: String::new(),
+            folder: None,
+            files: BTreeMap::new(),
+        };
+        empty.with_root(&format!("{name}.rs"), source)
+    }
+
+    /// Adds a file, or hides the folder's file of that name.
+    pub fn with_file(mut self, path: &str, contents: impl Into<Vec<u8>>) -> Self {
+        self.files.insert(path.to_owned(), contents.into());
+        self
+    }
+
+    /// The same files under another root, as a test of one module needs.
+    pub fn with_root(mut self, path: &str, source: &str) -> Self {
+        self.root_file = path.to_owned();
+        self.with_file(path, source)
+    }
+
+    pub fn folder(&self) -> Option<&Path> {
+        self.folder.as_deref()
+    }
+
+    pub fn root_file(&self) -> &str {
+        &self.root_file
+    }
+
+    pub fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        match (self.files.get(path), &self.folder) {
+            (Some(contents), _) => Ok(contents.clone()),
+            (None, Some(folder)) => read_within(folder, path),
+            (None, None) => Err(io::ErrorKind::NotFound.into()),
+        }
+    }
+}
+
+fn read_manifest(folder: &Path) -> Result<Manifest, Error> {
+    let path = folder.join(MANIFEST);
+    match read_within(folder, MANIFEST) {
+        Ok(file) => Manifest::parse(&file).map_err(|message| Error::Manifest { path, message }),
+        Err(cause) => Err(Error::Read { path, cause }),
+    }
+}
+
+/// `folder` is canonical. Links are followed before the fence is checked.
+fn read_within(folder: &Path, path: &str) -> io::Result<Vec<u8>> {
+    let real = fs::canonicalize(folder.join(path))?;
+    if !real.starts_with(folder) {
+        return Err(io::Error::other("it is outside the project's folder"));
+    }
+    if !real.is_file() {
+        return Err(io::Error::other("it is not an ordinary file"));
+    }
+    let mut contents = Vec::new();
+    File::open(real)?
+        .take(MAX_FILE_BYTES + 1)
+        .read_to_end(&mut contents)?;
+    if contents.len() as u64 > MAX_FILE_BYTES {
+        return Err(io::Error::other("it is over the limit of 16 MiB"));
+    }
+    Ok(contents)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn package() -> tempfile::TempDir {
+        let outer = tempfile::tempdir().unwrap();
+        fs::create_dir_all(outer.path().join("ゲーム é/src")).unwrap();
+        for (path, text) in [
+            ("secret", "secret"),
+            (
+                "ゲーム é/Cargo.toml",
+                "[package]\nname = 'game'\n[dependencies]\nx4k-sdk = '0.1'",
+            ),
+            ("ゲーム é/src/lib.rs", "lib"),
+            ("ゲーム é/src/other.rs", "other"),
+        ] {
+            fs::write(outer.path().join(path), text).unwrap();
+        }
+        outer
+    }
+
+    #[test]
+    fn a_source_file_belongs_to_its_package() {
+        let outer = package();
+        for (path, id, root) in [
+            ("", "game", "src/lib.rs"),
+            ("src/lib.rs", "game", "src/lib.rs"),
+            ("src/other.rs", "other", "src/other.rs"),
+        ] {
+            let project = Project::open(&outer.path().join("ゲーム é").join(path)).unwrap();
+            assert_eq!((project.label.id.as_str(), project.root_file()), (id, root));
+        }
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn nothing_outside_the_folder_is_read() {
+        let outer = package();
+        let (folder, secret) = (outer.path().join("ゲーム é"), outer.path().join("secret"));
+        std::os::unix::fs::symlink(&secret, folder.join("link")).unwrap();
+        let project = Project::open(&folder).unwrap();
+        assert_eq!(project.read("src/../src/other.rs").unwrap(), b"other");
+        for path in ["../secret", "link", secret.to_str().unwrap()] {
+            assert!(
+                project
+                    .read(path)
+                    .unwrap_err()
+                    .to_string()
+                    .contains("outside"),
+                "{path}"
+            );
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! Where a program's bytes went.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use serde::Serialize;
+use x4k_backend::Image;
+use x4k_cart::debug::{DebugInfo, SymbolKind};
+use x4k_cart::{BUDGET, Cartridge, OverBudget, map, packed_costs, printable};
+
+/// A function or a constant. Inlined code counts for the author's function that it was written in.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Item {
+    pub name: String,
+    /// `function`, `constant`, or `other` for bytes that have no name.
+    pub kind: &'static str,
+    pub raw: usize,
+    /// Its share of the stored bytes. Code that repeats shares the cost of its first copy.
+    pub packed: f32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Line {
+    pub file: String,
+    pub line: u32,
+    pub text: String,
+    pub raw: usize,
+    pub packed: f32,
+}
+
+/// In bytes. The lists have the most costly first.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct SizeReport {
+    pub budget: usize,
+    pub stored: usize,
+    pub raw: usize,
+    pub assets: usize,
+    pub items: Vec<Item>,
+    pub lines: Vec<Line>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Share {
+    raw: usize,
+    packed: f32,
+}
+
+impl Share {
+    fn add(&mut self, cost: f32) {
+        self.raw += 1;
+        self.packed += cost;
+    }
+
+    fn rounded(self) -> f32 {
+        (self.packed * 10.0).round() / 10.0
+    }
+}
+
+impl SizeReport {
+    pub fn of(cartridge: &Cartridge) -> Self {
+        let program = &cartridge.program;
+        Self::new(
+            &program.costs(),
+            program.stored_size(),
+            cartridge.assets.len(),
+            &cartridge.debug,
+        )
+    }
+
+    pub(crate) fn over_budget(image: &Image, over: OverBudget) -> Self {
+        let costs = packed_costs(&image.code);
+        let stored = match over {
+            OverBudget::Stored { stored } => stored,
+            OverBudget::Unpacked { .. } => costs.iter().sum::<f32>().ceil() as usize,
+        };
+        Self::new(&costs, stored, image.assets.len(), &image.debug)
+    }
+
+    fn new(costs: &[f32], stored: usize, assets: usize, debug: &DebugInfo) -> Self {
+        let scale = stored as f32 / costs.iter().sum::<f32>();
+        let mut items = BTreeMap::<_, Share>::new();
+        let mut lines = BTreeMap::<_, (Share, &str)>::new();
+        for (address, cost) in (map::PROGRAM.start..).zip(costs) {
+            let symbol = debug.symbol_at(address);
+            let is_code = symbol.is_some_and(|symbol| symbol.kind == SymbolKind::Function);
+            let position = debug.position_at(address).filter(|_| is_code);
+            let item = match (position, symbol) {
+                (Some(position), _) => (position.function, "function"),
+                (None, Some(symbol)) => (
+                    symbol.name.as_str(),
+                    if is_code { "function" } else { "constant" },
+                ),
+                (None, None) => ("(unnamed)", "other"),
+            };
+            items.entry(item).or_default().add(cost * scale);
+            if let Some(position) = position {
+                let entry = lines.entry((position.file.path.as_str(), position.line));
+                let (share, _) =
+                    entry.or_insert_with(|| (Share::default(), position.text().unwrap_or("")));
+                share.add(cost * scale);
+            }
+        }
+        let mut items: Vec<_> = (items.into_iter())
+            .map(|((name, kind), share)| Item {
+                name: name.to_owned(),
+                kind,
+                raw: share.raw,
+                packed: share.rounded(),
+            })
+            .collect();
+        let mut lines: Vec<_> = (lines.into_iter())
+            .map(|((file, line), (share, text))| Line {
+                file: file.to_owned(),
+                line,
+                text: text.trim().to_owned(),
+                raw: share.raw,
+                packed: share.rounded(),
+            })
+            .collect();
+        items.sort_by(|a, b| b.packed.total_cmp(&a.packed));
+        lines.sort_by(|a, b| b.packed.total_cmp(&a.packed));
+        Self {
+            budget: BUDGET,
+            stored,
+            raw: costs.len(),
+            assets,
+            items,
+            lines,
+        }
+    }
+
+    /// The `count` most costly items, as lines of text.
+    pub fn item_table(&self, count: usize) -> String {
+        let rows = self.items.iter().map(|item| {
+            (
+                item.packed,
+                item.raw,
+                format!("{:<8}  {}", item.kind, item.name),
+            )
+        });
+        table("item", rows.take(count))
+    }
+
+    /// The `count` most costly source lines, as lines of text.
+    pub fn line_table(&self, count: usize) -> String {
+        let rows = self.lines.iter().map(
+            |Line {
+                 file,
+                 line,
+                 text,
+                 raw,
+                 packed,
+             }| {
+                (
+                    *packed,
+                    *raw,
+                    format!("{:<22}  {text}", format!("{file}:{line}")),
+                )
+            },
+        );
+        table("line", rows.take(count))
+    }
+}
+
+fn table(heading: &str, rows: impl Iterator<Item = (f32, usize, String)>) -> String {
+    rows.fold(
+        format!("  stored    raw  {heading}\n"),
+        |mut table, (packed, raw, what)| {
+            writeln!(table, "{packed:8.1} {raw:6}  {}", printable(&what))
+                .expect("writing to memory cannot fail");
+            table
+        },
+    )
+}

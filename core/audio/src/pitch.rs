@@ -15,7 +15,7 @@ const QUARTER_TONES: [u16; 48] = [
 /// The slopes that the ROM holds for the pitches in between, as far as five bits can say them.
 const SLOPES: [u16; 37] = [
     19, 19, 19, 20, 20, 20, 21, 20, 21, 21, 22, 22, 22, 22, 23, 23, 23, 24, 24, 24, 25, 25, 26, 26,
-    26, 27, 27, 28, 28, 28, 29, 30, 30, 30, 30, 31, 31,
+    26, 27, 27, 28, 28, 28, 29, 30, 30, 30, 31, 31, 31,
 ];
 
 /// The frequency number of every pitch of an octave.

@@ -1,0 +1,7 @@
+//! The YM2151 from outside: against another emulator, against its data sheet, and as saved state.
+
+mod behaviour;
+mod oracle;
+mod player;
+mod state;
+mod streams;

@@ -249,6 +249,61 @@ pub fn stop_vertical_blank() {
     console_only()
 }
 
+#[cfg_attr(target_arch = "m68k", firmware(48))]
+pub fn play_music(score: &'static u8) {
+    console_only()
+}
+
+#[cfg_attr(target_arch = "m68k", firmware(49))]
+pub fn stop_music() {
+    console_only()
+}
+
+#[cfg_attr(target_arch = "m68k", firmware(50))]
+pub fn pause_music(paused: bool) {
+    console_only()
+}
+
+#[cfg_attr(target_arch = "m68k", firmware(51))]
+pub fn fade_music(tenths: u8) {
+    console_only()
+}
+
+#[cfg_attr(target_arch = "m68k", firmware(52))]
+pub fn music_is_playing() -> bool {
+    console_only()
+}
+
+#[cfg_attr(target_arch = "m68k", firmware(53))]
+pub fn set_music_tempo(tempo: u8) {
+    console_only()
+}
+
+#[cfg_attr(target_arch = "m68k", firmware(54))]
+pub fn set_music_volume(volume: u8) {
+    console_only()
+}
+
+#[cfg_attr(target_arch = "m68k", firmware(55))]
+pub fn play_effect(score: &'static u8) {
+    console_only()
+}
+
+#[cfg_attr(target_arch = "m68k", firmware(56))]
+pub fn play_effect_transposed(score: &'static u8, semitones: i8) {
+    console_only()
+}
+
+#[cfg_attr(target_arch = "m68k", firmware(57))]
+pub fn stop_effects() {
+    console_only()
+}
+
+#[cfg_attr(target_arch = "m68k", firmware(58))]
+pub fn effect_is_playing() -> bool {
+    console_only()
+}
+
 #[cfg_attr(target_arch = "m68k", firmware(64))]
 pub fn set_surface(surface: u16) {
     console_only()

@@ -57,6 +57,7 @@ pub mod random;
 pub mod registers;
 pub mod save;
 pub mod screen;
+pub mod sound;
 pub mod sprites;
 #[doc(hidden)]
 pub mod status;
@@ -75,18 +76,20 @@ pub use patterns::Patterns;
 pub use random::Random;
 pub use save::Record;
 pub use screen::{Layer, Mode};
+pub use sound::{Effect, Music};
 pub use sprites::Sprite;
 pub use text::Text;
 
 /// Everything that a game usually needs: `use x4k_sdk::prelude::*;`
 pub mod prelude {
     pub use crate::{
-        Angle, Buttons, Colour, Demo, Fixed, Font, HitBox, Ink, Key, Layer, Map, Mode, Page,
-        Palette, Patterns, Picture, Plane, Random, Record, Rect, Shared, Sprite, Style, Surface,
-        Text, Tile, Vector,
+        Angle, Buttons, Colour, Demo, Effect, Fixed, Font, HitBox, Ink, Key, Layer, Map, Mode,
+        Music, Page, Palette, Patterns, Picture, Plane, Random, Record, Rect, Shared, Sprite,
+        Style, Surface, Text, Tile, Vector,
     };
     pub use crate::{
-        colours, data, demo, draw, frame, in_assets, interrupts, keys, map, math, mouse, pad,
-        patterns, picture, random, save, screen, sprites, text, trace,
+        colours, data, demo, draw, effect, frame, in_assets, interrupts, keys, map, math, mml,
+        mml_music, mouse, music, pad, patterns, picture, random, save, screen, sound, sprites,
+        text, trace,
     };
 }

@@ -5,6 +5,7 @@
 
 mod error;
 mod expansion;
+pub mod mml;
 mod options;
 
 pub use error::Error;
@@ -29,13 +30,21 @@ pub fn expand(name: &str, arguments: &[&str], read_file: ReadFile) -> Result<Exp
         [subject, options] => (subject, Options::parse(options)?),
         _ => return Err(Error::Arguments(name.to_owned())),
     };
-    let placement = match options.flag("in program") {
+    let in_program = match name {
+        "mml" | "mml_music" => !options.flag("in assets"),
+        _ => options.flag("in program"),
+    };
+    let placement = match in_program {
         true => Placement::Program,
         false => Placement::AssetBank,
     };
     let mut read = |path: &str| read_limited(path, read_file);
     let mut expansion = match name {
         "data" => Expansion::new(expansion::byte_string(&read(subject)?)),
+        "music" => mml::expand_file(subject, &read(subject)?, mml::Kind::Music)?,
+        "effect" => mml::expand_file(subject, &read(subject)?, mml::Kind::Effect)?,
+        "mml_music" => mml::expand_text(subject, mml::Kind::Music)?,
+        "mml" => mml::expand_text(subject, mml::Kind::Effect)?,
         _ => return Err(Error::UnknownMacro(name.to_owned())),
     };
     options.finish(name)?;

@@ -74,6 +74,8 @@ pub struct Fault {
     pub kind: AccessKind,
     /// Whether the access was to program space: a fetch, or a PC-relative read.
     pub program_space: bool,
+    /// The opcode that goes into the stack frame.
+    pub instruction_register: u16,
 }
 
 /// An exception that is about to be taken.

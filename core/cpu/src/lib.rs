@@ -7,11 +7,16 @@
 //! can see, and bus arbitration.
 
 mod bus;
+mod decode;
+mod disassemble;
 mod exception;
+mod instruction;
+mod interpreter;
 mod memory;
 mod state;
 
 pub use bus::{Acknowledge, Bus, BusCycle, BusError, BusWidth};
+pub use disassemble::{Disassembly, Flow, disassemble};
 pub use exception::{AccessKind, Exception, Fault, Vector};
 pub use memory::{ADDRESS_SPACE, Memory, PAGE_SIZE, Page, Permissions};
 pub use state::{Activity, Cpu, Exit, Status};

@@ -167,14 +167,16 @@ impl Memory {
 
     #[inline]
     fn get<const N: usize>(&self, address: u32) -> [u8; N] {
-        let mut bytes = [0; N];
-        bytes.copy_from_slice(&self.bytes[offset(address)..offset(address) + N]);
-        bytes
+        *self.bytes[offset(address)..]
+            .first_chunk()
+            .expect("spare bytes follow the last address")
     }
 
     #[inline]
     fn set<const N: usize>(&mut self, address: u32, bytes: [u8; N]) {
-        self.bytes[offset(address)..offset(address) + N].copy_from_slice(&bytes);
+        *self.bytes[offset(address)..]
+            .first_chunk_mut()
+            .expect("spare bytes follow the last address") = bytes;
     }
 }
 

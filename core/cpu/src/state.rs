@@ -3,6 +3,7 @@
 use bitflags::bitflags;
 use serde::{Deserialize, Serialize};
 
+use crate::interpreter::Core;
 use crate::{Bus, Exception, Memory};
 
 bitflags! {
@@ -43,7 +44,8 @@ pub enum Exit {
     /// The slice or the step is over.
     Completed,
     /// [`Bus::intercepts`] asked to stop. Nothing is stacked, the mode is unchanged, and `pc` is the
-    /// exception's `instruction_address`. [`Cpu::take_exception`] goes on from there.
+    /// exception's `instruction_address`. What the instruction did before it faulted stays done.
+    /// [`Cpu::take_exception`] goes on from there.
     Intercepted(Exception),
     /// A double fault has halted the processor.
     Halted(Exception),
@@ -66,8 +68,6 @@ pub struct Cpu {
     pub activity: Activity,
     /// The address of the instruction that began last.
     pub instruction_address: u32,
-    /// The first word of that instruction.
-    pub(crate) opcode: u16,
     pub(crate) interrupt_level: u8,
     /// Level 7 is taken on its rising edge, whatever the mask.
     pub(crate) level_seven_edge: bool,
@@ -87,7 +87,6 @@ impl Cpu {
             clock: 0,
             activity: Activity::Running,
             instruction_address: pc,
-            opcode: 0,
             interrupt_level: 0,
             level_seven_edge: false,
             trace_pending: false,
@@ -97,15 +96,13 @@ impl Cpu {
     /// Executes whole instructions until `clock` reaches `until_clock` or the bus ends the slice.
     /// A stopped processor sleeps to exactly `until_clock`.
     pub fn run(&mut self, memory: &mut Memory, bus: &mut dyn Bus, until_clock: u64) -> Exit {
-        let _ = (memory, bus, until_clock);
-        todo!()
+        Core::with(self, memory, bus, |core| core.run(until_clock))
     }
 
     /// Takes one pending trace or interrupt, or else executes one instruction with any exception it
     /// raises. A stopped processor with nothing pending does nothing.
     pub fn step(&mut self, memory: &mut Memory, bus: &mut dyn Bus) -> Exit {
-        let _ = (memory, bus);
-        todo!()
+        Core::with(self, memory, bus, |core| core.step())
     }
 
     /// Takes an exception that was intercepted.
@@ -115,8 +112,7 @@ impl Cpu {
         bus: &mut dyn Bus,
         exception: Exception,
     ) -> Exit {
-        let _ = (memory, bus, exception);
-        todo!()
+        Core::with(self, memory, bus, |core| core.resume_with(exception))
     }
 
     /// The level on the interrupt priority lines.

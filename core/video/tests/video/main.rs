@@ -1,0 +1,10 @@
+//! The video chips, driven through their bus as a program would drive them.
+
+mod access;
+mod beam;
+mod effects;
+mod model;
+mod modes;
+mod rig;
+mod sprites;
+mod state;

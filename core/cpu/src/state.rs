@@ -65,6 +65,8 @@ pub struct Cpu {
     pub sr: Status,
     /// Clocks since power-on.
     pub clock: u64,
+    /// How many of those were slept through after `STOP`.
+    pub sleep_clocks: u64,
     pub activity: Activity,
     /// The address of the instruction that began last.
     pub instruction_address: u32,
@@ -85,6 +87,7 @@ impl Cpu {
             pc,
             sr: Status::SUPERVISOR | Status::INTERRUPT_MASK,
             clock: 0,
+            sleep_clocks: 0,
             activity: Activity::Running,
             instruction_address: pc,
             interrupt_level: 0,

@@ -79,6 +79,8 @@ impl<'a> Core<'a> {
         self.slice_end = until_clock.min(CLOCK_LIMIT);
         while self.cpu.clock < self.slice_end {
             if self.cpu.activity == Activity::Stopped && !self.has_pending_exception() {
+                let slept = self.slice_end - self.cpu.clock;
+                self.cpu.sleep_clocks = self.cpu.sleep_clocks.wrapping_add(slept);
                 self.cpu.clock = self.slice_end;
                 break;
             }

@@ -2,6 +2,8 @@
 
 use std::io;
 
+use x4k_ir::Section;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target {
     /// Entered at `pub fn main()`.
@@ -47,13 +49,21 @@ pub struct MacroCall {
     pub file: String,
 }
 
+/// What a [`MacroCall`] stands for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Expansion {
+    /// A Rust expression, in which `::x4k_sdk` names the SDK.
+    pub expression: String,
+    /// Where its byte strings lie, each at an even address.
+    pub section: Section,
+}
+
 /// The front end's only way to the outside.
 pub trait Host: Send {
     /// Reads a module or an included file. `path` is built from the package's root file in
     /// [`Options`], has `/` between folders, and has `..` only at its start.
     fn read(&mut self, package: Package, path: &str) -> io::Result<Vec<u8>>;
 
-    /// Answers with the text of a Rust expression, or with an error message. In that text,
-    /// byte-string literals lie in the asset bank, and `::x4k_sdk` names the SDK.
-    fn expand(&mut self, call: &MacroCall) -> Result<String, String>;
+    /// Fails with a message for the author.
+    fn expand(&mut self, call: &MacroCall) -> Result<Expansion, String>;
 }

@@ -16,7 +16,7 @@ pub mod tree;
 pub mod ty;
 
 pub use diagnostics::{Diagnostic, Diagnostics};
-pub use host::{Host, Literal, MacroCall, Options, Package, Target};
+pub use host::{Expansion, Host, Literal, MacroCall, Options, Package, Target};
 
 /// Compiles a game or the firmware.
 pub fn compile(options: &Options, host: &mut dyn Host) -> Result<x4k_ir::Module, Diagnostics> {

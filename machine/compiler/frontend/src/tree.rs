@@ -1,6 +1,6 @@
 //! The typed tree of a body, with nothing left implicit.
 //!
-//! Coercions, auto-dereferencing, method calls, overloaded operators, ranges, `for`, `while`, `?`,
+//! Coercions, auto-dereferencing, method calls, overloaded operators, ranges, `while`, `?`,
 //! destructuring assignment and default binding modes are all spelt out. Types may mention the
 //! owner's generic parameters.
 //!
@@ -105,6 +105,8 @@ pub enum ExprKind {
     Int(i64),
     /// A `&str` or a `&[u8; N]`, and where its bytes lie.
     Bytes(Rc<[u8]>, Section),
+    /// As `Bytes`, at an even address: data that the host made.
+    Blob(Rc<[u8]>, Section),
     /// The value of a `FnDef` type, which says it all.
     Function,
     /// A constant item, perhaps a trait's.
@@ -172,6 +174,13 @@ pub enum ExprKind {
     /// The scrutinee is a place. The arms are exhaustive.
     Match(ExprId, Vec<Arm>),
     Loop(LabelId, ExprId),
+    /// `iterable` is a value of an `IntoIterator` type, and `pat` matches its items.
+    For {
+        label: LabelId,
+        pat: PatId,
+        iterable: ExprId,
+        body: ExprId,
+    },
     /// A block that `Break` can leave.
     Labelled(LabelId, ExprId),
     Break(LabelId, Option<ExprId>),

@@ -41,6 +41,8 @@ mod calls;
 pub mod cpu;
 pub mod debug;
 pub mod draw;
+#[doc(hidden)]
+pub mod formats;
 pub mod frame;
 #[doc(hidden)]
 pub mod host;

@@ -50,6 +50,12 @@ pub fn step(state: &mut u32, limit: u16) -> u16 {
     }
 }
 
+/// The limit that draws every number from `low` to `high`.
+#[doc(hidden)]
+pub fn span(low: i16, high: i16) -> u16 {
+    high.wrapping_sub(low).wrapping_add(1) as u16
+}
+
 #[cfg_attr(target_arch = "m68k", firmware(103))]
 fn below_from(state: &mut u32, limit: u16) -> u16 {
     step(state, limit)
@@ -81,7 +87,7 @@ pub fn below(limit: u16) -> u16 {
 /// A number from `low` to `high`, inclusive.
 #[cfg_attr(target_arch = "m68k", firmware(107))]
 pub fn between(low: i16, high: i16) -> i16 {
-    low.wrapping_add(below(high.wrapping_sub(low).wrapping_add(1) as u16) as i16)
+    low.wrapping_add(below(span(low, high)) as i16)
 }
 
 /// Puts a slice in a random order.

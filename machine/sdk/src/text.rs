@@ -17,6 +17,7 @@
 //! ```
 
 use crate::calls;
+use crate::formats::markup::ZERO_PADDED;
 
 /// A string with markup, made by [`text!`](crate::text!) and stored in the asset bank.
 ///
@@ -131,6 +132,6 @@ pub fn number(x: i16, y: i16, value: u32, digits: u8) -> Cursor {
 
 /// Draws a number, padded with zeros to at least `digits` places.
 pub fn zero_padded(x: i16, y: i16, value: u32, digits: u8) -> Cursor {
-    calls::print_number(x, y, value, digits | 0x40);
+    calls::print_number(x, y, value, digits | ZERO_PADDED);
     Cursor(())
 }

@@ -1,0 +1,54 @@
+//! Just enough of X11's Portable Compiled Format to read Debian's 16-dot Shinonome fonts.
+
+use crate::bitmap::Bitmap;
+use flate2::read::GzDecoder;
+use std::io::{self, Read};
+
+const BITMAPS: usize = 1 << 3;
+const ENCODINGS: usize = 1 << 5;
+/// Big-endian bytes and bits, with rows padded to four bytes.
+const EXPECTED_FORMAT: usize = 0b1110;
+
+pub struct Font(Vec<u8>);
+
+impl Font {
+    pub fn open(path: &str) -> io::Result<Self> {
+        let mut bytes = Vec::new();
+        GzDecoder::new(std::fs::File::open(path)?).read_to_end(&mut bytes)?;
+        Ok(Self(bytes))
+    }
+
+    fn big_endian(&self, at: usize, length: usize) -> usize {
+        let bytes = self.0[at..at + length].iter();
+        bytes.fold(0, |value, &byte| value << 8 | usize::from(byte))
+    }
+
+    fn little_endian(&self, at: usize) -> usize {
+        (self.big_endian(at, 4) as u32).swap_bytes() as usize
+    }
+
+    /// Where a table's contents start, after its format.
+    fn table(&self, kind: usize) -> usize {
+        let mut entries = (0..self.little_endian(4)).map(|index| 8 + index * 16);
+        let entry = entries.find(|&entry| self.little_endian(entry) == kind);
+        let start = self.little_endian(entry.expect("a table that every font has") + 12);
+        assert_eq!(self.little_endian(start), EXPECTED_FORMAT);
+        start + 4
+    }
+
+    pub fn glyph(&self, code: u16, width: usize) -> Bitmap {
+        let encodings = self.table(ENCODINGS);
+        let [first_column, last_column, first_row] =
+            [0, 2, 4].map(|offset| self.big_endian(encodings + offset, 2));
+        let [row, column] = code.to_be_bytes().map(usize::from);
+        let cell = (row - first_row) * (last_column - first_column + 1) + column - first_column;
+        let index = self.big_endian(encodings + 10 + cell * 2, 2);
+
+        let bitmaps = self.table(BITMAPS);
+        let all_dots = bitmaps + 4 + self.big_endian(bitmaps, 4) * 4 + 16;
+        let dots = all_dots + self.big_endian(bitmaps + 4 + index * 4, 4);
+        Bitmap::new(width, 16, |x, y| {
+            self.0[dots + y * 4 + x / 8] << (x % 8) & 0x80 != 0
+        })
+    }
+}

@@ -1,0 +1,65 @@
+//! Starting up, and the interrupt vectors.
+
+use crate::global::Global;
+use crate::{draw, frame, input, math, video};
+use x4k_sdk::cpu::{ALL_MASKED, NONE_MASKED, write_status};
+use x4k_sdk::interrupts::without_interrupts;
+use x4k_sdk::registers::Register;
+use x4k_sdk::registers::mfp::{self, Channel};
+
+const FIRST_MFP_VECTOR: u8 = 0x40;
+
+static STARTED: Global<bool> = Global::new(false);
+
+/// Takes charge of the hardware, the first time that any call needs it.
+#[cfg_attr(target_arch = "m68k", export(0))]
+pub fn start() {
+    if !STARTED.get() {
+        take_charge();
+    }
+}
+
+#[inline(never)]
+fn take_charge() {
+    STARTED.set(true);
+    write_status(ALL_MASKED);
+    mfp::VECTOR.write(FIRST_MFP_VECTOR);
+    math::start();
+    video::start();
+    draw::pen::reset();
+    input::start();
+    frame::start();
+    write_status(NONE_MASKED);
+}
+
+/// Points an exception vector at a function marked `interrupt`.
+pub fn set_vector(number: u8, handler: fn()) {
+    // SAFETY: the vector table is RAM that holds no Rust value.
+    unsafe { ((number as usize * 4) as *mut usize).write_volatile(handler as usize) }
+}
+
+/// The enable and mask registers of a channel, and its bit in them.
+fn controls(channel: Channel) -> (Register<u8>, Register<u8>, u8) {
+    let bit = 1 << (channel as u8 & 7);
+    if (channel as u8) < 8 {
+        (mfp::ENABLE_B, mfp::MASK_B, bit)
+    } else {
+        (mfp::ENABLE_A, mfp::MASK_A, bit)
+    }
+}
+
+/// Lets an MFP channel interrupt, with a function marked `interrupt` as its handler.
+pub fn attach(channel: Channel, handler: fn()) {
+    let (enable, mask, bit) = controls(channel);
+    without_interrupts(|| {
+        set_vector(FIRST_MFP_VECTOR + channel as u8, handler);
+        enable.set_bits(bit);
+        mask.set_bits(bit);
+    });
+}
+
+/// Silences an MFP channel, and forgets its pending request.
+pub fn detach(channel: Channel) {
+    let (enable, _, bit) = controls(channel);
+    without_interrupts(|| enable.clear_bits(bit));
+}

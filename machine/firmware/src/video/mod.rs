@@ -1,0 +1,28 @@
+//! The video hardware: modes, layers, palettes, patterns, sprites, BG planes and pictures.
+
+pub mod bg;
+pub mod layers;
+pub mod mode;
+pub mod pages;
+pub mod palettes;
+pub mod patterns;
+pub mod sprites;
+
+use crate::draw::{pen, surface};
+use crate::system;
+use x4k_sdk::screen::Order;
+
+pub(crate) fn start() {
+    mode::start();
+    layers::set_order(Order::TextSpritesPages as u8);
+    palettes::start();
+}
+
+#[cfg_attr(target_arch = "m68k", export(10))]
+pub fn clear_screen() {
+    system::start();
+    sprites::hide_all();
+    layers::reset();
+    surface::clear_all();
+    pen::reset();
+}

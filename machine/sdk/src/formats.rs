@@ -1,0 +1,66 @@
+//! What the asset converters and the firmware must agree on. docs/firmware.md has the layouts.
+
+/// The control bytes of a compiled [`Text`](crate::Text). Every other byte is UTF-8.
+pub mod markup {
+    pub const END: u8 = 0;
+    pub const AT: u8 = 1;
+    pub const INK: u8 = 2;
+    pub const PAPER: u8 = 3;
+    pub const SHADOW: u8 = 4;
+    pub const FONT: u8 = 5;
+    pub const SCALE: u8 = 6;
+    pub const GRADIENT: u8 = 7;
+    pub const ALIGN: u8 = 8;
+    pub const TRANSPARENT: u8 = 9;
+    pub const NEWLINE: u8 = b'\n';
+    pub const PLAIN: u8 = 11;
+    pub const SURFACE: u8 = 12;
+    pub const CLEAR: u8 = 13;
+    pub const FIELD: u8 = 14;
+    pub const FILL: u8 = 15;
+    pub const ERASE: u8 = 16;
+    pub const OUTLINE: u8 = 17;
+    pub const PANEL: u8 = 18;
+    pub const DISC: u8 = 19;
+
+    /// In a field's operand, above its width.
+    pub const ZERO_PADDED: u8 = 0x40;
+
+    /// The number of bytes that follow a control byte.
+    pub const fn operand_bytes(control: u8) -> u8 {
+        match control {
+            AT | FILL..=PANEL => 4,
+            SURFACE => 2,
+            INK..=TRANSPARENT | FIELD | DISC => 1,
+            _ => 0,
+        }
+    }
+}
+
+/// The order of the glyphs in each font: ASCII, kana, then symbols.
+pub mod glyphs {
+    /// Stands for every character that the fonts lack. It takes the place of DEL.
+    pub const MISSING: u16 = 95;
+    pub const FIRST_KANA: u16 = 96;
+    pub const FIRST_SYMBOL: u16 = FIRST_KANA + 192;
+
+    pub const SYMBOLS: [char; 27] = [
+        '←', '↑', '→', '↓', '▲', '▼', '◀', '▶', '●', '○', '■', '□', '◆', '◇', '★', '☆', '♪', '♥',
+        '×', '©', '…', '\u{3000}', '、', '。', '「', '」', '〜',
+    ];
+
+    /// The glyph of a character. Full-width ASCII shares the glyphs of ASCII.
+    pub fn number(character: char) -> u16 {
+        match character {
+            ' '..='~' => character as u16 - 0x20,
+            '\u{3041}'..='\u{3093}' | '\u{30A1}'..='\u{30F6}' | '\u{30FB}' | '\u{30FC}' => {
+                character as u16 - 0x3040 + FIRST_KANA
+            }
+            '\u{FF01}'..='\u{FF5E}' => character as u16 - 0xFF00,
+            _ => match SYMBOLS.iter().position(|&symbol| symbol == character) {
+                Some(index) => FIRST_SYMBOL + index as u16,
+                None => MISSING,
+            },
+        }
+    }
+}

@@ -1,3 +1,26 @@
-//! A virtual console with a 68000, the X68000's video hardware and a 4096-byte limit.
+//! The `x4k` command: the only part that touches a window, a sound device or the wall clock.
 
-fn main() {}
+#[macro_use]
+mod terminal;
+
+mod capture;
+mod commands;
+mod files;
+mod headless;
+mod home;
+mod interrupt;
+mod library;
+mod number;
+mod session;
+mod target;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+fn main() -> ExitCode {
+    commands::Cli::parse().run().unwrap_or_else(|error| {
+        terminal::report(&error);
+        ExitCode::FAILURE
+    })
+}

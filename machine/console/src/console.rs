@@ -294,6 +294,10 @@ impl Console {
         self.board.events = wanted.then(|| self.board.events.take().unwrap_or_default());
     }
 
+    pub fn is_observed(&self) -> bool {
+        self.board.events.is_some()
+    }
+
     /// The events of the frame that has just run, or so far of this one, while observing.
     pub fn events(&self) -> &[Event] {
         self.board.events.as_deref().unwrap_or_default()

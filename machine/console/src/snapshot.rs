@@ -146,7 +146,7 @@ impl Console {
     /// changes.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), LoadError> {
         let mut restored = Self::from_snapshot(snapshot)?;
-        restored.observe(self.board.events.is_some());
+        restored.observe(self.is_observed());
         restored.set_watchpoints(std::mem::take(&mut self.board.map.watchpoints));
         *self = restored;
         Ok(())

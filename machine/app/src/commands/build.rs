@@ -1,0 +1,132 @@
+//! `x4k build`
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use x4k_cart::{Cartridge, Effort, printable};
+use x4k_compiler::{Options, PatternUse, Project};
+
+use crate::target::Target;
+use crate::terminal::{BOLD, DIM, budget_bar};
+use crate::{files, home};
+
+/// Make a cartridge
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  x4k build mygame -o mygame.x4k\n  x4k build mygame --emit asm | less"
+)]
+pub struct Args {
+    /// A project folder, a .rs file, a 68000 ELF file, or a game to copy
+    #[arg(default_value = ".")]
+    target: PathBuf,
+    /// Where to write it [default: the target's name with .x4k; a listing goes to standard output]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Pack in milliseconds instead of seconds, for about 2% more bytes
+    #[arg(long)]
+    quick: bool,
+    /// Write a listing instead of a cartridge
+    #[arg(long, value_name = "WHAT")]
+    emit: Option<Listing>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Listing {
+    /// The optimised intermediate representation
+    Ir,
+}
+
+impl Args {
+    pub fn run(self) -> Result<ExitCode> {
+        let target = Target::find(&self.target)?;
+        if let Some(listing) = self.emit {
+            let text = printable(&listing.of(&target.project()?)?);
+            match &self.output {
+                Some(path) => files::replace(path, text.as_bytes())?,
+                None => say!("{}", text.trim_end()),
+            }
+            return Ok(ExitCode::SUCCESS);
+        }
+        let cartridge = build_and_report(
+            &target,
+            if self.quick {
+                Effort::Quick
+            } else {
+                Effort::Strongest
+            },
+        )?;
+        let path = self.output.unwrap_or_else(|| default_output(&self.target));
+        files::replace(&path, &cartridge.to_bytes())?;
+        tell!("wrote {}", printable(&path.display().to_string()));
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+impl Listing {
+    fn of(self, project: &Project) -> Result<String> {
+        Ok(match self {
+            Self::Ir => x4k_compiler::intermediate(project, Options::default())?.to_string(),
+        })
+    }
+}
+
+fn default_output(target: &Path) -> PathBuf {
+    let real = target.canonicalize().unwrap_or_else(|_| target.to_owned());
+    let mut name = real.file_stem().unwrap_or("game".as_ref()).to_owned();
+    name.push(".x4k");
+    name.into()
+}
+
+/// Loads or builds the target, and tells how it stands against the budget.
+pub fn build_and_report(target: &Target, effort: Effort) -> Result<Cartridge> {
+    let (cartridge, patterns) = match target {
+        Target::Source(_) => {
+            let build = x4k_compiler::build(&target.project()?, Options::default())?;
+            (build.cartridge(effort)?, build.patterns)
+        }
+        _ => (target.load(effort)?, Vec::new()),
+    };
+    let (stored, raw) = (
+        cartridge.program.stored_size(),
+        cartridge.program.raw().len(),
+    );
+    let change = match swap_last_size(&cartridge, effort) {
+        Some(last) if last == stored => ", no change".to_owned(),
+        Some(last) => format!(", {:+} since the last build", stored as i64 - last as i64),
+        None => String::new(),
+    };
+    tell!(
+        "{BOLD}{}{BOLD:#} {}{change}",
+        printable(&cartridge.label.title),
+        budget_bar(stored)
+    );
+    tell!(
+        "{DIM}  {raw} bytes unpacked, {} of assets{DIM:#}",
+        cartridge.assets.len()
+    );
+    for PatternUse { file, bytes, .. } in &patterns {
+        let (first, last) = (bytes.start / 128, bytes.end.saturating_sub(1) / 128);
+        let (used, capacity) = (bytes.len(), PatternUse::CAPACITY);
+        tell!(
+            "{DIM}  pattern RAM: {} takes {used} of {capacity} bytes (patterns {first}-{last}){DIM:#}",
+            printable(file)
+        );
+    }
+    Ok(cartridge)
+}
+
+/// Notes this build's size, and returns the last one's that was packed as hard.
+fn swap_last_size(cartridge: &Cartridge, effort: Effort) -> Option<usize> {
+    let name = format!("{}.{effort:?}", home::file_stem(&cartridge.label.id));
+    let path = home::folder("sizes").ok()?.join(name.to_lowercase());
+    let last = files::read(&path)
+        .ok()
+        .and_then(|text| String::from_utf8(text).ok()?.parse().ok());
+    // Only a convenience: a build does not fail for it.
+    let _ = files::store(
+        &path,
+        cartridge.program.stored_size().to_string().as_bytes(),
+    );
+    last
+}

@@ -1,0 +1,49 @@
+//! `x4k list`
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use x4k_cart::{BUDGET, printable};
+
+use super::info::Summary;
+use crate::library::{self, Entry};
+use crate::terminal::{self, BOLD, DIM};
+
+/// List the bundled games and your own cartridges
+#[derive(clap::Args)]
+pub struct Args {
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    pub fn run(self) -> Result<ExitCode> {
+        let entries = library::entries();
+        if self.json {
+            let summaries = entries
+                .iter()
+                .map(|entry| Summary::of(&entry.name, &entry.cartridge));
+            terminal::say_json(&summaries.collect::<Vec<_>>());
+            return Ok(ExitCode::SUCCESS);
+        }
+        let one_line = |text: &str| printable(text).replace('\n', " ");
+        for Entry { name, cartridge } in &entries {
+            let (stored, description) = (
+                cartridge.program.stored_size(),
+                one_line(&cartridge.label.description),
+            );
+            say!(
+                "{BOLD}{:<10}{BOLD:#} {stored:>4}/{BUDGET}  {description}",
+                one_line(name)
+            );
+        }
+        if let Ok(folder) = library::own_folder() {
+            tell!(
+                "{DIM}Cartridges in {} are listed too.{DIM:#}",
+                folder.display()
+            );
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}

@@ -1,0 +1,64 @@
+//! The command line. Each command is a file with its `Args` and their `run`.
+
+mod bench;
+pub mod build;
+mod check;
+mod completions;
+mod info;
+mod list;
+pub mod run;
+mod size;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+const EXAMPLES: &str = "\
+Examples:
+  x4k                            choose a game
+  x4k run tsh                    play one
+  x4k new mygame                 start your own
+  x4k run mygame --watch         play it, rebuilding on every change
+  x4k size mygame                see where its bytes went
+  x4k doctor mygame              find out why the picture is wrong
+  x4k crtc solve 384x256         get the registers of a screen mode
+
+TARGET is a bundled game's name, a .x4k file, a 68000 ELF file, a .rs file or a project folder.
+Numbers may be written 69, 0x45 or '$45'. X4K_HOME overrides the folder of settings and saves.";
+
+/// A virtual console with a 68000, the X68000's video hardware and a 4096-byte limit.
+#[derive(Parser)]
+#[command(name = "x4k", version, after_help = EXAMPLES)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(Box<run::Args>),
+    List(list::Args),
+    Info(info::Args),
+    Build(build::Args),
+    Check(check::Args),
+    Size(size::Args),
+    Bench(bench::Args),
+    Completions(completions::Args),
+}
+
+impl Cli {
+    pub fn run(self) -> Result<ExitCode> {
+        match self.command {
+            None => run::launcher(),
+            Some(Command::Run(args)) => args.run(),
+            Some(Command::List(args)) => args.run(),
+            Some(Command::Info(args)) => args.run(),
+            Some(Command::Build(args)) => args.run(),
+            Some(Command::Check(args)) => args.run(),
+            Some(Command::Size(args)) => args.run(),
+            Some(Command::Bench(args)) => args.run(),
+            Some(Command::Completions(args)) => args.run(),
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! `x4k run`
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, bail};
+use x4k_cart::Effort;
+use x4k_console::{Console, InputTrack, Replay, Sample, Setup, Snapshot, parse_script};
+
+use crate::capture::{self, WavRecorder};
+use crate::files::{self, Replacement};
+use crate::session::Session;
+use crate::target::Target;
+use crate::{headless, number, terminal};
+
+/// About eight seconds.
+pub const GIF_FRAMES: u64 = 440;
+
+/// Play a game
+#[derive(clap::Args, Default)]
+#[command(after_help = "\
+Examples:
+  x4k run fifteen
+  x4k run mygame --watch
+  x4k run tsh --headless --frames 600 --screenshot tsh.png --wav tsh.wav
+  x4k run fifteen --headless --input moves.txt --gif moves.gif
+
+An input script has one command a line:
+  wait 60 | wait 1.5s | at 300 | tap start | tap right times 3 | hold right a for 30
+  press a | release a | tap key:esc | type hello | point 100 80 | click 100 80")]
+pub struct Args {
+    /// A bundled game, a .x4k file, a 68000 ELF file, a .rs file or a project folder
+    #[arg(required_unless_present_any = ["replay", "load_state"])]
+    target: Option<PathBuf>,
+    /// No window or sound device. Starts with empty save RAM, and leaves the player's alone
+    #[arg(long)]
+    headless: bool,
+    /// End after this many frames [headless default: when the program, script or replay ends]
+    #[arg(long, value_name = "N", value_parser = number::parse::<u64>)]
+    frames: Option<u64>,
+    /// Seed of the game's random numbers [default: 0 when headless, else the time]
+    #[arg(long, value_name = "N", value_parser = number::parse::<u32>, conflicts_with_all = ["replay", "load_state"])]
+    seed: Option<u32>,
+    /// Play a script of timed presses
+    #[arg(long, value_name = "SCRIPT")]
+    input: Option<PathBuf>,
+    /// Play a recording, with the cartridge that it carries
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["input", "load_state"])]
+    replay: Option<PathBuf>,
+    /// Start from a save state, with the cartridge that it carries
+    #[arg(long, value_name = "FILE")]
+    load_state: Option<PathBuf>,
+    #[command(flatten)]
+    outputs: OutputPaths,
+}
+
+#[derive(clap::Args, Default)]
+#[command(next_help_heading = "Written when the run ends")]
+struct OutputPaths {
+    /// The last frame, at its logical size
+    #[arg(long, value_name = "FILE.png")]
+    screenshot: Option<PathBuf>,
+    /// The last eight seconds
+    #[arg(long, value_name = "FILE.gif")]
+    gif: Option<PathBuf>,
+    /// All the sound, at the chip's 62,500 Hz
+    #[arg(long, value_name = "FILE.wav")]
+    wav: Option<PathBuf>,
+    /// A replay of the run
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// A save state
+    #[arg(long, value_name = "FILE")]
+    save_state: Option<PathBuf>,
+}
+
+impl Args {
+    pub fn run(self) -> Result<ExitCode> {
+        let target = self.target.as_deref().map(Target::find).transpose()?;
+        let (console, script) = self.start(target.as_ref())?;
+        let outputs = Outputs::begin(&self.outputs)?;
+        if !self.headless {
+            bail!("add --headless");
+        }
+        let is_scripted = self.input.is_some() || self.replay.is_some();
+        let frames = self
+            .frames
+            .or(is_scripted.then(|| script.end().saturating_sub(console.frame())));
+        headless::run(Session::new(console, script), frames, outputs)
+    }
+
+    fn start(&self, target: Option<&Target>) -> Result<(Console, InputTrack)> {
+        let (console, recorded) = match (&self.replay, &self.load_state) {
+            (Some(path), _) => files::load(path, |file| {
+                let replay = Replay::from_bytes(file)?;
+                anyhow::Ok((Console::from_snapshot(&replay.start)?, Some(replay.track)))
+            })?,
+            (_, Some(path)) => (
+                files::load(path, |file| {
+                    Console::from_snapshot(&Snapshot::from_bytes(file)?)
+                })?,
+                None,
+            ),
+            (None, None) => {
+                let cartridge = target.context("name a game")?.load(Effort::Quick)?;
+                let setup = Setup {
+                    seed: self.seed.unwrap_or(0),
+                    ..Setup::default()
+                };
+                (Console::with_setup(cartridge, setup), None)
+            }
+        };
+        if self.replay.is_some() || self.load_state.is_some() {
+            warn_if_another_game(target, &console);
+        }
+        let script = match &self.input {
+            Some(path) => files::load(path, parse_script)?.delayed(console.frame()),
+            None => recorded.unwrap_or_default(),
+        };
+        Ok((console, script))
+    }
+}
+
+fn warn_if_another_game(target: Option<&Target>, console: &Console) {
+    let carried = &console.cartridge().label;
+    if let Some(Ok(named)) = target.map(|target| target.load(Effort::Quick))
+        && named.label.id != carried.id
+    {
+        terminal::warn(format!(
+            "the file was made with {}, not {}, and runs that",
+            carried.title, named.label.title
+        ));
+    }
+}
+
+pub fn launcher() -> Result<ExitCode> {
+    bail!("name a game: x4k run TARGET")
+}
+
+/// The files that a run was asked to write, open from its start.
+#[derive(Default)]
+pub struct Outputs {
+    screenshot: Option<Replacement>,
+    gif: Option<Replacement>,
+    wav: Option<WavRecorder>,
+    record: Option<Replacement>,
+    save_state: Option<Replacement>,
+}
+
+impl Outputs {
+    fn begin(paths: &OutputPaths) -> Result<Self> {
+        let begin = |path: &Option<PathBuf>| path.as_deref().map(Replacement::begin).transpose();
+        Ok(Self {
+            screenshot: begin(&paths.screenshot)?,
+            gif: begin(&paths.gif)?,
+            wav: begin(&paths.wav)?.map(WavRecorder::new).transpose()?,
+            record: begin(&paths.record)?,
+            save_state: begin(&paths.save_state)?,
+        })
+    }
+
+    pub fn needs_keyframes(&self) -> bool {
+        self.gif.is_some()
+    }
+
+    pub fn push_samples(&mut self, samples: &[Sample]) -> Result<()> {
+        self.wav.as_mut().map_or(Ok(()), |wav| wav.push(samples))
+    }
+
+    /// Tries every file, even after one has failed.
+    pub fn finish(self, session: &Session) -> Result<()> {
+        let (console, picture) = (session.console(), session.console().picture());
+        let write = |file: Replacement, bytes: Vec<u8>| {
+            file.write_with(|writer| Ok(writer.write_all(&bytes)?))
+        };
+        let size = (picture.width(), picture.height());
+        let results = [
+            self.save_state
+                .map(|file| write(file, console.snapshot().to_bytes())),
+            self.record
+                .map(|file| write(file, session.replay().to_bytes())),
+            self.screenshot
+                .map(|file| capture::write_png(picture, file)),
+            self.wav.map(WavRecorder::finish),
+            self.gif
+                .map(|file| capture::write_gif(&session.recent(GIF_FRAMES), size, file)),
+        ];
+        results.into_iter().flatten().collect()
+    }
+}

@@ -1,0 +1,57 @@
+//! A run with no window and no sound device.
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use x4k_console::Stop;
+
+use crate::commands::run::Outputs;
+use crate::interrupt;
+use crate::session::Session;
+use crate::terminal::{self, DebugPrinter, Progress};
+
+/// As Rust's own panics do.
+const FAULT_STATUS: u8 = 101;
+
+/// Runs until the program ends, or for so many frames.
+pub fn run(mut session: Session, frames: Option<u64>, mut outputs: Outputs) -> Result<ExitCode> {
+    interrupt::catch();
+    if !outputs.needs_keyframes() {
+        session.stop_keyframes();
+    }
+    let (mut printer, mut progress) = (DebugPrinter::default(), Progress::new(frames));
+    let mut result = Ok(());
+    for frame in 0..frames.unwrap_or(u64::MAX) {
+        result = session.run_frame();
+        let console = session.console();
+        if !console.debug_output().is_empty() {
+            progress.clear();
+            printer.print(console.debug_output());
+        }
+        outputs.push_samples(console.samples())?;
+        progress.update(frame);
+        if result.is_err() || interrupt::asked() {
+            break;
+        }
+    }
+    drop(progress);
+    let status = match result {
+        Err(stop) => report_stop(&stop),
+        Ok(()) if interrupt::asked() => ExitCode::from(interrupt::STATUS),
+        Ok(()) => ExitCode::SUCCESS,
+    };
+    outputs.finish(&session)?;
+    Ok(status)
+}
+
+/// Prints a fault, and gives the status that the command should end with.
+pub fn report_stop(stop: &Stop) -> ExitCode {
+    match stop {
+        // A status of 256 must not read as success.
+        Stop::Exited(status) => ExitCode::from(u8::try_from(*status).unwrap_or(u8::MAX)),
+        Stop::Faulted(fault) => {
+            terminal::report(&anyhow::anyhow!("{fault}"));
+            ExitCode::from(FAULT_STATUS)
+        }
+    }
+}

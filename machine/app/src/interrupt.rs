@@ -1,0 +1,22 @@
+//! Ctrl-C and termination signals, which ask a run to end tidily.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+/// The status that a shell gives a process that Ctrl-C ended.
+pub const STATUS: u8 = 130;
+
+static ASKED: AtomicBool = AtomicBool::new(false);
+
+/// From now on the first signal only sets [`asked`]. A second ends the process at once.
+pub fn catch() {
+    // If a handler cannot be set, the default of ending at once is safe: files are replaced whole.
+    let _ = ctrlc::set_handler(|| {
+        if ASKED.swap(true, Ordering::Relaxed) {
+            std::process::exit(STATUS.into());
+        }
+    });
+}
+
+pub fn asked() -> bool {
+    ASKED.load(Ordering::Relaxed)
+}

@@ -1,0 +1,110 @@
+//! TARGET: a bundled game's name, a cartridge, an ELF file, a `.rs` file or a project folder.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use x4k_cart::{Cartridge, Effort, import_elf, is_elf};
+use x4k_compiler::{Options, Project};
+
+use crate::files;
+
+/// Each bundled game's name and file.
+pub const BUNDLED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/bundled.rs"));
+
+#[derive(Clone, Debug)]
+pub enum Target {
+    Bundled(&'static [u8]),
+    /// A cartridge or an ELF file.
+    Binary(PathBuf),
+    Source(PathBuf),
+}
+
+impl Target {
+    /// A bare name means the bundled game, unless a file or a project has that name here.
+    pub fn find(name: &Path) -> Result<Self> {
+        let is_project = name.join("Cargo.toml").exists();
+        let bundled = BUNDLED
+            .iter()
+            .find(|(game, _)| name.as_os_str().eq_ignore_ascii_case(game));
+        let is_source =
+            name.extension().is_some_and(|end| end == "rs") || name.ends_with("Cargo.toml");
+        Ok(match bundled {
+            Some((_, file)) if !name.is_file() && !is_project => Self::Bundled(file),
+            _ if !name.exists() => bail!(
+                "there is no game or file named `{}`{}",
+                name.display(),
+                suggestion(name)
+            ),
+            _ if name.is_dir() && !is_project => {
+                bail!(
+                    "{} has no Cargo.toml, so it is not a project; `x4k new` makes one",
+                    name.display()
+                )
+            }
+            _ if is_project || is_source => Self::Source(name.to_owned()),
+            _ => Self::Binary(name.to_owned()),
+        })
+    }
+
+    pub fn load(&self, effort: Effort) -> Result<Cartridge> {
+        match self {
+            Self::Bundled(file) => Cartridge::from_bytes(file).context("a bundled game is damaged"),
+            Self::Binary(path) => files::load(path, |file| {
+                let name = path.file_stem().unwrap_or_default().to_string_lossy();
+                anyhow::Ok(if is_elf(file) {
+                    import_elf(&name, file, effort)?
+                } else {
+                    Cartridge::from_bytes(file)?
+                })
+            }),
+            Self::Source(path) => Ok(x4k_compiler::build(
+                &Project::open(path)?,
+                Options::default(),
+            )?
+            .cartridge(effort)?),
+        }
+    }
+
+    /// The project, for the commands that need source.
+    pub fn project(&self) -> Result<Project> {
+        match self {
+            Self::Source(path) => Ok(Project::open(path)?),
+            _ => bail!("this needs Rust source: a `.rs` file or a project folder"),
+        }
+    }
+}
+
+/// Finds a target, and builds it quickly if it is source.
+pub fn load(name: &Path) -> Result<Cartridge> {
+    Target::find(name)?.load(Effort::Quick)
+}
+
+fn suggestion(name: &Path) -> String {
+    let typed = name.to_string_lossy().to_lowercase();
+    let folder = name.parent().unwrap_or(Path::new(""));
+    let neighbours = Path::new(".")
+        .join(folder)
+        .read_dir()
+        .into_iter()
+        .flatten()
+        .flatten();
+    let neighbours = neighbours
+        .take(1000)
+        .map(|entry| folder.join(entry.file_name()).display().to_string());
+    let nearest = (BUNDLED
+        .iter()
+        .map(|(game, _)| (*game).to_owned())
+        .chain(neighbours))
+    .map(|candidate| {
+        (
+            strsim::damerau_levenshtein(&typed, &candidate.to_lowercase()),
+            candidate,
+        )
+    })
+    .filter(|(distance, candidate)| *distance <= 2 || candidate.starts_with(&format!("{typed}.")))
+    .min_by_key(|(distance, _)| *distance);
+    match nearest {
+        Some((_, candidate)) => format!("; did you mean `{candidate}`?"),
+        None => "; `x4k list` shows the games".to_owned(),
+    }
+}

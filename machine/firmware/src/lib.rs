@@ -14,5 +14,6 @@ pub mod input;
 pub mod math;
 mod memory;
 pub mod save;
+pub mod sound;
 pub mod system;
 pub mod video;

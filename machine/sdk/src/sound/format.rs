@@ -25,10 +25,21 @@ pub const HIGHEST_KEY: u8 = 98;
 
 /// Attenuations count 0.75 dB, up to this one.
 pub const SILENT: u8 = 127;
+/// The attenuation in one step of volume.
+pub const VOLUME_UNIT: u8 = 3;
+
+/// The attenuation of a volume from 0 to 15.
+pub const fn attenuation(volume: u8) -> u8 {
+    match volume {
+        0 => SILENT,
+        1..=15 => (15 - volume) * VOLUME_UNIT,
+        _ => 0,
+    }
+}
 
 /// How a track starts; its voice is the first built-in one.
 pub const FIRST_LENGTH: u16 = WHOLE_NOTE / 4;
-pub const FIRST_ATTENUATION: u8 = 6;
+pub const FIRST_ATTENUATION: u8 = attenuation(13);
 
 /// A voice is feedback and algorithm as in register `$20`, a signed transposition, a signed word of
 /// sweep, and then the values of registers `$40`, `$48` ... `$F8`.

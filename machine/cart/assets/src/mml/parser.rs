@@ -14,9 +14,6 @@ const MAX_COMMANDS: usize = 100_000;
 /// The longest note or rest, in ticks.
 pub const MAX_TICKS: u16 = 4095;
 
-/// The steps of attenuation in one step of `v`.
-const VOLUME_STEP: i32 = 3;
-
 pub fn parse(text: &[u8]) -> Result<Song, Error> {
     let mut parser = Parser {
         scanner: Scanner::new(text)?,
@@ -252,13 +249,14 @@ impl Parser {
 /// The note data of the command that starts with `letter`.
 fn setting(scanner: &mut Scanner, letter: char, place: Place) -> Result<Vec<u8>, Error> {
     let (command, value) = match letter {
-        'v' => match scanner.number("the volume", 0..=15)? {
-            0 => (format::VOLUME, format::SILENT.into()),
-            volume => (format::VOLUME, (15 - volume) * VOLUME_STEP),
-        },
+        'v' => {
+            let volume = scanner.number("the volume", 0..=15)? as u8;
+            (format::VOLUME, format::attenuation(volume).into())
+        }
         '@' if scanner.take('v') => (format::VOLUME, 127 - scanner.number("the volume", 0..=127)?),
         '(' | ')' => {
-            let change = VOLUME_STEP * scanner.number_or(1, "a change of volume", 1..=15)?;
+            let change = i32::from(format::VOLUME_UNIT)
+                * scanner.number_or(1, "a change of volume", 1..=15)?;
             (
                 format::VOLUME_STEP,
                 if letter == '(' { change } else { -change },

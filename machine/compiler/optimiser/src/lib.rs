@@ -1,5 +1,12 @@
 //! Whole-program optimisation for size and speed on the 68000.
 
+#![allow(dead_code)]
+
+mod local;
+mod pipeline;
+mod program;
+mod support;
+
 use x4k_ir::{Module, VerifyError};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -10,8 +17,5 @@ pub struct Options {
 
 /// Fails only when asked to verify. Functions and globals keep their ids.
 pub fn optimise(module: &mut Module, options: Options) -> Result<(), VerifyError> {
-    if options.verify {
-        x4k_ir::verify(module)?;
-    }
-    Ok(())
+    pipeline::Optimiser { module, options }.run()
 }

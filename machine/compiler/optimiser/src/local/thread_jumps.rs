@@ -1,0 +1,397 @@
+//! Jump threading: an edge that decides a later branch goes straight to its outcome.
+
+use rustc_hash::FxHashMap;
+use x4k_ir::{Block, Cfg, Condition, Edge, Function, Op, Table, Terminator, Type, Value};
+
+use crate::support::address::is_named;
+use crate::support::bits::possible_bits;
+use crate::support::cost;
+use crate::support::edit::{Replacements, is_pure};
+use crate::support::range::Range;
+use crate::support::shape::{EdgeId, Shape, incoming};
+use crate::support::ssa::{SsaBuilder, Variable};
+
+/// Bytes of code that one edge may copy: about what its test and constant took.
+const BUDGET: i32 = 6;
+const MAX_PATH: usize = 4;
+/// How many branches above an edge are asked what they know.
+const MAX_HISTORY: usize = 3;
+
+/// The blocks on the way are copied for that edge. On the way into a loop whose first test is
+/// known, this moves the test to the bottom. No loop is peeled or given a second entry.
+pub fn thread_jumps(function: &mut Function) -> bool {
+    if function.blocks.len() < 3 {
+        return false;
+    }
+    let shape = Shape::new(function);
+    let mut threads = Vec::new();
+    // A block may be copied or have an edge moved in one batch, but not both.
+    let mut copied = Table::filled(function.blocks.len(), false);
+    let mut moved = Table::filled(function.blocks.len(), false);
+    let mut reshaped = Table::filled(shape.loops.loops.len(), false);
+    for &block in &shape.cfg.order {
+        if shape.cfg.predecessors(block).len() < 2 {
+            continue;
+        }
+        for (edge, _) in incoming(function, &shape.cfg, block) {
+            let Some(thread) = Walk::new(function, &shape.cfg, edge).decide() else {
+                continue;
+            };
+            let loops = || {
+                thread
+                    .path
+                    .iter()
+                    .filter_map(|&block| shape.loop_headed_by(block))
+            };
+            if copied[edge.from]
+                || thread
+                    .path
+                    .iter()
+                    .any(|&block| moved[block] || block == edge.from)
+                || loops().any(|id| reshaped[id])
+                || !keeps_loops_whole(function, &shape, &thread)
+            {
+                continue;
+            }
+            loops().for_each(|id| reshaped[id] = true);
+            thread.path.iter().for_each(|&block| copied[block] = true);
+            moved[edge.from] = true;
+            threads.push(thread);
+        }
+    }
+    if threads.is_empty() {
+        return false;
+    }
+    let mut copies = Vec::new();
+    for thread in &threads {
+        copy_path(function, thread, &mut copies);
+    }
+    repair_uses(function, &copies);
+    true
+}
+
+struct Thread {
+    edge: EdgeId,
+    /// All but the last end in a jump.
+    path: Vec<Block>,
+    outcome: EdgeId,
+}
+
+fn keeps_loops_whole(function: &Function, shape: &Shape, thread: &Thread) -> bool {
+    let target = thread.outcome.get(function).block;
+    let mut previous = thread.edge.from;
+    thread.path.iter().all(|&block| {
+        let from = std::mem::replace(&mut previous, block);
+        let Some(id) = shape.loop_headed_by(block) else {
+            return true;
+        };
+        if !shape.loops.contains(id, target) {
+            return true;
+        }
+        if target == block {
+            return false;
+        }
+        if shape.loops.contains(id, from) {
+            return shape.dominators.dominates(target, thread.edge.from);
+        }
+        let mut latches = shape.loops.loops[id].latches.iter();
+        block == thread.path[0]
+            && shape.entry(function, id).is_some()
+            && shape.on_every_turn(id, target)
+            && shape.loops.innermost(thread.outcome.from) == Some(id)
+            && shape.exits(function, id, thread.outcome.from)
+            && !latches.any(|&latch| shape.exits(function, id, latch))
+    })
+}
+
+/// What a value of the path is known to be.
+#[derive(Clone, Copy)]
+enum Known {
+    /// A value from before the path.
+    Earlier(Value),
+    Constant(u32),
+    Nothing,
+}
+
+/// Follows one edge, knowing its arguments and the branches that led to it.
+struct Walk<'a> {
+    function: &'a Function,
+    cfg: &'a Cfg,
+    edge: EdgeId,
+    known: Vec<(Value, Known)>,
+}
+
+impl<'a> Walk<'a> {
+    fn new(function: &'a Function, cfg: &'a Cfg, edge: EdgeId) -> Self {
+        Self {
+            function,
+            cfg,
+            edge,
+            known: Vec::new(),
+        }
+    }
+
+    fn decide(mut self) -> Option<Thread> {
+        let function = self.function;
+        let mut edge = self.edge.get(function);
+        let mut path = Vec::new();
+        let mut bytes = 0;
+        while path.len() < MAX_PATH && !path.contains(&edge.block) {
+            path.push(edge.block);
+            let data = &function.blocks[edge.block];
+            let args: Vec<_> = edge.args.iter().map(|&arg| self.get(arg)).collect();
+            self.known.extend(data.params.iter().copied().zip(args));
+            for inst in data.insts.iter().map(|&inst| &function.insts[inst]) {
+                let folded = is_pure(&inst.op)
+                    .then(|| self.fold(&inst.op, inst.results[0]))
+                    .flatten();
+                if folded.is_none() {
+                    bytes += cost::op(function, &inst.op);
+                    if bytes > BUDGET {
+                        return None;
+                    }
+                }
+                let known = folded.map_or(Known::Nothing, Known::Constant);
+                self.known
+                    .extend(inst.results.iter().map(|&result| (result, known)));
+            }
+            let index = match &data.terminator {
+                Terminator::Jump(next) => {
+                    edge = next;
+                    continue;
+                }
+                Terminator::Branch { condition, .. } => {
+                    usize::from(self.range(*condition).as_constant()? == 0)
+                }
+                Terminator::Switch { value, cases, .. } => {
+                    let range = self.range(*value);
+                    let possible = cases.iter().position(|&(case, _)| range.contains(case));
+                    if possible.is_some() {
+                        range.as_constant()?;
+                    }
+                    possible.unwrap_or(cases.len())
+                }
+                _ => return None,
+            };
+            let outcome = EdgeId {
+                from: edge.block,
+                index,
+            };
+            return Some(Thread {
+                edge: self.edge,
+                path,
+                outcome,
+            });
+        }
+        None
+    }
+
+    fn get(&self, value: Value) -> Known {
+        let found = self.known.iter().rfind(|(known, _)| *known == value);
+        found.map_or(Known::Earlier(value), |&(_, known)| known)
+    }
+
+    /// The edge, and those above it that are the only way there.
+    fn history(&self) -> impl Iterator<Item = EdgeId> {
+        let above = |edge: &EdgeId| match self.cfg.predecessors(edge.from) {
+            [_] => Some(incoming(self.function, self.cfg, edge.from).next()?.0),
+            _ => None,
+        };
+        std::iter::successors(Some(self.edge), above).take(MAX_HISTORY)
+    }
+
+    /// The comparisons that the history shows to hold.
+    fn comparisons(&self) -> impl Iterator<Item = (Condition, Value, Value)> {
+        self.history().filter_map(|edge| {
+            let Terminator::Branch { condition, .. } = self.function.blocks[edge.from].terminator
+            else {
+                return None;
+            };
+            let &Op::Compare(condition, left, right) = self.function.op_of(condition)? else {
+                return None;
+            };
+            Some((
+                if edge.index == 0 {
+                    condition
+                } else {
+                    condition.negated()
+                },
+                left,
+                right,
+            ))
+        })
+    }
+
+    fn range(&self, value: Value) -> Range {
+        let (function, ty) = (self.function, self.function.ty(value));
+        let value = match self.get(value) {
+            Known::Constant(bits) => return Range::constant(ty, bits),
+            Known::Nothing => return Range::full(ty),
+            Known::Earlier(value) => value,
+        };
+        match function.op_of(value) {
+            Some(&Op::Const(bits)) => return Range::constant(ty, bits),
+            _ if ty == Type::Ptr && is_named(function, value) => {
+                return Range::between(ty, 1, u32::MAX.into());
+            }
+            _ => {}
+        }
+        for edge in self.history() {
+            match function.blocks[edge.from].terminator {
+                Terminator::Branch { condition, .. } if condition == value => {
+                    return Range::constant(ty, (edge.index == 0).into());
+                }
+                Terminator::Switch {
+                    value: tested,
+                    ref cases,
+                    ..
+                } if tested == value && edge.index < cases.len() => {
+                    return Range::constant(ty, cases[edge.index].0);
+                }
+                _ => {}
+            }
+        }
+        let range = Range::between(ty, 0, possible_bits(function, value).into());
+        self.comparisons()
+            .fold(range, |range, (condition, left, right)| {
+                let bound = function.constant(right).filter(|_| left == value);
+                let narrower =
+                    bound.and_then(|bits| range.satisfying(condition, Range::constant(ty, bits)));
+                narrower.unwrap_or(range)
+            })
+    }
+
+    fn fold(&self, op: &Op, result: Value) -> Option<u32> {
+        match *op {
+            Op::Const(bits) => Some(bits),
+            Op::Unary(op, operand) => self
+                .range(operand)
+                .unary(op, self.function.ty(result))
+                .as_constant(),
+            Op::Binary(op, left, right) => {
+                self.range(left).binary(op, self.range(right)).as_constant()
+            }
+            Op::Compare(condition, left, right) => {
+                let repeated = || {
+                    let (Known::Earlier(left), Known::Earlier(right)) =
+                        (self.get(left), self.get(right))
+                    else {
+                        return None;
+                    };
+                    let mut same = self
+                        .comparisons()
+                        .filter(|&(_, a, b)| (a, b) == (left, right));
+                    let (earlier, ..) = same.find(|&(earlier, ..)| {
+                        earlier == condition || earlier == condition.negated()
+                    })?;
+                    Some(earlier == condition)
+                };
+                let holds = self.range(left).decide(condition, self.range(right));
+                holds.or_else(repeated).map(u32::from)
+            }
+            _ => None,
+        }
+    }
+}
+
+/// A value of a path, and what it is at the end of a copy of that path.
+struct Twin {
+    original: Value,
+    home: Block,
+    copy: Block,
+    value: Value,
+}
+
+fn copy_path(function: &mut Function, thread: &Thread, twins: &mut Vec<Twin>) {
+    let copy = function.add_block();
+    let mut edge = std::mem::replace(thread.edge.get_mut(function), copy.into());
+    let mut values: FxHashMap<Value, Value> = FxHashMap::default();
+    for &home in &thread.path {
+        let data = function.blocks[home].clone();
+        let mut defined: Vec<_> = data.params.into_iter().zip(edge.args).collect();
+        values.extend(defined.iter().copied());
+        for inst in data.insts {
+            let mut inst = function.insts[inst].clone();
+            (inst.op).for_each_operand_mut(|value| *value = *values.get(value).unwrap_or(value));
+            let types: Vec<_> = inst
+                .results
+                .iter()
+                .map(|&value| function.ty(value))
+                .collect();
+            let results = function.append(copy, inst.op, &types, inst.origin);
+            for (&original, &value) in inst.results.iter().zip(results) {
+                values.insert(original, value);
+                defined.push((original, value));
+            }
+        }
+        twins.extend(defined.into_iter().map(|(original, value)| Twin {
+            original,
+            home,
+            copy,
+            value,
+        }));
+        let index = if home == thread.outcome.from {
+            thread.outcome.index
+        } else {
+            0
+        };
+        let next = EdgeId { from: home, index }.get(function);
+        edge = Edge {
+            block: next.block,
+            args: next
+                .args
+                .iter()
+                .map(|arg| *values.get(arg).unwrap_or(arg))
+                .collect(),
+        };
+        function.blocks[copy].terminator_origin = data.terminator_origin;
+    }
+    function.blocks[copy].terminator = Terminator::Jump(edge);
+}
+
+/// Makes each use of a copied value see the original or a copy, whichever came last.
+fn repair_uses(function: &mut Function, twins: &[Twin]) {
+    let mut ssa = SsaBuilder::default();
+    let mut variables: Table<Value, Option<(Variable, Block)>> =
+        Table::filled(function.values.len(), None);
+    for twin in twins {
+        variables[twin.original]
+            .get_or_insert_with(|| (ssa.declare(function.ty(twin.original)), twin.home));
+    }
+    let mut by_block: Table<Block, Vec<(Variable, Value)>> =
+        Table::filled(function.blocks.len(), Vec::new());
+    for twin in twins {
+        if let Some((variable, _)) = variables[twin.original] {
+            by_block[twin.home].push((variable, twin.original));
+            by_block[twin.copy].push((variable, twin.value));
+        }
+    }
+    let cfg = Cfg::new(function);
+    for &block in &cfg.order {
+        // Within a copy, a use that is left means the value from before the copy began.
+        let mut repair = |function: &mut Function, value: &mut Value| {
+            if let Some(&Some((variable, home))) = variables.get(*value)
+                && home != block
+            {
+                *value = ssa.read(function, variable, block);
+            }
+        };
+        for index in 0..function.blocks[block].insts.len() {
+            let inst = function.blocks[block].insts[index];
+            let mut op = std::mem::replace(&mut function.insts[inst].op, Op::Undefined);
+            op.for_each_operand_mut(|value| repair(function, value));
+            function.insts[inst].op = op;
+        }
+        let place = &mut function.blocks[block].terminator;
+        let mut terminator = std::mem::replace(place, Terminator::Unreachable);
+        terminator.for_each_operand_mut(|value| repair(function, value));
+        function.blocks[block].terminator = terminator;
+        for (_, value) in &mut by_block[block] {
+            repair(function, value);
+        }
+        for &(variable, value) in &by_block[block] {
+            ssa.write(variable, block, value);
+        }
+    }
+    ssa.finish(function, &cfg, Replacements::default());
+}

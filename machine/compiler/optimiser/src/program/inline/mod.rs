@@ -1,0 +1,103 @@
+//! Inlining by size, from the leaves of the call graph up.
+
+mod estimate;
+mod splice;
+
+use x4k_ir::{Abi, Callee, FuncId, Function, Inline, Module, Op, Table, VerifyError};
+
+use crate::pipeline::Optimiser;
+use crate::support::calls::CallGraph;
+use crate::support::cost;
+use crate::support::edit::placed_insts;
+
+/// What a function costs apart from its body: its return, and some saving of registers.
+const FUNCTION_OVERHEAD: i32 = 6;
+/// No single site shrinks by taking in a larger callee, so none is estimated.
+const LARGEST_ESTIMATED: i32 = 400;
+/// A function stops taking in callees at this size, which is beyond any that fits the console.
+const LARGEST_CALLER: usize = 40_000;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    /// Only where the caller does not grow. This round also tidies each function for the first time.
+    Sites,
+    /// Also everywhere, when the callee's own body going away pays for that.
+    Program,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Verdict {
+    Never,
+    WhereItShrinks,
+    Everywhere,
+}
+
+/// Tidies each function that took something in, before it is weighed for its own callers.
+pub fn inline(optimiser: &mut Optimiser, scope: Scope) -> Result<bool, VerifyError> {
+    let graph = CallGraph::new(optimiser.module);
+    let mut verdicts = Table::filled(optimiser.module.functions.len(), Verdict::Never);
+    let mut changed = false;
+    for &id in &graph.bottom_up {
+        let mut function = optimiser.take(id);
+        let Module {
+            functions, sources, ..
+        } = &mut *optimiser.module;
+        let inlined = splice::inline_calls(&mut function, sources, |caller, call, callee| {
+            let body = &functions[callee];
+            let wanted = match verdicts[callee] {
+                Verdict::Never => false,
+                Verdict::WhereItShrinks => estimate::growth(caller, &caller.insts[call], body) <= 0,
+                Verdict::Everywhere => true,
+            };
+            (wanted && caller.insts.len() < LARGEST_CALLER).then_some(body)
+        });
+        if inlined || scope == Scope::Sites {
+            optimiser.tidy(&mut function)?;
+        }
+        changed |= inlined;
+        optimiser.module.functions[id] = function;
+        verdicts[id] = judge(optimiser.module, &graph, id, scope);
+    }
+    Ok(changed)
+}
+
+fn calls_to(caller: &Function, callee: FuncId) -> impl Iterator<Item = &x4k_ir::InstData> {
+    let insts = placed_insts(caller).map(|inst| &caller.insts[inst]);
+    insts.filter(move |inst| matches!(inst.op, Op::Call(Callee::Direct(id), _) if id == callee))
+}
+
+fn judge(module: &Module, graph: &CallGraph, id: FuncId, scope: Scope) -> Verdict {
+    let function = &module.functions[id];
+    let calls_itself = graph.is_recursive[id] && calls_to(function, id).next().is_some();
+    if function.inline == Inline::Never || function.abi == Abi::Interrupt || calls_itself {
+        return Verdict::Never;
+    }
+    if function.inline == Inline::Always {
+        return Verdict::Everywhere;
+    }
+    let size = cost::function(function);
+    let may_go = scope == Scope::Program && !graph.is_open[id];
+    if may_go && graph.callers[id].len() == 1 {
+        return Verdict::Everywhere;
+    }
+    if size > LARGEST_ESTIMATED {
+        return Verdict::Never;
+    }
+    let growth_in = |caller: FuncId| {
+        let caller = &module.functions[caller];
+        calls_to(caller, id)
+            .map(|call| estimate::growth(caller, call, function))
+            .sum::<i32>()
+    };
+    if may_go
+        && graph
+            .distinct_callers(id)
+            .into_iter()
+            .map(growth_in)
+            .sum::<i32>()
+            <= size + FUNCTION_OVERHEAD
+    {
+        return Verdict::Everywhere;
+    }
+    Verdict::WhereItShrinks
+}

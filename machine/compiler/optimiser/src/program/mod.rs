@@ -1,0 +1,3 @@
+//! Passes that move things between functions and globals.
+
+pub mod inline;

@@ -1,0 +1,47 @@
+//! Takes addresses and sums apart.
+
+use x4k_ir::{BinaryOp, Function, GlobalId, Op, Slot, Symbol, Value};
+
+use super::edit::signed_constant;
+
+/// The value as another plus a constant: bytes for a pointer, and wrapping for an integer.
+pub fn split_constant(function: &Function, mut value: Value) -> (Value, i32) {
+    let mut total = 0i32;
+    while let Some(&(Op::Offset(base, step) | Op::Binary(BinaryOp::Add, base, step))) =
+        function.op_of(value)
+        && let Some(step) = signed_constant(function, step)
+    {
+        (value, total) = (base, total.wrapping_add(step));
+    }
+    (value, function.ty(value).signed(total as u32))
+}
+
+/// The pointer that all offsets start from.
+pub fn root(function: &Function, mut pointer: Value) -> Value {
+    while let Some(&Op::Offset(base, _)) = function.op_of(pointer) {
+        pointer = base;
+    }
+    pointer
+}
+
+pub fn slot_and_offset(function: &Function, pointer: Value) -> Option<(Slot, i32)> {
+    let (base, offset) = split_constant(function, pointer);
+    match function.op_of(base)? {
+        Op::SlotAddress(slot) => Some((*slot, offset)),
+        _ => None,
+    }
+}
+
+pub fn global_and_offset(function: &Function, pointer: Value) -> Option<(GlobalId, i32)> {
+    let (base, offset) = split_constant(function, pointer);
+    match function.op_of(base)? {
+        Op::Address(Symbol::Global(global)) => Some((*global, offset)),
+        _ => None,
+    }
+}
+
+/// Points into a slot or a symbol, and so is not null.
+pub fn is_named(function: &Function, pointer: Value) -> bool {
+    let op = function.op_of(root(function, pointer));
+    matches!(op, Some(Op::Address(_) | Op::SlotAddress(_)))
+}

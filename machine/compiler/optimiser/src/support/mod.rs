@@ -1,0 +1,10 @@
+//! What the passes share.
+
+pub mod address;
+pub mod bits;
+pub mod calls;
+pub mod cost;
+pub mod edit;
+pub mod range;
+pub mod shape;
+pub mod ssa;

@@ -1,0 +1,82 @@
+//! A function's control flow, analysed all at once.
+
+use x4k_ir::{Block, Cfg, Dominators, Edge, Function, LoopId, Loops};
+
+/// An edge, by its source and its index among the source's edges.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct EdgeId {
+    pub from: Block,
+    pub index: usize,
+}
+
+impl EdgeId {
+    pub fn get(self, function: &Function) -> &Edge {
+        let mut edges = function.blocks[self.from].terminator.edges();
+        edges.nth(self.index).expect("the edge exists")
+    }
+
+    pub fn get_mut(self, function: &mut Function) -> &mut Edge {
+        let mut edges = function.blocks[self.from].terminator.edges_mut();
+        edges.nth(self.index).expect("the edge exists")
+    }
+}
+
+/// The edges to `block` that `cfg` knew and that are still there.
+pub fn incoming<'a>(
+    function: &'a Function,
+    cfg: &'a Cfg,
+    block: Block,
+) -> impl Iterator<Item = (EdgeId, &'a Edge)> {
+    let sources = cfg.predecessors(block).chunk_by(|a, b| a == b);
+    sources.flat_map(move |same| {
+        let from = same[0];
+        let edges = function.blocks[from].terminator.edges().enumerate();
+        edges
+            .filter(move |(_, edge)| edge.block == block)
+            .map(move |(index, edge)| (EdgeId { from, index }, edge))
+    })
+}
+
+pub struct Shape {
+    pub cfg: Cfg,
+    pub dominators: Dominators,
+    pub loops: Loops,
+}
+
+impl Shape {
+    pub fn new(function: &Function) -> Self {
+        let cfg = Cfg::new(function);
+        let dominators = Dominators::new(function, &cfg);
+        let loops = Loops::new(function, &cfg, &dominators);
+        Self {
+            cfg,
+            dominators,
+            loops,
+        }
+    }
+
+    pub fn loop_headed_by(&self, block: Block) -> Option<LoopId> {
+        let innermost = self.loops.innermost(block);
+        innermost.filter(|&id| self.loops.loops[id].header == block)
+    }
+
+    /// Whether a block of the loop has an edge out of it.
+    pub fn exits(&self, function: &Function, id: LoopId, block: Block) -> bool {
+        let mut edges = function.blocks[block].terminator.edges();
+        edges.any(|edge| !self.loops.contains(id, edge.block))
+    }
+
+    /// Whether every turn of the loop passes through the block.
+    pub fn on_every_turn(&self, id: LoopId, block: Block) -> bool {
+        let mut latches = self.loops.loops[id].latches.iter();
+        latches.all(|&latch| self.dominators.dominates(block, latch))
+    }
+
+    /// The way into the loop, if there is only one.
+    pub fn entry(&self, function: &Function, id: LoopId) -> Option<EdgeId> {
+        let edges = incoming(function, &self.cfg, self.loops.loops[id].header);
+        let mut entries = edges.filter(|(edge, _)| !self.loops.contains(id, edge.from));
+        let (first, _) = entries.next()?;
+        entries.next().is_none().then_some(first)
+    }
+}

@@ -65,7 +65,8 @@ pub enum Acknowledge {
 
 /// The circumstances of one access, and the lines that a device can drive during it.
 pub struct BusCycle<'a> {
-    /// The directly mapped memory, so that a watched page can still be served.
+    /// The directly mapped memory, so that a watched page can still be served. A change to
+    /// what is executable is certain to be seen only after [`BusCycle::end_slice`].
     pub memory: &'a mut Memory,
     /// Whether the processor is in supervisor mode.
     pub supervisor: bool,

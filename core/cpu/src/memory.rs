@@ -29,7 +29,7 @@ pub struct Page {
     pub permissions: Permissions,
     /// In user mode the page has no permissions.
     pub supervisor_only: bool,
-    /// Clocks added to each byte or word access. Pages with none are several times faster to emulate.
+    /// Clocks added to each byte or word access. Pages with none are much faster to emulate.
     pub wait_states: u8,
 }
 
@@ -69,7 +69,7 @@ impl Shortcut {
     }
 }
 
-/// Storage for the whole address space, and a table of the pages that the processor may use directly.
+/// Storage for the whole address space, and a table of the pages that the processor uses directly.
 ///
 /// Every address has a byte behind it, mapped or not; the host commits only those that are touched.
 pub struct Memory {

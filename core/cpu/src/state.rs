@@ -43,8 +43,8 @@ pub enum Activity {
 pub enum Exit {
     /// The slice or the step is over.
     Completed,
-    /// [`Bus::intercepts`] asked to stop. Nothing is stacked, the mode is unchanged, and `pc` is the
-    /// exception's `instruction_address`. What the instruction did before it faulted stays done.
+    /// [`Bus::intercepts`] asked to stop. Nothing is stacked, the mode is unchanged, and `pc` is
+    /// the exception's `instruction_address`. What the instruction did before a fault stays done.
     /// [`Cpu::take_exception`] goes on from there.
     Intercepted(Exception),
     /// A double fault has halted the processor.

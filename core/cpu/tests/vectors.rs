@@ -1,5 +1,5 @@
-//! Runs the single-instruction vectors of SingleStepTests/m68000, from the folder that `X4K_VECTORS`
-//! names. A relative path starts at the workspace's root.
+//! Runs the single-instruction vectors of SingleStepTests/m68000, from the folder that
+//! `X4K_VECTORS` names. A relative path starts at the workspace's root.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader};

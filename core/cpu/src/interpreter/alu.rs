@@ -5,7 +5,7 @@
 use super::flags::Flags;
 use super::operand::{Byte, Width};
 
-/// An operation on two values. For shifts and bit operations, `source` is the count or the bit's number.
+/// An operation on two values. `source` is also a shift's count or a bit's number.
 pub trait Operator {
     /// False for comparisons and tests, which only set flags.
     const WRITES: bool = true;
@@ -86,7 +86,8 @@ operators! {
         let extend = u32::from(flags.extend);
         let binary = destination.wrapping_sub(source + extend);
         let half_borrow = destination & 15 < (source & 15) + extend;
-        let difference = binary.wrapping_sub(decimal_correction(half_borrow, destination < source + extend));
+        let borrow = destination < source + extend;
+        let difference = binary.wrapping_sub(decimal_correction(half_borrow, borrow));
         flags.overflow = Byte::is_negative(binary & !difference);
         chained::<Byte>(flags, difference, (difference as i32) < 0)
     },

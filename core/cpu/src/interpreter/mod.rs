@@ -1,7 +1,7 @@
 //! The interpreter: a table of 65,536 handlers, each specialised for its operation, size and modes.
 //!
-//! The inner loop watches one number, `deadline`. Whatever else needs attention (an exception, a new
-//! interrupt level or mask, tracing, `STOP`, the bus ending the slice) sets it to zero.
+//! The inner loop watches one number, `deadline`. Whatever else needs attention (an exception, a
+//! new interrupt level or mask, tracing, `STOP`, the bus ending the slice) sets it to zero.
 
 mod access;
 mod alu;
@@ -14,14 +14,17 @@ mod table;
 
 use crate::decode::decode;
 use crate::memory::Shortcut;
-use crate::{AccessKind, Activity, Bus, Cpu, Exception, Exit, Memory, Permissions, Status, Vector};
+use crate::{
+    AccessKind, Activity, Bus, Cpu, Exception, Exit, Memory, PAGE_SIZE, Permissions, Status, Vector,
+};
 use flags::Flags;
 
 /// The index of A0 among the registers.
 const A0: usize = 8;
 const SP: usize = 15;
-/// How far an instruction's last word can lie from its first.
-const LAST_WORD_REACH: u32 = 8;
+const LONGEST_INSTRUCTION: u32 = 10;
+/// No slice ends so late that its last instruction could wrap the clock round and start it again.
+const CLOCK_LIMIT: u64 = u64::MAX / 2;
 
 /// An exception has been raised, and the instruction goes no further.
 struct Abort;
@@ -117,39 +120,49 @@ impl<'a> Core<'a> {
         self.settle()
     }
 
-    /// The inner loop. It leaves to `execute_carefully` any instruction that may touch a page which
-    /// is not executable or has wait states.
+    /// The inner loop. It checks permission only on leaving the one or two pages checked last, and
+    /// leaves to `execute_carefully` any instruction that may touch a page with no shortcut.
     #[inline(never)]
     fn execute_until_deadline(&mut self) {
         let handlers = table::handlers();
         let shortcut = Shortcut::new(Permissions::EXECUTE, self.cpu.is_supervisor());
         let mut pc = self.cpu.pc;
-        // Jumps check their targets, so only a debugger can have made this odd.
-        if pc & 1 != 0 {
-            return self.execute_carefully();
-        }
-        while self.memory.has_shortcut(pc, shortcut)
-            && self
+        // Jumps check their targets, so only a debugger can have made the address odd.
+        while pc & 1 == 0 && self.memory.has_shortcut(pc, shortcut) {
+            let page = pc & !(PAGE_SIZE - 1);
+            let mut last_start = PAGE_SIZE - LONGEST_INSTRUCTION;
+            if self
                 .memory
-                .has_shortcut(pc.wrapping_add(LAST_WORD_REACH), shortcut)
-        {
-            let opcode = self.memory.word(pc);
-            self.cpu.instruction_address = pc;
-            pc = handlers[usize::from(opcode)](self, opcode.into(), pc.wrapping_add(2));
-            if self.cpu.clock >= self.deadline {
-                self.cpu.pc = pc;
-                return;
+                .has_shortcut(page.wrapping_add(PAGE_SIZE), shortcut)
+            {
+                last_start += PAGE_SIZE;
+            }
+            if pc - page > last_start {
+                break;
+            }
+            while pc.wrapping_sub(page) <= last_start {
+                pc = self.dispatch(handlers, pc);
+                if self.cpu.clock >= self.deadline {
+                    self.cpu.pc = pc;
+                    return;
+                }
             }
         }
         self.cpu.pc = pc;
         self.execute_carefully();
     }
 
+    #[inline(always)]
+    fn dispatch(&mut self, handlers: &table::Handlers, pc: u32) -> u32 {
+        let opcode = self.memory.word(pc);
+        self.cpu.instruction_address = pc;
+        handlers[usize::from(opcode)](self, opcode.into(), pc.wrapping_add(2))
+    }
+
     /// Executes one instruction after checking each of its words, and charges their wait states.
     fn execute_carefully(&mut self) {
         let pc = self.cpu.pc;
-        let opcode = self.memory.word(pc);
-        let length = decode(opcode).map_or(2, |instruction| instruction.length());
+        let length = decode(self.memory.word(pc)).map_or(2, |instruction| instruction.length());
         for address in (0..length).step_by(2).map(|offset| pc.wrapping_add(offset)) {
             if self.check_fetch(address).is_err() {
                 return;
@@ -157,8 +170,7 @@ impl<'a> Core<'a> {
             self.spend(self.memory.page(address).wait_states.into());
             self.cpu.instruction_address = pc;
         }
-        self.cpu.pc =
-            table::handlers()[usize::from(opcode)](self, opcode.into(), pc.wrapping_add(2));
+        self.cpu.pc = self.dispatch(table::handlers(), pc);
     }
 
     fn check_fetch(&mut self, address: u32) -> Outcome {
@@ -182,7 +194,7 @@ impl<'a> Core<'a> {
     }
 
     fn sr(&self) -> u16 {
-        self.cpu.sr.bits() & 0xFF00 | self.flags.bits()
+        (self.cpu.sr & Status::all()).bits() & 0xFF00 | self.flags.bits()
     }
 
     fn set_sr(&mut self, word: u16) {
@@ -195,6 +207,3 @@ impl<'a> Core<'a> {
         self.deadline = 0;
     }
 }
-
-/// No slice ends so late that its last instruction could wrap the clock round and start it again.
-const CLOCK_LIMIT: u64 = u64::MAX / 2;

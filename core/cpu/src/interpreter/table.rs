@@ -19,10 +19,10 @@ use crate::instruction::{
 /// Takes the opcode and the address after it, and gives the address of the next instruction.
 pub type Handler = fn(&mut Core, u32, u32) -> u32;
 
-const OPCODES: usize = 1 << 16;
+pub type Handlers = [Handler; 1 << 16];
 
-pub fn handlers() -> &'static [Handler; OPCODES] {
-    static HANDLERS: LazyLock<Box<[Handler; OPCODES]>> = LazyLock::new(|| {
+pub fn handlers() -> &'static Handlers {
+    static HANDLERS: LazyLock<Box<Handlers>> = LazyLock::new(|| {
         let handlers: Vec<_> = (0..=u16::MAX)
             .map(|opcode| decode(opcode).map_or(ILLEGAL, select))
             .collect();
@@ -54,17 +54,19 @@ macro_rules! by_mode {
         by_mode!($mode, $alias in alterable PcDisplacement PcIndexed Immediate $($extra)* => $body)
     };
     ($mode:expr, $alias:ident in alterable $($extra:ident)* => $body:expr) => {
-        by_mode!($mode, $alias in extended DataRegister Indirect PostIncrement PreDecrement $($extra)* => $body)
+        by_mode!($mode, $alias in extended DataRegister Indirect PostIncrement PreDecrement
+            $($extra)* => $body)
     };
     ($mode:expr, $alias:ident in control => $body:expr) => {
         by_mode!($mode, $alias in extended Indirect PcDisplacement PcIndexed => $body)
     };
     ($mode:expr, $alias:ident in extended $($extra:ident)* => $body:expr) => {
-        by_mode!($mode, $alias in [Displacement Indexed AbsoluteShort AbsoluteLong $($extra)*] => $body,
-            else unreachable!("the decoder allows no other mode"))
+        by_mode!($mode, $alias in [Displacement Indexed AbsoluteShort AbsoluteLong $($extra)*]
+            => $body, else unreachable!("the decoder allows no other mode"))
     };
     ($mode:expr, $alias:ident in rare $($extra:ident)* => $body:expr) => {
-        by_mode!($mode, $alias in [DataRegister $($extra)*] => $body, else { type $alias = AnyMemory; $body })
+        by_mode!($mode, $alias in [DataRegister $($extra)*] => $body,
+            else { type $alias = AnyMemory; $body })
     };
     ($mode:expr, $alias:ident in [$($name:ident)*] => $body:expr, else $otherwise:expr) => {
         match $mode {
@@ -243,10 +245,18 @@ fn any_move(instruction: Instruction) -> Handler {
         (Some(Operand::UserStackPointer), _) => handler!(system::move_from_user_stack_pointer),
         (_, Some(Operand::UserStackPointer)) => handler!(system::move_to_user_stack_pointer),
         _ if destination == Mode::AddressRegister => {
-            by_size!(instruction.size, W in word or long => by_mode!(source, S in any => handler!(movement::to_address_register::<W, S>)))
+            by_size!(instruction.size, W in word or long => {
+                by_mode!(source, S in any => {
+                    handler!(movement::to_address_register::<W, S>)
+                })
+            })
         }
         _ => {
-            by_size!(instruction.size, W => by_mode!(source, S in any => plain_move::<W, S>(destination)))
+            by_size!(instruction.size, W => {
+                by_mode!(source, S in any => {
+                    plain_move::<W, S>(destination)
+                })
+            })
         }
     }
 }
@@ -308,15 +318,27 @@ fn logic_to_operand<O: Operator>(instruction: Instruction, form: Form) -> Handle
 }
 
 fn to_data_register<O: Operator>(instruction: Instruction) -> Handler {
-    by_size!(instruction.size, W => by_mode!(mode(instruction.source), S in any => handler!(arithmetic::to_data_register::<O, W, S>)))
+    by_size!(instruction.size, W => {
+        by_mode!(mode(instruction.source), S in any => {
+            handler!(arithmetic::to_data_register::<O, W, S>)
+        })
+    })
 }
 
 fn to_address_register<O: Operator>(instruction: Instruction) -> Handler {
-    by_size!(instruction.size, W in word or long => by_mode!(mode(instruction.source), S in any => handler!(arithmetic::to_address_register::<O, W, S>)))
+    by_size!(instruction.size, W in word or long => {
+        by_mode!(mode(instruction.source), S in any => {
+            handler!(arithmetic::to_address_register::<O, W, S>)
+        })
+    })
 }
 
 fn to_operand<O: Operator, S: Source>(instruction: Instruction) -> Handler {
-    by_size!(instruction.size, W => by_mode!(mode(instruction.destination), D in alterable => handler!(arithmetic::to_operand::<O, W, S, D>)))
+    by_size!(instruction.size, W => {
+        by_mode!(mode(instruction.destination), D in alterable => {
+            handler!(arithmetic::to_operand::<O, W, S, D>)
+        })
+    })
 }
 
 fn extended<O: Operator, W: Width, const DECIMAL: bool>(mode: Mode) -> Handler {
@@ -333,19 +355,27 @@ fn test<W: Width>(mode: Mode) -> Handler {
 fn unary<W: Width>(operator: Unary, mode: Mode) -> Handler {
     match operator {
         Unary::Clear => {
-            by_mode!(mode, D in alterable => handler!(arithmetic::with_constant::<alu::And, W, D, 0>))
+            by_mode!(mode, D in alterable => {
+                handler!(arithmetic::with_constant::<alu::And, W, D, 0>)
+            })
         }
         Unary::Not => {
-            by_mode!(mode, D in rare => handler!(arithmetic::with_constant::<alu::ExclusiveOr, W, D, { u32::MAX }>))
+            by_mode!(mode, D in rare => {
+                handler!(arithmetic::with_constant::<alu::ExclusiveOr, W, D, { u32::MAX }>)
+            })
         }
         Unary::Negate => {
             by_mode!(mode, D in rare => handler!(arithmetic::negate::<alu::Subtract, W, D, false>))
         }
         Unary::NegateExtended => {
-            by_mode!(mode, D in rare => handler!(arithmetic::negate::<alu::SubtractExtended, W, D, false>))
+            by_mode!(mode, D in rare => {
+                handler!(arithmetic::negate::<alu::SubtractExtended, W, D, false>)
+            })
         }
         Unary::NegateDecimal => {
-            by_mode!(mode, D in rare => handler!(arithmetic::negate::<alu::SubtractDecimal, Byte, D, true>))
+            by_mode!(mode, D in rare => {
+                handler!(arithmetic::negate::<alu::SubtractDecimal, Byte, D, true>)
+            })
         }
     }
 }
@@ -371,7 +401,9 @@ fn shift<O: Operator>(instruction: Instruction) -> Handler {
             by_size!(instruction.size, W => handler!(arithmetic::shift_register::<O, W, Quick>))
         }
         Some(_) => {
-            by_size!(instruction.size, W => handler!(arithmetic::shift_register::<O, W, DataRegister>))
+            by_size!(instruction.size, W => {
+                handler!(arithmetic::shift_register::<O, W, DataRegister>)
+            })
         }
     }
 }

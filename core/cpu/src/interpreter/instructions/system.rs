@@ -41,7 +41,7 @@ pub fn check<S: Source>(step: &mut Step) -> Outcome {
         step.idle(6);
         return Ok(());
     }
-    // The first test is of the bound less the value; only if that passes does the sign get its turn.
+    // The chip first tests the bound less the value, and only then the sign.
     let fails_first_test = bound.checked_sub(value).is_none_or(|room| room < 0);
     step.idle(if fails_first_test { 4 } else { 6 });
     Err(step.trap(Vector::CHK))

@@ -202,7 +202,7 @@ impl Video {
             Target::TextVram { offset } => self.text.write(offset, write, &self.crtc),
             Target::CrtcRegister(number) => self.crtc.write(number, write),
             Target::CrtcOperation => self.crtc.write_operation(write),
-            Target::PaletteEntry(entry) => self.palette.write(entry, write),
+            Target::PaletteEntry(entry) => self.write_palette(entry, write),
             Target::ControllerRegister(number) => self.controller.write(number, write),
             Target::SpriteTable { sprite, word } => self.sprites.write_table(sprite, word, write),
             Target::SpriteRegister(number) => self.sprites.write_register(number, write),

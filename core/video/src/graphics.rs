@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::crtc::{Crtc, GraphicLayout};
-use crate::line::copy_wrapping;
+use crate::line::{CHUNK, copy_wrapping};
 use crate::memory::{Memory, Write};
 
 const SIZE: usize = 512;
@@ -99,12 +99,23 @@ impl Graphics {
         &self.halves[page / 2][y % SIZE * SIZE..][..SIZE]
     }
 
-    /// The values of a 4-bit page along a picture row.
+    /// Replaces each byte of `out` by `combine` of it and a 4-bit page's dot along a picture row.
     #[inline(always)]
-    pub(crate) fn draw_page(&self, page: usize, crtc: &Crtc, row: usize, out: &mut [u8]) {
+    pub(crate) fn draw_page(
+        &self,
+        page: usize,
+        crtc: &Crtc,
+        row: usize,
+        out: &mut [u8],
+        combine: impl Fn(u8, u8) -> u8,
+    ) {
         let (x, y) = crtc.graphic_origin(page, row);
-        copy_wrapping(out, self.row(page, y), x);
-        keep_nibble(page, out);
+        let row = self.row(page, y);
+        if page.is_multiple_of(2) {
+            combine_wrapping(out, row, x, |old, byte| combine(old, byte & 15));
+        } else {
+            combine_wrapping(out, row, x, |old, byte| combine(old, byte >> 4));
+        }
     }
 
     /// The values of the 1024x1024 page along a picture row.
@@ -119,6 +130,34 @@ impl Graphics {
             x += run.len();
             out = rest;
         }
+    }
+}
+
+/// Goes along `row` from `x`, round its end, in whole chunks.
+#[inline(always)]
+fn combine_wrapping(mut out: &mut [u8], row: &[u8], mut x: usize, combine: impl Fn(u8, u8) -> u8) {
+    const LAST_CHUNK: usize = SIZE - CHUNK;
+    let mut seam = [0; 2 * CHUNK];
+    seam[..CHUNK].copy_from_slice(&row[LAST_CHUNK..]);
+    seam[CHUNK..].copy_from_slice(&row[..CHUNK]);
+    while !out.is_empty() {
+        x %= SIZE;
+        let source = if x <= LAST_CHUNK {
+            &row[x..]
+        } else {
+            &seam[x - LAST_CHUNK..]
+        };
+        let (run, rest) = out.split_at_mut(out.len().min(source.len() / CHUNK * CHUNK));
+        x += run.len();
+        combine_run(run, source, &combine);
+        out = rest;
+    }
+}
+
+#[inline(always)]
+fn combine_run(run: &mut [u8], source: &[u8], combine: impl Fn(u8, u8) -> u8) {
+    for (old, &byte) in run.iter_mut().zip(source) {
+        *old = combine(*old, byte);
     }
 }
 

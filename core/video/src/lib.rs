@@ -21,6 +21,7 @@ mod bus;
 mod controller;
 mod crtc;
 mod graphics;
+mod kernels;
 mod line;
 mod memory;
 mod mixer;

@@ -7,8 +7,13 @@
 /// The widest and tallest picture; the beam's dots and rows beyond it are not kept.
 pub(crate) const MAX_SIZE: usize = 1024;
 
-/// Room for the widest line, started up to one 16-dot cell early and ended on a whole cell.
-pub(crate) const LINE_CAPACITY: usize = MAX_SIZE + 32;
+/// Layers are drawn in whole chunks of this many dots, so that no loop has a ragged end.
+pub(crate) const CHUNK: usize = 32;
+
+pub(crate) type Chunk = [u8; CHUNK];
+
+/// Room for the widest line, started up to a chunk early.
+pub(crate) const LINE_CAPACITY: usize = MAX_SIZE + CHUNK;
 
 /// One palette index for each dot of a line.
 pub(crate) type Line = [u8; LINE_CAPACITY];
@@ -27,10 +32,10 @@ pub(crate) fn copy_wrapping(out: &mut [u8], ring: &[u8], start: usize) {
     }
 }
 
-/// An `if` whose arms are both already computed, and so never becomes a branch.
+/// An `if` whose arms are both already computed, and so needs no branch.
 #[inline(always)]
 pub(crate) fn select<T>(condition: bool, chosen: T, otherwise: T) -> T {
-    std::hint::select_unpredictable(condition, chosen, otherwise)
+    if condition { chosen } else { otherwise }
 }
 
 /// Whether the 4-bit dot of a text, sprite or BG palette index is drawn.

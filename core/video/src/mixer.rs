@@ -4,15 +4,19 @@
 //! 2. Text and sprites compete by their dots, and one survives.
 //! 3. The graphics' rank puts them before or behind the survivor.
 //! 4. The front one shows unless its colour word is `$0000`.
+//!
+//! Most lines end as one palette entry a dot, and take a single look-up. Blends and 65536 colours
+//! make colours that no entry holds, so those lines are mixed as colour words.
 
 use bitflags::bitflags;
 
 use crate::controller::{Controller, Enable, Priorities};
 use crate::crtc::{Crtc, GraphicLayout};
 use crate::graphics::Graphics;
-use crate::line::{LINE_CAPACITY, is_opaque, select};
+use crate::kernels::Kernels;
+use crate::line::{CHUNK, LINE_CAPACITY, is_opaque, select};
 use crate::memory::Memory;
-use crate::palette::{Colour, Contrast, Palette};
+use crate::palette::{Colour, Palette, Shades};
 
 bitflags! {
     /// Layers that the host can hide for inspection. The program cannot tell.
@@ -30,16 +34,20 @@ bitflags! {
     }
 }
 
+/// The graphic rank that leaves no room for text and sprites.
+const GRAPHICS_ALONE: u16 = 3;
+
 /// What the mixer reads, for one picture row.
 pub(crate) struct Sources<'a> {
     pub controller: &'a Controller,
     pub crtc: &'a Crtc,
     pub graphics: &'a Graphics,
     pub palette: &'a Palette,
+    pub shades: &'a Shades,
     pub contrast: u8,
     pub hidden: Layers,
     pub row: usize,
-    /// Palette indices, all 0 if the layer is off.
+    /// Palette indices in whole chunks, all 0 if the layer is off.
     pub text: &'a [u8],
     pub sprites: &'a [u8],
 }
@@ -49,135 +57,197 @@ pub(crate) struct Sources<'a> {
 pub(crate) struct Mixer {
     /// Palette indices of the survivor of text and sprites.
     survivors: Memory<u8, LINE_CAPACITY>,
-    /// 1 where the survivor is in front of the graphics.
+    /// `0xFF` where the survivor is in front of the graphics, otherwise 0.
     survivor_in_front: Memory<u8, LINE_CAPACITY>,
-    /// The survivors' colours, and in the end the line's.
-    colours: Memory<u16, LINE_CAPACITY>,
-    graphic_colours: Memory<u16, LINE_CAPACITY>,
-    /// The values of the graphic pages, front first; with 65536 colours, low and high bytes.
+    /// The value of the front-most graphic dot that is not 0.
+    graphic_values: Memory<u8, LINE_CAPACITY>,
+    /// The two front pages; with 65536 colours, the low and high bytes.
     pages: [Memory<u8, LINE_CAPACITY>; 2],
-    merged: Memory<u8, LINE_CAPACITY>,
-    nibbles: Memory<u8, LINE_CAPACITY>,
+    /// Palette entries, or the graphics' colour words.
+    words: Memory<u16, LINE_CAPACITY>,
+    survivor_colours: Memory<u16, LINE_CAPACITY>,
 }
 
 impl Mixer {
     #[inline(always)]
-    pub fn mix(&mut self, sources: &Sources, out: &mut [u32]) {
-        let width = out.len();
-        let priorities = sources.controller.priorities();
-        self.choose_survivors(sources, priorities, width);
-        if priorities.graphic_rank() == 3 {
-            self.colours[..width].fill(0);
-        } else {
-            let look_up = |index| sources.palette.sprite(index);
-            colour(
-                &mut self.colours[..width],
-                &self.survivors[..width],
-                look_up,
-            );
-        }
-        if sources.controller.shows_graphics() {
-            self.colour_graphics(sources, width);
-            self.apply_effects(sources, width);
-            self.lay_graphics(width);
-        }
-        let pixels = out.iter_mut().zip(&self.colours[..width]);
-        if sources.contrast == Contrast::FULL {
-            for (pixel, &word) in pixels {
-                *pixel = Colour(word).rgb();
+    pub fn mix(&mut self, kernels: impl Kernels, sources: &Sources, out: &mut [u32]) {
+        let controller = sources.controller;
+        let priorities = controller.priorities();
+        self.choose_survivors(sources, priorities);
+        if !controller.shows_graphics() {
+            if priorities.graphic_rank() == GRAPHICS_ALONE {
+                return out.fill(0);
             }
-        } else {
-            for (pixel, &word) in pixels {
-                *pixel = Colour(word).dimmed(sources.contrast);
+            for (pixel, &index) in out.iter_mut().zip(&*self.survivors) {
+                *pixel = sources.shades.pixels[256 + usize::from(index)];
             }
+        } else if controller
+            .enable()
+            .intersects(Enable::BLEND_ALL | Enable::EFFECT)
+            || controller.graphic_layout() == GraphicLayout::Colours65536
+        {
+            self.colour_graphics(sources);
+            self.mix_colours(sources, out);
+        } else {
+            self.merge_pages(sources);
+            self.mix_entries(kernels, sources, out);
         }
     }
 
     #[inline(always)]
-    fn choose_survivors(&mut self, sources: &Sources, priorities: Priorities, width: usize) {
-        let text_is_upper = priorities.text_rank() <= priorities.sprite_rank();
-        let (upper, lower) = if text_is_upper {
+    fn choose_survivors(&mut self, sources: &Sources, priorities: Priorities) {
+        let (upper, lower) = if priorities.text_rank() <= priorities.sprite_rank() {
             (sources.text, sources.sprites)
         } else {
             (sources.sprites, sources.text)
         };
-        // Between two clear dots the sprite layer's palette block counts, and text has none.
-        let upper_in_front = u8::from(priorities.graphic_rank() >= 1);
-        let lower_in_front = u8::from(priorities.graphic_rank() >= 2);
-        let results = self.survivors[..width]
+        let upper_in_front = select(priorities.graphic_rank() >= 1, 0xFF, 0);
+        let lower_in_front = select(priorities.graphic_rank() >= 2, 0xFF, 0);
+        let results = self
+            .survivors
             .iter_mut()
-            .zip(&mut self.survivor_in_front[..width]);
+            .zip(self.survivor_in_front.iter_mut());
         for ((survivor, in_front), (&upper, &lower)) in results.zip(upper.iter().zip(lower)) {
+            // Between two clear dots the sprite layer's palette block counts, and text has none.
             let upper_wins = is_opaque(upper) | ((upper != 0) & !is_opaque(lower));
             *survivor = select(upper_wins, upper, lower);
             *in_front = select(upper_wins, upper_in_front, lower_in_front);
         }
     }
 
+    /// Step 1, for a layout of up to 256 colours.
     #[inline(always)]
-    fn colour_graphics(&mut self, sources: &Sources, width: usize) {
+    fn merge_pages(&mut self, sources: &Sources) {
         let layout = sources.controller.graphic_layout();
-        let colours = &mut self.graphic_colours[..width];
-        let nibbles = &mut self.nibbles[..width];
-        if layout == GraphicLayout::Colours65536 {
-            let [low, high] = &mut self.pages;
-            sources.draw_slot_pair(0, &mut low[..width], nibbles);
-            sources.draw_slot_pair(2, &mut high[..width], nibbles);
-            let shown = !sources.hidden.contains(Layers::PAGE_0);
-            for (colour, (&low, &high)) in colours.iter_mut().zip(low.iter().zip(high.iter())) {
-                *colour = select(
-                    shown,
-                    sources.palette.direct(u16::from_le_bytes([low, high])).0,
-                    0,
-                );
-            }
-            return;
-        }
-        let (merged, page) = (&mut self.merged[..width], &mut self.pages[0][..width]);
+        let merged = &mut self.graphic_values[..sources.width()];
+        let cover = |behind: u8, value: u8| select(value != 0, value, behind);
         merged.fill(0);
         for depth in (0..layout.pages()).rev() {
-            if sources.shows_page_at(depth) {
-                sources.draw_page_at(depth, page, nibbles);
+            if !sources.shows_page_at(depth) {
+                continue;
+            }
+            if layout == GraphicLayout::Colours16 {
+                sources.draw_slot(depth, merged, cover);
+            } else {
+                let page = &mut self.pages[0][..sources.width()];
+                sources.draw_page_at(depth, page);
                 for (merged, &value) in merged.iter_mut().zip(&*page) {
-                    *merged = select(value != 0, value, *merged);
+                    *merged = cover(*merged, value);
                 }
             }
         }
-        colour(colours, merged, |value| sources.palette.graphic(value));
     }
 
-    /// Special priority and translucency. It expects the front page's values in `pages`.
+    /// Steps 3 and 4 on palette entries.
     #[inline(always)]
-    fn apply_effects(&mut self, sources: &Sources, width: usize) {
-        let enable = sources.controller.enable();
+    fn mix_entries(&mut self, kernels: impl Kernels, sources: &Sources, out: &mut [u32]) {
+        let [solid_graphics, mut solid_survivors] = sources.shades.solid;
+        if sources.controller.priorities().graphic_rank() == GRAPHICS_ALONE {
+            solid_survivors.fill(0);
+        }
+        let chunks = self.words[..sources.width()]
+            .as_chunks_mut::<CHUNK>()
+            .0
+            .iter_mut();
+        let graphics = self.graphic_values.as_chunks().0;
+        let survivors = self
+            .survivors
+            .as_chunks()
+            .0
+            .iter()
+            .zip(self.survivor_in_front.as_chunks::<CHUNK>().0);
+        for ((entries, &graphics), (&survivors, &in_front)) in chunks.zip(graphics).zip(survivors) {
+            let graphic_is_solid = kernels.members(&solid_graphics, &graphics);
+            let survivor_is_solid = kernels.members(&solid_survivors, &survivors);
+            for x in 0..CHUNK {
+                let shows = survivor_is_solid[x] & (in_front[x] | !graphic_is_solid[x]);
+                entries[x] =
+                    u16::from_le_bytes([survivors[x] & shows | graphics[x] & !shows, shows & 1]);
+            }
+        }
+        for (pixel, &entry) in out.iter_mut().zip(&*self.words) {
+            *pixel = sources.shades.pixels[usize::from(entry) % 512];
+        }
+    }
+
+    /// Step 1, as colour words.
+    #[inline(always)]
+    fn colour_graphics(&mut self, sources: &Sources) {
+        let width = sources.width();
+        if sources.controller.graphic_layout() != GraphicLayout::Colours65536 {
+            self.merge_pages(sources);
+            for (word, &value) in self.words[..width].iter_mut().zip(&*self.graphic_values) {
+                *word = sources.palette.graphic(value).0;
+            }
+        } else if sources.hidden.contains(Layers::PAGE_0) {
+            self.words.fill(0);
+        } else {
+            let [low, high] = &mut self.pages;
+            sources.draw_slot_pair(0, &mut low[..width]);
+            sources.draw_slot_pair(2, &mut high[..width]);
+            for (word, (&low, &high)) in self.words[..width]
+                .iter_mut()
+                .zip(low.iter().zip(high.iter()))
+            {
+                *word = sources.palette.direct(u16::from_le_bytes([low, high])).0;
+            }
+        }
+    }
+
+    /// The effects, and steps 3 and 4, on colour words.
+    #[inline(always)]
+    fn mix_colours(&mut self, sources: &Sources, out: &mut [u32]) {
+        let (width, enable) = (sources.width(), sources.controller.enable());
+        let alone = sources.controller.priorities().graphic_rank() == GRAPHICS_ALONE;
+        for (word, &index) in self.survivor_colours[..width]
+            .iter_mut()
+            .zip(&*self.survivors)
+        {
+            *word = if alone {
+                0
+            } else {
+                sources.palette.sprite(index).0
+            };
+        }
         if enable.contains(Enable::BLEND_ALL) {
             let rear = sources.palette.sprite(0);
-            for word in &mut self.graphic_colours[..width] {
+            for word in &mut self.words[..width] {
                 *word = Colour(*word).over(rear).0;
             }
         } else if enable.contains(Enable::EFFECT) && sources.shows_page_at(0) {
-            self.apply_to_marked_dots(sources, enable, width);
+            self.treat_marked_dots(sources, enable);
+        }
+        let survivors = self.survivor_colours.iter().zip(&*self.survivor_in_front);
+        for ((pixel, &graphic), (&survivor, &in_front)) in
+            out.iter_mut().zip(&*self.words).zip(survivors)
+        {
+            let survivor_shows = (graphic == 0) | ((in_front != 0) & (survivor != 0));
+            *pixel = Colour(select(survivor_shows, survivor, graphic)).dimmed(sources.contrast);
         }
     }
 
-    fn apply_to_marked_dots(&mut self, sources: &Sources, enable: Enable, width: usize) {
+    /// Special priority and translucency.
+    fn treat_marked_dots(&mut self, sources: &Sources, enable: Enable) {
         let (layout, palette) = (sources.controller.graphic_layout(), sources.palette);
+        let direct = layout == GraphicLayout::Colours65536;
+        let look_up = |value| {
+            if direct {
+                palette.direct(value)
+            } else {
+                palette.graphic(value as u8)
+            }
+        };
         let blends_graphics =
             enable.contains(Enable::TRANSLUCENT | Enable::BLEND_GRAPHICS) && layout.pages() > 1;
         let [front, second] = &mut self.pages;
-        if blends_graphics {
-            sources.draw_page_at(1, &mut second[..width], &mut self.nibbles[..width]);
+        if !direct {
+            sources.draw_page_at(0, &mut front[..sources.width()]);
         }
-        for x in 0..width {
-            let direct = layout == GraphicLayout::Colours65536;
+        if blends_graphics {
+            sources.draw_page_at(1, &mut second[..sources.width()]);
+        }
+        for x in 0..sources.width() {
             let value = u16::from_le_bytes([front[x], if direct { second[x] } else { 0 }]);
-            let look_up = |value| {
-                if direct {
-                    palette.direct(value)
-                } else {
-                    palette.graphic(value as u8)
-                }
-            };
             let (marked, mut colour) = if enable.contains(Enable::MARK_BY_VALUE) {
                 (value & 1 == 1, look_up(value & !1))
             } else {
@@ -192,67 +262,52 @@ impl Mixer {
             if !enable.contains(Enable::TRANSLUCENT) {
                 self.survivor_in_front[x] = 0;
             } else if enable.contains(Enable::BLEND_TEXT) && self.survivor_in_front[x] == 0 {
-                colour = colour.over(Colour(self.colours[x]));
+                colour = colour.over(Colour(self.survivor_colours[x]));
             }
-            self.graphic_colours[x] = colour.0;
-        }
-    }
-
-    #[inline(always)]
-    fn lay_graphics(&mut self, width: usize) {
-        let graphics = self.graphic_colours[..width]
-            .iter()
-            .zip(&self.survivor_in_front[..width]);
-        for (colour, (&graphic, &in_front)) in self.colours[..width].iter_mut().zip(graphics) {
-            let survivor_shows = (graphic == 0) | ((in_front != 0) & (*colour != 0));
-            *colour = select(survivor_shows, *colour, graphic);
+            self.words[x] = colour.0;
         }
     }
 }
 
 impl Sources<'_> {
+    #[inline(always)]
+    fn width(&self) -> usize {
+        self.text.len()
+    }
+
     /// Whether the layout's page at this depth, from 0 at the front, is on and not hidden.
     #[inline(always)]
     fn shows_page_at(&self, depth: usize) -> bool {
-        let slots_per_page = 4 / self.controller.graphic_layout().pages();
-        let page = self.controller.priorities().page(depth * slots_per_page) / slots_per_page;
+        let priorities = self.controller.priorities();
+        let page = match self.controller.graphic_layout() {
+            GraphicLayout::Colours16 => priorities.page(depth),
+            GraphicLayout::Colours256 => priorities.page(2 * depth) / 2,
+            GraphicLayout::Colours65536 | GraphicLayout::Large => 0,
+        };
         self.controller.shows_graphic_depth(depth) && self.hidden.bits() >> page & 1 == 0
     }
 
     /// The values of the page at a depth, in a layout of up to 256 colours.
     #[inline(always)]
-    fn draw_page_at(&self, depth: usize, out: &mut [u8], nibbles: &mut [u8]) {
+    fn draw_page_at(&self, depth: usize, out: &mut [u8]) {
         match self.controller.graphic_layout() {
             GraphicLayout::Large => self.graphics.draw_large(self.crtc, self.row, out),
-            GraphicLayout::Colours16 => self.draw_slot(depth, out),
-            _ => self.draw_slot_pair(2 * depth, out, nibbles),
+            GraphicLayout::Colours16 => self.draw_slot(depth, out, |_, value| value),
+            _ => self.draw_slot_pair(2 * depth, out),
         }
-    }
-
-    #[inline(always)]
-    fn draw_slot(&self, slot: usize, out: &mut [u8]) {
-        self.graphics.draw_page(
-            self.controller.priorities().page(slot),
-            self.crtc,
-            self.row,
-            out,
-        );
     }
 
     /// Bytes whose low half is from `slot` and whose high half is from the slot after it.
     #[inline(always)]
-    fn draw_slot_pair(&self, slot: usize, out: &mut [u8], nibbles: &mut [u8]) {
-        self.draw_slot(slot, out);
-        self.draw_slot(slot + 1, nibbles);
-        for (byte, &high) in out.iter_mut().zip(&*nibbles) {
-            *byte |= high << 4;
-        }
+    fn draw_slot_pair(&self, slot: usize, out: &mut [u8]) {
+        self.draw_slot(slot, out, |_, low| low);
+        self.draw_slot(slot + 1, out, |low, high| low | high << 4);
     }
-}
 
-#[inline(always)]
-fn colour(colours: &mut [u16], indices: &[u8], look_up: impl Fn(u8) -> Colour) {
-    for (colour, &index) in colours.iter_mut().zip(indices) {
-        *colour = look_up(index).0;
+    #[inline(always)]
+    fn draw_slot(&self, slot: usize, out: &mut [u8], combine: impl Fn(u8, u8) -> u8) {
+        let page = self.controller.priorities().page(slot);
+        self.graphics
+            .draw_page(page, self.crtc, self.row, out, combine);
     }
 }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::kernels::ByteSet;
 use crate::memory::{Memory, Write};
 use crate::timing::CPU_HZ;
 
@@ -114,6 +115,33 @@ impl Palette {
 
     pub(crate) fn write(&mut self, entry: usize, write: Write) {
         self.words[entry] = write.onto(self.words[entry]);
+    }
+}
+
+/// The palettes as the mixer wants them. It is a cache, made anew when the contrast moves.
+#[derive(Clone, Default)]
+pub(crate) struct Shades {
+    /// `0x00RRGGBB` for each of the 512 entries.
+    pub pixels: Memory<u32, 512>,
+    /// The entries that are not `$0000`: of the graphic palette, and of the other.
+    pub solid: [ByteSet; 2],
+    contrast: Option<u8>,
+}
+
+impl Shades {
+    #[inline]
+    pub fn refresh(&mut self, palette: &Palette, contrast: u8) {
+        if self.contrast != Some(contrast) {
+            self.contrast = Some(contrast);
+            (0..512).for_each(|entry| self.update(palette, entry));
+        }
+    }
+
+    pub fn update(&mut self, palette: &Palette, entry: usize) {
+        let colour = Colour(palette.read(entry));
+        self.pixels[entry] = colour.dimmed(self.contrast.unwrap_or_default());
+        let members = &mut self.solid.as_flattened_mut()[entry / 8];
+        *members = *members & !(1 << (entry % 8)) | u8::from(colour.0 != 0) << (entry % 8);
     }
 }
 

@@ -3,28 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use crate::crtc::{Crtc, TextAccess};
-use crate::line::Line;
+use crate::kernels::Kernels;
+use crate::line::{CHUNK, Line};
 use crate::memory::{Memory, Write};
 
 const PLANE_BYTES: usize = 0x2_0000;
 const ROW_BYTES: usize = 128;
 /// Four rows: what a raster copy moves, and what a fetch stays within.
 const BLOCK_BYTES: usize = 4 * ROW_BYTES;
-
-/// Each byte's bits, leftmost dot first, spread to one a byte.
-static SPREAD_BITS: [u64; 256] = {
-    let mut table = [0; 256];
-    let mut byte = 0;
-    while byte < 256 {
-        let mut dot = 0;
-        while dot < 8 {
-            table[byte] |= (byte as u64 >> (7 - dot) & 1) << (8 * dot);
-            dot += 1;
-        }
-        byte += 1;
-    }
-    table
-};
 
 #[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Text {
@@ -78,20 +64,26 @@ impl Text {
     #[inline(always)]
     pub(crate) fn draw<'a>(
         &self,
+        kernels: impl Kernels,
         (x, y): (usize, usize),
         width: usize,
         line: &'a mut Line,
     ) -> &'a [u8] {
-        let blocks = self.vram.as_chunks::<BLOCK_BYTES>().0;
+        const BLOCK_CHUNKS: usize = BLOCK_BYTES * 8 / CHUNK;
+        let blocks = self.vram.as_chunks::<4>().0.as_chunks::<BLOCK_CHUNKS>().0;
         let block = |plane: usize| &blocks[plane * (PLANE_BYTES / BLOCK_BYTES) + y % 1024 / 4];
-        let planes = [block(0), block(1), block(2), block(3)];
-        let first = y % 4 * ROW_BYTES + x / 8;
-        for (column, dots) in line.as_chunks_mut().0[..=width / 8].iter_mut().enumerate() {
-            let offset = first.wrapping_add(column) % BLOCK_BYTES;
-            let bits = |plane: usize| SPREAD_BITS[usize::from(planes[plane][offset])] << plane;
-            *dots = (bits(0) | bits(1) | bits(2) | bits(3)).to_le_bytes();
+        let [first, second, third, fourth] = [block(0), block(1), block(2), block(3)];
+        let start = (y % 4 * 1024 + x) / CHUNK;
+        for (count, dots) in line[..width + CHUNK]
+            .as_chunks_mut()
+            .0
+            .iter_mut()
+            .enumerate()
+        {
+            let at = start.wrapping_add(count) % BLOCK_CHUNKS;
+            *dots = kernels.join_planes([first[at], second[at], third[at], fourth[at]]);
         }
-        &line[x % 8..][..width]
+        &line[x % CHUNK..][..width]
     }
 }
 

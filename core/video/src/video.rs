@@ -10,10 +10,13 @@ use crate::beam::{Beam, Phase, Position, Signals};
 use crate::controller::{Controller, Enable};
 use crate::crtc::{Crtc, Operation};
 use crate::graphics::Graphics;
-use crate::line::{EMPTY_LINE, LINE_CAPACITY};
-use crate::memory::Memory;
+#[cfg(target_arch = "x86_64")]
+use crate::kernels::Avx2;
+use crate::kernels::{Kernels, Portable};
+use crate::line::{CHUNK, EMPTY_LINE, LINE_CAPACITY};
+use crate::memory::{Memory, Write};
 use crate::mixer::{Layers, Mixer, Sources};
-use crate::palette::{Contrast, Palette};
+use crate::palette::{Contrast, Palette, Shades};
 use crate::picture::{Canvas, Picture};
 use crate::sprites::{BgControl, LineBuffers, SpriteController, SpriteScratch};
 use crate::text::Text;
@@ -39,6 +42,7 @@ struct Host {
     picture: Picture,
     hidden: Layers,
     portable: bool,
+    shades: Shades,
     text_line: Memory<u8, LINE_CAPACITY>,
     sprite_scratch: SpriteScratch,
     mixer: Mixer,
@@ -225,6 +229,11 @@ impl Video {
         self.host.picture = copy.host.picture;
     }
 
+    pub(crate) fn write_palette(&mut self, entry: usize, write: Write) {
+        self.palette.write(entry, write);
+        self.host.shades.update(&self.palette, entry);
+    }
+
     fn run_until(&mut self, target: u64) -> Option<Event> {
         while self.beam.phase_end() <= target {
             let (clock, before) = (self.beam.phase_end(), self.beam.signals());
@@ -285,34 +294,40 @@ impl Video {
     /// The visible part of the line begins.
     fn sweep_line(&mut self) {
         #[cfg(target_arch = "x86_64")]
-        if !self.host.portable && is_x86_feature_detected!("avx2") {
+        if let Some(avx2) = Avx2::detect().filter(|_| !self.host.portable) {
             // SAFETY: the function needs nothing but AVX2, which this processor has.
-            return unsafe { self.sweep_line_with_avx2() };
+            return unsafe { self.sweep_line_with_avx2(avx2) };
         }
         self.sweep_line_portably();
     }
 
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx2")]
-    fn sweep_line_with_avx2(&mut self) {
-        self.sweep_line_portably();
+    fn sweep_line_with_avx2(&mut self, avx2: Avx2) {
+        self.sweep_line_with(avx2);
+    }
+
+    #[inline(never)]
+    fn sweep_line_portably(&mut self) {
+        self.sweep_line_with(Portable);
     }
 
     #[inline(always)]
-    fn sweep_line_portably(&mut self) {
+    fn sweep_line_with(&mut self, kernels: impl Kernels) {
         let (line, timing) = (self.beam.line(), *self.beam.timing());
         if let Some(row) = line.row(&timing) {
             let width = timing.picture_size().0;
             if self.crtc.operation().contains(Operation::FAST_CLEAR) {
                 self.graphics.fast_clear(&self.crtc, row, width);
             }
-            self.draw_row(row, width);
+            self.draw_row(kernels, row, width);
         }
-        self.line_buffers.prepare(&self.sprites, &timing, line);
+        self.line_buffers
+            .prepare(kernels, &self.sprites, &timing, line);
     }
 
     #[inline(always)]
-    fn draw_row(&mut self, row: usize, width: usize) {
+    fn draw_row(&mut self, kernels: impl Kernels, row: usize, width: usize) {
         let (line, timing) = (self.beam.line(), self.beam.timing());
         let Some(pixels) = self.canvas.row(row, self.line_buffers.sprite_load(line)) else {
             return;
@@ -320,15 +335,19 @@ impl Video {
         // The mode may have changed since the picture's size was fixed.
         let (pixels, beyond) = pixels.split_at_mut(width.min(pixels.len()));
         beyond.fill(0);
-        let width = pixels.len();
+        let width = pixels.len().next_multiple_of(CHUNK);
 
         let (enable, host) = (self.controller.enable(), &mut self.host);
         let shows_text = enable.contains(Enable::TEXT)
             && !self.crtc.text_is_storage()
             && !host.hidden.contains(Layers::TEXT);
         let text = if shows_text {
-            self.text
-                .draw(self.crtc.text_origin(row), width, &mut host.text_line)
+            self.text.draw(
+                kernels,
+                self.crtc.text_origin(row),
+                width,
+                &mut host.text_line,
+            )
         } else {
             &EMPTY_LINE[..width]
         };
@@ -342,7 +361,9 @@ impl Video {
         } else {
             &EMPTY_LINE[..width]
         };
+        host.shades.refresh(&self.palette, self.contrast.level());
         let sources = Sources {
+            shades: &host.shades,
             controller: &self.controller,
             crtc: &self.crtc,
             graphics: &self.graphics,
@@ -353,7 +374,7 @@ impl Video {
             text,
             sprites,
         };
-        host.mixer.mix(&sources, pixels);
+        host.mixer.mix(kernels, &sources, pixels);
     }
 }
 

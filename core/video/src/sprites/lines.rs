@@ -13,6 +13,7 @@ use super::{
     SpriteController, Y,
 };
 use crate::beam::ScanLine;
+use crate::kernels::Kernels;
 use crate::line::{EMPTY_LINE, LINE_CAPACITY, copy_wrapping, is_opaque, select};
 use crate::memory::Memory;
 use crate::mixer::Layers;
@@ -21,8 +22,6 @@ use crate::timing::{LineClass, Timing};
 const SPRITE_SIZE: usize = Sprite::SIZE as usize;
 /// Coordinates have ten bits.
 const WRAP: usize = 1024;
-/// A number times this is that number in each of eight dots.
-const EACH_DOT: u64 = 0x0101_0101_0101_0101;
 
 /// Indexed by the sprites' own X coordinate.
 #[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -59,14 +58,20 @@ pub(crate) struct SpriteScratch {
 impl LineBuffers {
     /// Fills the buffers for the lines that follow `line`, if the picture will take them.
     #[inline(always)]
-    pub fn prepare(&mut self, chip: &SpriteController, timing: &Timing, line: ScanLine) {
+    pub fn prepare(
+        &mut self,
+        kernels: impl Kernels,
+        chip: &SpriteController,
+        timing: &Timing,
+        line: ScanLine,
+    ) {
         let running = chip.control().contains(BgControl::DISPLAY) && timing.mode().has_sprites();
         let next = line.next(timing);
         if next.row(timing).is_some() {
             for (bg, buffer) in self.backgrounds.iter_mut().enumerate() {
                 buffer.drawn = false;
                 if running && let Some(map) = chip.shown_map(bg) {
-                    buffer.fill(chip, timing, bg, map, chip.y_of(next, timing));
+                    buffer.fill(kernels, chip, timing, bg, map, chip.y_of(next, timing));
                 }
             }
         }
@@ -79,7 +84,7 @@ impl LineBuffers {
                 WRAP
             });
             if running {
-                buffer.fill(chip, chip.y_of(after_next, timing));
+                buffer.fill(kernels, chip, chip.y_of(after_next, timing));
             }
         }
     }
@@ -136,7 +141,7 @@ impl SpriteLine {
     }
 
     #[inline(always)]
-    fn fill(&mut self, chip: &SpriteController, y: usize) {
+    fn fill(&mut self, kernels: impl Kernels, chip: &SpriteController, y: usize) {
         let mut crossing = chip.crossing(y);
         self.load = crossing.count_ones() as u8;
         let highest = |set: u128| set.ilog2() as usize;
@@ -147,50 +152,71 @@ impl SpriteLine {
         while crossing != 0 {
             let number = highest(crossing);
             crossing ^= 1 << number;
-            self.draw_sprite(chip, number, y);
+            self.draw_sprite(kernels, chip, number, y);
         }
     }
 
     #[inline(always)]
-    fn draw_sprite(&mut self, chip: &SpriteController, number: usize, y: usize) {
+    fn draw_sprite(
+        &mut self,
+        kernels: impl Kernels,
+        chip: &SpriteController,
+        number: usize,
+        y: usize,
+    ) {
         let sprite = chip.sprite(number);
         let dots = if chip.table[PRIORITY][number] & MISSING_BANK == 0 {
-            chip.pattern_row(sprite.cell, y.wrapping_sub(usize::from(sprite.y)))
+            chip.pattern_row(kernels, sprite.cell, y.wrapping_sub(usize::from(sprite.y)))
         } else {
-            [coloured(15 * EACH_DOT, sprite.cell); 2]
+            [sprite.cell.palette() << 4 | 15; SPRITE_SIZE]
         };
-        let span = usize::from(sprite.x)..usize::from(sprite.x) + SPRITE_SIZE;
-        let indices = self.indices[span.clone()].as_chunks_mut().0;
-        let depths = self.depths[span].as_chunks_mut().0;
-        for ((indices, depths), dots) in indices.iter_mut().zip(depths).zip(dots) {
-            // Adding 15 to a dot carries into bit 4 unless the dot is 0.
-            let carries = (dots & (15 * EACH_DOT)).wrapping_add(15 * EACH_DOT) >> 4 & EACH_DOT;
-            let opaque = carries.wrapping_mul(0xFF);
-            let paint = |old: [u8; 8], new: u64| u64::from_le_bytes(old) & !opaque | new & opaque;
-            *indices = paint(*indices, dots).to_le_bytes();
-            *depths = paint(*depths, sprite.depth as u64 * EACH_DOT).to_le_bytes();
-        }
+        let left = usize::from(sprite.x);
+        paint(&mut self.indices[left..], dots, dots);
+        paint(
+            &mut self.depths[left..],
+            dots,
+            [sprite.depth as u8; SPRITE_SIZE],
+        );
     }
+}
+
+/// Copies `values` to the start of `line`, where `dots` are opaque.
+#[inline(always)]
+fn paint(line: &mut [u8], dots: [u8; SPRITE_SIZE], values: [u8; SPRITE_SIZE]) {
+    let line = &mut line[..SPRITE_SIZE];
+    let mut painted = [0; SPRITE_SIZE];
+    for x in 0..SPRITE_SIZE {
+        let opaque = u8::from(is_opaque(dots[x])).wrapping_neg();
+        painted[x] = values[x] & opaque | line[x] & !opaque;
+    }
+    line.copy_from_slice(&painted);
 }
 
 impl BgLine {
     #[inline(always)]
-    fn fill(&mut self, chip: &SpriteController, timing: &Timing, bg: usize, map: usize, y: usize) {
+    fn fill(
+        &mut self,
+        kernels: impl Kernels,
+        chip: &SpriteController,
+        timing: &Timing,
+        bg: usize,
+        map: usize,
+        y: usize,
+    ) {
         let (mode, scroll) = (chip.mode(), chip.bg_scroll(bg));
         let x = wrap(i32::from(scroll.x) - mode.shift_in_dots(timing));
         let y = y + usize::from(scroll.y);
         let span = &mut self.indices[..timing.picture_size().0 + 31];
+        let entries = chip.map_row(map, y / mode.cell_size());
+        let first = x / mode.cell_size();
+        let cell = |count: usize| Cell(u16::from_be_bytes(entries[first.wrapping_add(count) % 64]));
         if mode.cell_size() == 8 {
-            for (column, dots) in (x / 8..).zip(span.as_chunks_mut().0) {
-                *dots = chip
-                    .cell_row(chip.map_cell(map, column, y / 8), y)
-                    .to_le_bytes();
+            for (count, dots) in span.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+                dots.copy_from_slice(&chip.tile_row_twice(kernels, cell(count), y)[..8]);
             }
         } else {
-            for (column, dots) in (x / 16..).zip(span.as_chunks_mut::<16>().0) {
-                let [left, right] = chip.pattern_row(chip.map_cell(map, column, y / 16), y);
-                dots[..8].copy_from_slice(&left.to_le_bytes());
-                dots[8..].copy_from_slice(&right.to_le_bytes());
+            for (count, dots) in span.as_chunks_mut().0.iter_mut().enumerate() {
+                *dots = chip.pattern_row(kernels, cell(count), y);
             }
         }
         self.hidden_dots = (x % mode.cell_size()) as u8;
@@ -244,36 +270,33 @@ impl SpriteController {
         u128::from_le_bytes(set)
     }
 
-    /// The palette indices of row `y % 8` of an 8x8 cell.
+    /// The palette indices of row `y % 8` of an 8x8 cell, and the same again.
     #[inline(always)]
-    fn cell_row(&self, cell: Cell, y: usize) -> u64 {
-        let dots = self.tile_row(
+    fn tile_row_twice(&self, kernels: impl Kernels, cell: Cell, y: usize) -> [u8; 16] {
+        let row = self.tile_row(
             cell.pattern().into(),
             select(cell.flips_vertically(), !y, y),
         );
-        coloured(
-            select(cell.flips_horizontally(), dots.swap_bytes(), dots),
-            cell,
+        kernels.unpack_dots(
+            row | row << 32,
+            cell.flips_horizontally(),
+            cell.palette() << 4,
         )
     }
 
-    /// The palette indices of row `y % 16` of a 16x16 cell: its left half and its right.
+    /// The palette indices of row `y % 16` of a 16x16 cell.
     #[inline(always)]
-    fn pattern_row(&self, cell: Cell, y: usize) -> [u64; 2] {
+    fn pattern_row(&self, kernels: impl Kernels, cell: Cell, y: usize) -> [u8; 16] {
+        // A pattern is the 16 rows of its left half, then those of its right half.
+        let rows = &self.patterns.as_chunks().0.as_chunks::<32>().0[usize::from(cell.pattern())];
         let y = select(cell.flips_vertically(), !y, y) % 16;
-        let tile = usize::from(cell.pattern()) * 4 + y / 8;
-        let (left, right) = (self.tile_row(tile, y), self.tile_row(tile + 2, y));
-        let flipped = cell.flips_horizontally();
-        [
-            coloured(select(flipped, right.swap_bytes(), left), cell),
-            coloured(select(flipped, left.swap_bytes(), right), cell),
-        ]
+        let (left, right) = (
+            u32::from_le_bytes(rows[y]),
+            u32::from_le_bytes(rows[y + 16]),
+        );
+        let packed = u64::from(left) | u64::from(right) << 32;
+        kernels.unpack_dots(packed, cell.flips_horizontally(), cell.palette() << 4)
     }
-}
-
-#[inline(always)]
-fn coloured(dots: u64, cell: Cell) -> u64 {
-    dots | u64::from(cell.palette() << 4).wrapping_mul(EACH_DOT)
 }
 
 #[inline(always)]

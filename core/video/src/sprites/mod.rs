@@ -123,7 +123,7 @@ impl SpriteController {
 
     /// A dot, 0-15, of one of the 1024 8x8 tiles.
     pub fn tile_dot(&self, tile: usize, x: usize, y: usize) -> u8 {
-        self.tile_row(tile, y).to_le_bytes()[x % 8]
+        self.tile_row(tile, y).to_le_bytes()[x % 8 / 2] >> (4 - x % 2 * 4) & 15
     }
 
     /// A dot, 0-15, of a 16x16 pattern.
@@ -132,19 +132,24 @@ impl SpriteController {
     }
 
     /// An entry of map 0 or 1. Coordinates wrap at 64.
-    #[inline(always)]
     pub fn map_cell(&self, map: usize, column: usize, row: usize) -> Cell {
-        Cell(self.read_pattern(MAP_OFFSET + map % 2 * MAP_BYTES + row % 64 * 128 + column % 64 * 2))
+        Cell(u16::from_be_bytes(self.map_row(map, row)[column % 64]))
     }
 
-    /// Eight dots, one a byte, the leftmost lowest.
+    #[inline(always)]
+    fn map_row(&self, map: usize, row: usize) -> &[[u8; 2]; 64] {
+        let rows = self.patterns[MAP_OFFSET + map % 2 * MAP_BYTES..]
+            .as_chunks()
+            .0
+            .as_chunks()
+            .0;
+        &rows[row % 64]
+    }
+
+    /// The four bytes of a row, the first lowest.
     #[inline(always)]
     fn tile_row(&self, tile: usize, y: usize) -> u64 {
-        let bytes = self.patterns.as_chunks().0[tile % 1024 * 8 + y % 8];
-        let packed = u64::from(u32::from_le_bytes(bytes));
-        let pairs = (packed | packed << 16) & 0x0000_FFFF_0000_FFFF;
-        let pairs = (pairs | pairs << 8) & 0x00FF_00FF_00FF_00FF;
-        (pairs >> 4 | pairs << 8) & 0x0F0F_0F0F_0F0F_0F0F
+        u32::from_le_bytes(self.patterns.as_chunks().0[tile % 1024 * 8 + y % 8]).into()
     }
 
     #[inline(always)]

@@ -27,7 +27,8 @@ impl Picture {
         Self(&bytes[0])
     }
 
-    /// Loads its colours into the graphic palette. Colour 0, the backdrop, is left alone.
+    /// Loads its colours into the graphic palette. Colour 0, the backdrop, is left alone,
+    /// unless the picture is opaque and needs every colour.
     pub fn load_palette(self) {
         calls::load_picture_palette(self.0);
     }

@@ -32,6 +32,15 @@ impl Colour {
         Self::rgb((code >> 19) as u8, (code >> 11) as u8, (code >> 3) as u8)
     }
 
+    /// # Safety
+    ///
+    /// The bytes must be at an even address.
+    #[doc(hidden)]
+    pub const unsafe fn from_bytes(bytes: &[u8]) -> &[Self] {
+        // SAFETY: any two aligned bytes are a colour.
+        unsafe { core::slice::from_raw_parts(bytes.as_ptr() as *const Self, bytes.len() / 2) }
+    }
+
     /// The colour `sixteenths` of the way to another.
     pub fn mix(self, other: Self, sixteenths: u8) -> Self {
         Self(calls::mix_colours(self.0, other.0, sixteenths))

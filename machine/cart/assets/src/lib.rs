@@ -3,8 +3,11 @@
 //! A game names its assets with the SDK's macros, such as `patterns!("ship.png", "at 16")`. The
 //! compiler hands each to [`expand`], and compiles the expression that comes back in its place.
 
+mod demo;
 mod error;
 mod expansion;
+mod graphics;
+mod markup;
 pub mod mml;
 mod options;
 
@@ -14,7 +17,7 @@ pub use expansion::{Expansion, PatternUse, Placement};
 use options::Options;
 use std::io;
 
-/// The size of the asset bank, and so of the largest file that can be converted.
+/// The size of the asset bank.
 pub const MAX_ASSET_BYTES: usize = 2 << 20;
 
 /// Reads a file named relative to the project's root folder.
@@ -40,7 +43,13 @@ pub fn expand(name: &str, arguments: &[&str], read_file: ReadFile) -> Result<Exp
     };
     let mut read = |path: &str| read_limited(path, read_file);
     let mut expansion = match name {
-        "data" => Expansion::new(expansion::byte_string(&read(subject)?)),
+        "patterns" => graphics::expand_patterns(subject, &read(subject)?, &mut options)?,
+        "map" => graphics::expand_map(subject, &read(subject)?, &mut options)?,
+        "picture" => graphics::expand_picture(subject, &mut read, &mut options)?,
+        "colours" => graphics::expand_colours(subject, &read(subject)?)?,
+        "text" => markup::expand(subject)?,
+        "demo" => demo::expand(subject, &read(subject)?)?,
+        "data" => expand_data(subject, &read(subject)?)?,
         "music" => mml::expand_file(subject, &read(subject)?, mml::Kind::Music)?,
         "effect" => mml::expand_file(subject, &read(subject)?, mml::Kind::Effect)?,
         "mml_music" => mml::expand_text(subject, mml::Kind::Music)?,
@@ -50,6 +59,19 @@ pub fn expand(name: &str, arguments: &[&str], read_file: ReadFile) -> Result<Exp
     options.finish(name)?;
     expansion.placement = placement;
     Ok(expansion)
+}
+
+fn expand_data(path: &str, bytes: &[u8]) -> Result<Expansion, Error> {
+    check_size(path, bytes.len())?;
+    Ok(Expansion::new(expansion::byte_string(bytes)))
+}
+
+fn check_size(path: &str, bytes: usize) -> Result<(), Error> {
+    if bytes > MAX_ASSET_BYTES {
+        let problem = format!("it needs {bytes} bytes; the asset bank holds {MAX_ASSET_BYTES}");
+        return Err(Error::in_file(path, problem));
+    }
+    Ok(())
 }
 
 fn read_limited(path: &str, read_file: ReadFile) -> Result<Vec<u8>, Error> {

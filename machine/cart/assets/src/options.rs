@@ -1,6 +1,7 @@
 //! A macro's list of options, such as `"at 64, frame 32x32, in program"`.
 
 use crate::Error;
+use std::ops::RangeInclusive;
 
 /// The options that no converter has taken yet.
 #[derive(Debug, Default)]
@@ -27,6 +28,52 @@ impl Options {
         self.offered.push(format!("`{name}`"));
         let position = self.unread.iter().position(|option| option == name);
         position.map(|index| self.unread.remove(index)).is_some()
+    }
+
+    /// Takes an option and returns what follows its name. `form` describes that to the user.
+    pub fn value(&mut self, name: &str, form: &str) -> Option<String> {
+        self.offered.push(format!("`{name} {form}`"));
+        let prefix = format!("{name} ");
+        let index = (self.unread.iter()).position(|option| option.starts_with(&prefix))?;
+        Some(self.unread.remove(index).split_off(prefix.len()))
+    }
+
+    fn parsed<T>(
+        &mut self,
+        name: &str,
+        form: &str,
+        parse: impl FnOnce(&str) -> Option<T>,
+    ) -> Result<Option<T>, Error> {
+        let wrong =
+            |text| Error::Option(format!("expected `{name} {form}`, found `{name} {text}`"));
+        (self.value(name, form))
+            .map(|text| parse(&text).ok_or_else(|| wrong(text)))
+            .transpose()
+    }
+
+    pub fn number(
+        &mut self,
+        name: &str,
+        range: RangeInclusive<usize>,
+    ) -> Result<Option<usize>, Error> {
+        let form = format!("{}-{}", range.start(), range.end());
+        self.parsed(name, &form, |text| {
+            text.parse().ok().filter(|value| range.contains(value))
+        })
+    }
+
+    pub fn choice(&mut self, name: &str, choices: &[usize]) -> Result<Option<usize>, Error> {
+        let form: Vec<String> = choices.iter().map(usize::to_string).collect();
+        self.parsed(name, &form.join("|"), |text| {
+            text.parse().ok().filter(|value| choices.contains(value))
+        })
+    }
+
+    pub fn size(&mut self, name: &str) -> Result<Option<(usize, usize)>, Error> {
+        self.parsed(name, "WxH", |text| {
+            let (width, height) = text.split_once('x')?;
+            Some((width.parse().ok()?, height.parse().ok()?))
+        })
     }
 
     /// Refuses whatever was not taken: a misspelt or repeated option.

@@ -27,6 +27,16 @@ impl Bitmap {
         })
     }
 
+    /// Doubles strokes inwards, wherever that closes no gap, so that letters still stand apart.
+    pub fn thickened(&self) -> Self {
+        Self::new(self.width, self.height, |x, y| {
+            let at = |offset: isize| self.dot(x.wrapping_add_signed(offset), y);
+            let from_left = x <= 4 && at(-1) && !at(-2) && !at(1) && !(x >= 3 && at(2));
+            let from_right = x >= 3 && at(1) && !at(2) && !at(-1) && !at(-2);
+            at(0) || from_left || from_right
+        })
+    }
+
     pub fn transposed(&self) -> Self {
         Self::new(self.height, self.width, |x, y| self.dot(y, x))
     }

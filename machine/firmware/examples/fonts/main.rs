@@ -12,7 +12,7 @@ use std::path::Path;
 use x4k_sdk::formats::glyphs::{self, FIRST_KANA, FIRST_SYMBOL, MISSING, SYMBOLS};
 
 const MISAKI: &str = "/usr/share/fonts/truetype/misaki/misaki_gothic_2nd.ttf";
-const SHINONOME_NARROW: &str = "/usr/share/fonts/X11/misc/shnm8x16ab.pcf.gz";
+const SHINONOME_NARROW: &str = "/usr/share/fonts/X11/misc/shnm8x16a.pcf.gz";
 const SHINONOME_WIDE: &str = "/usr/share/fonts/X11/misc/shnmk16.pcf.gz";
 const SHINONOME_WIDE_BOLD: &str = "/usr/share/fonts/X11/misc/shnmk16b.pcf.gz";
 
@@ -91,7 +91,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
         if number < usize::from(FIRST_KANA) {
             let glyph = match character.is_ascii() {
-                true => narrow_font.glyph(character as u16, 8),
+                true => narrow_font.glyph(character as u16, 8).thickened(),
                 false => small_glyph.stretched(1, 2),
             };
             narrow.extend(glyph.blocks(false));

@@ -94,10 +94,12 @@ impl Picture {
 
 #[cfg_attr(target_arch = "m68k", export(30))]
 pub fn load_picture_palette(picture: &Picture) {
-    for index in 1..picture.colour_count {
+    for index in 0..picture.colour_count {
         // SAFETY: the converter stores that many colours.
         let colour = unsafe { *picture.colours().add(index as usize) };
-        palettes::set_colour(palettes::PAGES, index as u8, colour);
+        if index != 0 || colour != 0 {
+            palettes::set_colour(palettes::PAGES, index as u8, colour);
+        }
     }
 }
 

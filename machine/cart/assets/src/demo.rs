@@ -1,0 +1,59 @@
+//! `demo!`: lines of a frame count and buttons, to pairs of bytes.
+
+use crate::expansion::byte_string;
+use crate::{Error, Expansion};
+use x4k_sdk::Buttons;
+
+const BUTTONS: [(&str, Buttons); 8] = [
+    ("up", Buttons::UP),
+    ("down", Buttons::DOWN),
+    ("left", Buttons::LEFT),
+    ("right", Buttons::RIGHT),
+    ("a", Buttons::A),
+    ("b", Buttons::B),
+    ("start", Buttons::START),
+    ("select", Buttons::SELECT),
+];
+
+pub(crate) fn expand(path: &str, file: &[u8]) -> Result<Expansion, Error> {
+    let mut bytes = Vec::new();
+    let text = String::from_utf8_lossy(file).replace("\r\n", "\n");
+    let lines = text.trim_start_matches('\u{FEFF}').split(['\n', '\r']);
+    for (index, line) in lines.enumerate() {
+        compile_line(line, &mut bytes)
+            .map_err(|problem| Error::in_file(&format!("{path}:{}", index + 1), problem))?;
+        crate::check_size(path, bytes.len())?;
+    }
+    bytes.extend([0, 0]);
+    let bytes = byte_string(&bytes);
+    Ok(Expansion::new(format!(
+        "::x4k_sdk::Demo::from_bytes({bytes})"
+    )))
+}
+
+fn compile_line(line: &str, bytes: &mut Vec<u8>) -> Result<(), String> {
+    let line = line.split('#').next().unwrap_or_default();
+    let mut words = line.split_whitespace();
+    let Some(count) = words.next() else {
+        return Ok(());
+    };
+    let mut frames: u16 = (count.parse())
+        .map_err(|_| format!("expected a number of frames up to 65535, found {count:?}"))?;
+    let mut held = Buttons::NONE;
+    for word in words {
+        let named = BUTTONS
+            .iter()
+            .find(|(name, _)| word.eq_ignore_ascii_case(name));
+        let names = || BUTTONS.map(|(name, _)| name).join(", ");
+        held = held
+            | named
+                .ok_or_else(|| format!("{word:?} is not one of {}", names()))?
+                .1;
+    }
+    while frames > 0 {
+        let run = frames.min(255);
+        bytes.extend([run as u8, held.0]);
+        frames -= run;
+    }
+    Ok(())
+}

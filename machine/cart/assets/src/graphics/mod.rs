@@ -1,0 +1,21 @@
+//! PNG files to patterns, maps and pictures, in the layouts of docs/firmware.md.
+
+mod cells;
+mod image;
+mod palettes;
+mod patterns;
+mod picture;
+
+pub(crate) use patterns::{expand_map, expand_patterns};
+pub(crate) use picture::{expand_colours, expand_picture};
+
+/// Appends words in the 68000's byte order.
+fn push_words(bytes: &mut Vec<u8>, words: impl IntoIterator<Item = u16>) {
+    bytes.extend(words.into_iter().flat_map(u16::to_be_bytes));
+}
+
+/// Packs 4-bit dots two to a byte, the left one on top.
+fn pack_nibbles(dots: &[u8]) -> impl Iterator<Item = u8> {
+    dots.chunks(2)
+        .map(|pair| pair[0] << 4 | pair.get(1).unwrap_or(&0))
+}

@@ -1,0 +1,166 @@
+//! `patterns!` and `map!`: cells for pattern RAM, with their palettes.
+
+use super::cells::{self, Cell};
+use super::image::Image;
+use super::palettes::{self, Coloured};
+use super::push_words;
+use crate::expansion::byte_string;
+use crate::options::Options;
+use crate::{Error, Expansion, PatternUse};
+use std::collections::HashMap;
+
+const CELL_NUMBERS: usize = 256;
+/// The front plane's map takes the place of the 16x16 patterns from here on.
+const PATTERNS_BESIDE_A_PLANE: usize = 192;
+const BLOCKS: usize = 16;
+const MOST_CELLS_A_FRAME_SIDE: usize = 15;
+const HEADER_BYTES: usize = 16;
+const FLIP_X: u16 = 0x4000;
+const FLIP_Y: u16 = 0x8000;
+
+/// Where the options say that the cells go.
+struct Destination {
+    side: usize,
+    first_cell: usize,
+    first_block: usize,
+}
+
+impl Destination {
+    fn take(options: &mut Options) -> Result<Self, Error> {
+        Ok(Self {
+            first_cell: options.number("at", 0..=CELL_NUMBERS - 1)?.unwrap_or(1),
+            first_block: options.number("palette", 0..=BLOCKS - 1)?.unwrap_or(1),
+            side: options.choice("cell", &[8, 16])?.unwrap_or(16),
+        })
+    }
+
+    fn colour(&self, image: &Image, frame: (usize, usize)) -> Result<Coloured, Error> {
+        let squares = cells::cut(image, self.side, frame)?;
+        palettes::assign(image, &squares, BLOCKS - self.first_block)
+    }
+
+    fn check_room(&self, image: &Image, count: usize, end: usize) -> Result<(), Error> {
+        let (side, first) = (self.side, self.first_cell);
+        let room = end.saturating_sub(first);
+        match count <= room {
+            true => Ok(()),
+            false => Err(image.error(format!(
+                "it needs {count} cells of {side}x{side}, but from number {first} \
+                 there is room for {room}"
+            ))),
+        }
+    }
+
+    fn palette_field(&self, block: usize) -> u16 {
+        ((self.first_block + block) << 8) as u16
+    }
+
+    /// Lays out a pattern set, which `tiles` follow if it is a map.
+    fn expand(
+        &self,
+        image: &Image,
+        Coloured { blocks, cells }: &Coloured,
+        tiles: &[u16],
+        expression: impl FnOnce(String) -> String,
+    ) -> Expansion {
+        let cell_bytes = self.side * self.side / 2;
+        let tiles_offset = HEADER_BYTES + blocks.len() * 32 + cells.len() * (2 + cell_bytes);
+        let header = [
+            self.first_cell,
+            cells.len(),
+            cell_bytes,
+            self.first_block,
+            blocks.len(),
+            image.width / self.side,
+            image.height / self.side,
+            tiles_offset,
+        ];
+        let mut bytes = Vec::new();
+        push_words(&mut bytes, header.map(|field| field as u16));
+        push_words(&mut bytes, blocks.as_flattened().iter().copied());
+        let own_blocks = cells.iter().map(|&(_, block)| self.palette_field(block));
+        push_words(&mut bytes, own_blocks);
+        bytes.extend(cells.iter().flat_map(|(cell, _)| cell.bytes()));
+        push_words(&mut bytes, tiles.iter().copied());
+
+        let mut expansion = Expansion::new(expression(byte_string(&bytes)));
+        expansion.pattern_use = Some(PatternUse {
+            file: image.path.clone(),
+            bytes: self.first_cell * cell_bytes..(self.first_cell + cells.len()) * cell_bytes,
+            palettes: self.first_block..self.first_block + blocks.len(),
+        });
+        expansion
+    }
+}
+
+pub(crate) fn expand_patterns(
+    path: &str,
+    file: &[u8],
+    options: &mut Options,
+) -> Result<Expansion, Error> {
+    let destination = Destination::take(options)?;
+    let side = destination.side;
+    let frame = options.size("frame")?.unwrap_or((side, side));
+    let largest = side * MOST_CELLS_A_FRAME_SIDE;
+    let fits = |dots: usize| dots.is_multiple_of(side) && (side..=largest).contains(&dots);
+    if !fits(frame.0) || !fits(frame.1) {
+        return Err(Error::Option(format!(
+            "a frame's width and height must be multiples of {side}, up to {largest}"
+        )));
+    }
+    let image = Image::decode(path, file)?;
+    let coloured = destination.colour(&image, frame)?;
+    destination.check_room(&image, coloured.cells.len(), CELL_NUMBERS)?;
+    let (first, across, down) = (destination.first_cell, frame.0 / side, frame.1 / side);
+    Ok(destination.expand(&image, &coloured, &[], |bytes| {
+        format!("::x4k_sdk::Patterns::from_bytes({bytes}, {first}, {across}, {down})")
+    }))
+}
+
+pub(crate) fn expand_map(
+    path: &str,
+    file: &[u8],
+    options: &mut Options,
+) -> Result<Expansion, Error> {
+    let destination = Destination::take(options)?;
+    let image = Image::decode(path, file)?;
+    let mut coloured = destination.colour(&image, (destination.side, destination.side))?;
+
+    // Blank cells are tile 0. A map that starts there must keep it blank.
+    let mut distinct = Vec::new();
+    if destination.first_cell == 0 {
+        distinct.extend(
+            coloured
+                .cells
+                .iter()
+                .find(|(cell, _)| cell.is_blank())
+                .cloned(),
+        );
+    }
+    let mut known: HashMap<Cell, u16> = HashMap::new();
+    let mut tiles = Vec::new();
+    for (cell, block) in &coloured.cells {
+        if cell.is_blank() {
+            tiles.push(0);
+            continue;
+        }
+        if !known.contains_key(cell) {
+            let number = (destination.first_cell + distinct.len()) as u8;
+            for flips in [0, FLIP_X, FLIP_Y, FLIP_X | FLIP_Y] {
+                let flipped = cell.flipped(flips & FLIP_X != 0, flips & FLIP_Y != 0);
+                known.entry(flipped).or_insert(flips | u16::from(number));
+            }
+            distinct.push((cell.clone(), *block));
+        }
+        tiles.push(known[cell] | destination.palette_field(*block));
+    }
+    let end = match destination.side {
+        8 => CELL_NUMBERS,
+        _ => PATTERNS_BESIDE_A_PLANE,
+    };
+    destination.check_room(&image, distinct.len(), end)?;
+    coloured.cells = distinct;
+    Ok(destination.expand(&image, &coloured, &tiles, |bytes| {
+        format!("::x4k_sdk::Map::from_bytes({bytes})")
+    }))
+}

@@ -1,0 +1,136 @@
+//! Bad input is refused with its file and place.
+
+use crate::expand;
+use crate::png_file::{INDEXED, Png, indexed, rgba};
+
+fn refusal(name: &str, options: &str, file: &[u8]) -> String {
+    let files = [("a.png", file), ("b.png", &rgba(1, 1, |_, _| 1))];
+    expand(name, &["a.png", options], &files)
+        .unwrap_err()
+        .to_string()
+}
+
+#[test]
+fn each_mistake_has_its_own_message() {
+    let plain = rgba(16, 16, |_, _| 1);
+    let gaudy = rgba(32, 16, |x, y| if x < 16 { 1 } else { 1 + y });
+    let striped = rgba(48, 16, |x, y| 1 + x / 16 * 10 + y % 10);
+    let noisy = rgba(256, 208, |x, y| {
+        (x / 16 + y / 16 * 16 + 1) >> (x % 16) & usize::from(y % 16 == 0)
+    });
+    let short_palette = Png {
+        width: 2,
+        height: 1,
+        kind: INDEXED,
+        depth: 8,
+        palette: vec![0; 3],
+        ..Png::default()
+    };
+    let cases: [(&str, &str, &[u8], &str); 16] = [
+        (
+            "patterns",
+            "",
+            &gaudy,
+            "a.png: the 16x16 cell at (16, 0) has 16 colours",
+        ),
+        (
+            "patterns",
+            "",
+            &rgba(20, 16, |_, _| 1),
+            "4 columns are left over from x = 16",
+        ),
+        (
+            "map",
+            "cell 8",
+            &rgba(8, 9, |_, _| 1),
+            "8x9, is not a multiple of 8x8",
+        ),
+        (
+            "patterns",
+            "palette 14",
+            &striped,
+            "cell at (32, 0) fits none of the 2 palette",
+        ),
+        (
+            "patterns",
+            "at 255",
+            &striped,
+            "needs 3 cells of 16x16, but from number 255",
+        ),
+        (
+            "map",
+            "",
+            &noisy,
+            "needs 208 cells of 16x16, but from number 1 there is room for 191",
+        ),
+        (
+            "picture",
+            "",
+            &striped,
+            "the dot at (0, 5) has one colour too many: there are 30",
+        ),
+        (
+            "picture",
+            "colours from b.png",
+            &gaudy,
+            "(16, 1) has a colour that is not in b.png",
+        ),
+        (
+            "picture",
+            "colours from c.png",
+            &plain,
+            "c.png: entity not found",
+        ),
+        (
+            "picture",
+            "",
+            &short_palette.encode(|x, _| vec![x as u16]),
+            "(1, 0) has an index",
+        ),
+        (
+            "picture",
+            "",
+            &indexed(40_000, 1, |_, _| 0),
+            "40000x1 is too large",
+        ),
+        (
+            "patterns",
+            "",
+            b"GIF89a, in fact",
+            "a.png: not a readable PNG file",
+        ),
+        ("patterns", "frame 24x16", &plain, "must be multiples of 16"),
+        (
+            "patterns",
+            "at x",
+            &plain,
+            "expected `at 0-255`, found `at x`",
+        ),
+        (
+            "map",
+            "pallete 2",
+            &plain,
+            "option `pallete 2`; `map!` takes `in program`, `at 0-255`",
+        ),
+        (
+            "demo",
+            "",
+            b"1 a\n2 jump",
+            "a.png:2: \"jump\" is not one of up, down",
+        ),
+    ];
+    for (name, options, file, expected) in cases {
+        let message = refusal(name, options, file);
+        assert!(message.contains(expected), "{message}");
+    }
+    assert!(refusal("data", "", &vec![0; (2 << 20) + 1]).contains("the asset bank holds"));
+}
+
+#[test]
+fn a_file_that_is_cut_short_is_refused() {
+    let file = indexed(16, 16, |x, y| (x ^ y) % 16);
+    // The last twelve bytes are the end marker, and the four before them a checksum.
+    for length in 0..file.len() - 16 {
+        assert!(refusal("patterns", "", &file[..length]).contains("not a readable PNG"));
+    }
+}

@@ -1,0 +1,45 @@
+//! The converters, through the macro dispatch. tests/sdk shows the results on the console.
+
+mod errors;
+mod flavours;
+mod layouts;
+mod png_file;
+
+use x4k_assets::{Error, Expansion};
+
+/// Expands a macro in a project that has only these files.
+fn expand(name: &str, arguments: &[&str], files: &[(&str, &[u8])]) -> Result<Expansion, Error> {
+    x4k_assets::expand(name, arguments, &mut |path| {
+        let file = files.iter().find(|(name, _)| *name == path);
+        Ok(file.ok_or(std::io::ErrorKind::NotFound)?.1.to_vec())
+    })
+}
+
+/// The bytes of the one byte string in an expansion.
+fn stored(expansion: &Expansion) -> Vec<u8> {
+    let (_, literal) = expansion.expression.split_once("b\"").unwrap();
+    let mut characters = literal.bytes();
+    let mut next = || characters.next().unwrap();
+    std::iter::from_fn(|| match next() {
+        b'"' => None,
+        b'\\' => Some(match next() {
+            b'x' => u8::from_str_radix(str::from_utf8(&[next(), next()]).unwrap(), 16).unwrap(),
+            b'n' => b'\n',
+            b'r' => b'\r',
+            b't' => b'\t',
+            quoted => quoted,
+        }),
+        plain => Some(plain),
+    })
+    .collect()
+}
+
+/// What a macro stores for one file.
+fn convert(name: &str, options: &str, file: &[u8]) -> Vec<u8> {
+    stored(&expand(name, &["a.png", options], &[("a.png", file)]).unwrap())
+}
+
+fn words(bytes: &[u8]) -> Vec<u16> {
+    let (pairs, _) = bytes.as_chunks();
+    pairs.iter().copied().map(u16::from_be_bytes).collect()
+}

@@ -2,8 +2,9 @@
 
 use std::io;
 
-use x4k_assets::PatternUse;
-use x4k_frontend::{Host, Literal, MacroCall, Package};
+use x4k_assets::{PatternUse, Placement};
+use x4k_frontend::{Expansion, Host, Literal, MacroCall, Package};
+use x4k_ir::Section;
 
 use crate::{Project, SDK_FILES};
 
@@ -27,7 +28,7 @@ impl Host for ProjectHost<'_> {
         }
     }
 
-    fn expand(&mut self, call: &MacroCall) -> Result<String, String> {
+    fn expand(&mut self, call: &MacroCall) -> Result<Expansion, String> {
         let arguments = (call.arguments.iter())
             .map(|argument| match argument {
                 Literal::Str(text) => Ok(text.as_str()),
@@ -42,6 +43,12 @@ impl Host for ProjectHost<'_> {
                 .pattern_use
                 .filter(|used| !self.patterns.contains(used)),
         );
-        Ok(expansion.expression)
+        Ok(Expansion {
+            expression: expansion.expression,
+            section: match expansion.placement {
+                Placement::AssetBank => Section::Asset,
+                Placement::Program => Section::Constant,
+            },
+        })
     }
 }

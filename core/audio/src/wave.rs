@@ -67,8 +67,11 @@ impl Loudness {
 }
 
 /// What the YM3012 makes of a mix: it is sent ten significant bits and an exponent.
+/// A mix that overflows gives full scale.
 pub fn convert(mix: i32) -> i16 {
-    let sample = mix.clamp(i16::MIN.into(), i16::MAX.into()) as i16;
+    let Ok(sample) = i16::try_from(mix) else {
+        return if mix < 0 { i16::MIN } else { i16::MAX };
+    };
     let magnitude = (sample ^ (sample >> 15)) as u16;
     let lost_bits = 7u32.saturating_sub(magnitude.leading_zeros());
     sample >> lost_bits << lost_bits

@@ -99,3 +99,15 @@ fn every_pitch_is_identical() {
     let (compared, sounding) = compare("pitches", &steps);
     assert!(sounding > compared * 9 / 10);
 }
+
+#[test]
+fn a_mix_that_overflows_is_identical() {
+    let mut steps = Vec::new();
+    for channel in 0..8 {
+        let writes = [(0x20, 0xC7), (0x28, 0x4A), (0x80, 0x1F)];
+        steps.extend(writes.map(|(register, value)| Step::Write(register + channel, value)));
+        steps.push(Step::Write(0x08, 0x08 + channel));
+    }
+    steps.push(Step::Wait(1000));
+    assert_eq!(compare("eight sines", &steps), (1000, 1000));
+}

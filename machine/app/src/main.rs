@@ -12,6 +12,7 @@ mod interrupt;
 mod library;
 mod number;
 mod session;
+mod sound;
 mod target;
 
 use std::process::ExitCode;

@@ -1,11 +1,13 @@
 //! The command line. Each command is a file with its `Args` and their `run`.
 
+mod audio_devices;
 mod bench;
 pub mod build;
 mod check;
 mod completions;
 mod info;
 mod list;
+mod play;
 pub mod run;
 mod size;
 
@@ -43,6 +45,8 @@ enum Command {
     Build(build::Args),
     Check(check::Args),
     Size(size::Args),
+    Play(play::Args),
+    AudioDevices(audio_devices::Args),
     Bench(bench::Args),
     Completions(completions::Args),
 }
@@ -57,6 +61,8 @@ impl Cli {
             Some(Command::Build(args)) => args.run(),
             Some(Command::Check(args)) => args.run(),
             Some(Command::Size(args)) => args.run(),
+            Some(Command::Play(args)) => args.run(),
+            Some(Command::AudioDevices(args)) => args.run(),
             Some(Command::Bench(args)) => args.run(),
             Some(Command::Completions(args)) => args.run(),
         }

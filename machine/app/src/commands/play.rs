@@ -1,0 +1,165 @@
+//! `x4k play`
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow};
+use x4k_assets::mml::{self, Kind, Score};
+use x4k_cart::Effort;
+use x4k_compiler::{Options, Project};
+use x4k_console::{CLOCK_HZ, Console, SAMPLE_RATE, Sample, Stop};
+
+use crate::capture::WavRecorder;
+use crate::files::{self, Replacement};
+use crate::sound::{SoundOptions, Speaker};
+use crate::{interrupt, terminal};
+
+/// The tune goes through the same compiler and driver as a game's would. The program says when it
+/// has ended, and then gives the last notes five seconds to ring.
+const PROGRAM: &str = r#"#![no_std]
+use x4k_sdk::prelude::*;
+
+pub fn main() {
+    music!("tune.mml").play();
+    while sound::music_is_playing() {
+        frame::present();
+    }
+    trace(0);
+    frame::wait(275);
+}
+"#;
+
+/// A WAV file holds no more.
+const LONGEST_SECONDS: f64 = 4.0 * 3600.0;
+
+/// Play a tune or an effect from an MML file
+#[derive(clap::Args)]
+pub struct Args {
+    /// The MML file
+    tune: PathBuf,
+    /// Record it instead of playing it. A tune that loops is recorded once through
+    #[arg(long, value_name = "F.wav", conflicts_with_all = ["audio_device", "volume", "mute"])]
+    wav: Option<PathBuf>,
+    /// Stop after this long
+    #[arg(long, value_name = "N", value_parser = parse_seconds)]
+    seconds: Option<f64>,
+    #[command(flatten)]
+    sound: SoundOptions,
+}
+
+impl Args {
+    pub fn run(self) -> Result<ExitCode> {
+        let (score, text) = files::load(&self.tune, |text| {
+            mml::compile(text, Kind::Music).map(|score| (score, text.to_vec()))
+        })?;
+        describe(&score);
+        let project = Project::from_source("play", PROGRAM).with_file("tune.mml", text);
+        let cartridge =
+            x4k_compiler::build(&project, Options::default())?.cartridge(Effort::Quick)?;
+        let console = Console::new(cartridge);
+
+        interrupt::catch();
+        if let Some(path) = &self.wav {
+            let once_through = score.loops().then(|| score.seconds());
+            let seconds = self.seconds.or(once_through).unwrap_or(f64::MAX);
+            let mut recorder = WavRecorder::new(Replacement::begin(path)?)?;
+            perform(console, seconds.min(LONGEST_SECONDS), |samples| {
+                recorder.push(samples)
+            })?;
+            recorder.finish()?;
+        } else {
+            let mut speaker = Speaker::open(&self.sound)?;
+            if score.loops() && self.seconds.is_none() {
+                say!("Ctrl-C stops it.");
+            }
+            let mut due = Instant::now();
+            perform(console, self.seconds.unwrap_or(f64::MAX), |samples| {
+                thread::sleep(due.saturating_duration_since(Instant::now()));
+                speaker.push(samples);
+                // After a stall, such as Ctrl-Z, the tune goes on from where it was.
+                due = due.max(Instant::now() - Duration::from_millis(100));
+                due += Duration::from_secs(samples.len() as u64) / SAMPLE_RATE;
+                Ok(())
+            })?;
+        }
+        Ok(ExitCode::from(if interrupt::asked() {
+            interrupt::STATUS
+        } else {
+            0
+        }))
+    }
+}
+
+/// Hands each frame's sound to `listener` until the tune has died away, or for `seconds`.
+fn perform(
+    mut console: Console,
+    seconds: f64,
+    mut listener: impl FnMut(&[Sample]) -> Result<()>,
+) -> Result<()> {
+    let mut samples_left = (seconds * f64::from(SAMPLE_RATE)).round() as usize;
+    let (mut has_ended, mut has_clipped) = (false, false);
+    while samples_left > 0 && !interrupt::asked() {
+        match console.run_frame() {
+            Ok(()) => {}
+            Err(Stop::Exited(_)) => break,
+            Err(fault) => return Err(anyhow!("{fault}")),
+        }
+        let samples = &console.samples()[..console.samples().len().min(samples_left)];
+        samples_left -= samples.len();
+        listener(samples)?;
+
+        let peak = samples
+            .as_flattened()
+            .iter()
+            .map(|level| level.unsigned_abs())
+            .max();
+        if peak > Some(32_700) && !std::mem::replace(&mut has_clipped, true) {
+            let time = console.clock() as f64 / CLOCK_HZ as f64;
+            terminal::warn(format!(
+                "the sound clips at {time:.1} s; turn some tracks down"
+            ));
+        }
+        has_ended |= !console.debug_output().is_empty();
+        if has_ended && peak == Some(0) {
+            break;
+        }
+    }
+    Ok(())
+}
+
+fn describe(score: &Score) {
+    for track in &score.tracks {
+        let lengths = match track.loop_start {
+            None => bars(track.ticks),
+            Some(0) => format!("a loop of {}", bars(track.ticks)),
+            Some(start) => format!(
+                "{}, then a loop of {}",
+                bars(start),
+                bars(track.ticks - start)
+            ),
+        };
+        say!("{}: {lengths}", track.name);
+    }
+    say!("{:.1} s, {} bytes", score.seconds(), score.bytes.len());
+}
+
+/// In bars of four quarter notes, with the ticks that are over.
+fn bars(ticks: u64) -> String {
+    let (whole, rest) = (ticks / Score::WHOLE_NOTE, ticks % Score::WHOLE_NOTE);
+    let plural = if whole == 1 { "" } else { "s" };
+    match (whole, rest) {
+        (_, 0) => format!("{whole} bar{plural}"),
+        (0, _) => format!("{rest}/{} of a bar", Score::WHOLE_NOTE),
+        _ => format!("{whole} bar{plural} and {rest}/{}", Score::WHOLE_NOTE),
+    }
+}
+
+fn parse_seconds(text: &str) -> Result<f64, String> {
+    let seconds = text
+        .parse()
+        .ok()
+        .filter(|seconds| (0.0..=LONGEST_SECONDS).contains(seconds));
+    seconds.ok_or_else(|| format!("expected a number from 0 to {LONGEST_SECONDS}"))
+}

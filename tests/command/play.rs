@@ -1,0 +1,286 @@
+//! `x4k play` and `x4k audio-devices`, to a file and to a real sound server.
+
+use std::io::Cursor;
+
+use crate::Desk;
+
+/// A steady A4 for ever.
+const DRONE: &str = "@sine v15 L a1&";
+
+fn rising_crossings(wave: &[i16]) -> usize {
+    wave.windows(2)
+        .filter(|pair| pair[0] < 0 && pair[1] >= 0)
+        .count()
+}
+
+fn left_of_wav(desk: &Desk) -> Vec<i16> {
+    let mut wav = hound::WavReader::new(Cursor::new(desk.read("tune.wav"))).unwrap();
+    assert_eq!((wav.spec().sample_rate, wav.spec().channels), (62_500, 2));
+    wav.samples().step_by(2).map(Result::unwrap).collect()
+}
+
+#[test]
+fn a_recorded_a4_is_at_440_hertz() {
+    let desk = Desk::default();
+    desk.write("tune.mml", DRONE)
+        .succeed("play tune.mml --wav tune.wav --seconds 6");
+    let wave = left_of_wav(&desk);
+    assert_eq!(wave.len(), 6 * 62_500);
+    assert!(rising_crossings(&wave[62_500..]).abs_diff(5 * 440) <= 2);
+}
+
+#[test]
+fn a_loop_is_recorded_once_and_an_ending_until_it_has_died_away() {
+    let desk = Desk::default();
+    let summary = (desk.write("tune.mml", "t240 A: c1 L d1 e2 B: c8"))
+        .succeed("play tune.mml --wav tune.wav");
+    assert!(
+        summary.starts_with("A: 1 bar, then a loop of 1 bar and 96/192\nB: 24/192 of a bar\n2.5 s")
+    );
+    assert_eq!(left_of_wav(&desk).len(), 156_250);
+
+    desk.write("tune.mml", "@bell c8")
+        .succeed("play tune.mml --wav tune.wav");
+    let wave = left_of_wav(&desk);
+    assert!((62_500..5 * 62_500).contains(&wave.len()));
+    assert!(wave.ends_with(&[0; 1000]));
+}
+
+#[test]
+fn clipping_is_pointed_out_once() {
+    let desk = Desk::default();
+    let ran = desk
+        .write("tune.mml", "ABCDEFGH: v15 @sine r2 c")
+        .run("play tune.mml --wav tune.wav");
+    assert_eq!(
+        ran.stderr.matches("the sound clips at 1.").count(),
+        1,
+        "{}",
+        ran.stderr
+    );
+}
+
+#[test]
+fn a_mistake_is_placed_and_leaves_the_old_recording() {
+    let desk = Desk::default();
+    desk.write("tune.mml", "cde\nf x").write("tune.wav", "old");
+    let message = desk.fail("play tune.mml --wav tune.wav");
+    assert!(
+        message.contains("tune.mml") && message.contains("line 2, column 3"),
+        "{message}"
+    );
+    assert_eq!(desk.read("tune.wav"), b"old");
+}
+
+#[cfg(target_os = "linux")]
+mod through_pulseaudio {
+    use std::f64::consts::TAU;
+    use std::fs::File;
+    use std::process::{Child, Command, Stdio};
+    use std::thread::sleep;
+    use std::time::{Duration, Instant};
+
+    use super::{DRONE, rising_crossings};
+    use crate::{Desk, Ran};
+
+    const RATE: usize = 48_000;
+    const ALSA_CONFIGURATION: &str = r#"
+        pcm.!default { type pulse }
+        pcm.desk { type pulse hint.description "Desk speaker" }
+    "#;
+
+    struct Running(Child);
+
+    impl Drop for Running {
+        fn drop(&mut self) {
+            let _ = self.0.kill();
+            let _ = self.0.wait();
+        }
+    }
+
+    /// A desk whose only sound device is a private server's null sink, once that is started.
+    struct Room(Desk);
+
+    impl Room {
+        fn new() -> Self {
+            let desk = Desk::default();
+            desk.write("tune.mml", DRONE)
+                .write("alsa.conf", ALSA_CONFIGURATION);
+            Self(desk)
+        }
+
+        fn wire(&self, mut command: Command) -> Command {
+            command
+                .env(
+                    "PULSE_SERVER",
+                    format!("unix:{}", self.0.path("socket").display()),
+                )
+                .env("ALSA_CONFIG_PATH", self.0.path("alsa.conf"))
+                .env("HOME", self.0.path(""))
+                .env("XDG_RUNTIME_DIR", self.0.path(""));
+            command
+        }
+
+        fn x4k(&self, arguments: &str) -> Command {
+            let mut command = self.wire(self.0.command(arguments));
+            command.stdout(Stdio::piped()).stderr(Stdio::piped());
+            command
+        }
+
+        fn run(&self, arguments: &str) -> Ran {
+            self.x4k(arguments).output().unwrap().into()
+        }
+
+        fn start_server(&self) -> Running {
+            let socket = self.0.path("socket");
+            let server = (self.wire(Command::new("pulseaudio")))
+                .args([
+                    "-n",
+                    "--daemonize=no",
+                    "--exit-idle-time=-1",
+                    "--use-pid-file=no",
+                    "-L",
+                ])
+                .arg(format!(
+                    "module-null-sink sink_name=t rate={RATE} norewinds=1"
+                ))
+                .arg("-L")
+                .arg(format!(
+                    "module-native-protocol-unix socket={} auth-anonymous=1",
+                    socket.display()
+                ))
+                .stderr(Stdio::null())
+                .spawn();
+            let server = Running(server.expect("pulseaudio is installed"));
+            wait_until(|| socket.exists());
+            server
+        }
+
+        fn start_recording(&self) -> Running {
+            let recorder = (self.wire(Command::new("parec")))
+                .args([
+                    "-d",
+                    "t.monitor",
+                    "--format=s16le",
+                    "--channels=1",
+                    "--latency-msec=50",
+                ])
+                .arg(format!("--rate={RATE}"))
+                .stdout(File::create(self.0.path("heard")).unwrap())
+                .spawn();
+            let recorder = Running(recorder.expect("pulseaudio-utils is installed"));
+            wait_until(|| !self.0.read("heard").is_empty());
+            recorder
+        }
+
+        /// From the first sound to the last.
+        fn heard(&self) -> Vec<i16> {
+            let bytes = self.0.read("heard");
+            let wave = Vec::from_iter(bytes.as_chunks().0.iter().copied().map(i16::from_le_bytes));
+            let first = wave.iter().position(|&level| level != 0).unwrap_or(0);
+            let last = wave.iter().rposition(|&level| level != 0).unwrap_or(0);
+            wave[first..last].to_vec()
+        }
+
+        /// Plays the drone, and returns what came out.
+        fn listen(options: &str) -> Vec<i16> {
+            let room = Self::new();
+            let (_server, _recorder) = (room.start_server(), room.start_recording());
+            let ran = room.run(&format!("play tune.mml {options}"));
+            assert_eq!((ran.status, ran.stderr.as_str()), (Some(0), ""));
+            room.heard()
+        }
+    }
+
+    fn wait_until(condition: impl Fn() -> bool) {
+        let start = Instant::now();
+        while !condition() {
+            assert!(
+                start.elapsed() < Duration::from_secs(60),
+                "it never happened"
+            );
+            sleep(Duration::from_millis(20));
+        }
+    }
+
+    /// Whether a tenth of a second is a sine of 440 Hz and this peak, with no break in it.
+    fn is_pure(wave: &[i16], peak: f64) -> bool {
+        let factor = 2.0 * (TAU * 440.0 / RATE as f64).cos();
+        let error =
+            |s: &[i16]| (f64::from(s[0]) + f64::from(s[2]) - factor * f64::from(s[1])).abs();
+        let highest = f64::from(*wave.iter().max().unwrap());
+        wave.windows(3).all(|three| error(three) < peak / 50.0)
+            && rising_crossings(wave).abs_diff(44) <= 1
+            && (highest / peak - 1.0).abs() < 0.03
+    }
+
+    /// A busy machine may starve any of the three processes, so breaks are allowed here.
+    #[test]
+    fn a_chosen_device_plays_the_right_pitch_at_the_chosen_volume() {
+        let wave = Room::listen("--seconds 3 --audio-device speaker --volume 50");
+        let pure = wave
+            .chunks_exact(RATE / 10)
+            .filter(|tenth| is_pure(tenth, 8168.0 / 4.0));
+        let pure = pure.count();
+        assert!(pure >= 10, "{pure} tenths of a second were pure");
+    }
+
+    #[test]
+    #[ignore = "takes five minutes, on an idle machine"]
+    fn five_minutes_play_without_an_underrun() {
+        let wave = Room::listen("--seconds 301");
+        let tenths = Vec::from_iter(wave.chunks_exact(RATE / 10).skip(5).take(3000));
+        let broken = Vec::from_iter((0..3000).filter(|&tenth| !is_pure(tenths[tenth], 8168.0)));
+        assert!(
+            broken.is_empty(),
+            "these tenths of a second had breaks: {broken:?}"
+        );
+    }
+
+    #[test]
+    fn mute_is_silent() {
+        assert!(Room::listen("--seconds 0.5 --mute").is_empty());
+    }
+
+    #[test]
+    fn devices_are_listed_and_an_unknown_one_is_refused() {
+        let room = Room::new();
+        assert_eq!(
+            room.run("audio-devices").stdout,
+            "alsa:desk  Desk speaker\n"
+        );
+        let ran = room.run("play tune.mml --audio-device kazoo");
+        assert_eq!(ran.status, Some(1));
+        assert!(ran.stderr.contains("`kazoo`") && ran.stderr.contains("Desk speaker"));
+    }
+
+    fn assert_one_warning(ran: &Ran, about: &str) {
+        assert_eq!(
+            (ran.status, ran.stderr.lines().count()),
+            (Some(0), 1),
+            "{}",
+            ran.stderr
+        );
+        assert!(ran.stderr.contains(about), "{}", ran.stderr);
+    }
+
+    #[test]
+    fn with_no_device_there_is_one_warning_and_no_hurry() {
+        let start = Instant::now();
+        assert_one_warning(
+            &Room::new().run("play tune.mml --seconds 1.5"),
+            "no sound device",
+        );
+        assert!(start.elapsed() > Duration::from_millis(1400));
+    }
+
+    #[test]
+    fn a_device_that_is_unplugged_gives_one_warning() {
+        let room = Room::new();
+        let (server, _recorder) = (room.start_server(), room.start_recording());
+        let player = room.x4k("play tune.mml --seconds 6").spawn().unwrap();
+        wait_until(|| !room.heard().is_empty());
+        drop(server);
+        assert_one_warning(&player.wait_with_output().unwrap().into(), "has stopped");
+    }
+}

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use tempfile::NamedTempFile;
 use x4k_cart::envelope::MAX_FILE_BYTES;
+use x4k_console::{Console, Snapshot};
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     let mut contents = Vec::new();
@@ -32,6 +33,12 @@ where
     Result<T, E>: Context<T, E>,
 {
     parse(&read(path)?).with_context(|| path.display().to_string())
+}
+
+pub fn load_state(path: &Path) -> Result<Console> {
+    load(path, |file| {
+        Console::from_snapshot(&Snapshot::from_bytes(file)?)
+    })
 }
 
 /// Afterwards the file holds either all of its old contents or all of the new.

@@ -44,14 +44,19 @@ pub fn run(mut session: Session, frames: Option<u64>, mut outputs: Outputs) -> R
     Ok(status)
 }
 
-/// Prints a fault, and gives the status that the command should end with.
+/// Prints a fault.
 pub fn report_stop(stop: &Stop) -> ExitCode {
+    if let Stop::Faulted(fault) = stop {
+        terminal::report(&anyhow::anyhow!("{fault}"));
+    }
+    status_of(stop)
+}
+
+/// What the command should end with.
+pub fn status_of(stop: &Stop) -> ExitCode {
     match stop {
         // A status of 256 must not read as success.
         Stop::Exited(status) => ExitCode::from(u8::try_from(*status).unwrap_or(u8::MAX)),
-        Stop::Faulted(fault) => {
-            terminal::report(&anyhow::anyhow!("{fault}"));
-            ExitCode::from(FAULT_STATUS)
-        }
+        Stop::Faulted(_) => ExitCode::from(FAULT_STATUS),
     }
 }

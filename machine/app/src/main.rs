@@ -11,15 +11,20 @@ mod home;
 mod interrupt;
 mod library;
 mod number;
+mod player;
 mod session;
 mod sound;
 mod target;
+mod ui;
+mod watch;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 
 fn main() -> ExitCode {
+    // SAFETY: this is the only thread so far.
+    unsafe { ui::platform::prepare() };
     commands::Cli::parse().run().unwrap_or_else(|error| {
         terminal::report(&error);
         ExitCode::FAILURE

@@ -56,7 +56,11 @@ impl Session {
     }
 
     pub fn is_scripted(&self) -> bool {
-        self.console.frame() < self.script.end()
+        self.scripted_frames_left() > 0
+    }
+
+    pub fn scripted_frames_left(&self) -> u64 {
+        self.script.end().saturating_sub(self.console.frame())
     }
 
     /// Only between frames.

@@ -1,9 +1,10 @@
 //! A game's files, and the fence around them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use x4k_cart::Label;
 
@@ -24,6 +25,7 @@ pub struct Project {
     folder: Option<PathBuf>,
     /// Files given in memory, which come before those of the folder.
     files: BTreeMap<String, Vec<u8>>,
+    asked_for: Arc<Mutex<BTreeSet<String>>>,
 }
 
 fn named(name: &str) -> Label {
@@ -84,6 +86,7 @@ impl Project {
             root_file: root_file.to_owned(),
             folder: Some(folder.to_owned()),
             files: BTreeMap::new(),
+            asked_for: Arc::default(),
         }
     }
 
@@ -94,6 +97,7 @@ impl Project {
             root_file: String::new(),
             folder: None,
             files: BTreeMap::new(),
+            asked_for: Arc::default(),
         };
         empty.with_root(&format!("{name}.rs"), source)
     }
@@ -118,7 +122,23 @@ impl Project {
         &self.root_file
     }
 
+    /// The manifest, and every file that has been asked for, found or not: what to watch.
+    pub fn files_read(&self) -> Vec<PathBuf> {
+        let asked_for = self
+            .asked_for
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        let paths = asked_for.iter().map(String::as_str).chain([MANIFEST]);
+        paths
+            .filter_map(|path| Some(self.folder()?.join(path)))
+            .collect()
+    }
+
     pub fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        self.asked_for
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .insert(path.to_owned());
         match (self.files.get(path), &self.folder) {
             (Some(contents), _) => Ok(contents.clone()),
             (None, Some(folder)) => read_within(folder, path),

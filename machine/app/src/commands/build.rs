@@ -80,13 +80,18 @@ fn default_output(target: &Path) -> PathBuf {
 
 /// Loads or builds the target, and tells how it stands against the budget.
 pub fn build_and_report(target: &Target, effort: Effort) -> Result<Cartridge> {
-    let (cartridge, patterns) = match target {
-        Target::Source(_) => {
-            let build = x4k_compiler::build(&target.project()?, Options::default())?;
-            (build.cartridge(effort)?, build.patterns)
-        }
-        _ => (target.load(effort)?, Vec::new()),
-    };
+    match target {
+        Target::Source(_) => build_project(&target.project()?, effort),
+        _ => Ok(report(target.load(effort)?, &[], effort)),
+    }
+}
+
+pub fn build_project(project: &Project, effort: Effort) -> Result<Cartridge> {
+    let build = x4k_compiler::build(project, Options::default())?;
+    Ok(report(build.cartridge(effort)?, &build.patterns, effort))
+}
+
+fn report(cartridge: Cartridge, patterns: &[PatternUse], effort: Effort) -> Cartridge {
     let (stored, raw) = (
         cartridge.program.stored_size(),
         cartridge.program.raw().len(),
@@ -105,7 +110,7 @@ pub fn build_and_report(target: &Target, effort: Effort) -> Result<Cartridge> {
         "{DIM}  {raw} bytes unpacked, {} of assets{DIM:#}",
         cartridge.assets.len()
     );
-    for PatternUse { file, bytes, .. } in &patterns {
+    for PatternUse { file, bytes, .. } in patterns {
         let (first, last) = (bytes.start / 128, bytes.end.saturating_sub(1) / 128);
         let (used, capacity) = (bytes.len(), PatternUse::CAPACITY);
         tell!(
@@ -113,7 +118,7 @@ pub fn build_and_report(target: &Target, effort: Effort) -> Result<Cartridge> {
             printable(file)
         );
     }
-    Ok(cartridge)
+    cartridge
 }
 
 /// Notes this build's size, and returns the last one's that was packed as hard.

@@ -31,10 +31,12 @@ Numbers may be written 69, 0x45 or '$45'. X4K_HOME overrides the folder of setti
 
 /// A virtual console with a 68000, the X68000's video hardware and a 4096-byte limit.
 #[derive(Parser)]
-#[command(name = "x4k", version, after_help = EXAMPLES)]
+#[command(name = "x4k", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
 pub struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+    #[command(flatten)]
+    sound: crate::sound::SoundOptions,
 }
 
 #[derive(Subcommand)]
@@ -54,7 +56,7 @@ enum Command {
 impl Cli {
     pub fn run(self) -> Result<ExitCode> {
         match self.command {
-            None => run::launcher(),
+            None => crate::player::run(None, &self.sound),
             Some(Command::Run(args)) => args.run(),
             Some(Command::List(args)) => args.run(),
             Some(Command::Info(args)) => args.run(),

@@ -4,21 +4,25 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail};
-use x4k_cart::Effort;
-use x4k_console::{Console, InputTrack, Replay, Sample, Setup, Snapshot, parse_script};
+use anyhow::{Context, Result};
+use x4k_cart::{Cartridge, Effort};
+use x4k_console::{Console, InputTrack, Replay, Sample, Setup, parse_script};
 
+use super::build::build_and_report;
 use crate::capture::{self, WavRecorder};
 use crate::files::{self, Replacement};
+use crate::player::{self, Request};
 use crate::session::Session;
+use crate::sound::SoundOptions;
 use crate::target::Target;
+use crate::watch::{self, Builds};
 use crate::{headless, number, terminal};
 
 /// About eight seconds.
 pub const GIF_FRAMES: u64 = 440;
 
 /// Play a game
-#[derive(clap::Args, Default)]
+#[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   x4k run fifteen
@@ -36,6 +40,9 @@ pub struct Args {
     /// No window or sound device. Starts with empty save RAM, and leaves the player's alone
     #[arg(long)]
     headless: bool,
+    /// Rebuild and restart whenever a source file or an asset changes
+    #[arg(long, conflicts_with_all = ["headless", "replay", "load_state"])]
+    watch: bool,
     /// End after this many frames [headless default: when the program, script or replay ends]
     #[arg(long, value_name = "N", value_parser = number::parse::<u64>)]
     frames: Option<u64>,
@@ -52,10 +59,12 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     load_state: Option<PathBuf>,
     #[command(flatten)]
+    sound: SoundOptions,
+    #[command(flatten)]
     outputs: OutputPaths,
 }
 
-#[derive(clap::Args, Default)]
+#[derive(clap::Args)]
 #[command(next_help_heading = "Written when the run ends")]
 struct OutputPaths {
     /// The last frame, at its logical size
@@ -75,51 +84,110 @@ struct OutputPaths {
     save_state: Option<PathBuf>,
 }
 
+/// Where a run begins.
+pub enum Start {
+    PowerOn {
+        cartridge: Cartridge,
+        seed: Option<u32>,
+        script: InputTrack,
+    },
+    State(Session),
+    Replay(Session),
+}
+
+impl Start {
+    fn without_save_ram(self) -> Session {
+        match self {
+            Self::PowerOn {
+                cartridge,
+                seed,
+                script,
+            } => {
+                let setup = Setup {
+                    seed: seed.unwrap_or(0),
+                    ..Setup::default()
+                };
+                Session::new(Console::with_setup(cartridge, setup), script)
+            }
+            Self::State(session) | Self::Replay(session) => session,
+        }
+    }
+}
+
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let target = self.target.as_deref().map(Target::find).transpose()?;
-        let (console, script) = self.start(target.as_ref())?;
+        let builds = target
+            .clone()
+            .filter(|_| self.watch)
+            .map(watch::watch)
+            .transpose()?;
+        let start = self.start(target.as_ref(), builds.as_ref())?;
         let outputs = Outputs::begin(&self.outputs)?;
         if !self.headless {
-            bail!("add --headless");
+            return player::run(
+                Some(Request {
+                    start,
+                    frames: self.frames,
+                    outputs,
+                    builds,
+                }),
+                &self.sound,
+            );
         }
+        let session = start.without_save_ram();
         let is_scripted = self.input.is_some() || self.replay.is_some();
         let frames = self
             .frames
-            .or(is_scripted.then(|| script.end().saturating_sub(console.frame())));
-        headless::run(Session::new(console, script), frames, outputs)
+            .or(is_scripted.then(|| session.scripted_frames_left()));
+        headless::run(session, frames, outputs)
     }
 
-    fn start(&self, target: Option<&Target>) -> Result<(Console, InputTrack)> {
-        let (console, recorded) = match (&self.replay, &self.load_state) {
-            (Some(path), _) => files::load(path, |file| {
-                let replay = Replay::from_bytes(file)?;
-                anyhow::Ok((Console::from_snapshot(&replay.start)?, Some(replay.track)))
-            })?,
-            (_, Some(path)) => (
-                files::load(path, |file| {
-                    Console::from_snapshot(&Snapshot::from_bytes(file)?)
-                })?,
-                None,
-            ),
-            (None, None) => {
-                let cartridge = target.context("name a game")?.load(Effort::Quick)?;
-                let setup = Setup {
-                    seed: self.seed.unwrap_or(0),
-                    ..Setup::default()
-                };
-                (Console::with_setup(cartridge, setup), None)
-            }
-        };
-        if self.replay.is_some() || self.load_state.is_some() {
+    fn start(&self, target: Option<&Target>, builds: Option<&Builds>) -> Result<Start> {
+        let script = self
+            .input
+            .as_deref()
+            .map(|path| files::load(path, parse_script))
+            .transpose()?
+            .unwrap_or_default();
+        if let Some(path) = &self.replay {
+            let (console, track) = files::load(path, |file| {
+                Replay::from_bytes(file)
+                    .and_then(|replay| Ok((Console::from_snapshot(&replay.start)?, replay.track)))
+            })?;
             warn_if_another_game(target, &console);
+            return Ok(Start::Replay(Session::new(console, track)));
         }
-        let script = match &self.input {
-            Some(path) => files::load(path, parse_script)?.delayed(console.frame()),
-            None => recorded.unwrap_or_default(),
+        if let Some(path) = &self.load_state {
+            let console = files::load_state(path)?;
+            warn_if_another_game(target, &console);
+            let script = script.delayed(console.frame());
+            return Ok(Start::State(Session::new(console, script)));
+        }
+        let cartridge = match (target.context("name a game")?, builds) {
+            (_, Some(builds)) => first_good_build(builds)?,
+            (source @ Target::Source(_), None) if !self.headless => {
+                build_and_report(source, Effort::Quick)?
+            }
+            (target, None) => target.load(Effort::Quick)?,
         };
-        Ok((console, script))
+        Ok(Start::PowerOn {
+            cartridge,
+            seed: self.seed,
+            script,
+        })
     }
+}
+
+fn first_good_build(builds: &Builds) -> Result<Cartridge> {
+    let report = |error| {
+        terminal::report(&error);
+        tell!("Waiting for a change...");
+    };
+    builds
+        .iter()
+        .find_map(|build| build.map_err(report).ok())
+        .context("cannot watch for changes")
 }
 
 fn warn_if_another_game(target: Option<&Target>, console: &Console) {
@@ -132,10 +200,6 @@ fn warn_if_another_game(target: Option<&Target>, console: &Console) {
             carried.title, named.label.title
         ));
     }
-}
-
-pub fn launcher() -> Result<ExitCode> {
-    bail!("name a game: x4k run TARGET")
 }
 
 /// The files that a run was asked to write, open from its start.
@@ -165,7 +229,8 @@ impl Outputs {
     }
 
     pub fn push_samples(&mut self, samples: &[Sample]) -> Result<()> {
-        self.wav.as_mut().map_or(Ok(()), |wav| wav.push(samples))
+        let result = self.wav.as_mut().map_or(Ok(()), |wav| wav.push(samples));
+        result.inspect_err(|_| self.wav = None)
     }
 
     /// Tries every file, even after one has failed.

@@ -1,0 +1,90 @@
+//! Gamepads, which may come and go.
+
+use gilrs::{Axis, Button, EventType, GamepadId, Gilrs};
+use x4k_console::Pad;
+
+/// How far a stick must lean to count.
+const LEAN: f32 = 0.45;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum GamepadEvent {
+    Button {
+        port: usize,
+        button: Button,
+        down: bool,
+    },
+    /// Of the two directions of `axis`, the stick now holds `held`.
+    Stick {
+        port: usize,
+        axis: Pad,
+        held: Pad,
+    },
+    Unplugged {
+        port: usize,
+    },
+}
+
+pub struct Gamepads {
+    /// Absent where the system offers no gamepads.
+    library: Option<Gilrs>,
+    ports: [Option<GamepadId>; 2],
+}
+
+impl Gamepads {
+    pub fn open() -> Self {
+        Self {
+            library: Gilrs::new().ok(),
+            ports: [None; 2],
+        }
+    }
+
+    pub fn take_events(&mut self) -> Vec<GamepadEvent> {
+        let Some(library) = &mut self.library else {
+            return Vec::new();
+        };
+        let raw: Vec<_> = std::iter::from_fn(|| library.next_event()).collect();
+        for (id, _) in library.gamepads() {
+            if !self.ports.contains(&Some(id))
+                && let Some(free) = self.ports.iter_mut().find(|port| port.is_none())
+            {
+                *free = Some(id);
+            }
+        }
+        raw.into_iter()
+            .filter_map(|event| self.translate(event.id, event.event))
+            .collect()
+    }
+
+    fn translate(&mut self, id: GamepadId, event: EventType) -> Option<GamepadEvent> {
+        let port = self.ports.iter().position(|port| *port == Some(id))?;
+        let stick = |lean: f32, low: Pad, high: Pad| {
+            let held = [(lean < -LEAN, low), (lean > LEAN, high)]
+                .into_iter()
+                .filter(|(leans, _)| *leans);
+            GamepadEvent::Stick {
+                port,
+                axis: low | high,
+                held: held.map(|(_, way)| way).collect(),
+            }
+        };
+        Some(match event {
+            EventType::ButtonPressed(button, _) => GamepadEvent::Button {
+                port,
+                button,
+                down: true,
+            },
+            EventType::ButtonReleased(button, _) => GamepadEvent::Button {
+                port,
+                button,
+                down: false,
+            },
+            EventType::AxisChanged(Axis::LeftStickX, lean, _) => stick(lean, Pad::LEFT, Pad::RIGHT),
+            EventType::AxisChanged(Axis::LeftStickY, lean, _) => stick(lean, Pad::DOWN, Pad::UP),
+            EventType::Disconnected => {
+                self.ports[port] = None;
+                GamepadEvent::Unplugged { port }
+            }
+            _ => return None,
+        })
+    }
+}

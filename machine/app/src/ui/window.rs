@@ -1,0 +1,172 @@
+//! A minifb window, with its input turned into a queue of events.
+
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use minifb::{InputCallback, Key, MouseButton, MouseMode, ScaleMode, WindowOptions};
+use x4k_cart::printable;
+use x4k_console::MouseButtons;
+
+use super::{Canvas, platform};
+
+/// Mouse buttons can only be polled, and this is often enough to see a click.
+const POLL_INTERVAL: Duration = Duration::from_millis(4);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Event {
+    /// `repeat` is set on the presses that a held key makes.
+    KeyDown {
+        key: Key,
+        repeat: bool,
+    },
+    KeyUp(Key),
+    Pointer((i32, i32)),
+    Button {
+        button: MouseButtons,
+        down: bool,
+    },
+    Wheel(f32),
+}
+
+struct KeySender(Sender<(Key, bool)>);
+
+impl InputCallback for KeySender {
+    fn add_char(&mut self, _: u32) {}
+
+    fn set_key_state(&mut self, key: Key, down: bool) {
+        // The receiver lives as long as the window that calls this.
+        let _ = self.0.send((key, down));
+    }
+}
+
+pub struct Window {
+    native: minifb::Window,
+    canvas: Canvas,
+    key_changes: Receiver<(Key, bool)>,
+    events: Vec<Event>,
+    held: Vec<Key>,
+    buttons: MouseButtons,
+    pointer: (i32, i32),
+    is_active: bool,
+}
+
+impl Window {
+    pub fn open(title: &str, (width, height): (usize, usize)) -> Result<Self> {
+        if !platform::has_display() {
+            bail!(
+                "there is no display to open a window on; `x4k run TARGET --headless` needs none"
+            );
+        }
+        let options = WindowOptions {
+            resize: true,
+            scale_mode: ScaleMode::UpperLeft,
+            ..WindowOptions::default()
+        };
+        let mut native = minifb::Window::new(&printable(title), width, height, options)
+            .context("cannot open a window; `x4k run TARGET --headless` needs none")?;
+        native.set_target_fps(0);
+        let (sender, key_changes) = mpsc::channel();
+        native.set_input_callback(Box::new(KeySender(sender)));
+        Ok(Self {
+            native,
+            canvas: Canvas::default(),
+            key_changes,
+            events: Vec::new(),
+            held: Vec::new(),
+            buttons: MouseButtons::empty(),
+            pointer: (0, 0),
+            is_active: false,
+        })
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.native.is_open()
+    }
+
+    pub fn set_title(&mut self, title: &str) {
+        self.native.set_title(&printable(title));
+    }
+
+    /// Returns whether this system has a way to.
+    pub fn toggle_fullscreen(&mut self) -> bool {
+        platform::toggle_fullscreen(self.native.get_window_handle())
+    }
+
+    /// Lets `draw` cover a canvas of the window's size, and shows it.
+    pub fn present(&mut self, draw: impl FnOnce(&mut Canvas)) -> Result<()> {
+        let (width, height) = self.native.get_size();
+        let (width, height) = (width.max(1), height.max(1));
+        self.canvas.resize((width, height));
+        draw(&mut self.canvas);
+        self.native
+            .update_with_buffer(self.canvas.pixels(), width, height)
+            .context("cannot draw in the window")?;
+        self.collect_events();
+        Ok(())
+    }
+
+    /// Sleeps, but for looking at the input. It looks at least once, and last.
+    pub fn wait_until(&mut self, deadline: Instant) {
+        loop {
+            std::thread::sleep(
+                deadline
+                    .saturating_duration_since(Instant::now())
+                    .min(POLL_INTERVAL),
+            );
+            self.native.update();
+            self.collect_events();
+            if Instant::now() >= deadline {
+                return;
+            }
+        }
+    }
+
+    pub fn take_events(&mut self) -> Vec<Event> {
+        std::mem::take(&mut self.events)
+    }
+
+    fn collect_events(&mut self) {
+        for (key, down) in self.key_changes.try_iter() {
+            let was_held = self.held.contains(&key);
+            self.held.retain(|held| *held != key);
+            self.held.extend(down.then_some(key));
+            self.events.push(if down {
+                Event::KeyDown {
+                    key,
+                    repeat: was_held,
+                }
+            } else {
+                Event::KeyUp(key)
+            });
+        }
+        // The release of a key that is held as focus goes never arrives.
+        let was_active = std::mem::replace(&mut self.is_active, self.native.is_active());
+        if was_active && !self.is_active {
+            self.events.extend(self.held.drain(..).map(Event::KeyUp));
+        }
+        let pointer = self
+            .native
+            .get_unscaled_mouse_pos(MouseMode::Discard)
+            .map(|(x, y)| (x as i32, y as i32));
+        if let Some(pointer) = pointer.filter(|pointer| *pointer != self.pointer) {
+            self.pointer = pointer;
+            self.events.push(Event::Pointer(pointer));
+        }
+        for (native, button) in [
+            (MouseButton::Left, MouseButtons::LEFT),
+            (MouseButton::Right, MouseButtons::RIGHT),
+        ] {
+            let down = self.native.get_mouse_down(native);
+            if down != self.buttons.contains(button) {
+                self.buttons.set(button, down);
+                self.events.push(Event::Button { button, down });
+            }
+        }
+        self.events.extend(
+            self.native
+                .get_scroll_wheel()
+                .map(|(_, amount)| Event::Wheel(amount)),
+        );
+    }
+}

@@ -119,6 +119,7 @@ pub enum Op {
     Address(Symbol),
     SlotAddress(Slot),
     /// A `Ptr` moved by an `I32` or a sign-extended `I16` number of bytes, within its object.
+    /// Null is in no object, so only a constant address may be moved from or to it.
     Offset(Value, Value),
     Unary(UnaryOp, Value),
     Binary(BinaryOp, Value, Value),

@@ -2,6 +2,8 @@
 
 #![allow(dead_code)]
 
+mod facts;
+mod informed;
 mod local;
 mod pipeline;
 mod program;

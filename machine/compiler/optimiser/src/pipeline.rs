@@ -3,6 +3,15 @@
 use x4k_ir::{FuncId, Function, Module, VerifyError, verify, verify_function};
 
 use crate::Options;
+use crate::facts::Facts;
+use crate::informed::Context;
+use crate::informed::dead_stores::remove_dead_stores;
+use crate::informed::elide_copies::elide_copies;
+use crate::informed::fold_ranges::fold_ranges;
+use crate::informed::forward_loads::forward_loads;
+use crate::informed::initial_zeros::drop_initial_zeros;
+use crate::informed::narrow::narrow;
+use crate::informed::split_slots::split_slots;
 use crate::local::block_params::merge_block_params;
 use crate::local::compact::compact;
 use crate::local::control_flow::simplify_control_flow;
@@ -12,9 +21,23 @@ use crate::local::simplify::simplify;
 use crate::local::thread_jumps::thread_jumps;
 use crate::local::unread_slots::remove_unread_slots;
 use crate::program::inline::{Scope, inline};
+use crate::program::signatures::{drop_unused, narrow_signatures};
+use crate::program::static_slots::make_slots_static;
 
 /// Tidying stops here even if it still finds something.
 const MAX_TIDY_ROUNDS: usize = 12;
+
+const MAX_ELISION_ROUNDS: usize = 4;
+
+type Informed = (&'static str, fn(Context, &mut Function) -> bool);
+
+const DEAD_STORES: Informed = ("remove_dead_stores", remove_dead_stores);
+const ELIDE_COPIES: Informed = ("elide_copies", elide_copies);
+const FOLD_RANGES: Informed = ("fold_ranges", fold_ranges);
+const FORWARD_LOADS: Informed = ("forward_loads", forward_loads);
+const INITIAL_ZEROS: Informed = ("drop_initial_zeros", drop_initial_zeros);
+const NARROW: Informed = ("narrow", narrow);
+const SPLIT_SLOTS: Informed = ("split_slots", split_slots);
 
 type Outcome<T = ()> = Result<T, VerifyError>;
 
@@ -35,8 +58,81 @@ impl Optimiser<'_> {
         self.verify("the front end")?;
         inline(self, Scope::Sites)?;
         inline(self, Scope::Program)?;
+        self.verify("inline")?;
+
+        // Slots come first, while their lives are still marked.
+        self.with_facts(1, &[SPLIT_SLOTS, FOLD_RANGES])?;
+        for _ in 0..MAX_ELISION_ROUNDS {
+            if !self.with_facts(1, &[ELIDE_COPIES])? {
+                break;
+            }
+        }
+        self.with_facts(2, &[FORWARD_LOADS, DEAD_STORES, FOLD_RANGES])?;
+        self.trim_signatures()?;
         inline(self, Scope::Program)?;
-        self.verify("inline")
+        self.with_facts(2, &[SPLIT_SLOTS, FOLD_RANGES])?;
+        make_slots_static(self.module);
+        self.verify("make_slots_static")?;
+
+        self.with_facts(3, &[FORWARD_LOADS, DEAD_STORES, FOLD_RANGES])?;
+        self.trim_signatures()?;
+        inline(self, Scope::Program)?;
+        self.with_facts(3, &[INITIAL_ZEROS, FORWARD_LOADS, DEAD_STORES, FOLD_RANGES])?;
+
+        let facts = Facts::new(self.module, 3);
+        let changed = narrow_signatures(self.module, &facts);
+        self.tidy_all(changed)?;
+        self.with_facts(3, &[NARROW])?;
+        self.with_facts(2, &[NARROW])?;
+        self.with_facts(2, &[FORWARD_LOADS, DEAD_STORES, FOLD_RANGES])?;
+        self.trim_signatures()?;
+        self.verify("all passes")
+    }
+
+    fn trim_signatures(&mut self) -> Outcome {
+        loop {
+            let changed = drop_unused(self.module);
+            if changed.is_empty() {
+                return Ok(());
+            }
+            self.tidy_all(changed)?;
+        }
+    }
+
+    fn tidy_all(&mut self, mut ids: Vec<FuncId>) -> Outcome {
+        ids.sort_unstable();
+        ids.dedup();
+        for id in ids {
+            let mut function = self.take(id);
+            self.tidy(&mut function)?;
+            self.module.functions[id] = function;
+        }
+        Ok(())
+    }
+
+    /// Analyses the program once, runs the passes on each function, and tidies those that changed.
+    fn with_facts(&mut self, rounds: usize, passes: &[Informed]) -> Outcome<bool> {
+        let facts = Facts::new(self.module, rounds);
+        let mut changed = Vec::new();
+        for &id in &facts.graph.bottom_up {
+            let mut function = self.take(id);
+            self.module.functions[id].slots = function.slots.clone();
+            let context = Context {
+                module: self.module,
+                facts: &facts,
+                id,
+                local: facts.local(id),
+            };
+            for (name, pass) in passes {
+                if self.pass(&mut function, name, |function| pass(context, function))? {
+                    changed.push(id);
+                }
+            }
+            self.module.functions[id] = function;
+        }
+        let any = !changed.is_empty();
+        self.tidy_all(changed)?;
+        Ok(any)
     }
 
     fn verify(&self, pass: &str) -> Outcome {

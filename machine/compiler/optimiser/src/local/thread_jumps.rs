@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use x4k_ir::{Block, Cfg, Condition, Edge, Function, Op, Table, Terminator, Type, Value};
 
-use crate::support::address::is_named;
+use crate::support::address::{is_in_object, shown_in_object};
 use crate::support::bits::possible_bits;
 use crate::support::cost;
 use crate::support::edit::{Replacements, is_pure};
@@ -222,6 +222,16 @@ impl<'a> Walk<'a> {
         })
     }
 
+    fn is_not_null(&self, pointer: Value) -> bool {
+        let function = self.function;
+        let mut earlier = self
+            .history()
+            .flat_map(|edge| &function.blocks[edge.from].insts);
+        is_in_object(function, pointer)
+            || earlier
+                .any(|&inst| shown_in_object(function, &function.insts[inst].op) == Some(pointer))
+    }
+
     fn range(&self, value: Value) -> Range {
         let (function, ty) = (self.function, self.function.ty(value));
         let value = match self.get(value) {
@@ -231,7 +241,7 @@ impl<'a> Walk<'a> {
         };
         match function.op_of(value) {
             Some(&Op::Const(bits)) => return Range::constant(ty, bits),
-            _ if ty == Type::Ptr && is_named(function, value) => {
+            _ if ty == Type::Ptr && self.is_not_null(value) => {
                 return Range::between(ty, 1, u32::MAX.into());
             }
             _ => {}

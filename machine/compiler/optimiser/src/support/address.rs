@@ -40,8 +40,32 @@ pub fn global_and_offset(function: &Function, pointer: Value) -> Option<(GlobalI
     }
 }
 
-/// Points into a slot or a symbol, and so is not null.
-pub fn is_named(function: &Function, pointer: Value) -> bool {
-    let op = function.op_of(root(function, pointer));
-    matches!(op, Some(Op::Address(_) | Op::SlotAddress(_)))
+/// Points into an object, and so is not null.
+pub fn is_in_object(function: &Function, pointer: Value) -> bool {
+    let root = root(function, pointer);
+    match function.op_of(root) {
+        Some(Op::Address(_) | Op::SlotAddress(_)) => true,
+        Some(Op::Const(_)) => false,
+        _ => root != pointer,
+    }
+}
+
+/// The pointer that an operation shows to be in an object, by using it.
+pub fn shown_in_object(function: &Function, op: &Op) -> Option<Value> {
+    match *op {
+        Op::Offset(base, bytes) => function
+            .constant(bytes)
+            .filter(|&bytes| bytes != 0)
+            .map(|_| base),
+        Op::Load {
+            address,
+            volatile: false,
+        }
+        | Op::Store {
+            address,
+            volatile: false,
+            ..
+        } => Some(address),
+        _ => None,
+    }
 }

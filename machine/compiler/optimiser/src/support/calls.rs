@@ -1,6 +1,6 @@
 //! Who calls whom.
 
-use x4k_ir::{Abi, Callee, FuncId, Module, Op, Symbol, Table};
+use x4k_ir::{Abi, Callee, FuncId, Function, InstData, Module, Op, Symbol, Table};
 
 use super::edit::placed_insts;
 
@@ -105,12 +105,23 @@ impl CallGraph {
     }
 
     /// Marks the functions that `is_start` picks, and all that they call.
-    pub fn reached_from(&self, is_start: impl Fn(FuncId) -> bool) -> Table<FuncId, bool> {
+    fn reached_from(&self, is_start: impl Fn(FuncId) -> bool) -> Table<FuncId, bool> {
         let all = self.bottom_up.iter().copied();
         let starts: Vec<_> = all.filter(|&id| is_start(id)).collect();
         let mut marks = Table::filled(self.callees.len(), false);
         for id in postorder(&starts, &self.callees) {
             marks[id] = true;
+        }
+        marks
+    }
+
+    /// The functions that may be entered again before they have returned.
+    pub fn reentrant(&self, module: &Module) -> Table<FuncId, bool> {
+        let mut marks = self.reached_from(|id| {
+            self.has_address[id] || (self.is_open[id] && module.entry != Some(id))
+        });
+        for &id in &self.bottom_up {
+            marks[id] |= self.is_recursive[id];
         }
         marks
     }
@@ -121,6 +132,11 @@ impl CallGraph {
         callers.dedup();
         callers
     }
+}
+
+pub fn calls_to(caller: &Function, callee: FuncId) -> impl Iterator<Item = &InstData> {
+    let insts = placed_insts(caller).map(|inst| &caller.insts[inst]);
+    insts.filter(move |inst| matches!(inst.op, Op::Call(Callee::Direct(id), _) if id == callee))
 }
 
 fn postorder(starts: &[FuncId], callees: &Table<FuncId, Vec<FuncId>>) -> Vec<FuncId> {

@@ -5,6 +5,7 @@ pub mod bits;
 pub mod calls;
 pub mod cost;
 pub mod edit;
+pub mod induction;
 pub mod range;
 pub mod shape;
 pub mod ssa;

@@ -30,6 +30,17 @@ pub fn is_signed(condition: Condition) -> bool {
     matches!(condition, LtS | LeS | GtS | GeS)
 }
 
+pub fn unsigned(condition: Condition) -> Condition {
+    use Condition::*;
+    match condition {
+        LtS => LtU,
+        LeS => LeU,
+        GtS => GtU,
+        GeS => GeU,
+        other => other,
+    }
+}
+
 /// The least and greatest value of a type.
 pub fn limits(ty: Type, signed: bool) -> (i64, i64) {
     let least = if signed { -(1 << (ty.bits() - 1)) } else { 0 };
@@ -217,6 +228,16 @@ impl Range {
             self.high + other.high,
             stride,
         )
+    }
+
+    /// The sum of up to `count` members.
+    pub fn repeated(self, count: i64) -> Self {
+        let (low, high, stride) = self.view(true);
+        let (least, greatest) = (
+            low.min(0).saturating_mul(count),
+            high.max(0).saturating_mul(count),
+        );
+        Self::strided(self.ty, least, greatest, gcd(stride, low.unsigned_abs()))
     }
 
     pub fn negated(self) -> Self {

@@ -5,20 +5,10 @@ use x4k_ir::Condition::{self, *};
 use x4k_ir::{BinaryOp, Inst, Op, Terminator, Type, UnaryOp, Value};
 
 use super::{Expression, Simplifier, expression};
-use crate::support::address::{is_named, split_constant};
+use crate::support::address::{is_in_object, split_constant};
 use crate::support::bits::possible_bits;
 use crate::support::edit::is_undefined;
-use crate::support::range::{Range, is_signed};
-
-pub fn unsigned(condition: Condition) -> Condition {
-    match condition {
-        LtS => LtU,
-        LeS => LeU,
-        GtS => GtU,
-        GeS => GeU,
-        other => other,
-    }
-}
+use crate::support::range::{Range, is_signed, unsigned};
 
 /// What else holds of two values when the condition does.
 fn consequences(condition: Condition) -> &'static [Condition] {
@@ -124,7 +114,10 @@ impl Simplifier<'_> {
     }
 
     fn compare_pointers(&self, condition: Condition, left: Value, right: Value) -> Option<bool> {
-        if self.bits(right) == Some(0) && is_named(self.function, left) {
+        if self.bits(right) == Some(0)
+            && (is_in_object(self.function, left)
+                || self.lookup(&Expression::Truth(left)).is_some())
+        {
             return Some(condition.holds(Type::Ptr, 1, 0));
         }
         let (left, left_offset) = split_constant(self.function, left);

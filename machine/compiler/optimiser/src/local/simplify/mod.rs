@@ -13,6 +13,7 @@ use x4k_ir::{
     Symbol, Table, Terminator, Type, UnaryOp, Value,
 };
 
+use crate::support::address::{is_in_object, shown_in_object};
 use crate::support::edit::{Replacements, is_pure, is_undefined, use_counts};
 use crate::support::shape::incoming;
 
@@ -48,7 +49,7 @@ pub fn simplify(module: &Module, function: &mut Function) -> bool {
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Expression {
     Op(Op, Type),
-    /// What a branch has shown about a `bool`.
+    /// What a branch has shown about a `bool`, or that a pointer's use has shown it not to be null.
     Truth(Value),
 }
 
@@ -200,6 +201,13 @@ impl Simplifier<'_> {
             false => (&mut self.insts, self.block),
         };
         list.push(inst);
+        if let Some(pointer) = shown_in_object(self.function, &data.op)
+            && !is_in_object(self.function, pointer)
+            && self.lookup(&Expression::Truth(pointer)).is_none()
+        {
+            self.available
+                .insert(Expression::Truth(pointer), (pointer, self.block));
+        }
         for &result in &data.results {
             if self.homes.get(result).is_none() {
                 self.homes.push(None);

@@ -3,12 +3,11 @@
 mod estimate;
 mod splice;
 
-use x4k_ir::{Abi, Callee, FuncId, Function, Inline, Module, Op, Table, VerifyError};
+use x4k_ir::{Abi, FuncId, Inline, Module, Table, VerifyError};
 
 use crate::pipeline::Optimiser;
-use crate::support::calls::CallGraph;
+use crate::support::calls::{CallGraph, calls_to};
 use crate::support::cost;
-use crate::support::edit::placed_insts;
 
 /// What a function costs apart from its body: its return, and some saving of registers.
 const FUNCTION_OVERHEAD: i32 = 6;
@@ -59,11 +58,6 @@ pub fn inline(optimiser: &mut Optimiser, scope: Scope) -> Result<bool, VerifyErr
         verdicts[id] = judge(optimiser.module, &graph, id, scope);
     }
     Ok(changed)
-}
-
-fn calls_to(caller: &Function, callee: FuncId) -> impl Iterator<Item = &x4k_ir::InstData> {
-    let insts = placed_insts(caller).map(|inst| &caller.insts[inst]);
-    insts.filter(move |inst| matches!(inst.op, Op::Call(Callee::Direct(id), _) if id == callee))
 }
 
 fn judge(module: &Module, graph: &CallGraph, id: FuncId, scope: Scope) -> Verdict {

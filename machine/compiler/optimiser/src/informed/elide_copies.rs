@@ -1,0 +1,325 @@
+//! Removes copies by letting a slot and the other end of its copy be one place.
+
+use x4k_ir::{Block, Function, Inst, Op, Slot, Table, Terminator, Value};
+
+use super::{Context, Place};
+use crate::facts::{Access, Base, Object};
+use crate::support::address::{slot_and_offset, split_constant};
+use crate::support::edit::{Emitter, defining_inst, homes, is_leaf, is_pure, remove_insts};
+
+/// A slot that is copied from whole is built in its destination, and one that is copied to whole
+/// is read at its source. The facts no longer hold afterwards.
+pub fn elide_copies(context: Context, function: &mut Function) -> bool {
+    let mut copies = Vec::new();
+    for (block, data) in function.blocks.iter() {
+        let insts = data.insts.iter().enumerate();
+        let found = insts.filter(|&(_, &inst)| matches!(function.insts[inst].op, Op::Copy { .. }));
+        copies.extend(found.map(|(index, _)| Point { block, index }));
+    }
+    if copies.is_empty() || function.slots.is_empty() {
+        return false;
+    }
+    let homes = homes(function);
+    // The facts about an object are out of date once it is part of a merger.
+    let mut stale: Vec<Base> = Vec::new();
+    let mut mergers = Vec::new();
+    for copy in copies {
+        let candidates = [true, false].into_iter();
+        let mut candidates =
+            candidates.filter_map(|builds| Merger::new(context, function, copy, builds));
+        let merger = candidates.find(|merger| {
+            let is_fresh = merger.objects().iter().all(|base| !stale.contains(base));
+            is_fresh && merger.is_available(&homes) && merger.is_safe()
+        });
+        if let Some(merger) = merger {
+            stale.extend(merger.objects());
+            mergers.push((merger.slot, merger.other, merger.inst(copy), merger.builds));
+        }
+    }
+    for &(slot, other, copy, builds) in &mergers {
+        merge(function, context.id, slot, other, copy, builds);
+    }
+    !mergers.is_empty()
+}
+
+/// An instruction's position.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Point {
+    block: Block,
+    index: usize,
+}
+
+/// How a walk goes on from an instruction.
+enum Step {
+    Onward,
+    Stop,
+    Fail,
+}
+
+struct Merger<'a> {
+    context: Context<'a>,
+    function: &'a Function,
+    copy: Point,
+    slot: Slot,
+    whole: Access,
+    other: Place,
+    /// The slot is the copy's source.
+    builds: bool,
+}
+
+impl<'a> Merger<'a> {
+    fn new(
+        context: Context<'a>,
+        function: &'a Function,
+        copy: Point,
+        builds: bool,
+    ) -> Option<Self> {
+        let inst = function.blocks[copy.block].insts[copy.index];
+        let Op::Copy {
+            to,
+            from,
+            bytes,
+            align,
+        } = function.insts[inst].op
+        else {
+            return None;
+        };
+        let (own, other) = match builds {
+            true => (from, context.destination(function, inst)?),
+            false => (to, context.source(function, inst)?),
+        };
+        let (slot, offset) = slot_and_offset(function, own)?;
+        let object = Object::Slot(context.id, slot);
+        let is_whole = offset == 0
+            && bytes == function.slots[slot].bytes
+            && align >= function.slots[slot].align;
+        let is_apart = other.access.base != Base::Object(object) && other.access.base != Base::Zero;
+        let whole = Access::whole(Base::Object(object));
+        (is_whole && is_apart && !context.facts.memory.is_exposed(object)).then_some(Self {
+            context,
+            function,
+            copy,
+            slot,
+            whole,
+            other,
+            builds,
+        })
+    }
+
+    fn objects(&self) -> [Base; 2] {
+        // Unknown pointers may lead to any exposed object, so those count as one.
+        let other = match self.other.access.base {
+            Base::Object(object) if self.context.facts.memory.is_exposed(object) => Base::Unknown,
+            base => base,
+        };
+        [self.whole.base, other]
+    }
+
+    fn inst(&self, point: Point) -> Inst {
+        self.function.blocks[point.block].insts[point.index]
+    }
+
+    fn points(&self) -> impl Iterator<Item = Point> {
+        let blocks = self.function.blocks.iter();
+        blocks.flat_map(|(block, data)| {
+            (0..data.insts.len()).map(move |index| Point { block, index })
+        })
+    }
+
+    /// Whether the other address exists wherever the slot's is used.
+    fn is_available(&self, homes: &Table<Value, Block>) -> bool {
+        let (function, base) = (self.function, self.other.base);
+        let dominators = &self.context.local.shape.dominators;
+        let is_own =
+            |value| slot_and_offset(function, value).is_some_and(|(slot, _)| slot == self.slot);
+        function.blocks.iter().all(|(block, data)| {
+            let is_result = defining_inst(function, base).is_some();
+            let mut exists =
+                dominators.dominates(homes[base], block) && !(homes[base] == block && is_result);
+            let mut is_early = false;
+            for inst in data.insts.iter().map(|&inst| &function.insts[inst]) {
+                if !inst.results.first().is_some_and(|&result| is_own(result)) {
+                    inst.op
+                        .for_each_operand(|value| is_early |= !exists && is_own(value));
+                }
+                exists |= inst.results.contains(&base);
+            }
+            data.terminator
+                .for_each_operand(|value| is_early |= !exists && is_own(value));
+            !is_early
+        })
+    }
+
+    /// Whether the instruction may read, and may write, the access.
+    fn touches(&self, point: Point, access: Access) -> (bool, bool) {
+        let (inst, memory) = (self.inst(point), &self.context.facts.memory);
+        let op = &self.function.insts[inst].op;
+        if is_pure(op) {
+            return (false, false);
+        }
+        let effects = self.context.effects(self.function, inst);
+        (
+            memory.may_read(op, &effects, access),
+            memory.may_write(op, &effects, access),
+        )
+    }
+
+    fn uses_slot(&self, point: Point) -> bool {
+        self.touches(point, self.whole) != (false, false)
+    }
+
+    fn discards_slot(&self, point: Point) -> bool {
+        let op = &self.function.insts[self.inst(point)].op;
+        *op == Op::Discard(self.slot)
+    }
+
+    fn discards_other(&self, point: Point) -> bool {
+        let (op, memory) = (
+            &self.function.insts[self.inst(point)].op,
+            &self.context.facts.memory,
+        );
+        matches!(*op, Op::Discard(slot) if memory.may_alias(self.other.access, self.context.whole_slot(slot)))
+    }
+
+    fn redefines_other(&self, point: Point) -> bool {
+        let is_param = point.index == 0
+            && self.function.blocks[point.block]
+                .params
+                .contains(&self.other.base);
+        is_param
+            || self.function.insts[self.inst(point)]
+                .results
+                .contains(&self.other.base)
+    }
+
+    /// Follows every path from just after the starts. Returns whether none fails.
+    fn walk(
+        &self,
+        starts: impl IntoIterator<Item = Point>,
+        may_return: bool,
+        mut step: impl FnMut(Point) -> Step,
+    ) -> bool {
+        let mut pending: Vec<_> = starts
+            .into_iter()
+            .map(|start| Point {
+                index: start.index + 1,
+                ..start
+            })
+            .collect();
+        let mut entered = Table::filled(self.function.blocks.len(), false);
+        'paths: while let Some(Point { block, index }) = pending.pop() {
+            let data = &self.function.blocks[block];
+            for index in index..data.insts.len() {
+                match step(Point { block, index }) {
+                    Step::Onward => {}
+                    Step::Stop => continue 'paths,
+                    Step::Fail => return false,
+                }
+            }
+            let is_base_lost = data.insts.is_empty() && data.params.contains(&self.other.base);
+            if is_base_lost || (!may_return && matches!(data.terminator, Terminator::Return(_))) {
+                return false;
+            }
+            let next = data
+                .terminator
+                .edges()
+                .filter(|edge| !std::mem::replace(&mut entered[edge.block], true));
+            pending.extend(next.map(|edge| Point {
+                block: edge.block,
+                index: 0,
+            }));
+        }
+        true
+    }
+
+    /// Whether the slot's contents after these points are never used.
+    fn is_dead_after(&self, starts: impl IntoIterator<Item = Point>) -> bool {
+        self.walk(starts, true, |point| {
+            if self.discards_slot(point) || (point == self.copy && !self.builds) {
+                Step::Stop
+            } else if self.uses_slot(point) {
+                Step::Fail
+            } else {
+                Step::Onward
+            }
+        })
+    }
+
+    fn is_safe(&self) -> bool {
+        let others = self.points().filter(|&point| point != self.copy);
+        if self.builds {
+            // From any use of the slot, every path comes to the copy and leaves the destination alone.
+            let touches_other = |point| self.touches(point, self.other.access) != (false, false);
+            let uses: Vec<_> = others.filter(|&point| self.uses_slot(point)).collect();
+            return !uses.iter().any(|&point| touches_other(point))
+                && self.is_dead_after([self.copy])
+                && self.walk(uses, false, |point| {
+                    if point == self.copy {
+                        Step::Stop
+                    } else if touches_other(point)
+                        || (self.other.access.base == Base::Unknown && self.discards_other(point))
+                        || self.redefines_other(point)
+                        || self.discards_slot(point)
+                    {
+                        Step::Fail
+                    } else {
+                        Step::Onward
+                    }
+                });
+        }
+        // Nothing else writes the slot, and it is not used once its source has changed.
+        let mut changes = Vec::new();
+        for point in others {
+            let (reads, writes) = self.touches(point, self.whole);
+            let changes_other = self.touches(point, self.other.access).1;
+            if writes || (reads && (changes_other || self.redefines_other(point))) {
+                return false;
+            }
+            let is_lost = self.redefines_other(point) && !is_leaf(self.function, self.other.base);
+            if changes_other || is_lost || self.discards_other(point) {
+                changes.push(point);
+            }
+        }
+        self.is_dead_after(changes)
+    }
+}
+
+fn merge(
+    function: &mut Function,
+    id: x4k_ir::FuncId,
+    slot: Slot,
+    other: Place,
+    copy: Inst,
+    builds: bool,
+) {
+    remove_insts(function, [copy]);
+    // The destination's life now begins earlier, by an unknown amount.
+    let lengthened = match other.access.base {
+        Base::Object(Object::Slot(owner, slot)) if builds && owner == id => Some(slot),
+        _ => None,
+    };
+    let mut emitter = Emitter::new(function);
+    let redirect = |emitter: &mut Emitter, value: &mut Value| {
+        let (base, offset) = split_constant(emitter.function, *value);
+        if emitter.function.op_of(base) == Some(&Op::SlotAddress(slot)) {
+            *value = emitter.offset(other.base, other.start as i32 + offset);
+        }
+    };
+    for block in emitter.function.blocks.keys() {
+        emitter.rewrite(block, |emitter, inst| {
+            let mut op = emitter.function.insts[inst].op.clone();
+            match op {
+                Op::Discard(ended) => return ended != slot && Some(ended) != lengthened,
+                Op::Offset(_, bytes) if emitter.function.constant(bytes).is_some() => return true,
+                _ => op.for_each_operand_mut(|value| redirect(emitter, value)),
+            }
+            emitter.function.insts[inst].op = op;
+            true
+        });
+        let mut terminator = emitter.function.blocks[block].terminator.clone();
+        terminator.for_each_operand_mut(|value| redirect(&mut emitter, value));
+        let data = &mut emitter.function.blocks[block];
+        data.insts.append(&mut emitter.insts);
+        data.terminator = terminator;
+    }
+}

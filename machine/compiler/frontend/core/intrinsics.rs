@@ -116,3 +116,7 @@ pub const fn rotate_right<T>(value: T, count: u32) -> T {}
 /// Whether the value is a literal at the call that an `#[inline(always)]` function was expanded at.
 #[intrinsic]
 pub const fn is_constant<T>(value: T) -> bool {}
+
+/// The message costs no program bytes, and is shown if it is known where the call is expanded.
+#[intrinsic]
+pub const fn panic(message: &str) -> ! {}

@@ -45,7 +45,6 @@ impl<T> PartialEq for Discriminant<T> {
 
 impl<T> Eq for Discriminant<T> {}
 
-/// The compiler keeps an enum's tag out of this type.
 pub struct MaybeUninit<T>(T);
 
 impl<T> MaybeUninit<T> {

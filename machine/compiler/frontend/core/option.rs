@@ -51,10 +51,10 @@ impl<T> Option<T> {
     }
 
     #[inline(always)]
-    pub const fn expect(self, _message: &str) -> T {
+    pub const fn expect(self, message: &str) -> T {
         match self {
             Some(value) => value,
-            None => panic!("called `Option::expect()` on a `None` value"),
+            None => intrinsics::panic(message),
         }
     }
 

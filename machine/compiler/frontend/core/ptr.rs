@@ -1,5 +1,5 @@
 use crate::cmp::Ordering;
-use crate::intrinsics::{self, element, transmute};
+use crate::intrinsics::{self, element};
 
 pub const fn null<T>() -> *const T {
     intrinsics::zeroed()
@@ -191,7 +191,11 @@ macro_rules! pointer {
             }
 
             pub const unsafe fn as_ref<'a>(self) -> Option<&'a T> {
-                transmute(self)
+                if self.is_null() {
+                    None
+                } else {
+                    Some(unsafe { &*self })
+                }
             }
 
             pub const unsafe fn copy_to(self, to: *mut T, count: usize) {
@@ -240,7 +244,11 @@ impl<T> *mut T {
     }
 
     pub const unsafe fn as_mut<'a>(self) -> Option<&'a mut T> {
-        transmute(self)
+        if self.is_null() {
+            None
+        } else {
+            Some(unsafe { &mut *self })
+        }
     }
 
     pub const unsafe fn write(self, value: T) {

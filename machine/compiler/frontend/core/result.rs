@@ -1,3 +1,4 @@
+use crate::intrinsics;
 use crate::iter::Once;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -99,10 +100,10 @@ impl<T, E> Result<T, E> {
     }
 
     #[inline(always)]
-    pub fn expect(self, _message: &str) -> T {
+    pub fn expect(self, message: &str) -> T {
         match self {
             Ok(value) => value,
-            Err(_) => panic!("called `Result::expect()` on an `Err` value"),
+            Err(_) => intrinsics::panic(message),
         }
     }
 
@@ -115,9 +116,9 @@ impl<T, E> Result<T, E> {
     }
 
     #[inline(always)]
-    pub fn expect_err(self, _message: &str) -> E {
+    pub fn expect_err(self, message: &str) -> E {
         match self {
-            Ok(_) => panic!("called `Result::expect_err()` on an `Ok` value"),
+            Ok(_) => intrinsics::panic(message),
             Err(error) => error,
         }
     }

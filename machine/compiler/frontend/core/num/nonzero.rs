@@ -1,7 +1,7 @@
 use super::Integer;
 use crate::intrinsics::transmute;
 
-/// The compiler may use zero for an enum's tag.
+/// An `Option` of this is the integer itself, with zero for `None`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct NonZero<T>(T);
 

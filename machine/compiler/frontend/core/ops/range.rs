@@ -43,6 +43,7 @@ impl<Idx: PartialOrd> Range<Idx> {
 }
 
 impl<Idx> RangeInclusive<Idx> {
+    #[inline(always)]
     pub const fn new(start: Idx, end: Idx) -> Self {
         Self {
             start,

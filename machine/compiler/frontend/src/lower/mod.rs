@@ -1,20 +1,154 @@
 //! From typed trees to IR.
+//!
+//! Each function is lowered once for each set of generic arguments that the entry points reach.
+//! A value of up to four scalars travels as IR values, and a larger one is built in place in
+//! memory. Constants are lowered like functions, and then run by the IR's interpreter.
 
-use x4k_ir::Module;
+mod aggregate;
+mod body;
+mod builder;
+mod call;
+mod captures;
+mod constants;
+mod control;
+mod expr;
+mod for_loop;
+mod globals;
+mod initialise;
+mod instances;
+mod intrinsics;
+mod layout;
+mod matching;
+mod operators;
+mod origins;
+mod pattern;
+mod place;
+mod promotion;
+mod uses;
 
-use crate::defs::DefId;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use x4k_ir::{Abi, MessageId, Module};
+
+use crate::defs::{DefId, DefKind};
 use crate::diagnostics::Result;
 use crate::program::{Program, Roots};
 use crate::sources::Span;
-use crate::ty::Args;
+use crate::ty::{Args, Ty, TyKind};
+use instances::Instance;
+
+/// How deep types may nest, and constants depend on constants.
+const MAX_DEPTH: u32 = 200;
 
 /// The IR of everything that `roots` reach.
-pub fn lower(_program: &Program, _roots: &Roots) -> Result<Module> {
-    unimplemented!()
+pub fn lower(program: &Program, roots: &Roots) -> Result<Module> {
+    let mut context = Context::new(program);
+    for &def in &roots.constants {
+        let item = program.def(def);
+        if item.kind == DefKind::Const {
+            context.constant(def, &[], item.span)?;
+        } else {
+            context.static_global(def)?;
+        }
+    }
+    if let Some(def) = roots.main {
+        let span = program.def(def).span;
+        context.module.entry = Some(context.declare(Instance::function(def, &[]), span)?);
+    }
+    for &(number, def) in &roots.exports {
+        let function = context.declare(Instance::function(def, &[]), program.def(def).span)?;
+        context.module.functions[function].abi = Abi::Fixed;
+        context.module.exports.push((number, function));
+    }
+    context.define_pending()?;
+    context.module.sources.files = program.source_files();
+    Ok(context.module)
 }
 
 /// The value of a constant of an integer type, `char` or `bool`, within that type's range.
 /// Type checking calls this, at any depth, for what its own small evaluator cannot do.
-pub fn evaluate_integer(program: &Program, _def: DefId, _args: Args, span: Span) -> Result<i64> {
-    Err(program.error(span, "this constant cannot be evaluated yet"))
+pub fn evaluate_integer(program: &Program, def: DefId, args: Args, span: Span) -> Result<i64> {
+    let constant = Context::new(program).constant(def, args, span)?;
+    let bytes = constant.bytes.iter();
+    let bits = bytes.fold(0, |bits, &byte| bits << 8 | i64::from(byte));
+    Ok(match constant.ty.kind() {
+        TyKind::Int(int) => int.wrap(bits),
+        _ => bits,
+    })
+}
+
+/// The module as it grows, and all that is remembered from one function to the next.
+struct Context<'a, 'host> {
+    program: &'a Program<'host>,
+    module: Module,
+    types: FxHashMap<(Ty, Args), Ty>,
+    layouts: FxHashMap<Ty, Rc<layout::Layout>>,
+    facts: FxHashMap<DefId, Rc<uses::Facts>>,
+    messages: FxHashMap<String, MessageId>,
+    instances: instances::Instances,
+    constants: constants::Constants,
+    globals: globals::Globals,
+    origins: origins::Origins,
+    /// How many layouts and constants are waiting for the one at hand.
+    depth: u32,
+}
+
+impl<'a, 'host> Context<'a, 'host> {
+    fn new(program: &'a Program<'host>) -> Self {
+        Self {
+            program,
+            module: Module::default(),
+            types: FxHashMap::default(),
+            layouts: FxHashMap::default(),
+            facts: FxHashMap::default(),
+            messages: FxHashMap::default(),
+            instances: Default::default(),
+            constants: Default::default(),
+            globals: Default::default(),
+            origins: Default::default(),
+            depth: 0,
+        }
+    }
+
+    fn monomorphic(&mut self, ty: Ty, args: Args, span: Span) -> Result<Ty> {
+        if !(ty.has_params() || ty.has_projections() || ty.has_opaques()) {
+            return Ok(ty);
+        }
+        if let Some(&known) = self.types.get(&(ty, args)) {
+            return Ok(known);
+        }
+        let result = self.program.monomorphic(ty, args, span)?;
+        self.types.insert((ty, args), result);
+        Ok(result)
+    }
+
+    fn facts(&mut self, def: DefId) -> Result<Rc<uses::Facts>> {
+        if let Some(facts) = self.facts.get(&def) {
+            return Ok(facts.clone());
+        }
+        let facts = Rc::new(uses::Facts::of(self.program, def)?);
+        self.facts.insert(def, facts.clone());
+        Ok(facts)
+    }
+
+    fn message(&mut self, text: &str) -> MessageId {
+        if let Some(&message) = self.messages.get(text) {
+            return message;
+        }
+        let message = self.module.messages.push(text.to_owned());
+        self.messages.insert(text.to_owned(), message);
+        message
+    }
+
+    fn is_core_item(&self, def: DefId, path: &'static str) -> Result<bool> {
+        Ok(self.program.core_item(path)? == def)
+    }
+
+    fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.depth += 1;
+        let result = work(self);
+        self.depth -= 1;
+        result
+    }
 }

@@ -35,6 +35,8 @@ pub struct Args {
 enum Listing {
     /// The optimised intermediate representation
     Ir,
+    /// The 68000 code beside its source lines
+    Asm,
 }
 
 impl Args {
@@ -67,6 +69,9 @@ impl Listing {
     fn of(self, project: &Project) -> Result<String> {
         Ok(match self {
             Self::Ir => x4k_compiler::intermediate(project, Options::default())?.to_string(),
+            Self::Asm => x4k_compiler::build(project, Options::default())?
+                .image
+                .listing(),
         })
     }
 }

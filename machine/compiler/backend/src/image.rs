@@ -1,5 +1,7 @@
 //! What the back end makes, and where it goes in memory.
 
+use std::ops::Range;
+
 use x4k_debug_info::DebugInfo;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +33,21 @@ impl Target {
             Self::Firmware => 0x400,
         }
     }
+
+    /// A game leaves the top 64 KB of RAM to its stack.
+    pub(crate) const fn variables_limit(self) -> u32 {
+        match self {
+            Self::Game => 0x1F_0000,
+            Self::Firmware => 0x2000,
+        }
+    }
+
+    pub(crate) const fn assets_limit(self) -> u32 {
+        match self {
+            Self::Game => 0x60_0000,
+            Self::Firmware => self.code_base(),
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,4 +61,6 @@ pub struct Image {
     /// The first address after the variables.
     pub variables_end: u32,
     pub debug: DebugInfo,
+    /// The addresses within functions that hold tables of jumps, not instructions.
+    pub jump_tables: Vec<Range<u32>>,
 }

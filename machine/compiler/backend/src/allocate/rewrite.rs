@@ -1,0 +1,257 @@
+//! Changes code to suit the homes that were chosen: frame operands, and moves through short-lived
+//! registers wherever an instruction cannot take a home as it is.
+
+use rustc_hash::FxHashMap;
+
+use super::colour::Home;
+use super::graph::Graph;
+use crate::code::{
+    Anchor, Class, FrameSlot, Inst, Memory, Op, Operand, Reg, Routine, Shape, Size, Step,
+};
+
+/// The homes of one round, or none yet.
+#[derive(Default)]
+pub struct Homes {
+    registers: Vec<Option<Reg>>,
+    widths: Vec<Size>,
+    slots: FxHashMap<Reg, FrameSlot>,
+}
+
+impl Homes {
+    /// Registers in memory share a slot where they can, best of all with one that they are copied to.
+    pub fn new(homes: &[Option<Home>], graph: &Graph, routine: &mut Routine) -> Self {
+        let widths: Vec<Size> = graph
+            .nodes
+            .iter()
+            .map(|node| node.width.unwrap_or(Size::Long))
+            .collect();
+        let mut slots: FxHashMap<Reg, FrameSlot> = FxHashMap::default();
+        let mut shared: Vec<FrameSlot> = Vec::new();
+        for reg in (0..homes.len() as u32)
+            .map(Reg)
+            .filter(|reg| homes[reg.index()] == Some(Home::Memory))
+        {
+            let node = &graph.nodes[reg.index()];
+            let bytes = widths[reg.index()].bytes().max(2) as u32;
+            let taken: Vec<FrameSlot> = node
+                .neighbours
+                .iter()
+                .filter_map(|neighbour| slots.get(neighbour).copied())
+                .collect();
+            let of_partners = node
+                .partners
+                .iter()
+                .filter_map(|(partner, _)| slots.get(partner));
+            let free = of_partners
+                .chain(&shared)
+                .copied()
+                .find(|slot| routine.slots[*slot] == bytes && !taken.contains(slot));
+            let slot = free.unwrap_or_else(|| {
+                shared.push(routine.slots.push(bytes));
+                shared[shared.len() - 1]
+            });
+            slots.insert(reg, slot);
+        }
+        let register = |home: &Option<Home>| match home {
+            Some(Home::Register(real)) => Some(*real),
+            _ => None,
+        };
+        Self {
+            registers: homes.iter().map(register).collect(),
+            widths,
+            slots,
+        }
+    }
+
+    pub fn register(&self, reg: Reg) -> Option<Reg> {
+        self.registers.get(reg.index()).copied().flatten()
+    }
+
+    fn width(&self, reg: Reg) -> Size {
+        self.widths.get(reg.index()).copied().unwrap_or(Size::Long)
+    }
+
+    /// Where the low part of the register is.
+    fn operand(&self, reg: Reg, size: Size) -> Operand {
+        match self.slots.get(&reg) {
+            Some(&slot) => Memory::frame(
+                Anchor::Spill(slot),
+                self.width(reg).bytes().max(2) - size.bytes(),
+            )
+            .into(),
+            None => reg.into(),
+        }
+    }
+
+    fn shape(&self, operand: Operand) -> Shape {
+        match operand {
+            Operand::Reg(reg) if self.slots.contains_key(&reg) => Shape::Memory,
+            Operand::Reg(reg) => self.register(reg).map_or(operand, Operand::Reg).shape(),
+            _ => operand.shape(),
+        }
+    }
+}
+
+struct Rewriter<'a> {
+    routine: &'a mut Routine,
+    homes: &'a Homes,
+    pins: &'a mut FxHashMap<Reg, Class>,
+    before: Vec<Inst>,
+    after: Vec<Inst>,
+}
+
+/// Returns whether it made new registers, which need homes of their own.
+pub fn rewrite(routine: &mut Routine, homes: &Homes, pins: &mut FxHashMap<Reg, Class>) -> bool {
+    let register_count = routine.register_count;
+    let mut rewriter = Rewriter {
+        routine,
+        homes,
+        pins,
+        before: Vec::new(),
+        after: Vec::new(),
+    };
+    for label in rewriter.routine.blocks.keys() {
+        if label == Routine::ENTRY {
+            rewriter.params();
+        }
+        for inst in std::mem::take(&mut rewriter.routine.blocks[label].insts) {
+            rewriter.inst(inst);
+        }
+        rewriter.routine.blocks[label].insts = std::mem::take(&mut rewriter.before);
+    }
+    routine.register_count > register_count
+}
+
+impl Rewriter<'_> {
+    fn temporary(&mut self, class: Class) -> Reg {
+        let reg = self.routine.new_register();
+        self.pins.insert(reg, class);
+        reg
+    }
+
+    fn params(&mut self) {
+        for index in 0..self.routine.params.len() {
+            let (param, class) = self.routine.params[index];
+            if ![Shape::Virtual, class.into()].contains(&self.homes.shape(param.into())) {
+                let arrival = self.temporary(class);
+                self.routine.params[index].0 = arrival;
+                // A pointer of which only a byte is used still arrives in an address register.
+                let size = self.homes.width(param).max(Size::Word);
+                self.before.push(Inst::new(
+                    Op::Move,
+                    size,
+                    arrival,
+                    self.homes.operand(param, size),
+                ));
+            }
+        }
+    }
+
+    fn inst(&mut self, mut inst: Inst) {
+        if inst.op == Op::Undefined && self.homes.shape(inst.destination) == Shape::Memory {
+            return;
+        }
+        inst.source = self.address(&inst, inst.source);
+        inst.destination = self.address(&inst, inst.destination);
+
+        let (source, destination) = (
+            self.homes.shape(inst.source),
+            self.homes.shape(inst.destination),
+        );
+        let (data, address) = (Some(Class::Data), Some(Class::Address));
+        let routes = [
+            (None, None),
+            (data, None),
+            (None, data),
+            (None, address),
+            (data, data),
+            (data, address),
+        ];
+        let shape = |route: Option<Class>, own: Shape| {
+            route
+                .filter(|_| own != Shape::None)
+                .map_or(own, Shape::from)
+        };
+        let (source_route, destination_route) = routes
+            .into_iter()
+            .find(|&(from, to)| inst.accepts(shape(from, source), shape(to, destination)))
+            .unwrap_or_default();
+
+        let source_size = inst.source_read().unwrap_or(inst.size);
+        inst.source = self.route(&inst, inst.source, source_route, source_size, (true, false));
+        let access = (inst.destination_read().is_some(), inst.writes_destination());
+        inst.destination = self.route(
+            &inst,
+            inst.destination,
+            destination_route,
+            inst.size,
+            access,
+        );
+        if inst.op != Op::Move || inst.source != inst.destination || !inst.source.is_plain() {
+            self.before.push(inst);
+        }
+        self.before.append(&mut self.after);
+    }
+
+    /// Brings the registers of an addressing mode into classes that it can use.
+    fn address(&mut self, inst: &Inst, operand: Operand) -> Operand {
+        let Operand::Memory(mut memory) = operand else {
+            return operand;
+        };
+        if let Some(base) = memory.base
+            && matches!(self.homes.shape(base.into()), Shape::Data | Shape::Memory)
+        {
+            memory.base = self
+                .route(
+                    inst,
+                    base.into(),
+                    Some(Class::Address),
+                    Size::Long,
+                    (true, memory.step != Step::None),
+                )
+                .reg();
+        }
+        if let Some((index, size)) = memory.index
+            && self.homes.shape(index.into()) == Shape::Memory
+        {
+            memory.index = self
+                .route(inst, index.into(), Some(Class::Data), size, (true, false))
+                .reg()
+                .map(|reg| (reg, size));
+        }
+        memory.into()
+    }
+
+    /// The operand's home, or with a class, a new register that stands in for it.
+    fn route(
+        &mut self,
+        inst: &Inst,
+        operand: Operand,
+        class: Option<Class>,
+        size: Size,
+        (is_read, is_written): (bool, bool),
+    ) -> Operand {
+        let home = |size| {
+            operand
+                .reg()
+                .map_or(operand, |reg| self.homes.operand(reg, size))
+        };
+        let Some(class) = class.filter(|_| operand != Operand::None) else {
+            return home(size);
+        };
+        // An instruction that changes part of a register keeps the rest.
+        let size = match operand {
+            Operand::Reg(reg) if is_read && is_written => self.homes.width(reg).max(size),
+            _ => size,
+        };
+        let home = home(size);
+        let temporary = self.temporary(class);
+        if is_read {
+            self.before.push(inst.with(Op::Move, size, home, temporary));
+        }
+        if is_written {
+            self.after.push(inst.with(Op::Move, size, temporary, home));
+        }
+        temporary.into()
+    }
+}

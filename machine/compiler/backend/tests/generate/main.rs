@@ -1,0 +1,6 @@
+//! Runs generated code on the CPU, and compares it with the IR's interpreter.
+
+mod calls;
+mod layout;
+mod machine;
+mod random;

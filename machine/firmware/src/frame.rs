@@ -4,7 +4,7 @@ use crate::draw::markup::{self, Markup};
 use crate::draw::pen;
 use crate::global::Global;
 use crate::video::{layers, sprites};
-use crate::{handlers, input, system};
+use crate::{handlers, input, sound, system};
 use x4k_sdk::cpu::{ALL_MASKED, NONE_MASKED, wait_for_interrupt, write_status};
 use x4k_sdk::registers::mfp::{self, Channel};
 use x4k_sdk::registers::system::CONTRAST;
@@ -109,6 +109,7 @@ fn pause(notice: &Markup) {
     let (pen, brightness) = (pen::get(), brightness());
     pen::reset();
     markup::show_text(notice);
+    sound::pause_music(true);
     CONTRAST.write(brightness.min(PAUSED_BRIGHTNESS));
     wait(1);
     while !pad::pressed(Buttons::START) {
@@ -116,6 +117,7 @@ fn pause(notice: &Markup) {
     }
     // The press that ends the pause is not for the game.
     wait(1);
+    sound::pause_music(false);
     CONTRAST.write(brightness);
     pen::reset();
     markup::erase_text(notice);

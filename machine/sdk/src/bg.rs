@@ -63,7 +63,14 @@ pub struct Map(&'static u8);
 
 impl Map {
     #[doc(hidden)]
-    pub const fn from_bytes(bytes: &'static [u8]) -> Self {
+    #[cfg(not(target_arch = "m68k"))]
+    pub const STAND_IN: Self = Self(&0);
+
+    /// # Safety
+    ///
+    /// The bytes must be the converter's, at an even address: the firmware trusts them.
+    #[doc(hidden)]
+    pub const unsafe fn from_bytes(bytes: &'static [u8]) -> Self {
         Self(&bytes[0])
     }
 

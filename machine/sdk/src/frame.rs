@@ -31,8 +31,8 @@ pub fn wait_for_press(frames: u16) -> bool {
     calls::wait_for_press(frames)
 }
 
-/// If Start was just pressed, dims the screen and shows `notice` until it is pressed again, then
-/// erases it. Returns whether the game was paused. The pen is left as it was.
+/// If Start was just pressed, holds the music, dims the screen and shows `notice` until it is
+/// pressed again. Returns whether the game was paused. The pen is left as it was.
 pub fn pause_on_start(notice: Text) -> bool {
     calls::pause_on_start(notice.0)
 }

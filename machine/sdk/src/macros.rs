@@ -33,7 +33,7 @@ macro_rules! patterns {
 #[macro_export]
 macro_rules! map {
     ($file:literal $(, $options:literal)? $(,)?) => {
-        $crate::Map::from_bytes(&[0])
+        $crate::Map::STAND_IN
     };
 }
 
@@ -46,7 +46,7 @@ macro_rules! map {
 #[macro_export]
 macro_rules! picture {
     ($file:literal $(, $options:literal)? $(,)?) => {
-        $crate::Picture::from_bytes(&[0])
+        $crate::Picture::STAND_IN
     };
 }
 
@@ -62,7 +62,7 @@ macro_rules! colours {
 #[macro_export]
 macro_rules! text {
     ($markup:literal $(, $options:literal)? $(,)?) => {
-        $crate::Text::from_bytes(&[0])
+        $crate::Text::STAND_IN
     };
 }
 
@@ -70,7 +70,7 @@ macro_rules! text {
 #[macro_export]
 macro_rules! demo {
     ($file:literal $(, $options:literal)? $(,)?) => {
-        $crate::Demo::from_bytes(&[0])
+        $crate::Demo::STAND_IN
     };
 }
 

@@ -177,7 +177,14 @@ pub struct Demo(&'static u8);
 
 impl Demo {
     #[doc(hidden)]
-    pub const fn from_bytes(bytes: &'static [u8]) -> Self {
+    #[cfg(not(target_arch = "m68k"))]
+    pub const STAND_IN: Self = Self(&0);
+
+    /// # Safety
+    ///
+    /// The bytes must be the converter's, at an even address: the firmware trusts them.
+    #[doc(hidden)]
+    pub const unsafe fn from_bytes(bytes: &'static [u8]) -> Self {
         Self(&bytes[0])
     }
 

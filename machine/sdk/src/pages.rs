@@ -23,7 +23,14 @@ pub struct Picture(&'static u8);
 
 impl Picture {
     #[doc(hidden)]
-    pub const fn from_bytes(bytes: &'static [u8]) -> Self {
+    #[cfg(not(target_arch = "m68k"))]
+    pub const STAND_IN: Self = Self(&0);
+
+    /// # Safety
+    ///
+    /// The bytes must be the converter's, at an even address: the firmware trusts them.
+    #[doc(hidden)]
+    pub const unsafe fn from_bytes(bytes: &'static [u8]) -> Self {
         Self(&bytes[0])
     }
 

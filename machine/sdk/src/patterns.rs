@@ -18,8 +18,11 @@ pub struct Patterns {
 }
 
 impl Patterns {
+    /// # Safety
+    ///
+    /// The bytes must be the converter's, at an even address: the firmware trusts them.
     #[doc(hidden)]
-    pub const fn from_bytes(bytes: &'static [u8], first: u8, across: u8, down: u8) -> Self {
+    pub const unsafe fn from_bytes(bytes: &'static [u8], first: u8, across: u8, down: u8) -> Self {
         Self {
             bytes: &bytes[0],
             first,
@@ -35,7 +38,12 @@ impl Patterns {
         let (first, _) = option(options, "at", (1, 0));
         let (cell, _) = option(options, "cell", (16, 0));
         let (width, height) = option(options, "frame", (cell, cell));
-        Self::from_bytes(&[0], first, width / cell, height / cell)
+        Self {
+            bytes: &0,
+            first,
+            across: width / cell,
+            down: height / cell,
+        }
     }
 
     /// Copies the patterns and palettes to the places that the macro's options name.

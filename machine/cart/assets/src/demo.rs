@@ -27,7 +27,7 @@ pub(crate) fn expand(path: &str, file: &[u8]) -> Result<Expansion, Error> {
     bytes.extend([0, 0]);
     let bytes = byte_string(&bytes);
     Ok(Expansion::new(format!(
-        "::x4k_sdk::Demo::from_bytes({bytes})"
+        "unsafe {{ ::x4k_sdk::Demo::from_bytes({bytes}) }}"
     )))
 }
 

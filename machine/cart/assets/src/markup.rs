@@ -14,7 +14,7 @@ const INKS: [&str; 16] = [
 pub(crate) fn expand(markup: &str) -> Result<Expansion, Error> {
     let bytes = byte_string(&compile(markup).map_err(Error::Markup)?);
     Ok(Expansion::new(format!(
-        "::x4k_sdk::Text::from_bytes({bytes})"
+        "unsafe {{ ::x4k_sdk::Text::from_bytes({bytes}) }}"
     )))
 }
 

@@ -113,7 +113,7 @@ pub(crate) fn expand_patterns(
     destination.check_room(&image, coloured.cells.len(), CELL_NUMBERS)?;
     let (first, across, down) = (destination.first_cell, frame.0 / side, frame.1 / side);
     Ok(destination.expand(&image, &coloured, &[], |bytes| {
-        format!("::x4k_sdk::Patterns::from_bytes({bytes}, {first}, {across}, {down})")
+        format!("unsafe {{ ::x4k_sdk::Patterns::from_bytes({bytes}, {first}, {across}, {down}) }}")
     }))
 }
 
@@ -161,6 +161,6 @@ pub(crate) fn expand_map(
     destination.check_room(&image, distinct.len(), end)?;
     coloured.cells = distinct;
     Ok(destination.expand(&image, &coloured, &tiles, |bytes| {
-        format!("::x4k_sdk::Map::from_bytes({bytes})")
+        format!("unsafe {{ ::x4k_sdk::Map::from_bytes({bytes}) }}")
     }))
 }

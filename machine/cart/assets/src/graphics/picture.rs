@@ -120,7 +120,7 @@ pub(crate) fn expand_picture(
     crate::check_size(path, bytes.len())?;
     let bytes = byte_string(&bytes);
     Ok(Expansion::new(format!(
-        "::x4k_sdk::Picture::from_bytes({bytes})"
+        "unsafe {{ ::x4k_sdk::Picture::from_bytes({bytes}) }}"
     )))
 }
 

@@ -30,7 +30,7 @@ fn an_indexed_file_keeps_its_palette_order_and_blocks() {
 fn a_frames_patterns_are_consecutive() {
     let file = indexed(64, 32, |x, y| 1 + x / 16 + y / 16 * 4);
     let expansion = expand("patterns", &["a", "frame 32x32"], &[("a", &file)]).unwrap();
-    assert!(expansion.expression.ends_with(", 1, 2, 2)"));
+    assert!(expansion.expression.ends_with(", 1, 2, 2) }"));
     let firsts: Vec<u8> = stored(&expansion)[64..]
         .chunks(128)
         .map(|dots| dots[0] & 15)

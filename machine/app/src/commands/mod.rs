@@ -7,6 +7,7 @@ mod check;
 mod completions;
 mod info;
 mod list;
+mod new;
 mod play;
 pub mod run;
 mod size;
@@ -44,6 +45,7 @@ enum Command {
     Run(Box<run::Args>),
     List(list::Args),
     Info(info::Args),
+    New(new::Args),
     Build(build::Args),
     Check(check::Args),
     Size(size::Args),
@@ -60,6 +62,7 @@ impl Cli {
             Some(Command::Run(args)) => args.run(),
             Some(Command::List(args)) => args.run(),
             Some(Command::Info(args)) => args.run(),
+            Some(Command::New(args)) => args.run(),
             Some(Command::Build(args)) => args.run(),
             Some(Command::Check(args)) => args.run(),
             Some(Command::Size(args)) => args.run(),

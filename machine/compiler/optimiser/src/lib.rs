@@ -1,6 +1,6 @@
 //! Whole-program optimisation for size and speed on the 68000.
 
-#![allow(dead_code)]
+mod driver;
 
 mod facts;
 mod informed;
@@ -19,5 +19,5 @@ pub struct Options {
 
 /// Fails only when asked to verify. Functions and globals keep their ids.
 pub fn optimise(module: &mut Module, options: Options) -> Result<(), VerifyError> {
-    pipeline::Optimiser { module, options }.run()
+    driver::Driver { module, options }.run()
 }

@@ -1,92 +1,131 @@
 //! The order of the passes.
 
-use x4k_ir::{FuncId, Function, Module, VerifyError, verify, verify_function};
+use x4k_ir::{FuncId, Function};
 
-use crate::Options;
+use crate::driver::{Driver, InformedPass, Outcome, passes};
 use crate::facts::Facts;
-use crate::informed::Context;
-use crate::informed::dead_stores::remove_dead_stores;
-use crate::informed::elide_copies::elide_copies;
-use crate::informed::fold_ranges::fold_ranges;
-use crate::informed::forward_loads::forward_loads;
-use crate::informed::initial_zeros::drop_initial_zeros;
-use crate::informed::narrow::narrow;
-use crate::informed::split_slots::split_slots;
-use crate::local::block_params::merge_block_params;
-use crate::local::compact::compact;
-use crate::local::control_flow::simplify_control_flow;
-use crate::local::dead_code::remove_dead_code;
-use crate::local::promote_slots::promote_slots;
-use crate::local::simplify::simplify;
-use crate::local::thread_jumps::thread_jumps;
-use crate::local::unread_slots::remove_unread_slots;
-use crate::program::inline::{Scope, inline};
-use crate::program::signatures::{drop_unused, narrow_signatures};
-use crate::program::static_slots::make_slots_static;
+use crate::informed::*;
+use crate::local::*;
+use crate::program::*;
+use crate::support::shape::add_preheaders;
 
-/// Tidying stops here even if it still finds something.
+/// These steps are repeated while they find something, but no more often than this.
 const MAX_TIDY_ROUNDS: usize = 12;
-
 const MAX_ELISION_ROUNDS: usize = 4;
 
-type Informed = (&'static str, fn(Context, &mut Function) -> bool);
+const MEMORY_AND_RANGES: &[InformedPass] = passes![forward_loads, remove_dead_stores, fold_ranges];
 
-const DEAD_STORES: Informed = ("remove_dead_stores", remove_dead_stores);
-const ELIDE_COPIES: Informed = ("elide_copies", elide_copies);
-const FOLD_RANGES: Informed = ("fold_ranges", fold_ranges);
-const FORWARD_LOADS: Informed = ("forward_loads", forward_loads);
-const INITIAL_ZEROS: Informed = ("drop_initial_zeros", drop_initial_zeros);
-const NARROW: Informed = ("narrow", narrow);
-const SPLIT_SLOTS: Informed = ("split_slots", split_slots);
-
-type Outcome<T = ()> = Result<T, VerifyError>;
-
-pub struct Optimiser<'a> {
-    pub module: &'a mut Module,
-    pub options: Options,
-}
-
-fn blame(pass: &str) -> impl FnOnce(VerifyError) -> VerifyError {
-    move |error| VerifyError {
-        problem: format!("{} (after {pass})", error.problem),
-        ..error
-    }
-}
-
-impl Optimiser<'_> {
+impl Driver<'_> {
     pub fn run(&mut self) -> Outcome {
         self.verify("the front end")?;
         inline(self, Scope::Sites)?;
         inline(self, Scope::Program)?;
-        self.verify("inline")?;
+        self.settle_slots()?;
+        self.settle_values()?;
+        self.shape_for_the_68000()?;
+        self.verify("all passes")
+    }
 
-        // Slots come first, while their lives are still marked.
-        self.with_facts(1, &[SPLIT_SLOTS, FOLD_RANGES])?;
+    /// Each slot becomes values, part of another, or a variable.
+    fn settle_slots(&mut self) -> Outcome {
+        self.improve(1, passes![split_slots, fold_ranges])?;
         for _ in 0..MAX_ELISION_ROUNDS {
-            if !self.with_facts(1, &[ELIDE_COPIES])? {
+            if !self.improve(1, passes![elide_copies])? {
                 break;
             }
         }
-        self.with_facts(2, &[FORWARD_LOADS, DEAD_STORES, FOLD_RANGES])?;
+        self.improve(2, MEMORY_AND_RANGES)?;
         self.trim_signatures()?;
         inline(self, Scope::Program)?;
-        self.with_facts(2, &[SPLIT_SLOTS, FOLD_RANGES])?;
+        self.improve(2, passes![split_slots, fold_ranges])?;
         make_slots_static(self.module);
-        self.verify("make_slots_static")?;
+        self.verify("make_slots_static")
+    }
 
-        self.with_facts(3, &[FORWARD_LOADS, DEAD_STORES, FOLD_RANGES])?;
+    /// Constants and ranges go through calls and memory, and what fits a word becomes one.
+    fn settle_values(&mut self) -> Outcome {
+        self.improve(3, MEMORY_AND_RANGES)?;
         self.trim_signatures()?;
+        merge_twins(self.module);
         inline(self, Scope::Program)?;
-        self.with_facts(3, &[INITIAL_ZEROS, FORWARD_LOADS, DEAD_STORES, FOLD_RANGES])?;
+        self.improve(
+            3,
+            passes![
+                drop_initial_zeros,
+                forward_loads,
+                remove_dead_stores,
+                fold_ranges
+            ],
+        )?;
 
         let facts = Facts::new(self.module, 3);
-        let changed = narrow_signatures(self.module, &facts);
+        let mut changed = narrow_fields(self.module, &facts);
+        changed.extend(tabulate_switches(self.module, &facts));
+        changed.extend(narrow_signatures(self.module, &facts));
         self.tidy_all(changed)?;
-        self.with_facts(3, &[NARROW])?;
-        self.with_facts(2, &[NARROW])?;
-        self.with_facts(2, &[FORWARD_LOADS, DEAD_STORES, FOLD_RANGES])?;
-        self.trim_signatures()?;
-        self.verify("all passes")
+        self.improve(3, passes![narrow])?;
+        self.improve(2, passes![narrow])?;
+        self.improve(2, MEMORY_AND_RANGES)?;
+        self.trim_signatures()
+    }
+
+    fn shape_for_the_68000(&mut self) -> Outcome {
+        let with_preheaders = |driver: &Self, function: &mut Function| {
+            driver.local(function, passes![add_preheaders]).map(drop)
+        };
+        self.for_each(self.reached(), with_preheaders)?;
+        self.informed(2, passes![hoist, step_addresses])?;
+        self.for_each(self.reached(), |driver, function| {
+            driver.pass(function, "merge_stores", |f| merge_stores(driver.module, f))?;
+            driver.tidy(function)?;
+            driver
+                .local(function, passes![add_preheaders, count_down])
+                .map(drop)
+        })?;
+        self.informed(2, passes![cheapen])?;
+        self.for_each(self.reached(), |driver, function| {
+            driver
+                .local(
+                    function,
+                    passes![remove_dead_code, simplify_control_flow, compact],
+                )
+                .map(drop)
+        })?;
+        merge_twins(self.module);
+        Ok(())
+    }
+
+    /// Runs the local passes until they find nothing more.
+    pub fn tidy(&self, function: &mut Function) -> Outcome {
+        self.local(function, passes![simplify_control_flow])?;
+        for _ in 0..MAX_TIDY_ROUNDS {
+            self.local(function, passes![promote_slots])?;
+            let simplified = self.pass(function, "simplify", |f| simplify(self.module, f))?;
+            let cleaning: &[_] = passes![
+                merge_block_params,
+                remove_unread_slots,
+                remove_dead_code,
+                simplify_control_flow,
+                merge_range_tests,
+                thread_jumps,
+                compact,
+            ];
+            if !(self.local(function, cleaning)? | simplified) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn tidy_all(&mut self, ids: Vec<FuncId>) -> Outcome {
+        self.for_each(ids, Self::tidy)
+    }
+
+    /// Runs informed passes, and tidies the functions that changed. Returns whether any did.
+    fn improve(&mut self, rounds: usize, passes: &[InformedPass]) -> Outcome<bool> {
+        let changed = self.informed(rounds, passes)?;
+        let any = !changed.is_empty();
+        self.tidy_all(changed).map(|()| any)
     }
 
     fn trim_signatures(&mut self) -> Outcome {
@@ -97,88 +136,5 @@ impl Optimiser<'_> {
             }
             self.tidy_all(changed)?;
         }
-    }
-
-    fn tidy_all(&mut self, mut ids: Vec<FuncId>) -> Outcome {
-        ids.sort_unstable();
-        ids.dedup();
-        for id in ids {
-            let mut function = self.take(id);
-            self.tidy(&mut function)?;
-            self.module.functions[id] = function;
-        }
-        Ok(())
-    }
-
-    /// Analyses the program once, runs the passes on each function, and tidies those that changed.
-    fn with_facts(&mut self, rounds: usize, passes: &[Informed]) -> Outcome<bool> {
-        let facts = Facts::new(self.module, rounds);
-        let mut changed = Vec::new();
-        for &id in &facts.graph.bottom_up {
-            let mut function = self.take(id);
-            self.module.functions[id].slots = function.slots.clone();
-            let context = Context {
-                module: self.module,
-                facts: &facts,
-                id,
-                local: facts.local(id),
-            };
-            for (name, pass) in passes {
-                if self.pass(&mut function, name, |function| pass(context, function))? {
-                    changed.push(id);
-                }
-            }
-            self.module.functions[id] = function;
-        }
-        let any = !changed.is_empty();
-        self.tidy_all(changed)?;
-        Ok(any)
-    }
-
-    fn verify(&self, pass: &str) -> Outcome {
-        match self.options.verify {
-            true => verify(self.module).map_err(blame(pass)),
-            false => Ok(()),
-        }
-    }
-
-    /// Takes a function out of the module to work on it, and leaves its signature there.
-    pub fn take(&mut self, id: FuncId) -> Function {
-        let function = &mut self.module.functions[id];
-        let mut shell = Function::new(String::new(), function.signature.clone());
-        shell.abi = function.abi;
-        std::mem::replace(function, shell)
-    }
-
-    fn pass(
-        &self,
-        function: &mut Function,
-        name: &str,
-        pass: impl FnOnce(&mut Function) -> bool,
-    ) -> Outcome<bool> {
-        let changed = pass(function);
-        if self.options.verify {
-            verify_function(self.module, function).map_err(blame(name))?;
-        }
-        Ok(changed)
-    }
-
-    /// Runs the local passes until they find nothing more.
-    pub fn tidy(&self, function: &mut Function) -> Outcome {
-        self.pass(function, "simplify_control_flow", simplify_control_flow)?;
-        for _ in 0..MAX_TIDY_ROUNDS {
-            self.pass(function, "promote_slots", promote_slots)?;
-            let mut changed = self.pass(function, "simplify", |f| simplify(self.module, f))?;
-            changed |= self.pass(function, "merge_block_params", merge_block_params)?;
-            changed |= self.pass(function, "remove_unread_slots", remove_unread_slots)?;
-            changed |= self.pass(function, "remove_dead_code", remove_dead_code)?;
-            changed |= self.pass(function, "simplify_control_flow", simplify_control_flow)?;
-            changed |= self.pass(function, "thread_jumps", thread_jumps)?;
-            compact(function);
-            if !changed {
-                break;
-            }
-        }
-        Ok(())
     }
 }

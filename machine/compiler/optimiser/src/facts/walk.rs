@@ -16,6 +16,9 @@ use crate::support::induction::ExitTest;
 use crate::support::range::Range;
 use crate::support::shape::{EdgeId, incoming};
 
+/// Far more bytes than there is memory.
+const FURTHEST_WALK: i64 = 1 << 29;
+
 pub struct Program<'a> {
     pub module: &'a Module,
     pub contents: &'a Contents,
@@ -195,10 +198,9 @@ impl Walk<'_> {
                     self.after_tests
                         .push((stay, param, moved((turns - 1).max(0))));
                 }
-                // A pointer that walks in one direction stays within its object.
-                if let (Base::Object(object), Some(_)) = (start.base, drift.as_constant()) {
-                    let bytes = i64::from(object.bytes(self.program.module));
-                    fact = fact.meet(moved(bytes / drift.low.abs().max(1) + 1));
+                // No pointer walks far enough to wrap around, so it keeps its direction and stride.
+                if let (Base::Object(_), Some(_)) = (start.base, drift.as_constant()) {
+                    fact = fact.meet(moved(FURTHEST_WALK / drift.low.abs().max(1)));
                 }
             }
             self.local.travel[param] = travel;

@@ -4,7 +4,7 @@ use x4k_ir::{Function, Op, Slot};
 
 use super::Context;
 use crate::facts::{Access, Base, Object};
-use crate::local::promote_slots::{Span, promote_fields};
+use crate::local::{Span, promote_fields};
 use crate::support::address::slot_and_offset;
 use crate::support::edit::placed_insts;
 

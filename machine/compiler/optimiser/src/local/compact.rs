@@ -3,7 +3,7 @@
 use x4k_ir::{Block, BlockData, Function, Op, Slot, Table, Terminator, Value, ValueData, ValueDef};
 
 /// Blocks come out in reverse postorder. A slot goes when nothing takes its address.
-pub fn compact(function: &mut Function) {
+pub fn compact(function: &mut Function) -> bool {
     let order = function.reverse_postorder();
     let mut old_blocks = std::mem::take(&mut function.blocks);
     let mut old_insts = std::mem::take(&mut function.insts);
@@ -66,4 +66,5 @@ pub fn compact(function: &mut Function) {
             terminator_origin: old.terminator_origin,
         });
     }
+    false
 }

@@ -1,11 +1,26 @@
-//! Passes over one function that need nothing but the function. Each returns whether it found
-//! something that may give the others more to do.
+//! Passes over one function that need no facts about the others. Each returns whether it found
+//! something that may give the rest more to do.
 
-pub mod block_params;
-pub mod compact;
-pub mod control_flow;
-pub mod dead_code;
-pub mod promote_slots;
-pub mod simplify;
-pub mod thread_jumps;
-pub mod unread_slots;
+mod block_params;
+mod compact;
+mod control_flow;
+mod count_down;
+mod dead_code;
+mod merge_stores;
+mod merge_tests;
+mod promote_slots;
+mod simplify;
+mod thread_jumps;
+mod unread_slots;
+
+pub use block_params::merge_block_params;
+pub use compact::compact;
+pub use control_flow::simplify_control_flow;
+pub use count_down::count_down;
+pub use dead_code::remove_dead_code;
+pub use merge_stores::merge_stores;
+pub use merge_tests::merge_range_tests;
+pub use promote_slots::{Span, promote_fields, promote_slots};
+pub use simplify::simplify;
+pub use thread_jumps::thread_jumps;
+pub use unread_slots::remove_unread_slots;

@@ -1,5 +1,15 @@
 //! Passes that move things between functions and globals.
 
-pub mod inline;
-pub mod signatures;
-pub mod static_slots;
+mod inline;
+mod merge_twins;
+mod narrow_fields;
+mod signatures;
+mod static_slots;
+mod switch_tables;
+
+pub use inline::{Scope, inline};
+pub use merge_twins::merge_twins;
+pub use narrow_fields::narrow_fields;
+pub use signatures::{drop_unused, narrow_signatures};
+pub use static_slots::make_slots_static;
+pub use switch_tables::tabulate_switches;

@@ -2,6 +2,7 @@
 
 use x4k_ir::{Global, Module, Op, Section, Symbol, Table};
 
+use crate::local::compact;
 use crate::support::calls::CallGraph;
 use crate::support::edit::{placed_insts, remove_insts};
 
@@ -47,7 +48,7 @@ pub fn make_slots_static(module: &mut Module) -> bool {
             }
         }
         remove_insts(function, discards);
-        crate::local::compact::compact(function);
+        compact(function);
     }
     changed
 }

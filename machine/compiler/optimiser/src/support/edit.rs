@@ -229,12 +229,6 @@ pub fn homes(function: &Function) -> Table<Value, Block> {
     homes
 }
 
-/// Keeps the items whose flag is set.
-pub fn retain_flagged<T>(items: &mut Vec<T>, keep: &[bool]) {
-    let mut flags = keep.iter();
-    items.retain(|_| flags.next() == Some(&true));
-}
-
 /// Returns whether there were any.
 pub fn remove_insts(function: &mut Function, insts: impl IntoIterator<Item = Inst>) -> bool {
     let mut insts = insts.into_iter().peekable();

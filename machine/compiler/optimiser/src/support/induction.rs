@@ -3,6 +3,7 @@
 use x4k_ir::{Block, Condition, Function, LoopId, Op, Table, Terminator, Value};
 
 use super::address::split_constant;
+use super::edit::{Emitter, is_pure};
 use super::range::{Range, is_signed, limits};
 use super::shape::{EdgeId, Shape, incoming};
 
@@ -132,4 +133,61 @@ impl ExitTest {
         };
         Some(if reach < 0 { 0 } else { reach / step.abs() + 1 })
     }
+}
+
+/// Adds a parameter to a loop's header. `next` emits its value for the next turn, at each latch.
+pub fn add_variable(
+    function: &mut Function,
+    shape: &Shape,
+    id: LoopId,
+    start: Value,
+    mut next: impl FnMut(&mut Emitter, Value) -> Value,
+) -> Value {
+    let header = shape.loops.loops[id].header;
+    let param = function.add_param(header, function.ty(start));
+    let edges: Vec<_> = incoming(function, &shape.cfg, header)
+        .map(|(edge, _)| edge)
+        .collect();
+    for edge in edges {
+        let arg = match shape.loops.contains(id, edge.from) {
+            true => Emitter::append(function, edge.from, |emitter| next(emitter, param)),
+            false => start,
+        };
+        edge.get_mut(function).args.push(arg);
+    }
+    param
+}
+
+/// Whether a counter does nothing but step itself and feed the instructions that `is_spared` picks.
+pub fn only_feeds(
+    function: &Function,
+    shape: &Shape,
+    counter: Counter,
+    is_spared: impl Fn(Value) -> bool,
+) -> bool {
+    let mut derived = vec![counter.param];
+    let mut is_needed = false;
+    for data in shape.cfg.order.iter().map(|&block| &function.blocks[block]) {
+        for inst in data.insts.iter().map(|&inst| &function.insts[inst]) {
+            let mut uses_it = false;
+            inst.op
+                .for_each_operand(|value| uses_it |= derived.contains(&value));
+            match inst.results[..] {
+                _ if !uses_it => {}
+                [result] if is_spared(result) => {}
+                [result] if is_pure(&inst.op) => derived.push(result),
+                _ => return false,
+            }
+        }
+        let mut uses = 0;
+        data.terminator
+            .for_each_operand(|value| uses += usize::from(derived.contains(&value)));
+        let steps = |edge: &&x4k_ir::Edge| {
+            let is_back =
+                function.blocks[edge.block].params.get(counter.index) == Some(&counter.param);
+            is_back && derived.contains(&edge.args[counter.index])
+        };
+        is_needed |= uses > data.terminator.edges().filter(steps).count();
+    }
+    !is_needed
 }

@@ -1,6 +1,6 @@
 //! A function's control flow, analysed all at once.
 
-use x4k_ir::{Block, Cfg, Dominators, Edge, Function, LoopId, Loops};
+use x4k_ir::{Block, Cfg, Dominators, Edge, Function, LoopId, Loops, Terminator};
 
 /// An edge, by its source and its index among the source's edges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,4 +79,42 @@ impl Shape {
         let (first, _) = entries.next()?;
         entries.next().is_none().then_some(first)
     }
+}
+
+/// Gives each loop one way in, from a block that leads nowhere else. `simplify_control_flow`
+/// removes those that stay empty.
+pub fn add_preheaders(function: &mut Function) -> bool {
+    let shape = Shape::new(function);
+    for (id, data) in shape.loops.loops.iter() {
+        let edges = incoming(function, &shape.cfg, data.header).map(|(edge, _)| edge);
+        let entries: Vec<_> = edges
+            .filter(|edge| !shape.loops.contains(id, edge.from))
+            .collect();
+        if matches!(entries[..], [only] if matches!(function.blocks[only.from].terminator, Terminator::Jump(_)))
+        {
+            continue;
+        }
+        let preheader = function.add_block();
+        let params = function.blocks[data.header].params.clone();
+        let (block, args) = match entries[..] {
+            [only] => (
+                data.header,
+                std::mem::take(&mut only.get_mut(function).args),
+            ),
+            _ => (
+                data.header,
+                params
+                    .iter()
+                    .map(|&param| function.add_param(preheader, function.ty(param)))
+                    .collect(),
+            ),
+        };
+        function.blocks[preheader].terminator = Terminator::Jump(Edge { block, args });
+        function.blocks[preheader].terminator_origin =
+            function.blocks[entries[0].from].terminator_origin;
+        for entry in entries {
+            entry.get_mut(function).block = preheader;
+        }
+    }
+    false
 }

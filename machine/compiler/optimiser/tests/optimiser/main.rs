@@ -1,4 +1,5 @@
 mod generator;
+mod passes;
 mod random;
 
 use x4k_ir::Module;

@@ -9,6 +9,7 @@ use x4k_ir::{BinaryOp, Function, Inst, Op, Table, Terminator, Type, UnaryOp, Val
 use super::Context;
 use crate::support::edit::{Emitter, Replacements, placed_insts};
 use plan::Plan;
+pub use plan::comparison_in;
 
 /// Values that are computed from each other are narrowed together, if that saves more than the
 /// extensions cost. The conversions that this leaves back to back are for `simplify`.
@@ -124,7 +125,7 @@ fn narrow_operands(context: Context, emitter: &mut Emitter, inst: Inst, plan: &P
             ..
         } if plan.narrows(*left) || plan.narrows(*right) => {
             let ranges = context.operand_ranges(emitter.function, inst);
-            let Some(narrow) = plan::comparison_in(plan.to, *condition, ranges) else {
+            let Some(narrow) = comparison_in(plan.to, *condition, ranges) else {
                 return;
             };
             (*condition, *left, *right) = (

@@ -163,8 +163,9 @@ impl Simplifier<'_> {
         match data.op {
             Op::Check { .. } => return self.check(inst),
             Op::Load { .. } | Op::Store { .. } | Op::Copy { .. } | Op::Fill { .. } => {
-                if self.fold_access(inst) {
-                    self.changed = true;
+                let is_gone = self.fold_access(inst);
+                self.changed |= is_gone;
+                if is_gone {
                     return None;
                 }
             }

@@ -5,7 +5,7 @@ mod splice;
 
 use x4k_ir::{Abi, FuncId, Inline, Module, Table, VerifyError};
 
-use crate::pipeline::Optimiser;
+use crate::driver::Driver;
 use crate::support::calls::{CallGraph, calls_to};
 use crate::support::cost;
 
@@ -32,15 +32,15 @@ enum Verdict {
 }
 
 /// Tidies each function that took something in, before it is weighed for its own callers.
-pub fn inline(optimiser: &mut Optimiser, scope: Scope) -> Result<bool, VerifyError> {
-    let graph = CallGraph::new(optimiser.module);
-    let mut verdicts = Table::filled(optimiser.module.functions.len(), Verdict::Never);
+pub fn inline(driver: &mut Driver, scope: Scope) -> Result<bool, VerifyError> {
+    let graph = CallGraph::new(driver.module);
+    let mut verdicts = Table::filled(driver.module.functions.len(), Verdict::Never);
     let mut changed = false;
     for &id in &graph.bottom_up {
-        let mut function = optimiser.take(id);
+        let mut function = driver.take(id);
         let Module {
             functions, sources, ..
-        } = &mut *optimiser.module;
+        } = &mut *driver.module;
         let inlined = splice::inline_calls(&mut function, sources, |caller, call, callee| {
             let body = &functions[callee];
             let wanted = match verdicts[callee] {
@@ -51,11 +51,11 @@ pub fn inline(optimiser: &mut Optimiser, scope: Scope) -> Result<bool, VerifyErr
             (wanted && caller.insts.len() < LARGEST_CALLER).then_some(body)
         });
         if inlined || scope == Scope::Sites {
-            optimiser.tidy(&mut function)?;
+            driver.tidy(&mut function)?;
         }
         changed |= inlined;
-        optimiser.module.functions[id] = function;
-        verdicts[id] = judge(optimiser.module, &graph, id, scope);
+        driver.module.functions[id] = function;
+        verdicts[id] = judge(driver.module, &graph, id, scope);
     }
     Ok(changed)
 }

@@ -1,0 +1,42 @@
+# Sourced by ./run, ./check and .ci/run: installs what is missing, saying so first.
+
+BUILD_PACKAGES="build-essential pkg-config libasound2-dev libudev-dev libx11-6 libxcursor1"
+TEST_PACKAGES="gcc-m68k-linux-gnu binutils-m68k-linux-gnu gdb-multiarch xvfb xdotool x11-apps
+    pulseaudio pulseaudio-utils libasound2-plugins"
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+# Usage: need_packages NAME...
+need_packages() {
+    if ! command -v dpkg-query >/dev/null; then
+        echo "This is not Debian. If the next step fails, install your system's equivalents of:" "$@" >&2
+        return
+    fi
+    missing=
+    for package in "$@"; do
+        dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing="$missing $package"
+    done
+    [ -n "$missing" ] || return 0
+    echo "Installing missing packages:$missing" >&2
+    # One unreachable source need not stop the installation.
+    as_root apt-get update -qq >&2 || true
+    # shellcheck disable=SC2086
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing >&2 || {
+        echo "They could not be installed. As root, run: apt-get install$missing" >&2
+        exit 1
+    }
+}
+
+need_rust() {
+    PATH="$PATH:${CARGO_HOME:-$HOME/.cargo}/bin"
+    command -v cargo >/dev/null && return
+    echo "Installing Rust with rustup, into ~/.cargo" >&2
+    need_packages curl ca-certificates
+    curl --proto =https --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- -y --no-modify-path >&2
+    command -v cargo >/dev/null || {
+        echo "Rust could not be installed. x4k needs Rust 1.95 or later: see https://rustup.rs" >&2
+        exit 1
+    }
+}

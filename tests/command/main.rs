@@ -3,6 +3,8 @@
 mod headless;
 mod new;
 mod play;
+mod screen;
+mod window;
 
 use std::fs;
 use std::path::{Path, PathBuf};

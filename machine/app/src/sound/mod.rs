@@ -97,15 +97,6 @@ impl Speaker {
         }
     }
 
-    pub fn volume(&self) -> u8 {
-        self.volume
-    }
-
-    /// From 0 to 100.
-    pub fn set_volume(&mut self, volume: u8) {
-        self.volume = volume.min(FULL_VOLUME);
-    }
-
     pub fn is_muted(&self) -> bool {
         self.muted
     }

@@ -1,0 +1,168 @@
+//! The player's real window, driven by real keys.
+
+use image::{Rgb, RgbImage};
+use x4k_cart::Cartridge;
+use x4k_tests::assemble;
+
+use crate::Desk;
+use crate::screen::{Screen, eventually};
+
+/// A red screen that runs `each_frame` in every vertical blank.
+fn looping(each_frame: &str) -> Cartridge {
+    assemble(&format!(
+        "move.w #0x20,0xe82600\nmove.w #0x07c0,0xe82200\nmove.b #0x31,0xe8e00d
+        1: btst #4,0xe88001\nbeq 1b\n2: btst #4,0xe88001\nbne 2b\n{each_frame}\nbra 1b"
+    ))
+}
+
+/// Traces the pad's pins when they change, and counts presses of A in save RAM.
+const PAD_ECHO: &str = "
+    move.b 0xe9a001,d1\ncmp.b d1,d0\nbeq 1b\nmove.b d1,d0
+    btst #5,d0\nbne 3f\naddq.b #1,0xed0000
+    3: move.b 0xed0000,d2\nlsl.w #8,d2\nmove.b d0,d2\nmove.l d2,0xec0000";
+const COUNTER: &str = "addq.l #1,d0\nmove.l d0,0xec0000";
+const RED: Rgb<u8> = Rgb([251, 0, 0]);
+
+fn count(image: &RgbImage, colour: Rgb<u8>) -> usize {
+    image.pixels().filter(|pixel| **pixel == colour).count()
+}
+
+fn files_in(desk: &Desk, folder: &str) -> Vec<String> {
+    let entries = desk.path(folder).read_dir().into_iter().flatten();
+    let names = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    names.filter(|name| !name.starts_with('.')).collect()
+}
+
+#[test]
+fn taps_count_and_losing_focus_lets_go() {
+    let desk = Desk::with(&looping(PAD_ECHO));
+    desk.write("home/settings.toml", "[pad1]\nb = ['Space']");
+    let screen = Screen::open(&desk, "run game.x4k");
+    assert_eq!(screen.trace(), 0xff);
+    screen.xdotool("key --delay 1 Left space Return");
+    let seen = std::iter::repeat_with(|| screen.trace()).scan(0xff, |all, pins| {
+        *all &= pins;
+        Some(*all)
+    });
+    assert!(seen.take(6).any(|all| all == 0xb3));
+
+    screen.xdotool("keydown Up");
+    screen.trace_where("up is held", |pins| pins == 0xfe);
+    let root = screen.xdotool("search --maxdepth 0 --name .*");
+    screen.xdotool(&format!("windowfocus {}", root.trim()));
+    assert_eq!(screen.trace(), 0xff);
+}
+
+#[test]
+fn ctrl_c_keeps_the_last_record_for_the_next_run() {
+    let desk = Desk::with(&looping(PAD_ECHO));
+    for presses in [0, 2] {
+        let mut screen = Screen::open(&desk, "run game.x4k");
+        assert_eq!(screen.trace() >> 8, presses);
+        screen.keys("z z");
+        screen.trace_where("both presses count", |value| value >> 8 == presses + 2);
+        assert_eq!(screen.x4k.interrupt(), Some(0));
+    }
+    assert_eq!(files_in(&desk, "home/saves").len(), 1);
+}
+
+#[test]
+fn states_and_rewind_go_back_and_captures_are_written() {
+    let desk = Desk::with(&looping(COUNTER));
+    let mut screen = Screen::open(&desk, "run game.x4k");
+    screen.trace_where("the game is under way", |frame| frame == 20);
+    screen.keys("F5");
+    eventually("the state is saved", || {
+        files_in(&desk, "home/states").pop()
+    });
+    let state = format!("home/states/{}", files_in(&desk, "home/states")[0]);
+    let next = u32::from_str_radix(
+        desk.succeed(&format!("run --headless --frames 1 --load-state {state}"))
+            .trim(),
+        16,
+    )
+    .unwrap();
+    screen.trace_where("time passes", |frame| frame == next + 30);
+    screen.keys("F7");
+    screen.trace_where("the state is loaded", |frame| frame == next);
+
+    screen.trace_where("time passes", |frame| frame == next + 40);
+    screen.xdotool("keydown F8");
+    screen.look_until("rewinding", |image| count(image, RED) < 1152 * 768);
+    screen.xdotool("sleep 3 keyup F8");
+    screen.trace_where("the game is rewound", |frame| frame < next + 40);
+
+    screen.keys("shift+F6 F12 shift+F5 shift+F12 F2");
+    screen.look_until("menu", |image| {
+        image.get_pixel(2, 2) != &RED && count(image, RED) > 1000
+    });
+    screen.keys("Up Return");
+    assert_eq!(screen.x4k.status(), Some(0));
+    let mut endings: Vec<_> = files_in(&desk, "home/captures")
+        .iter()
+        .map(|name| name[name.len() - 3..].to_owned())
+        .collect();
+    endings.sort();
+    assert_eq!(endings, ["gif", "png", "wav", "x4r"]);
+}
+
+#[test]
+fn the_picture_and_the_pointer_follow_the_window_s_size() {
+    let report = "lea 0xe98001,a0\n3: btst #0,(a0)\nbeq 4f\nmove.b 2(a0),d1\nmove.b 2(a0),d1\next.w d1\nadd.w d1,d2
+        move.b 2(a0),d1\next.w d1\nadd.w d1,d3\nmove.w d2,0xec0000\nmove.w d3,0xec0002
+        4: move.b #0x41,0xe8802f\nmove.b #0x40,0xe8802f";
+    let desk = Desk::with(&looping(report));
+    let screen = Screen::open(&desk, "run game.x4k");
+    screen.look_until("the picture fills the window", |image| {
+        count(image, RED) == 1152 * 768
+    });
+    screen.xdotool("mousemove --window WINDOW 900 31");
+    screen.trace_where("the pointer arrives", |at| at == 300 << 16 | 10);
+
+    screen.xdotool("windowsize WINDOW 1000 600");
+    screen.look_until("the picture is twice its size", |image| {
+        count(image, RED) == 768 * 512
+    });
+    screen.xdotool("mousemove --window WINDOW 136 244");
+    screen.trace_where("the pointer arrives", |at| at == 10 << 16 | 100);
+}
+
+#[test]
+fn a_fault_is_shown_in_the_window() {
+    let desk = Desk::with(&looping("btst #5,0xe9a001\nbne 1b\njmp 0x400000"));
+    let mut screen = Screen::open(&desk, "run game.x4k");
+    screen.look_until("the game runs", |image| count(image, RED) > 0);
+    screen.keys("z");
+    screen.look_until("fault", |image| {
+        count(image, Rgb([0xff, 0x6b, 0x6b])) > 4000
+    });
+    assert_eq!(screen.x4k.interrupt(), Some(101));
+}
+
+#[test]
+fn the_launcher_starts_the_player_s_own_cartridge_and_takes_it_back() {
+    let desk = Desk::with(&looping(COUNTER));
+    let mut screen = Screen::open(&desk, "");
+    screen.look_until("the list is drawn", |image| {
+        count(image, Rgb([0xff, 0xc8, 0x4a])) > 100
+    });
+    screen.keys("Up");
+    screen.look_until("the preview plays", |image| count(image, RED) > 100_000);
+    screen.keys("Return");
+    assert_eq!(screen.trace(), 1);
+    screen.keys("shift+F2");
+    screen.look_until("the list is back", |image| {
+        (1..500_000).contains(&count(image, RED))
+    });
+    screen.keys("Escape");
+    assert_eq!(screen.x4k.status(), Some(0));
+}
+
+#[test]
+fn with_no_display_the_way_forward_is_named() {
+    assert!(
+        Desk::with(&looping(""))
+            .fail("run game.x4k")
+            .contains("--headless")
+    );
+}

@@ -1,0 +1,8 @@
+//! Small 68000 programs that test the console's wiring, rules and formats.
+
+mod elf;
+mod faults;
+mod input;
+mod interrupts;
+mod looking;
+mod memory;

@@ -1,8 +1,12 @@
 //! Definitions: the items of the three crates.
 
+use std::cell::RefCell;
+
 use x4k_ir::entity;
 
+use crate::host::Package;
 use crate::intern::Name;
+use crate::names::{Namespace, ScopeId, Visibility};
 use crate::sources::Span;
 use crate::ty::{IntTy, Ty};
 
@@ -14,6 +18,17 @@ pub enum Crate {
     Sdk,
     /// The game or the firmware.
     Main,
+}
+
+impl Crate {
+    /// How the host knows the crate.
+    pub(crate) fn package(self) -> Option<Package> {
+        match self {
+            Self::Core => None,
+            Self::Sdk => Some(Package::Sdk),
+            Self::Main => Some(Package::Main),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,6 +51,33 @@ pub enum DefKind {
     /// An `impl Trait` in a return type.
     Opaque,
     Macro,
+}
+
+impl DefKind {
+    /// Where an item of this kind is named; a constructor is named among values too.
+    pub(crate) fn namespace(self) -> Namespace {
+        match self {
+            Self::Function | Self::Const | Self::Static { .. } => Namespace::Value,
+            Self::Macro => Namespace::Macro,
+            _ => Namespace::Type,
+        }
+    }
+
+    pub(crate) fn noun(self) -> &'static str {
+        match self {
+            Self::Module => "module",
+            Self::Struct => "struct",
+            Self::Enum => "enum",
+            Self::Variant => "variant",
+            Self::Trait => "trait",
+            Self::Impl => "impl",
+            Self::Function => "function",
+            Self::Const => "constant",
+            Self::Static { .. } => "static",
+            Self::Alias | Self::Opaque => "type",
+            Self::Macro => "macro",
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -65,6 +107,8 @@ pub struct Attributes {
     pub repr_int: Option<IntTy>,
     /// `repr(align(N))`.
     pub repr_align: Option<u32>,
+    /// The impl was made by `#[derive]`.
+    pub derived: bool,
 }
 
 pub struct Def {
@@ -76,6 +120,67 @@ pub struct Def {
     /// Of the name.
     pub span: Span,
     pub attributes: Attributes,
+    pub(crate) visibility: Visibility,
+    /// Where the names in the item are looked up.
+    pub(crate) scope: ScopeId,
+    pub(crate) syntax: Syntax,
+    /// An enum's variants, or the items of a trait or an impl.
+    pub(crate) members: RefCell<Vec<DefId>>,
+}
+
+/// What is left of an item's source once its members have become definitions of their own.
+pub(crate) enum Syntax {
+    None,
+    /// The module's own scope.
+    Module(ScopeId),
+    Struct(Box<syn::ItemStruct>),
+    /// With the scope that holds its variants.
+    Enum(Box<syn::ItemEnum>, ScopeId),
+    /// The position in its enum.
+    Variant(usize),
+    Trait(Box<syn::ItemTrait>),
+    Impl(Box<syn::ItemImpl>),
+    Function(Box<syn::Signature>, Option<Box<syn::Block>>),
+    /// A constant or a static.
+    Value(Box<syn::Type>, Option<Box<syn::Expr>>),
+    /// An array's length, a constant argument or a discriminant.
+    Anonymous(Ty, Box<syn::Expr>),
+    Alias(Box<AliasSyntax>),
+}
+
+pub(crate) struct AliasSyntax {
+    pub generics: syn::Generics,
+    pub bounds: Vec<syn::TypeParamBound>,
+    pub ty: Option<syn::Type>,
+}
+
+impl Def {
+    pub(crate) fn generics_syntax(&self) -> Option<&syn::Generics> {
+        match &self.syntax {
+            Syntax::Struct(item) => Some(&item.generics),
+            Syntax::Enum(item, _) => Some(&item.generics),
+            Syntax::Trait(item) => Some(&item.generics),
+            Syntax::Impl(item) => Some(&item.generics),
+            Syntax::Function(signature, _) => Some(&signature.generics),
+            Syntax::Alias(alias) => Some(&alias.generics),
+            _ => None,
+        }
+    }
+
+    /// Whether this is a function that takes `self`.
+    pub(crate) fn is_method(&self) -> bool {
+        matches!(&self.syntax, Syntax::Function(signature, _) if signature.receiver().is_some())
+    }
+
+    /// Whether this is a trait's item with no default.
+    pub(crate) fn is_required(&self) -> bool {
+        match &self.syntax {
+            Syntax::Function(_, body) => body.is_none(),
+            Syntax::Value(_, value) => value.is_none(),
+            Syntax::Alias(alias) => alias.ty.is_none(),
+            _ => false,
+        }
+    }
 }
 
 /// A struct, which has one variant, or an enum.
@@ -106,4 +211,5 @@ pub struct Field {
     pub name: Name,
     /// In terms of the type's parameters.
     pub ty: Ty,
+    pub(crate) visibility: Visibility,
 }

@@ -2,6 +2,14 @@
 
 use std::fmt;
 
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use crate::program::Program;
+use crate::sources::{File, Span};
+
+/// Later errors are dropped: they are mostly echoes of the first ones.
+const MAX_ERRORS: usize = 20;
+
 /// Proof that an error has been recorded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Reported(());
@@ -45,3 +53,155 @@ impl fmt::Display for Diagnostics {
 }
 
 impl std::error::Error for Diagnostics {}
+
+/// An error that has not been recorded yet.
+#[must_use]
+pub(crate) struct Error {
+    span: Option<Span>,
+    /// Stands in where there is no span.
+    file: String,
+    message: String,
+    label: Option<String>,
+    help: Option<String>,
+}
+
+impl Error {
+    pub fn new(span: Span, message: impl Into<String>) -> Self {
+        Self {
+            span: Some(span),
+            ..Self::in_file("", message)
+        }
+    }
+
+    pub fn in_file(file: &str, message: impl Into<String>) -> Self {
+        Self {
+            span: None,
+            file: file.to_owned(),
+            message: message.into(),
+            label: None,
+            help: None,
+        }
+    }
+
+    /// The words beside the caret.
+    pub fn label(mut self, label: impl Into<String>) -> Self {
+        self.label = Some(label.into());
+        self
+    }
+
+    pub fn help(self, help: impl Into<String>) -> Self {
+        self.maybe_help(Some(help.into()))
+    }
+
+    pub fn maybe_help(mut self, help: Option<String>) -> Self {
+        self.help = help.or(self.help);
+        self
+    }
+
+    pub fn into_diagnostic(self, file: Option<&File>) -> Diagnostic {
+        let place = file.zip(self.span);
+        let path = file.map_or(self.file, |file| file.path.clone());
+        let mut group = Group::with_title(Level::ERROR.primary_title(&self.message));
+        if let Some((file, span)) = place {
+            let caret = AnnotationKind::Primary.span(first_line_of(span, &file.text));
+            let snippet = Snippet::source(&file.text).path(&path);
+            group = group.element(snippet.annotation(caret.label(self.label.as_deref())));
+        }
+        if let Some(help) = &self.help {
+            group = group.element(Level::HELP.message(help));
+        }
+        let report = [group];
+        let (plain, coloured) = (
+            Renderer::plain().render(&report),
+            Renderer::styled().render(&report),
+        );
+        let start = place.map(|(_, span)| span.start());
+        Diagnostic {
+            line: start.map_or(0, |start| start.line as u32),
+            column: start.map_or(0, |start| start.column as u32 + 1),
+            message: self.message,
+            help: self.help,
+            file: path,
+            plain,
+            coloured,
+        }
+    }
+}
+
+/// The bytes of `span`, up to the end of the line where it starts.
+fn first_line_of(span: Span, text: &str) -> std::ops::Range<usize> {
+    let range = span.byte_range();
+    let start = text.floor_char_boundary(range.start);
+    let covered = text.get(start..range.end).unwrap_or("");
+    start..start + covered.find('\n').unwrap_or(covered.len())
+}
+
+/// `1 field`, `2 fields`.
+pub(crate) fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// Suggests the candidate that `name` is most likely a slip for.
+pub(crate) fn suggest<'a>(
+    name: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<String> {
+    let distance = |other: &str| {
+        if other.eq_ignore_ascii_case(name) {
+            0
+        } else {
+            strsim::osa_distance(name, other)
+        }
+    };
+    let tolerance = name.len() / 3;
+    let (_, nearest) = candidates
+        .into_iter()
+        .filter(|&other| other != name && other.len() < 64)
+        .map(|other| (distance(other), other))
+        .filter(|&(distance, _)| distance <= tolerance)
+        .min()?;
+    Some(format!("did you mean `{nearest}`?"))
+}
+
+impl Program<'_> {
+    pub(crate) fn report(&self, error: Error) -> Reported {
+        let mut errors = self.errors.borrow_mut();
+        if errors.len() < MAX_ERRORS {
+            let file = error.span.and_then(|span| self.sources.file_of(span));
+            let diagnostic = error.into_diagnostic(file.as_deref());
+            if !errors.contains(&diagnostic) {
+                errors.push(diagnostic);
+            }
+        }
+        Reported(())
+    }
+
+    /// Fails if any error has been recorded.
+    pub(crate) fn verdict(&self) -> Result<()> {
+        if self.errors.borrow().is_empty() {
+            Ok(())
+        } else {
+            Err(Reported(()))
+        }
+    }
+
+    pub fn error(&self, span: Span, message: impl Into<String>) -> Reported {
+        self.report(Error::new(span, message))
+    }
+
+    pub fn error_with_help(
+        &self,
+        span: Span,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Reported {
+        self.report(Error::new(span, message).help(help))
+    }
+
+    /// Records a parser's error. One at the end of the input has no place, and gets `whole`.
+    pub(crate) fn syntax_error(&self, error: &syn::Error, whole: Span) -> Reported {
+        let is_placed = self.sources.file_of(error.span()).is_some();
+        let span = if is_placed { error.span() } else { whole };
+        self.error(span, error.to_string())
+    }
+}

@@ -5,21 +5,84 @@
 //! body, and [`lower`] turns what the entry points reach into IR. Lifetimes are ignored: borrow
 //! checking is left to rustc.
 
+mod check;
 pub mod defs;
 pub mod diagnostics;
 mod host;
 pub mod intern;
+mod items;
 pub mod lower;
+mod memo;
+mod names;
 pub mod program;
+mod show;
+mod solve;
 pub mod sources;
+mod syntax;
 pub mod tree;
 pub mod ty;
+mod unsupported;
+mod validate;
 
+use std::cell::RefCell;
+use std::thread;
+
+use defs::Crate;
+use diagnostics::Error;
 pub use diagnostics::{Diagnostic, Diagnostics};
 pub use host::{Expansion, Host, Literal, MacroCall, Options, Package, Target};
+use program::{HostCalls, Program, STACK_BYTES};
 
 /// Compiles a game or the firmware.
 pub fn compile(options: &Options, host: &mut dyn Host) -> Result<x4k_ir::Module, Diagnostics> {
-    let _ = (options, host);
-    unimplemented!()
+    with_program(options, host, |program| {
+        program.validate(Crate::Main)?;
+        lower::lower(program, &program.roots(options)?)
+    })
+}
+
+/// Type-checks every item of all three crates, where [`compile`] checks only as much of the
+/// libraries as the main crate reaches.
+pub fn check_everything(options: &Options, host: &mut dyn Host) -> Result<(), Diagnostics> {
+    with_program(options, host, |program| {
+        let crates = [Crate::Core, Crate::Sdk, Crate::Main];
+        crates
+            .into_iter()
+            .try_for_each(|krate| program.validate(krate))
+    })
+}
+
+/// Loads the crates and runs `work`, on a thread of its own: the stack is then of a known size,
+/// and the parser's record of the sources is freed at the end.
+fn with_program<T: Send>(
+    options: &Options,
+    host: &mut dyn Host,
+    work: impl FnOnce(&Program) -> diagnostics::Result<T> + Send,
+) -> Result<T, Diagnostics> {
+    let run = move || {
+        let host = RefCell::new(host);
+        let read = |package, path: &str| host.borrow_mut().read(package, path);
+        let expand = |call: &MacroCall| host.borrow_mut().expand(call);
+        let program = Program::new(HostCalls {
+            read: &read,
+            expand: &expand,
+        });
+        let outcome = program.load(options).and_then(|()| work(&program));
+        outcome
+            .and_then(|value| program.verdict().map(|()| value))
+            .map_err(|_| Diagnostics(program.errors.take()))
+    };
+    thread::scope(|scope| {
+        let builder = thread::Builder::new().name("compiler".into());
+        match builder.stack_size(STACK_BYTES).spawn_scoped(scope, run) {
+            Ok(thread) => thread
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            Err(cause) => {
+                let message = format!("cannot start the compiler's thread: {cause}");
+                let error = Error::in_file(&options.root, message);
+                Err(Diagnostics(vec![error.into_diagnostic(None)]))
+            }
+        }
+    })
 }

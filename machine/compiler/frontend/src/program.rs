@@ -1,18 +1,30 @@
 //! The three crates, and the questions that can be asked about them.
 //!
 //! Every answer is worked out on demand and kept. A query that fails has recorded its error.
-#![allow(unused_variables)]
+//! The queries themselves live with their subjects, in `items`, `solve` and `check`.
 
-use std::marker::PhantomData;
+use std::cell::{Cell, RefCell};
+use std::io;
 use std::rc::Rc;
 
-use x4k_ir::SourceFile;
+use rustc_hash::FxHashMap;
+use x4k_ir::Table;
 
-use crate::defs::{Adt, Def, DefId};
-use crate::diagnostics::{Reported, Result};
-use crate::sources::{Position, Span};
+use crate::defs::{Crate, Def, DefId};
+use crate::diagnostics::{Diagnostic, Reported, Result};
+use crate::host::{Expansion, MacroCall, Options, Package};
+use crate::items::Items;
+use crate::items::impls::ImplIndex;
+use crate::memo::Memo;
+use crate::names::Names;
+use crate::solve::monomorphic::Instances;
+use crate::sources::{CORE_ROOT, Sources, Span};
+use crate::syntax::deferral::DeferredBodies;
 use crate::tree::Body;
-use crate::ty::{Args, Signature, Ty};
+use crate::ty::Ty;
+
+/// The stack of the thread that compiles. Only what is used is ever committed.
+pub(crate) const STACK_BYTES: usize = 256 << 20;
 
 /// Where a program is entered.
 #[derive(Debug, Default)]
@@ -24,87 +36,98 @@ pub struct Roots {
     pub constants: Vec<DefId>,
 }
 
-pub struct Program<'host>(PhantomData<&'host ()>);
+/// The methods of the [`Host`](crate::Host), shared.
+pub(crate) struct HostCalls<'host> {
+    pub read: &'host dyn Fn(Package, &str) -> io::Result<Vec<u8>>,
+    pub expand: &'host dyn Fn(&MacroCall) -> std::result::Result<Expansion, String>,
+}
 
-impl Program<'_> {
+pub struct Program<'host> {
+    pub(crate) host: HostCalls<'host>,
+    pub(crate) errors: RefCell<Vec<Diagnostic>>,
+    pub(crate) sources: Sources,
+    pub(crate) deferred_bodies: DeferredBodies,
+    /// The main crate says so somewhere.
+    pub(crate) allows_overflowing_literals: Cell<bool>,
+    defs: RefCell<Table<DefId, Rc<Def>>>,
+    pub(crate) names: Names,
+    pub(crate) core_items: RefCell<FxHashMap<&'static str, Option<DefId>>>,
+    pub(crate) items: Items,
+    pub(crate) impls: ImplIndex,
+    pub(crate) instances: Instances,
+    pub(crate) bodies: Memo<Rc<Body>>,
+    /// What each opaque type stands for, once its function has been checked.
+    pub(crate) hidden_types: RefCell<FxHashMap<DefId, Ty>>,
+    stack_base: usize,
+}
+
+fn stack_address() -> usize {
+    let marker = 0u8;
+    std::ptr::from_ref(std::hint::black_box(&marker)).addr()
+}
+
+impl<'host> Program<'host> {
+    pub(crate) fn new(host: HostCalls<'host>) -> Self {
+        Self {
+            host,
+            errors: RefCell::default(),
+            sources: Sources::default(),
+            deferred_bodies: DeferredBodies::default(),
+            allows_overflowing_literals: Cell::new(false),
+            defs: RefCell::default(),
+            names: Names::default(),
+            core_items: RefCell::default(),
+            items: Items::default(),
+            impls: ImplIndex::default(),
+            instances: Instances::default(),
+            bodies: Memo::default(),
+            hidden_types: RefCell::default(),
+            stack_base: stack_address(),
+        }
+    }
+
+    pub(crate) fn load(&self, options: &Options) -> Result<()> {
+        self.load_crate(Crate::Core, "core", CORE_ROOT)?;
+        self.load_crate(Crate::Sdk, "x4k_sdk", &options.sdk_root)?;
+        self.load_crate(Crate::Main, "crate", &options.root)?;
+        self.verdict()
+    }
+
     pub fn def(&self, def: DefId) -> Rc<Def> {
-        unimplemented!()
+        self.defs.borrow()[def].clone()
     }
 
-    /// A name for people, such as `rules::Board::slide`.
-    pub fn path_of(&self, def: DefId) -> String {
-        unimplemented!()
+    pub(crate) fn add_def(&self, def: Def) -> DefId {
+        self.defs.borrow_mut().push(Rc::new(def))
     }
 
-    /// The type as it is written in source.
-    pub fn show(&self, ty: Ty) -> String {
-        unimplemented!()
+    /// The id that the next definition will get.
+    pub(crate) fn next_def(&self) -> DefId {
+        DefId(self.defs.borrow().len() as u32)
     }
 
-    /// An item of `core` by its path there, such as `cell::UnsafeCell`.
-    pub fn core_item(&self, path: &'static str) -> Result<DefId> {
-        unimplemented!()
+    /// `def`, then each definition around it.
+    pub(crate) fn ancestors(&self, def: DefId) -> impl Iterator<Item = DefId> {
+        std::iter::successors(Some(def), |&def| self.defs.borrow()[def].parent)
     }
 
-    pub fn adt(&self, def: DefId) -> Result<Rc<Adt>> {
-        unimplemented!()
+    /// Fails once half the stack is used. Call it wherever the source decides how deep a
+    /// recursion goes.
+    pub fn check_stack(&self, span: Span) -> Result<()> {
+        if stack_address().abs_diff(self.stack_base) < STACK_BYTES / 2 {
+            return Ok(());
+        }
+        let help = "shorten the chain of definitions that lead here";
+        Err(self.error_with_help(span, "this code is nested too deeply", help))
     }
 
-    /// The discriminant of each variant of an enum.
-    pub fn discriminants(&self, def: DefId) -> Result<Rc<[i64]>> {
-        unimplemented!()
-    }
-
-    /// Of a function or a tuple constructor, in terms of its parameters.
-    pub fn signature(&self, def: DefId) -> Result<Signature> {
-        unimplemented!()
-    }
-
-    /// Of a constant or a static, in terms of its parameters.
-    pub fn type_of(&self, def: DefId) -> Result<Ty> {
-        unimplemented!()
-    }
-
-    /// Of a function, tuple constructor, constant or static.
-    pub fn body(&self, def: DefId) -> Result<Rc<Body>> {
-        unimplemented!()
-    }
-
-    /// Substitutes monomorphic `args`, then replaces associated and opaque types by what they are.
-    pub fn monomorphic(&self, ty: Ty, args: Args, span: Span) -> Result<Ty> {
-        unimplemented!()
-    }
-
-    /// The function or constant that `def` means with monomorphic `args`: for a trait's item, the
-    /// impl's or the default, with its own arguments. Anything else answers itself.
-    pub fn resolve(&self, def: DefId, args: Args, span: Span) -> Result<(DefId, Args)> {
-        unimplemented!()
-    }
-
-    /// Whether using a value of a type from `owner`'s body, not yet substituted, copies it.
-    /// A closure counts as moved.
-    pub fn is_copy(&self, owner: DefId, ty: Ty) -> bool {
-        unimplemented!()
-    }
-
-    pub fn position(&self, span: Span) -> Position {
-        unimplemented!()
-    }
-
-    pub fn source_files(&self) -> Vec<SourceFile> {
-        unimplemented!()
-    }
-
-    pub fn error(&self, span: Span, message: impl Into<String>) -> Reported {
-        unimplemented!()
-    }
-
-    pub fn error_with_help(
-        &self,
-        span: Span,
-        message: impl Into<String>,
-        help: impl Into<String>,
-    ) -> Reported {
-        unimplemented!()
+    pub(crate) fn report_cycle(&self, def: DefId) -> Reported {
+        let def = self.def(def);
+        let subject = match def.name {
+            "_" | "impl" => format!("this {}", def.kind.noun()),
+            name => format!("{} `{name}`", def.kind.noun()),
+        };
+        let message = format!("cycle detected: {subject} depends on itself");
+        self.error_with_help(def.span, message, "define it without referring back to it")
     }
 }

@@ -144,6 +144,9 @@ pub enum TyKind {
     Var(u32),
 }
 
+/// The most nodes that a type may have when written out.
+pub(crate) const MAX_TYPE_SIZE: u32 = 8192;
+
 const HAS_PARAM: u8 = 1;
 const HAS_PROJECTION: u8 = 2;
 const HAS_OPAQUE: u8 = 4;
@@ -318,6 +321,46 @@ impl Ty {
         self.0.flags & HAS_VAR != 0
     }
 
+    /// Whether the two types are alike, leaving their children aside.
+    pub(crate) fn has_shape_of(self, other: Ty) -> bool {
+        use TyKind::*;
+        match (self.kind(), other.kind()) {
+            (Tuple(a), Tuple(b)) => a.len() == b.len(),
+            (Array(..), Array(..)) | (Slice(_), Slice(_)) => true,
+            (Ref(a, _), Ref(b, _)) | (Ptr(a, _), Ptr(b, _)) => a == b,
+            (Adt(a, _), Adt(b, _))
+            | (FnDef(a, _), FnDef(b, _))
+            | (Projection(a, _), Projection(b, _))
+            | (Opaque(a, _), Opaque(b, _)) => a == b,
+            (FnPtr(a), FnPtr(b)) => a.inputs.len() == b.inputs.len(),
+            (Closure(a, first, _), Closure(b, second, _)) => (a, first) == (b, second),
+            _ => self == other,
+        }
+    }
+
+    /// The direct children of two types of one shape, side by side.
+    pub(crate) fn children_with(self, other: Ty) -> impl Iterator<Item = (Ty, Ty)> {
+        self.kind().children().zip(other.kind().children())
+    }
+
+    /// Whether this type, or any type inside it, passes `test`.
+    pub(crate) fn contains(self, test: &impl Fn(Ty) -> bool) -> bool {
+        test(self) || self.kind().children().any(|child| child.contains(test))
+    }
+
+    /// As [`Self::map`], for a change that can fail.
+    pub(crate) fn try_map<E>(self, mut change: impl FnMut(Ty) -> Result<Ty, E>) -> Result<Ty, E> {
+        let mut failure = None;
+        let changed = self.map(|child| match failure {
+            Some(_) => child,
+            None => change(child).unwrap_or_else(|error| {
+                failure = Some(error);
+                child
+            }),
+        });
+        failure.map_or(Ok(changed), Err)
+    }
+
     /// The same type with each direct child changed.
     pub fn map(self, mut change: impl FnMut(Ty) -> Ty) -> Ty {
         Ty::new(match self.kind() {
@@ -348,4 +391,12 @@ impl Ty {
 
 pub fn map_list(types: &[Ty], change: impl FnMut(Ty) -> Ty) -> Args {
     list(&types.iter().copied().map(change).collect::<Vec<_>>())
+}
+
+pub(crate) fn try_map_list<E>(
+    types: &[Ty],
+    change: impl FnMut(Ty) -> Result<Ty, E>,
+) -> Result<Args, E> {
+    let changed: Result<Vec<Ty>, E> = types.iter().copied().map(change).collect();
+    Ok(list(&changed?))
 }

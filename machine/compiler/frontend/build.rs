@@ -1,0 +1,28 @@
+//! Embeds the sources of `core`.
+
+use std::path::Path;
+use std::{env, fs, io};
+
+fn list(folder: &Path, prefix: &str, entries: &mut Vec<String>) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let name = format!("{prefix}/{}", entry.file_name().to_string_lossy());
+        if entry.file_type()?.is_dir() {
+            list(&entry.path(), &name, entries)?;
+        } else if name.ends_with(".rs") {
+            let path = format!("concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/\", {name:?})");
+            entries.push(format!("({name:?}, include_str!({path})),\n"));
+        }
+    }
+    Ok(())
+}
+
+fn main() -> io::Result<()> {
+    println!("cargo::rerun-if-changed=core");
+    let mut entries = Vec::new();
+    list(Path::new("core"), "core", &mut entries)?;
+    entries.sort();
+    let out = env::var_os("OUT_DIR").ok_or_else(|| io::Error::other("OUT_DIR is not set"))?;
+    let table = format!("&[\n{}]", entries.concat());
+    fs::write(Path::new(&out).join("core_files.rs"), table)
+}

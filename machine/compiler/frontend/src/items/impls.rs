@@ -1,0 +1,157 @@
+//! Finds impls by the outermost form of their `Self` type, without reading their headers: a header
+//! may hold a constant, whose evaluation needs other impls.
+
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
+use syn::Type;
+
+use super::reader::Reader;
+use crate::defs::{DefId, DefKind, Syntax};
+use crate::intern::name_of;
+use crate::names::{Meaning, Namespace};
+use crate::program::Program;
+use crate::syntax::bare_type;
+use crate::ty::{Ty, TyKind};
+
+/// The longest chain of aliases that is followed to find a head.
+const MAX_ALIASES: u32 = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Head {
+    Primitive(Ty),
+    Adt(DefId),
+    Tuple,
+    Array,
+    Slice,
+    Ref,
+    Ptr,
+    FnPtr,
+    /// As an impl's head, it may match any type; as a type's, only such impls match it.
+    Other,
+}
+
+impl Head {
+    pub fn of(ty: Ty) -> Self {
+        match ty.kind() {
+            TyKind::Bool | TyKind::Char | TyKind::Int(_) | TyKind::Str => Self::Primitive(ty),
+            TyKind::Adt(def, _) => Self::Adt(def),
+            TyKind::Tuple(_) => Self::Tuple,
+            TyKind::Array(..) => Self::Array,
+            TyKind::Slice(_) => Self::Slice,
+            TyKind::Ref(..) => Self::Ref,
+            TyKind::Ptr(..) => Self::Ptr,
+            TyKind::FnPtr(_) => Self::FnPtr,
+            _ => Self::Other,
+        }
+    }
+
+    pub fn is_integer(self) -> bool {
+        matches!(self, Self::Primitive(ty) if matches!(ty.kind(), TyKind::Int(_)))
+    }
+}
+
+#[derive(Default)]
+pub struct ImplIndex {
+    unsorted: RefCell<Vec<DefId>>,
+    by_trait: RefCell<FxHashMap<DefId, Vec<(Head, DefId)>>>,
+    inherent: RefCell<FxHashMap<Head, Vec<DefId>>>,
+}
+
+impl ImplIndex {
+    pub fn add(&self, def: DefId) {
+        self.unsorted.borrow_mut().push(def);
+    }
+}
+
+impl Program<'_> {
+    /// The impls of a trait whose heads pass `wanted`, and those for any type.
+    pub(crate) fn trait_impls(&self, of: DefId, wanted: impl Fn(Head) -> bool) -> Vec<DefId> {
+        self.sort_impls();
+        let by_trait = self.impls.by_trait.borrow();
+        let impls = by_trait.get(&of).into_iter().flatten();
+        let fitting = impls.filter(|&&(head, _)| head == Head::Other || wanted(head));
+        fitting.map(|&(_, def)| def).collect()
+    }
+
+    pub(crate) fn inherent_impls(&self, head: Head) -> Vec<DefId> {
+        self.sort_impls();
+        self.impls
+            .inherent
+            .borrow()
+            .get(&head)
+            .cloned()
+            .unwrap_or_default()
+    }
+
+    fn sort_impls(&self) {
+        for id in self.impls.unsorted.take() {
+            let def = self.def(id);
+            let Syntax::Impl(item) = &def.syntax else {
+                continue;
+            };
+            let head = self.written_head(id, &item.self_ty, MAX_ALIASES);
+            match &item.trait_ {
+                None => self
+                    .impls
+                    .inherent
+                    .borrow_mut()
+                    .entry(head)
+                    .or_default()
+                    .push(id),
+                Some((_, path, _)) => {
+                    if let Ok(of) = Reader::new(self, id).trait_def(path, path.segments.len()) {
+                        let mut by_trait = self.impls.by_trait.borrow_mut();
+                        by_trait.entry(of).or_default().push((head, id));
+                    }
+                }
+            }
+        }
+    }
+
+    fn written_head(&self, owner: DefId, written: &Type, aliases_left: u32) -> Head {
+        match bare_type(written) {
+            Type::Tuple(_) => Head::Tuple,
+            Type::Array(_) => Head::Array,
+            Type::Slice(_) => Head::Slice,
+            Type::Reference(_) => Head::Ref,
+            Type::Ptr(_) => Head::Ptr,
+            Type::BareFn(_) => Head::FnPtr,
+            Type::Path(ty) if ty.qself.is_none() => self
+                .path_head(owner, &ty.path, aliases_left)
+                .unwrap_or(Head::Other),
+            _ => Head::Other,
+        }
+    }
+
+    fn path_head(&self, owner: DefId, path: &syn::Path, aliases_left: u32) -> Option<Head> {
+        let def = self.def(owner);
+        let first = name_of(&path.segments.first()?.ident);
+        if def
+            .generics_syntax()?
+            .type_params()
+            .any(|param| param.ident == first)
+        {
+            return None;
+        }
+        let length = path.segments.len();
+        match self
+            .resolve_path(def.scope, path, length, Namespace::Type)
+            .ok()?
+        {
+            (Meaning::Primitive(ty), 0) => Some(Head::Primitive(ty)),
+            (Meaning::Def(named), 0) => {
+                let target = self.def(named);
+                match (target.kind, &target.syntax) {
+                    (DefKind::Struct | DefKind::Enum, _) => Some(Head::Adt(named)),
+                    (_, Syntax::Alias(alias)) => {
+                        let aliases_left = aliases_left.checked_sub(1)?;
+                        Some(self.written_head(named, alias.ty.as_ref()?, aliases_left))
+                    }
+                    _ => None,
+                }
+            }
+            _ => None,
+        }
+    }
+}

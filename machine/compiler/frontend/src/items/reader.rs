@@ -1,0 +1,416 @@
+//! Reads written types. Associated types come out as projections, not yet normalised.
+
+use syn::spanned::Spanned;
+use syn::{GenericArgument, PathArguments, Type};
+
+use super::TraitRef;
+use super::generics::ParamKind;
+use crate::defs::{Crate, DefId, DefKind};
+use crate::diagnostics::{Reported, Result, count};
+use crate::intern::name_of;
+use crate::names::{Meaning, Namespace, ScopeId};
+use crate::program::Program;
+use crate::solve::variables::Variables;
+use crate::sources::Span;
+use crate::syntax::{bare_expr, spans};
+use crate::ty::{Args, MAX_TYPE_SIZE, Mutability, Signature, Ty, TyKind, list};
+use crate::unsupported::Feature;
+
+/// What `impl Trait` means where it is read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ImplTrait {
+    /// One of the owner's anonymous parameters, or else an error.
+    Parameter,
+    Opaque,
+}
+
+pub struct Reader<'a> {
+    pub program: &'a Program<'a>,
+    /// Whose generic parameters are in scope.
+    pub owner: DefId,
+    pub scope: ScopeId,
+    pub impl_trait: ImplTrait,
+    /// In a body, `_` is a new variable.
+    pub variables: Option<&'a mut Variables>,
+}
+
+/// The type that a path starts with, and how many of its segments that took.
+type Prefix = (Ty, usize);
+
+impl<'a> Reader<'a> {
+    pub fn new(program: &'a Program<'a>, owner: DefId) -> Self {
+        Self {
+            program,
+            owner,
+            scope: program.def(owner).scope,
+            impl_trait: ImplTrait::Parameter,
+            variables: None,
+        }
+    }
+
+    pub fn ty(&mut self, written: &Type) -> Result<Ty> {
+        let program = self.program;
+        let kind = match written {
+            Type::Paren(inner) => return self.ty(&inner.elem),
+            Type::Group(inner) => return self.ty(&inner.elem),
+            Type::Path(syn::TypePath { qself, path }) => {
+                return self.path_type(qself.as_ref(), path, path.segments.len(), false);
+            }
+            Type::ImplTrait(node) => return self.impl_trait_type(node),
+            Type::Infer(blank) => return self.blank(blank.underscore_token.span),
+            Type::Never(_) => TyKind::Never,
+            Type::Array(array) => TyKind::Array(
+                self.sized_ty(&array.elem)?,
+                self.constant(&array.len, Ty::usize())?,
+            ),
+            Type::Slice(slice) => TyKind::Slice(self.sized_ty(&slice.elem)?),
+            Type::Tuple(tuple) => TyKind::Tuple(self.types(&tuple.elems)?),
+            Type::Reference(ty) => {
+                TyKind::Ref(Mutability::of(ty.mutability.is_some()), self.ty(&ty.elem)?)
+            }
+            Type::Ptr(ty) => {
+                TyKind::Ptr(Mutability::of(ty.mutability.is_some()), self.ty(&ty.elem)?)
+            }
+            Type::BareFn(function) => TyKind::FnPtr(Signature {
+                inputs: self.types(function.inputs.iter().map(|input| &input.ty))?,
+                output: self.return_type(&function.output)?,
+            }),
+            Type::TraitObject(_) => return Err(program.unsupported(written.span(), Feature::Dyn)),
+            Type::Macro(_) => return Err(program.unsupported(written.span(), Feature::UserMacros)),
+            _ => return Err(program.unsupported(written.span(), Feature::Unstable)),
+        };
+        Ok(Ty::new(kind))
+    }
+
+    /// A type that must have a size.
+    pub fn sized_ty(&mut self, written: &Type) -> Result<Ty> {
+        match self.ty(written)? {
+            ty if ty.is_unsized() => Err(self.program.report_unsized(ty, written.span())),
+            ty => Ok(ty),
+        }
+    }
+
+    pub fn types<'t>(&mut self, written: impl IntoIterator<Item = &'t Type>) -> Result<Args> {
+        let types = written.into_iter().map(|ty| self.sized_ty(ty));
+        Ok(list(&types.collect::<Result<Vec<_>>>()?))
+    }
+
+    pub fn return_type(&mut self, written: &syn::ReturnType) -> Result<Ty> {
+        match written {
+            syn::ReturnType::Default => Ok(Ty::unit()),
+            syn::ReturnType::Type(_, ty) => self.sized_ty(ty),
+        }
+    }
+
+    fn blank(&mut self, span: Span) -> Result<Ty> {
+        match &mut self.variables {
+            Some(variables) => Ok(variables.fresh()),
+            None => Err(self.program.error_with_help(
+                span,
+                "the placeholder `_` is not allowed in an item's signature",
+                "write the type out",
+            )),
+        }
+    }
+
+    fn impl_trait_type(&mut self, node: &syn::TypeImplTrait) -> Result<Ty> {
+        let program = self.program;
+        let generics = program.generics(self.owner)?;
+        let span = node.impl_token.span;
+        if self.impl_trait == ImplTrait::Opaque {
+            let def = program.add_anonymous(self.owner, self.scope, span, None);
+            let ty = Ty::new(TyKind::Opaque(def, generics.identity));
+            let mut bounds = Vec::new();
+            self.bounds(ty, &node.bounds, &mut bounds)?;
+            program
+                .items
+                .opaque_bounds
+                .borrow_mut()
+                .insert(def, bounds.into());
+            return Ok(ty);
+        }
+        let position = generics.params.iter().position(
+            |param| matches!(param.kind, ParamKind::Anonymous(known) if std::ptr::eq(known, node)),
+        );
+        position
+            .map(|index| generics.identity[index])
+            .ok_or_else(|| {
+                let message = "`impl Trait` is allowed only in a function's parameters and result";
+                program.error_with_help(span, message, "name the type, or use a generic parameter")
+            })
+    }
+
+    /// An array's length or a constant argument, of type `ty`.
+    pub fn constant(&mut self, written: &syn::Expr, ty: Ty) -> Result<Ty> {
+        let span = spans::of_expr(written);
+        match bare_expr(written) {
+            syn::Expr::Infer(_) => return self.blank(span),
+            syn::Expr::Block(block) => {
+                if let [syn::Stmt::Expr(inner, None)] = block.block.stmts.as_slice() {
+                    return self.constant(inner, ty);
+                }
+            }
+            syn::Expr::Path(path) => {
+                if let Some(word) = path.path.get_ident()
+                    && let Some((param, param_type)) = self.const_param(word)?
+                {
+                    if param_type == ty {
+                        return Ok(param);
+                    }
+                    let message = format!("`{word}` is not of type `{}`", self.program.show(ty));
+                    return Err(self.program.error(span, message));
+                }
+            }
+            syn::Expr::Lit(literal) => {
+                if let (syn::Lit::Int(number), TyKind::Int(int)) = (&literal.lit, ty.kind())
+                    && let (Ok(value), "") = (number.base10_parse(), number.suffix())
+                    && int.wrap(value) == value
+                {
+                    return Ok(Ty::value(value));
+                }
+            }
+            _ => {}
+        }
+        let def = self
+            .program
+            .add_anonymous(self.owner, self.scope, span, Some((ty, written)));
+        self.program.integer_constant(def, &[], span).map(Ty::value)
+    }
+
+    /// The constant parameter of this name, and its type.
+    pub fn const_param(&self, word: &syn::Ident) -> Result<Option<(Ty, Ty)>> {
+        let generics = self.program.generics(self.owner)?;
+        let Some(index) = generics.position(name_of(word)) else {
+            return Ok(None);
+        };
+        let ParamKind::Const(written, _) = &generics.params[index].kind else {
+            return Ok(None);
+        };
+        let ty = self.program.const_param_type(self.owner, written)?;
+        Ok(Some((generics.identity[index], ty)))
+    }
+
+    /// The type that the first `length` segments name. With `infers`, a type whose arguments are
+    /// left out gets variables, as in an expression.
+    pub fn path_type(
+        &mut self,
+        qself: Option<&syn::QSelf>,
+        path: &syn::Path,
+        length: usize,
+        infers: bool,
+    ) -> Result<Ty> {
+        let span = spans::of_path(path);
+        self.program.check_stack(span)?;
+        let (mut ty, used) = match qself {
+            Some(qself) => self.qualified_prefix(qself, path)?,
+            None => self.prefix(path, length, infers)?,
+        };
+        for segment in path.segments.iter().take(length).skip(used) {
+            ty = self.associated_type(ty, segment)?;
+        }
+        if ty.size() > MAX_TYPE_SIZE {
+            return Err(self
+                .program
+                .error(span, "this type is too large when written out"));
+        }
+        Ok(ty)
+    }
+
+    /// `<T>` or `<T as Trait>::Name`.
+    fn qualified_prefix(&mut self, qself: &syn::QSelf, path: &syn::Path) -> Result<Prefix> {
+        let self_ty = self.ty(&qself.ty)?;
+        if qself.position == 0 {
+            return Ok((self_ty, 0));
+        }
+        let trait_ref = self.trait_ref(path, qself.position, self_ty, false)?;
+        let segment = &path.segments[qself.position];
+        let name = name_of(&segment.ident);
+        let Some(item) = self.program.member(trait_ref.def, name, Namespace::Type) else {
+            let owner = self.program.def(trait_ref.def).name;
+            let message = format!("cannot find associated type `{name}` in trait `{owner}`");
+            return Err(self.program.error(segment.ident.span(), message));
+        };
+        Ok((
+            self.projection(item, trait_ref, segment)?,
+            qself.position + 1,
+        ))
+    }
+
+    pub(super) fn projection(
+        &mut self,
+        item: DefId,
+        trait_ref: TraitRef,
+        segment: &syn::PathSegment,
+    ) -> Result<Ty> {
+        let args = self.arguments(item, trait_ref.args, segment, false)?;
+        Ok(Ty::new(TyKind::Projection(item, args)))
+    }
+
+    /// `Self` or a type parameter, if the path starts with one.
+    pub fn local_type(&self, path: &syn::Path) -> Result<Option<Ty>> {
+        let program = self.program;
+        let Some(first) = path
+            .segments
+            .first()
+            .filter(|_| path.leading_colon.is_none())
+        else {
+            return Ok(None);
+        };
+        let generics = program.generics(self.owner)?;
+        if let Some(index) = generics.position(name_of(&first.ident)) {
+            let is_type = !matches!(generics.params[index].kind, ParamKind::Const(..));
+            return Ok(is_type.then_some(generics.identity[index]));
+        }
+        if first.ident != "Self" {
+            return Ok(None);
+        }
+        let names_self = |&def: &DefId| {
+            matches!(
+                program.def(def).kind,
+                DefKind::Impl | DefKind::Struct | DefKind::Enum
+            )
+        };
+        match program.generic_owners(self.owner).find(names_self) {
+            Some(def) => program.type_of(def).map(Some),
+            None => {
+                let message = "`Self` is available only in impls, traits and type definitions";
+                Err(program.error(first.ident.span(), message))
+            }
+        }
+    }
+
+    fn prefix(&mut self, path: &syn::Path, length: usize, infers: bool) -> Result<Prefix> {
+        if let Some(ty) = self.local_type(path)? {
+            return Ok((ty, 1));
+        }
+        let program = self.program;
+        let (meaning, left) = program
+            .resolve_path(self.scope, path, length, Namespace::Type)
+            .map_err(|failure| program.report_unresolved(&failure, self.scope, "type"))?;
+        let segment = &path.segments[length - left - 1];
+        let def = match meaning {
+            Meaning::Primitive(ty) => return Ok((ty, length - left)),
+            Meaning::Def(def) => def,
+        };
+        let kind = program.def(def).kind;
+        if matches!(kind, DefKind::Struct | DefKind::Enum | DefKind::Alias) {
+            let args = self.arguments(def, &[], segment, infers)?;
+            return Ok((program.type_of(def)?.substitute(args), length - left));
+        }
+        let (span, found) = (segment.ident.span(), program.describe(meaning));
+        let message = format!("expected a type, found {found}");
+        Err(match kind {
+            DefKind::Trait => program.error_with_help(span, message, "write `impl Trait`"),
+            _ => program.error(span, message),
+        })
+    }
+
+    /// All of `def`'s arguments: those given, then the ones written on `segment`.
+    pub fn arguments(
+        &mut self,
+        def: DefId,
+        given: &[Ty],
+        segment: &syn::PathSegment,
+        infers: bool,
+    ) -> Result<Args> {
+        let (program, span) = (self.program, segment.ident.span());
+        let mut args = given.to_vec();
+        let written: Vec<&GenericArgument> = match &segment.arguments {
+            PathArguments::None => Vec::new(),
+            PathArguments::AngleBracketed(angled) => {
+                let counts = |argument: &&GenericArgument| {
+                    matches!(
+                        argument,
+                        GenericArgument::Type(_) | GenericArgument::Const(_)
+                    )
+                };
+                angled.args.iter().filter(counts).collect()
+            }
+            PathArguments::Parenthesized(call) if program.is_fn_trait(def) => {
+                args.push(Ty::new(TyKind::Tuple(self.types(&call.inputs)?)));
+                Vec::new()
+            }
+            PathArguments::Parenthesized(_) => {
+                return Err(program.error(span, "only the `Fn` traits take arguments in `(..)`"));
+            }
+        };
+        let generics = program.generics(def)?;
+        let params = generics.params.get(args.len()..).unwrap_or_default();
+        let is_anonymous = |kind: &ParamKind| matches!(kind, ParamKind::Anonymous(_));
+        let named = params
+            .iter()
+            .filter(|param| !is_anonymous(&param.kind))
+            .count();
+        let miscount = || program.report_argument_count(def, named, written.len(), span);
+        // Where Rust's `core` has a parameter for a closure, ours may say `impl Fn`.
+        let item = program.def(def);
+        let is_library_call = item.kind == DefKind::Function && item.krate == Crate::Core;
+        if written.len() > if is_library_call { params.len() } else { named } {
+            return Err(miscount());
+        }
+        let infers = infers && (written.is_empty() || is_library_call);
+        for (index, param) in params.iter().enumerate() {
+            let value = match (written.get(index), &param.kind) {
+                (Some(argument), ParamKind::Const(ty, _)) => {
+                    self.const_argument(argument, program.const_param_type(def, ty)?)?
+                }
+                (Some(GenericArgument::Type(ty)), _) => self.ty(ty)?,
+                (Some(other), _) => return Err(program.error(other.span(), "expected a type")),
+                (None, kind) if infers || is_anonymous(kind) => self.blank(span)?,
+                (None, ParamKind::Type(Some(default))) => {
+                    Reader::new(program, def).ty(default)?.substitute(&args)
+                }
+                (None, ParamKind::Const(ty, Some(default))) => {
+                    let ty = program.const_param_type(def, ty)?;
+                    Reader::new(program, def)
+                        .constant(default, ty)?
+                        .substitute(&args)
+                }
+                (None, _) => return Err(miscount()),
+            };
+            args.push(value);
+        }
+        Ok(list(&args))
+    }
+
+    fn const_argument(&mut self, argument: &GenericArgument, ty: Ty) -> Result<Ty> {
+        match argument {
+            GenericArgument::Const(expr) => self.constant(expr, ty),
+            GenericArgument::Type(Type::Infer(blank)) => self.blank(blank.underscore_token.span),
+            // The parser cannot tell a constant's name from a type's.
+            GenericArgument::Type(Type::Path(path)) => {
+                let expr = syn::Expr::Path(syn::ExprPath {
+                    attrs: Vec::new(),
+                    qself: path.qself.clone(),
+                    path: path.path.clone(),
+                });
+                self.constant(&expr, ty)
+            }
+            other => Err(self
+                .program
+                .error(other.span(), "expected a constant, found a type")),
+        }
+    }
+}
+
+impl Program<'_> {
+    pub(crate) fn report_unsized(&self, ty: Ty, span: Span) -> Reported {
+        let ty = self.show(ty);
+        let message = format!("the size of `{ty}` cannot be known at compile time");
+        self.error_with_help(span, message, format!("use a reference: `&{ty}`"))
+    }
+
+    fn report_argument_count(
+        &self,
+        def: DefId,
+        wanted: usize,
+        given: usize,
+        span: Span,
+    ) -> Reported {
+        let (item, wanted) = (
+            self.describe(Meaning::Def(def)),
+            count(wanted, "generic argument"),
+        );
+        self.error(span, format!("{item} takes {wanted}, not {given}"))
+    }
+}

@@ -1,0 +1,409 @@
+//! Scopes, and what each name means in them.
+//!
+//! Glob imports are resolved together, until none is left that can be. Any other import is
+//! resolved when its name is first looked up.
+
+pub mod collect;
+mod modules;
+pub mod paths;
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use x4k_ir::{Table, entity};
+
+use crate::defs::{Crate, DefId, DefKind, Syntax};
+use crate::diagnostics::Result;
+use crate::intern::Name;
+use crate::program::Program;
+use crate::sources::Span;
+use crate::syntax::macro_rules::Macro;
+use crate::ty::Ty;
+use paths::{Segment, Unresolved};
+
+entity!(ScopeId, "scope");
+entity!(ImportId, "import");
+
+/// The longest chain of imports of imports.
+const MAX_IMPORT_DEPTH: usize = 256;
+/// Imports that run in circles could otherwise be retried without end.
+const MAX_IMPORT_ATTEMPTS: u32 = 1_000_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Namespace {
+    Type,
+    Value,
+    Macro,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Visibility {
+    Public,
+    /// Inside this module.
+    Within(DefId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Meaning {
+    Def(DefId),
+    Primitive(Ty),
+}
+
+#[derive(Clone, Copy)]
+struct Binding {
+    meaning: Meaning,
+    visibility: Visibility,
+}
+
+/// The names of a module, an enum, or a block that has items.
+struct Scope {
+    /// Around a block.
+    outer: Option<ScopeId>,
+    module: DefId,
+    items: FxHashMap<(Name, Namespace), Binding>,
+    imports: FxHashMap<Name, Vec<ImportId>>,
+    /// The scopes that resolved glob imports open, and for whom.
+    globs: Vec<(ScopeId, Visibility)>,
+}
+
+struct Import {
+    scope: ScopeId,
+    path: Vec<Segment>,
+    /// `None` for a glob.
+    name: Option<Segment>,
+    visibility: Visibility,
+}
+
+#[derive(Default)]
+pub struct Names {
+    scopes: RefCell<Table<ScopeId, Scope>>,
+    imports: RefCell<Table<ImportId, Rc<Import>>>,
+    unresolved_globs: RefCell<Vec<ImportId>>,
+    resolved: RefCell<FxHashMap<(ImportId, Namespace), Meaning>>,
+    resolving: RefCell<Vec<(ImportId, Namespace)>>,
+    attempts: Cell<u32>,
+    checked_imports: Cell<usize>,
+    /// The items of traits and impls.
+    members: RefCell<FxHashMap<(DefId, Name, Namespace), DefId>>,
+    /// Every trait's functions and constants, by name.
+    trait_items: RefCell<FxHashMap<Name, Vec<DefId>>>,
+    traits_in_scope: RefCell<FxHashMap<ScopeId, Rc<FxHashSet<DefId>>>>,
+    /// The libraries' private macros.
+    macros: RefCell<FxHashMap<(Crate, Name), Rc<Macro>>>,
+    roots: RefCell<FxHashMap<Crate, DefId>>,
+}
+
+impl Program<'_> {
+    fn new_scope(&self, outer: Option<ScopeId>, module: DefId) -> ScopeId {
+        self.names.scopes.borrow_mut().push(Scope {
+            outer,
+            module,
+            items: FxHashMap::default(),
+            imports: FxHashMap::default(),
+            globs: Vec::new(),
+        })
+    }
+
+    pub(crate) fn root_of(&self, krate: Crate) -> Option<DefId> {
+        self.names.roots.borrow().get(&krate).copied()
+    }
+
+    pub(crate) fn module_of(&self, scope: ScopeId) -> DefId {
+        self.names.scopes.borrow()[scope].module
+    }
+
+    /// The scope that a module or an enum opens.
+    pub(crate) fn scope_inside(&self, def: DefId) -> Option<ScopeId> {
+        match self.def(def).syntax {
+            Syntax::Module(scope) | Syntax::Enum(_, scope) => Some(scope),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_accessible(&self, visibility: Visibility, from: ScopeId) -> bool {
+        let Visibility::Within(home) = visibility else {
+            return true;
+        };
+        self.ancestors(self.module_of(from)).any(|def| def == home)
+    }
+
+    pub(crate) fn member(&self, owner: DefId, name: Name, namespace: Namespace) -> Option<DefId> {
+        let members = self.names.members.borrow();
+        members.get(&(owner, name, namespace)).copied()
+    }
+
+    /// The type or variant that is declared in `scope` under this name.
+    pub(crate) fn item_in(&self, scope: ScopeId, name: Name) -> Option<DefId> {
+        match self.lookup_in(scope, name, Namespace::Type)?.meaning {
+            Meaning::Def(def) => Some(def),
+            Meaning::Primitive(_) => None,
+        }
+    }
+
+    pub(crate) fn trait_items_named(&self, name: Name) -> Vec<DefId> {
+        let items = self.names.trait_items.borrow();
+        items.get(name).cloned().unwrap_or_default()
+    }
+
+    pub(crate) fn library_macro(&self, krate: Crate, name: Name) -> Option<Rc<Macro>> {
+        self.names.macros.borrow().get(&(krate, name)).cloned()
+    }
+
+    fn define(&self, scope: ScopeId, namespace: Namespace, def: DefId, visibility: Visibility) {
+        let item = self.def(def);
+        let binding = Binding {
+            meaning: Meaning::Def(def),
+            visibility,
+        };
+        let key = (item.name, namespace);
+        let earlier = self.names.scopes.borrow_mut()[scope]
+            .items
+            .insert(key, binding);
+        if earlier.is_some() && item.name != "_" {
+            self.report_duplicate(item.name, item.span);
+        }
+    }
+
+    fn report_duplicate(&self, name: Name, span: Span) {
+        let message = format!("the name `{name}` is defined multiple times");
+        self.error_with_help(span, message, "rename or remove one of them");
+    }
+
+    fn add_import(&self, import: Import) {
+        let (scope, name) = (import.scope, import.name);
+        let id = self.names.imports.borrow_mut().push(Rc::new(import));
+        match name {
+            Some(segment) => {
+                let imports = &mut self.names.scopes.borrow_mut()[scope].imports;
+                imports.entry(segment.name).or_default().push(id);
+            }
+            None => self.names.unresolved_globs.borrow_mut().push(id),
+        }
+    }
+
+    fn import(&self, id: ImportId) -> Rc<Import> {
+        self.names.imports.borrow()[id].clone()
+    }
+
+    /// What `name` means in `scope` itself, not in those around it.
+    fn lookup_in(&self, scope: ScopeId, name: Name, namespace: Namespace) -> Option<Binding> {
+        self.lookup_through_globs(scope, name, namespace, &mut FxHashSet::default())
+    }
+
+    fn lookup_through_globs(
+        &self,
+        scope: ScopeId,
+        name: Name,
+        namespace: Namespace,
+        followed: &mut FxHashSet<(ScopeId, ScopeId)>,
+    ) -> Option<Binding> {
+        let (imports, globs) = {
+            let scope = &self.names.scopes.borrow()[scope];
+            if let Some(&binding) = scope.items.get(&(name, namespace)) {
+                return Some(binding);
+            }
+            (scope.imports.get(name).cloned(), scope.globs.clone())
+        };
+        for id in imports.into_iter().flatten() {
+            if let Some(meaning) = self.resolve_import(id, namespace) {
+                let visibility = self.import(id).visibility;
+                return Some(Binding {
+                    meaning,
+                    visibility,
+                });
+            }
+        }
+        let mut found: Option<Binding> = None;
+        for (source, visibility) in globs {
+            // Several globs may bring in one item, and the most visible of them counts.
+            let could_improve = found.is_none() || visibility == Visibility::Public;
+            if could_improve
+                && followed.insert((scope, source))
+                && let Some(binding) = self.lookup_through_globs(source, name, namespace, followed)
+                && self.is_accessible(binding.visibility, scope)
+            {
+                found = Some(Binding {
+                    visibility,
+                    ..binding
+                });
+            }
+        }
+        found
+    }
+
+    fn resolve_import(&self, id: ImportId, namespace: Namespace) -> Option<Meaning> {
+        let names = &self.names;
+        let key = (id, namespace);
+        if let Some(&meaning) = names.resolved.borrow().get(&key) {
+            return Some(meaning);
+        }
+        {
+            let mut resolving = names.resolving.borrow_mut();
+            let attempts = if resolving.is_empty() {
+                0
+            } else {
+                names.attempts.get() + 1
+            };
+            if resolving.contains(&key)
+                || resolving.len() > MAX_IMPORT_DEPTH
+                || attempts > MAX_IMPORT_ATTEMPTS
+            {
+                return None;
+            }
+            names.attempts.set(attempts);
+            resolving.push(key);
+        }
+        let import = self.import(id);
+        let outcome = self.resolve_whole(import.scope, &import.path, namespace);
+        names.resolving.borrow_mut().pop();
+        let meaning = outcome.ok()?;
+        names.resolved.borrow_mut().insert(key, meaning);
+        Some(meaning)
+    }
+
+    /// One glob may bring in the name that another starts with, so they are tried until stuck.
+    fn resolve_globs(&self) {
+        loop {
+            let mut waiting = self.names.unresolved_globs.take();
+            let before = waiting.len();
+            waiting.retain(|&id| {
+                let import = self.import(id);
+                let Some(source) = self.glob_source(&import) else {
+                    return true;
+                };
+                let globs = &mut self.names.scopes.borrow_mut()[import.scope].globs;
+                globs.push((source, import.visibility));
+                false
+            });
+            let is_stuck = waiting.len() == before;
+            self.names.unresolved_globs.replace(waiting);
+            if is_stuck {
+                return;
+            }
+        }
+    }
+
+    fn glob_source(&self, import: &Import) -> Option<ScopeId> {
+        match self.resolve_whole(import.scope, &import.path, Namespace::Type) {
+            Ok(Meaning::Def(def)) => self.scope_inside(def),
+            _ => None,
+        }
+    }
+
+    /// Resolves the imports added since the last call, and reports those that are wrong.
+    pub(crate) fn settle_imports(&self) -> Result<()> {
+        self.resolve_globs();
+        let count = self.names.imports.borrow().len();
+        let mut outcome = Ok(());
+        for index in self.names.checked_imports.replace(count)..count {
+            outcome = outcome.and(self.check_import(ImportId(index as u32)));
+        }
+        outcome
+    }
+
+    fn check_import(&self, id: ImportId) -> Result<()> {
+        let import = self.import(id);
+        let mut is_resolved = false;
+        match import.name {
+            None => is_resolved = self.glob_source(&import).is_some(),
+            Some(Segment { name, span }) => {
+                for namespace in [Namespace::Type, Namespace::Value, Namespace::Macro] {
+                    let Some(meaning) = self.resolve_import(id, namespace) else {
+                        continue;
+                    };
+                    is_resolved = true;
+                    let visible = self.lookup_in(import.scope, name, namespace);
+                    if name != "_" && visible.is_some_and(|found| found.meaning != meaning) {
+                        self.report_duplicate(name, span);
+                    }
+                }
+            }
+        }
+        if is_resolved {
+            return Ok(());
+        }
+        let failure = |namespace| {
+            self.resolve_whole(import.scope, &import.path, namespace)
+                .err()
+        };
+        let last = import.path[import.path.len() - 1];
+        let private = failure(Namespace::Value).filter(Unresolved::is_private);
+        let cause = private.or_else(|| failure(Namespace::Type));
+        Err(match cause {
+            Some(cause) => self.report_unresolved(&cause, import.scope, "item"),
+            None => self.error(last.span, format!("cannot import from `{}`", last.name)),
+        })
+    }
+
+    /// The scopes whose names can be used unqualified in `scope`, innermost first.
+    fn enclosing_scopes(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
+        std::iter::successors(Some(scope), |&scope| {
+            self.names.scopes.borrow()[scope].outer
+        })
+    }
+
+    fn prelude(&self) -> Option<ScopeId> {
+        let root = self.scope_inside(self.root_of(Crate::Core)?)?;
+        self.scope_inside(self.item_in(root, "prelude")?)
+    }
+
+    /// Every name that `scope` itself may hold, including those of its globs.
+    fn names_in(&self, scope: ScopeId) -> Vec<Name> {
+        let scopes = self.names.scopes.borrow();
+        let mut names = Vec::new();
+        for source in self.glob_closure(scope) {
+            let source = &scopes[source];
+            names.extend(source.items.keys().map(|&(name, _)| name));
+            names.extend(source.imports.keys());
+        }
+        names
+    }
+
+    /// `scope`, and every scope that its globs lead to.
+    fn glob_closure(&self, scope: ScopeId) -> Vec<ScopeId> {
+        let scopes = self.names.scopes.borrow();
+        let mut reached = vec![scope];
+        let mut next = 0;
+        while let Some(&current) = reached.get(next) {
+            for &(source, _) in &scopes[current].globs {
+                if !reached.contains(&source) {
+                    reached.push(source);
+                }
+            }
+            next += 1;
+        }
+        reached
+    }
+
+    /// Whether the trait's methods can be called in `scope`.
+    pub(crate) fn is_trait_in_scope(&self, wanted: DefId, scope: ScopeId) -> bool {
+        let mut scopes = self.enclosing_scopes(scope).chain(self.prelude());
+        scopes.any(|scope| self.traits_in(scope).contains(&wanted))
+    }
+
+    fn traits_in(&self, scope: ScopeId) -> Rc<FxHashSet<DefId>> {
+        if let Some(known) = self.names.traits_in_scope.borrow().get(&scope) {
+            return known.clone();
+        }
+        let named = self
+            .names_in(scope)
+            .into_iter()
+            .filter_map(|name| Some(self.lookup_in(scope, name, Namespace::Type)?.meaning));
+        let unnamed = self.glob_closure(scope).into_iter().flat_map(|source| {
+            let imports = self.names.scopes.borrow()[source].imports.get("_").cloned();
+            imports.unwrap_or_default()
+        });
+        let unnamed = unnamed
+            .filter(|&id| self.is_accessible(self.import(id).visibility, scope))
+            .filter_map(|id| self.resolve_import(id, Namespace::Type));
+        let traits = named.chain(unnamed).filter_map(|meaning| match meaning {
+            Meaning::Def(def) if self.def(def).kind == DefKind::Trait => Some(def),
+            _ => None,
+        });
+        let traits = Rc::new(traits.collect::<FxHashSet<_>>());
+        let mut known = self.names.traits_in_scope.borrow_mut();
+        known.insert(scope, traits.clone());
+        traits
+    }
+}

@@ -1,0 +1,342 @@
+//! Resolves paths as far as modules take them. What follows a type is the type checker's.
+
+use super::{Meaning, Namespace, ScopeId, Visibility};
+use crate::defs::{Crate, DefId, DefKind};
+use crate::diagnostics::{Error, Reported, Result, suggest};
+use crate::intern::{Name, name, name_of};
+use crate::program::Program;
+use crate::sources::Span;
+use crate::ty::{IntTy, Ty, TyKind};
+use crate::unsupported::Feature;
+
+/// The name of the segment that stands for a leading `::`.
+pub const GLOBAL: Name = "::";
+
+#[derive(Clone, Copy)]
+pub struct Segment {
+    pub name: Name,
+    pub span: Span,
+}
+
+impl Segment {
+    pub fn of(ident: &syn::Ident) -> Self {
+        Self {
+            name: name_of(ident),
+            span: ident.span(),
+        }
+    }
+
+    pub fn global(colons: Option<&syn::Token![::]>) -> Option<Self> {
+        colons.map(|colons| Self {
+            name: GLOBAL,
+            span: colons.spans[0],
+        })
+    }
+}
+
+/// The segment at which a path failed.
+pub struct Unresolved {
+    segment: Segment,
+    /// Where it was looked for, unless it starts the path.
+    within: Option<Meaning>,
+    /// What it names, if that is out of reach.
+    private: Option<Meaning>,
+    is_last: bool,
+}
+
+impl Unresolved {
+    pub fn is_private(&self) -> bool {
+        self.private.is_some()
+    }
+}
+
+/// What the start of a path means, and how many segments are left over.
+type Resolution = std::result::Result<(Meaning, usize), Unresolved>;
+
+fn primitive(name: Name) -> Option<Meaning> {
+    let kind = match name {
+        "bool" => TyKind::Bool,
+        "char" => TyKind::Char,
+        "str" => TyKind::Str,
+        _ => TyKind::Int(IntTy::named(name)?),
+    };
+    Some(Meaning::Primitive(Ty::new(kind)))
+}
+
+impl Program<'_> {
+    /// What a lone name means in `scope`.
+    pub(crate) fn lookup(&self, scope: ScopeId, name: Name, space: Namespace) -> Option<Meaning> {
+        let inside = |scope| Some(self.lookup_in(scope, name, space)?.meaning);
+        let is_type = space == Namespace::Type;
+        self.enclosing_scopes(scope)
+            .find_map(inside)
+            .or_else(|| self.external_crate(name).filter(|_| is_type))
+            .or_else(|| primitive(name).filter(|_| is_type))
+            .or_else(|| inside(self.prelude()?))
+    }
+
+    fn external_crate(&self, name: Name) -> Option<Meaning> {
+        let krate = match name {
+            "core" => Crate::Core,
+            "x4k_sdk" => Crate::Sdk,
+            _ => return None,
+        };
+        self.root_of(krate).map(Meaning::Def)
+    }
+
+    /// The module around `module`.
+    pub(super) fn super_module(&self, module: DefId) -> Option<DefId> {
+        let mut outer = self.ancestors(module).skip(1);
+        outer.find(|&def| self.def(def).kind == DefKind::Module)
+    }
+
+    /// Resolves the first `length` segments of a written path.
+    pub(crate) fn resolve_path(
+        &self,
+        scope: ScopeId,
+        path: &syn::Path,
+        length: usize,
+        namespace: Namespace,
+    ) -> Resolution {
+        let written = path.segments.iter().take(length);
+        let segments: Vec<Segment> = Segment::global(path.leading_colon.as_ref())
+            .into_iter()
+            .chain(written.map(|segment| Segment::of(&segment.ident)))
+            .collect();
+        let outcome = self.walk(scope, &segments, namespace, false);
+        // A module like `core::str` does not hide the type of the same name.
+        let is_no_type = match &outcome {
+            Ok((Meaning::Def(def), 0)) => self.def(*def).kind == DefKind::Module,
+            Ok(_) => false,
+            Err(_) => true,
+        };
+        match segments.first().and_then(|first| primitive(first.name)) {
+            Some(ty) if is_no_type && (length > 1 || namespace == Namespace::Type) => {
+                Ok((ty, length - 1))
+            }
+            _ => outcome,
+        }
+    }
+
+    /// Resolves the path of an import, which may lead through enums.
+    pub(super) fn resolve_whole(
+        &self,
+        scope: ScopeId,
+        path: &[Segment],
+        namespace: Namespace,
+    ) -> std::result::Result<Meaning, Unresolved> {
+        match self.walk(scope, path, namespace, true)? {
+            (meaning, 0) => Ok(meaning),
+            (within, left) => Err(Unresolved {
+                segment: path[path.len() - left],
+                within: Some(within),
+                private: None,
+                is_last: left == 1,
+            }),
+        }
+    }
+
+    fn walk(
+        &self,
+        scope: ScopeId,
+        path: &[Segment],
+        last_namespace: Namespace,
+        enters_enums: bool,
+    ) -> Resolution {
+        let mut within = None;
+        for (index, &segment) in path.iter().enumerate() {
+            let is_last = index + 1 == path.len();
+            let namespace = if is_last {
+                last_namespace
+            } else {
+                Namespace::Type
+            };
+            let failure = |private| Unresolved {
+                segment,
+                within,
+                private,
+                is_last,
+            };
+            let found = match within {
+                None if segment.name == GLOBAL && !is_last => continue,
+                None if index > 0 => self.external_crate(segment.name),
+                None => self.first_segment(scope, segment.name, namespace),
+                Some(Meaning::Def(module)) if segment.name == "super" => {
+                    self.super_module(module).map(Meaning::Def)
+                }
+                Some(outer) => {
+                    let Some(inside) = self.opened_by(outer, enters_enums) else {
+                        return Ok((outer, path.len() - index));
+                    };
+                    match self.lookup_in(inside, segment.name, namespace) {
+                        Some(found) if !self.is_accessible(found.visibility, scope) => {
+                            return Err(failure(Some(found.meaning)));
+                        }
+                        found => found.map(|binding| binding.meaning),
+                    }
+                }
+            };
+            let found = found.ok_or_else(|| failure(None))?;
+            if is_last {
+                return Ok((found, 0));
+            }
+            within = Some(found);
+        }
+        Ok((Meaning::Def(self.module_of(scope)), 0))
+    }
+
+    fn first_segment(&self, scope: ScopeId, name: Name, namespace: Namespace) -> Option<Meaning> {
+        let module = self.module_of(scope);
+        let named = match name {
+            "crate" => self.root_of(self.def(module).krate),
+            "self" => Some(module),
+            "super" => self.super_module(module),
+            _ => return self.lookup(scope, name, namespace),
+        };
+        named
+            .filter(|_| namespace == Namespace::Type)
+            .map(Meaning::Def)
+    }
+
+    fn opened_by(&self, meaning: Meaning, enters_enums: bool) -> Option<ScopeId> {
+        match meaning {
+            Meaning::Def(def) if enters_enums || self.def(def).kind == DefKind::Module => {
+                self.scope_inside(def)
+            }
+            _ => None,
+        }
+    }
+
+    /// An item of `core` by its path there, such as `cell::UnsafeCell`.
+    pub fn core_item(&self, path: &'static str) -> Result<DefId> {
+        self.find_core_item(path).ok_or_else(|| {
+            let message = format!("the compiler needs `core::{path}`, which is missing");
+            self.report(Error::in_file(crate::sources::CORE_ROOT, message))
+        })
+    }
+
+    pub(crate) fn find_core_item(&self, path: &'static str) -> Option<DefId> {
+        if let Some(&known) = self.core_items.borrow().get(path) {
+            return known;
+        }
+        let step = |owner: DefId, word: &str| {
+            let found = |namespace| match self.scope_inside(owner) {
+                Some(scope) => match self.lookup_in(scope, name(word), namespace)?.meaning {
+                    Meaning::Def(def) => Some(def),
+                    Meaning::Primitive(_) => None,
+                },
+                None => self.member(owner, name(word), namespace),
+            };
+            found(Namespace::Type).or_else(|| found(Namespace::Value))
+        };
+        let found = path.split("::").try_fold(self.root_of(Crate::Core)?, step);
+        self.core_items.borrow_mut().insert(path, found);
+        found
+    }
+
+    pub(crate) fn describe(&self, meaning: Meaning) -> String {
+        match meaning {
+            Meaning::Def(def) => {
+                let def = self.def(def);
+                format!("{} `{}`", def.kind.noun(), def.name)
+            }
+            Meaning::Primitive(ty) => format!("type `{}`", self.show(ty)),
+        }
+    }
+
+    /// `wanted` says what the whole path should have named.
+    pub(crate) fn report_unresolved(
+        &self,
+        failure: &Unresolved,
+        scope: ScopeId,
+        wanted: &str,
+    ) -> Reported {
+        self.report_unresolved_among(failure, scope, wanted, &[])
+    }
+
+    /// As [`Self::report_unresolved`], with more names that could have been meant.
+    pub(crate) fn report_unresolved_among(
+        &self,
+        failure: &Unresolved,
+        scope: ScopeId,
+        wanted: &str,
+        locals: &[Name],
+    ) -> Reported {
+        let Segment { name, span } = failure.segment;
+        if let Some(private) = failure.private {
+            let message = format!("{} is private", self.describe(private));
+            return self.error_with_help(span, message, "declare it `pub`");
+        }
+        let could_be_library = wanted != "value" || !failure.is_last;
+        if let Some(feature) = Feature::named(name).filter(|_| could_be_library) {
+            return self.unsupported(span, feature);
+        }
+        let wanted = if failure.is_last {
+            wanted
+        } else {
+            "type or module"
+        };
+        let (place, help) = match failure.within {
+            Some(within) => {
+                let names = self
+                    .opened_by(within, true)
+                    .map(|scope| self.names_in(scope));
+                let help = suggest(name, names.unwrap_or_default()).or_else(|| {
+                    matches!(within, Meaning::Def(def) if self.def(def).krate == Crate::Core)
+                        .then(|| PARTIAL_CORE.to_owned())
+                });
+                (self.describe(within), help)
+            }
+            None => {
+                let scopes = self.enclosing_scopes(scope).chain(self.prelude());
+                let names = scopes.flat_map(|scope| self.names_in(scope));
+                let help = self
+                    .import_advice(name)
+                    .or_else(|| suggest(name, names.chain(locals.iter().copied())));
+                ("this scope".to_owned(), help)
+            }
+        };
+        let message = format!("cannot find {wanted} `{name}` in {place}");
+        self.report(Error::new(span, message).maybe_help(help))
+    }
+
+    /// How to import a public item of this name, by the shortest path that leads to one.
+    pub(crate) fn import_advice(&self, name: Name) -> Option<String> {
+        let crates = [
+            (Crate::Main, "crate"),
+            (Crate::Sdk, "x4k_sdk"),
+            (Crate::Core, "core"),
+        ];
+        let root = |(krate, path): (Crate, &str)| Some((self.root_of(krate)?, path.to_owned()));
+        let mut places: Vec<(DefId, String)> = crates.into_iter().filter_map(root).collect();
+        let mut next = 0;
+        while let Some((owner, path)) = places.get(next).cloned() {
+            next += 1;
+            let scope = self.scope_inside(owner)?;
+            let is_own = self.def(owner).krate == Crate::Main;
+            let reachable = |name, namespace| {
+                self.lookup_in(scope, name, namespace)
+                    .filter(|found| is_own || found.visibility == Visibility::Public)
+            };
+            let spaces = [Namespace::Type, Namespace::Value, Namespace::Macro];
+            if spaces.iter().any(|&space| reachable(name, space).is_some()) {
+                return Some(format!("import it with `use {path}::{name};`"));
+            }
+            let mut names = self.names_in(scope);
+            names.sort_unstable();
+            for inner in names {
+                if let Some(Meaning::Def(def)) =
+                    reachable(inner, Namespace::Type).map(|found| found.meaning)
+                    && self.scope_inside(def).is_some()
+                    && places.iter().all(|(seen, _)| *seen != def)
+                {
+                    places.push((def, format!("{path}::{inner}")));
+                }
+            }
+        }
+        None
+    }
+}
+
+pub const PARTIAL_CORE: &str =
+    "if Rust has it, it is not supported here: docs/language.md lists what `core` offers";

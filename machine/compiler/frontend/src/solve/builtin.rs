@@ -1,0 +1,126 @@
+//! The traits that the compiler implements itself.
+
+use super::project::Projected;
+use super::select::Selection;
+use super::{Cause, Inference};
+use crate::defs::{Crate, DefId};
+use crate::diagnostics::Result;
+use crate::items::{Predicate, TraitRef};
+use crate::program::Program;
+use crate::tree::Closure;
+use crate::ty::{Args, Signature, Ty, TyKind, list};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum BuiltIn {
+    /// Holds for every type.
+    Marker,
+    Sized,
+    /// `Copy` and `Clone`, of the types that `core` cannot name.
+    Duplicate,
+    /// Whether a closure may be called more than once is a question of borrowing, left to rustc.
+    Call,
+}
+
+impl Program<'_> {
+    fn built_in(&self, id: DefId) -> Option<BuiltIn> {
+        let def = self.def(id);
+        let kind = match def.name {
+            "Send" | "Sync" | "Unpin" | "Debug" | "Hash" => BuiltIn::Marker,
+            "Sized" => BuiltIn::Sized,
+            "Copy" | "Clone" => BuiltIn::Duplicate,
+            "Fn" | "FnMut" | "FnOnce" => BuiltIn::Call,
+            _ => return None,
+        };
+        (def.krate == Crate::Core).then_some(kind)
+    }
+
+    pub(crate) fn is_fn_trait(&self, def: DefId) -> bool {
+        self.built_in(def) == Some(BuiltIn::Call)
+    }
+
+    pub(crate) fn is_marker_trait(&self, def: DefId) -> bool {
+        self.built_in(def) == Some(BuiltIn::Marker)
+    }
+}
+
+impl Inference<'_> {
+    pub(super) fn select_built_in(
+        &mut self,
+        goal: TraitRef,
+        cause: Cause,
+    ) -> Result<Option<Selection>> {
+        let self_ty = self.variables.shallow(goal.args[0]);
+        let holds = match (self.program.built_in(goal.def), self_ty.kind()) {
+            (Some(BuiltIn::Marker), _) => true,
+            (Some(BuiltIn::Sized), _) => !self_ty.is_unsized(),
+            (
+                Some(BuiltIn::Duplicate),
+                TyKind::Closure(..) | TyKind::FnDef(..) | TyKind::FnPtr(_) | TyKind::Never,
+            ) => true,
+            (Some(BuiltIn::Call), TyKind::Ref(_, target)) => {
+                let inner = TraitRef::new(goal.def, &[target, goal.args[1]]);
+                self.require(Predicate::Implements(inner), cause.deeper())?;
+                true
+            }
+            (Some(BuiltIn::Call), _) => match self.call_signature(self_ty, cause)? {
+                Some(signature) => self.takes(signature, goal.args[1]),
+                None => return Ok(None),
+            },
+            _ => return Ok(None),
+        };
+        Ok(Some(if holds {
+            Selection::BuiltIn
+        } else {
+            Selection::Impossible
+        }))
+    }
+
+    fn takes(&mut self, signature: Signature, inputs: Ty) -> bool {
+        self.variables
+            .unify(Ty::new(TyKind::Tuple(signature.inputs)), inputs)
+    }
+
+    /// `FnOnce::Output`, where the compiler knows it.
+    pub(super) fn project_call_output(
+        &mut self,
+        item: DefId,
+        args: Args,
+        cause: Cause,
+    ) -> Result<Option<Projected>> {
+        let callee = self.variables.shallow(args[0]);
+        if let TyKind::Ref(_, target) = callee.kind() {
+            return self
+                .project(item, list(&[target, args[1]]), cause.deeper())
+                .map(Some);
+        }
+        Ok(self.call_signature(callee, cause)?.map(|signature| {
+            if self.takes(signature, args[1]) {
+                Projected::Type(signature.output)
+            } else {
+                Projected::Impossible
+            }
+        }))
+    }
+
+    /// The normalised signature of a function item, function pointer or closure.
+    pub fn call_signature(&mut self, ty: Ty, cause: impl Into<Cause>) -> Result<Option<Signature>> {
+        let (signature, args) = match self.variables.shallow(ty).kind() {
+            TyKind::FnPtr(signature) => return Ok(Some(signature)),
+            TyKind::FnDef(def, args) => (self.program.signature(def)?, args),
+            TyKind::Closure(owner, id, _) if self.body == Some(owner) => {
+                return Ok(Some(self.closures[id.0 as usize]));
+            }
+            TyKind::Closure(owner, id, args) => {
+                let body = self.program.body(owner)?;
+                let Closure { params, output, .. } = &body.closures[id];
+                let inputs: Vec<Ty> = params.iter().map(|&param| body.pats[param].ty).collect();
+                let (inputs, output) = (list(&inputs), *output);
+                (Signature { inputs, output }, args)
+            }
+            _ => return Ok(None),
+        };
+        let signature = signature.map(|ty| ty.substitute(args));
+        self.normalize_signature(signature, cause.into().deeper())
+            .map(Some)
+    }
+}

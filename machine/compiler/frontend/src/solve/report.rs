@@ -1,0 +1,109 @@
+//! Explains why an obligation does not hold.
+
+use super::{Failure, Inference};
+use crate::defs::Crate;
+use crate::diagnostics::{Error, Reported};
+use crate::items::{Predicate, TraitRef};
+use crate::sources::Span;
+use crate::ty::{Ty, TyKind};
+
+const DERIVABLE: [&str; 7] = [
+    "Clone",
+    "Copy",
+    "Default",
+    "PartialEq",
+    "Eq",
+    "PartialOrd",
+    "Ord",
+];
+
+/// The operator that a trait of `core` stands for.
+fn operator_of(name: &str) -> Option<String> {
+    let plain = name.strip_suffix("Assign");
+    let symbol = match plain.unwrap_or(name) {
+        "Add" => "+",
+        "Sub" => "-",
+        "Mul" => "*",
+        "Div" => "/",
+        "Rem" => "%",
+        "BitAnd" => "&",
+        "BitOr" => "|",
+        "BitXor" => "^",
+        "Shl" => "<<",
+        "Shr" => ">>",
+        _ => return None,
+    };
+    Some(format!("{symbol}{}", plain.map_or("", |_| "=")))
+}
+
+impl Inference<'_> {
+    pub(super) fn report_failure(&self, failure: &Failure) -> Reported {
+        let (program, span) = (self.program, failure.span);
+        if let Err(reported) = self.check_type_sizes(span) {
+            return reported;
+        }
+        match (failure.predicate, failure.found) {
+            (Predicate::Implements(goal), _) => self.report_unimplemented(goal, span),
+            (Predicate::Equals(item, args, _), None) => {
+                self.report_unimplemented(TraitRef::new(program.parent_of(item), args), span)
+            }
+            (Predicate::Equals(item, args, wanted), Some(found)) => {
+                let subject = if program.is_fn_trait(program.parent_of(item)) {
+                    "the result of this function".to_owned()
+                } else {
+                    format!("`{}`", self.show(Ty::new(TyKind::Projection(item, args))))
+                };
+                let (wanted, found) = (self.show(wanted), self.show(found));
+                let error = Error::new(span, format!("mismatched types in {subject}"));
+                program.report(error.label(format!("expected `{wanted}`, found `{found}`")))
+            }
+        }
+    }
+
+    pub fn report_unimplemented(&self, goal: TraitRef, span: Span) -> Reported {
+        let program = self.program;
+        let def = program.def(goal.def);
+        let subject = self.show(goal.args[0]);
+        let other = self.show(goal.args[goal.args.len() - 1]);
+        let bound = program.show_trait(goal.map(|ty| self.presentable(ty)));
+        let name = if def.krate == Crate::Core {
+            def.name
+        } else {
+            ""
+        };
+        let message = match (name, operator_of(name)) {
+            (_, Some(operator)) => format!("no implementation for `{subject} {operator} {other}`"),
+            ("Neg", _) => format!("cannot apply unary operator `-` to type `{subject}`"),
+            ("Not", _) => format!("cannot apply unary operator `!` to type `{subject}`"),
+            ("PartialEq" | "PartialOrd", _) => format!("can't compare `{subject}` with `{other}`"),
+            ("Iterator" | "IntoIterator", _) => format!("`{subject}` is not an iterator"),
+            ("Fn" | "FnMut" | "FnOnce", _) => format!("expected a `{bound}`, found `{subject}`"),
+            ("SliceIndex", _) => format!("`{other}` cannot be indexed by `{subject}`"),
+            ("Index" | "IndexMut", _) => format!("`{subject}` cannot be indexed by `{other}`"),
+            _ => format!("the trait bound `{subject}: {bound}` is not satisfied"),
+        };
+        let is_integer = |&ty: &Ty| self.variables.is_integral(ty);
+        let help = match self.variables.shallow(goal.args[0]).kind() {
+            TyKind::Param(..) | TyKind::Projection(..) => {
+                Some(format!("add the bound `{subject}: {bound}`"))
+            }
+            TyKind::Adt(adt, _) if program.def(adt).krate == Crate::Main => {
+                let adt = program.def(adt).name;
+                Some(if DERIVABLE.contains(&name) {
+                    format!("annotate `{adt}` with `#[derive({name})]`")
+                } else {
+                    format!("implement `{bound}` for `{adt}`")
+                })
+            }
+            _ if name.contains("Index") && goal.args.iter().any(is_integer) => {
+                Some("an index is a `usize`: convert with `as usize`".into())
+            }
+            _ if goal.args.len() == 2 && goal.args.iter().all(is_integer) => {
+                Some(format!("convert with `as {subject}`"))
+            }
+            _ => None,
+        };
+        let label = format!("the trait `{bound}` is not implemented for `{subject}`");
+        program.report(Error::new(span, message).label(label).maybe_help(help))
+    }
+}

@@ -1,0 +1,135 @@
+//! Reads the attributes of an item, once `cfg_attr` has been expanded.
+
+use syn::punctuated::Punctuated;
+use syn::spanned::Spanned;
+use syn::{Attribute, Meta, Token};
+
+use crate::defs::{Attributes, InlineHint};
+use crate::diagnostics::Result;
+use crate::intern::name_of;
+use crate::program::Program;
+use crate::ty::IntTy;
+use crate::unsupported::Feature;
+
+/// Attributes that are valid, and are handled elsewhere or change nothing here.
+const OTHER_ATTRIBUTES: [&str; 22] = [
+    "allow",
+    "automatically_derived",
+    "deny",
+    "deprecated",
+    "derive",
+    "doc",
+    "expect",
+    "export_name",
+    "forbid",
+    "ignore",
+    "link_section",
+    "macro_export",
+    "macro_use",
+    "must_use",
+    "no_mangle",
+    "non_exhaustive",
+    "panic_handler",
+    "path",
+    "track_caller",
+    "unsafe",
+    "used",
+    "warn",
+];
+
+pub fn has(attributes: &[Attribute], name: &str) -> bool {
+    attributes.iter().any(|found| found.path().is_ident(name))
+}
+
+/// The text of `#[path = ".."]`.
+pub fn module_path(attributes: &[Attribute]) -> Option<String> {
+    let found = attributes
+        .iter()
+        .find(|found| found.path().is_ident("path"))?;
+    match &found.meta.require_name_value().ok()?.value {
+        syn::Expr::Lit(syn::ExprLit {
+            lit: syn::Lit::Str(text),
+            ..
+        }) => Some(text.value()),
+        _ => None,
+    }
+}
+
+impl Program<'_> {
+    /// A malformed attribute is reported and left out.
+    pub(crate) fn read_attributes(&self, list: &[Attribute]) -> Attributes {
+        let mut attributes = Attributes::default();
+        for attribute in list {
+            let _ = self.read_attribute(attribute, &mut attributes);
+        }
+        attributes
+    }
+
+    fn read_attribute(&self, attribute: &Attribute, into: &mut Attributes) -> Result<()> {
+        // A longer path belongs to a tool, like `rustfmt::skip`.
+        let Some(word) = attribute.path().get_ident() else {
+            return Ok(());
+        };
+        match name_of(word) {
+            "inline" => into.inline = self.inline_hint(attribute)?,
+            "cold" => into.cold = true,
+            "intrinsic" => into.intrinsic = true,
+            "interrupt" => into.interrupt = true,
+            "firmware" => into.firmware = Some(self.number_in(&attribute.meta)?),
+            "export" => into.export = Some(self.number_in(&attribute.meta)?),
+            "repr" => {
+                for hint in self.attribute_arguments(attribute)? {
+                    self.read_representation(&hint, into)?;
+                }
+            }
+            known if OTHER_ATTRIBUTES.contains(&known) => {}
+            unknown => {
+                let message = format!("cannot find attribute `{unknown}`");
+                return Err(self.error(word.span(), message));
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn attribute_arguments(
+        &self,
+        attribute: &Attribute,
+    ) -> Result<Punctuated<Meta, Token![,]>> {
+        attribute
+            .parse_args_with(Punctuated::parse_terminated)
+            .map_err(|error| self.syntax_error(&error, attribute.span()))
+    }
+
+    fn inline_hint(&self, attribute: &Attribute) -> Result<InlineHint> {
+        if matches!(attribute.meta, Meta::Path(_)) {
+            return Ok(InlineHint::Hint);
+        }
+        match attribute.parse_args::<syn::Ident>() {
+            Ok(word) if word == "always" => Ok(InlineHint::Always),
+            Ok(word) if word == "never" => Ok(InlineHint::Never),
+            _ => Err(self.error(attribute.span(), "expected `always` or `never`")),
+        }
+    }
+
+    fn number_in(&self, meta: &Meta) -> Result<u16> {
+        meta.require_list()
+            .and_then(|list| list.parse_args::<syn::LitInt>()?.base10_parse())
+            .map_err(|error| self.syntax_error(&error, meta.span()))
+    }
+
+    fn read_representation(&self, hint: &Meta, into: &mut Attributes) -> Result<()> {
+        let word = hint.path().get_ident().map_or("", name_of);
+        match word {
+            "C" => into.repr_c = true,
+            "Rust" | "transparent" => {}
+            "align" => into.repr_align = Some(self.number_in(hint)?.into()),
+            "packed" => return Err(self.unsupported(hint.span(), Feature::Packed)),
+            _ => match (IntTy::named(word), Feature::named(word)) {
+                (Some(int), _) => into.repr_int = Some(int),
+                (_, Some(feature)) => return Err(self.unsupported(hint.span(), feature)),
+                _ => return Err(self.error(hint.span(), "unrecognised representation hint")),
+            },
+        }
+        Ok(())
+    }
+}

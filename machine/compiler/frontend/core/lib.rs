@@ -37,6 +37,10 @@ pub mod hash {
     pub trait Hash {}
 }
 
+pub mod primitive {
+    pub use {bool, char, i8, i16, i32, isize, str, u8, u16, u32, usize};
+}
+
 pub mod sync {
     pub mod atomic {
         #[derive(Clone, Copy, PartialEq, Eq)]

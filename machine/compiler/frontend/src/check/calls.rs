@@ -10,7 +10,7 @@ use crate::items::Predicate;
 use crate::sources::Span;
 use crate::syntax::{bare_expr, spans};
 use crate::tree::{Closure, ClosureId, ExprId, ExprKind};
-use crate::ty::{Args, Mutability, Signature, Ty, TyKind, list};
+use crate::ty::{Args, Mutability, Signature, Ty, TyKind, list, try_map_list};
 use crate::unsupported::Feature;
 
 type Arguments = Punctuated<syn::Expr, syn::Token![,]>;
@@ -226,7 +226,7 @@ impl Checker<'_> {
         if closure.asyncness.is_some() {
             return Err(self.program.unsupported(span, Feature::Async));
         }
-        let (inputs, output) = self.expected_signature(expect)?;
+        let (inputs, output) = self.expected_signature(expect, span)?;
         let inputs = match inputs {
             Some(inputs) if inputs.len() == closure.inputs.len() => inputs,
             Some(inputs) => {
@@ -268,7 +268,11 @@ impl Checker<'_> {
     }
 
     /// What the bounds on the expected type say of a closure's inputs and output.
-    fn expected_signature(&mut self, expect: Expect) -> Result<(Option<Args>, Option<Ty>)> {
+    fn expected_signature(
+        &mut self,
+        expect: Expect,
+        span: Span,
+    ) -> Result<(Option<Args>, Option<Ty>)> {
         let Expect::Type(expected) = expect else {
             return Ok((None, None));
         };
@@ -276,7 +280,8 @@ impl Checker<'_> {
             return Ok((Some(signature.inputs), Some(signature.output)));
         }
         let (mut inputs, mut output) = (None, None);
-        for predicate in self.infer.pending_on(expected) {
+        let pending = self.infer.pending_on(expected);
+        for &predicate in self.program.elaborate(pending, span)?.iter() {
             let (owner, result) = match predicate {
                 Predicate::Implements(bound) => (bound.def, None),
                 Predicate::Equals(item, _, ty) => (self.program.parent_of(item), Some(ty)),
@@ -285,9 +290,11 @@ impl Checker<'_> {
                 && let TyKind::Tuple(types) =
                     self.infer.variables.shallow(predicate.args()[1]).kind()
             {
-                (inputs, output) = (Some(types), output.or(result));
+                (inputs, output) = (inputs.or(Some(types)), output.or(result));
             }
         }
-        Ok((inputs, output))
+        let mut normalize = |ty| self.infer.normalize(ty, span);
+        let inputs = inputs.map(|inputs| try_map_list(inputs, &mut normalize));
+        Ok((inputs.transpose()?, output.map(normalize).transpose()?))
     }
 }

@@ -96,6 +96,9 @@ impl Checker<'_> {
         let items: Vec<syn::Item> = block.stmts.iter().filter_map(as_item).collect();
         if !items.is_empty() {
             self.scope = self.program.collect_block(self.owner, self.scope, items)?;
+            for name in self.program.values_in(self.scope) {
+                self.bindings.add(name, None);
+            }
         }
         let mut statements = Vec::new();
         for (index, statement) in block.stmts.iter().enumerate() {

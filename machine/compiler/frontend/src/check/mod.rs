@@ -51,18 +51,19 @@ enum Expect {
 /// The local variables in scope.
 #[derive(Default)]
 struct Bindings {
-    by_name: FxHashMap<Name, Vec<LocalId>>,
+    /// `None` where an item of an inner block hides the local.
+    by_name: FxHashMap<Name, Vec<Option<LocalId>>>,
     order: Vec<Name>,
 }
 
 impl Bindings {
-    fn add(&mut self, name: Name, local: LocalId) {
+    fn add(&mut self, name: Name, local: Option<LocalId>) {
         self.by_name.entry(name).or_default().push(local);
         self.order.push(name);
     }
 
     fn find(&self, name: Name) -> Option<LocalId> {
-        self.by_name.get(name)?.last().copied()
+        *self.by_name.get(name)?.last()?
     }
 
     fn truncate(&mut self, count: usize) {
@@ -191,16 +192,15 @@ impl<'a> Checker<'a> {
         let mut bounds = Vec::new();
         while let Some(ty) = unsearched.pop() {
             match ty.kind() {
+                _ if self.infer.defining.iter().any(|&(known, _)| known == ty) => {}
                 TyKind::Opaque(def, _) => {
-                    if self.infer.defining.iter().all(|&(known, _)| known != ty) {
-                        let variable = self.fresh();
-                        self.infer.defining.push((ty, variable));
-                        for &bound in self.program.item_bounds(def)?.iter() {
-                            bounds.push((bound, self.program.def(def).span));
-                            unsearched.extend(bound.args());
-                            if let Predicate::Equals(.., inner) = bound {
-                                unsearched.push(inner);
-                            }
+                    let variable = self.fresh();
+                    self.infer.defining.push((ty, variable));
+                    for &bound in self.program.item_bounds(def)?.iter() {
+                        bounds.push((bound, self.program.def(def).span));
+                        unsearched.extend(bound.args());
+                        if let Predicate::Equals(.., inner) = bound {
+                            unsearched.push(inner);
                         }
                     }
                 }

@@ -52,7 +52,7 @@ fn split_at_rest(patterns: &Patterns) -> (Vec<&Pat>, Option<&Pat>, Vec<&Pat>) {
 impl Checker<'_> {
     pub(super) fn bring_into_scope(&mut self, locals: &[LocalId]) {
         for &local in locals {
-            self.bindings.add(self.locals[local].name, local);
+            self.bindings.add(self.locals[local].name, Some(local));
         }
     }
 

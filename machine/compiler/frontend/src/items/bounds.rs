@@ -330,7 +330,7 @@ impl Program<'_> {
     }
 
     /// Adds everything that the predicates imply through supertraits.
-    fn elaborate(&self, mut all: Vec<Predicate>, span: Span) -> Result<Predicates> {
+    pub(crate) fn elaborate(&self, mut all: Vec<Predicate>, span: Span) -> Result<Predicates> {
         let mut seen = FxHashSet::default();
         all.retain(|&predicate| seen.insert(predicate));
         let mut next = 0;

@@ -360,6 +360,13 @@ impl Program<'_> {
         names
     }
 
+    /// The names of the values that `scope` itself holds.
+    pub(crate) fn values_in(&self, scope: ScopeId) -> Vec<Name> {
+        let mut names = self.names_in(scope);
+        names.retain(|name| self.lookup_in(scope, name, Namespace::Value).is_some());
+        names
+    }
+
     /// `scope`, and every scope that its globs lead to.
     fn glob_closure(&self, scope: ScopeId) -> Vec<ScopeId> {
         let scopes = self.names.scopes.borrow();

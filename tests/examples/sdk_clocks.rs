@@ -1,0 +1,100 @@
+//! Prints the table of docs/sdk.md: what the SDK's calls cost in emulated clocks.
+
+use x4k_compiler::Project;
+use x4k_console::Console;
+use x4k_tests::{compile_project, workspace};
+
+const FRAME_CLOCKS: f64 = 182_931.0;
+const ROUNDS: u64 = 16;
+
+const HUNDRED_SPRITES: &str =
+    "for n in 0..100 { sprites::put(n * 3, n * 2, Sprite::new(1)); } frame::present();";
+
+/// A description, what is done once, and what is measured.
+const CASES: [(&str, &str, &str); 15] = [
+    ("An empty frame", "", "frame::present();"),
+    ("A frame of 100 sprites: queue, check and flush", "", HUNDRED_SPRITES),
+    (
+        "A frame of 25 sprites of 32x32",
+        "",
+        "for n in 0..25 { sprites::put_centred(n * 14 + 20, n * 8 + 20, Sprite::new(1).sized(2, 2)); }
+        frame::present();",
+    ),
+    (
+        "A six-digit score with a shadow",
+        "draw::style(Style::PLAIN.shadow(Ink::BLACK));",
+        "text::zero_padded(8, 8, 123_456, 6);",
+    ),
+    (
+        "The same as `text!(\"{at 8 8}SCORE {06}\")`",
+        "draw::style(Style::PLAIN.shadow(Ink::BLACK));",
+        "text!(\"{at 8 8}SCORE {06}\").show().number(123_456);",
+    ),
+    ("A small letter", "", "text::character(8, 8, 'A');"),
+    ("A 16x16 kana", "draw::style(Style::PLAIN.font(Font::Large));", "text::character(8, 8, 'あ');"),
+    (
+        "A 16x16 letter at scale 2, with a shadow",
+        "draw::style(Style::PLAIN.font(Font::Wide).scale(2).shadow(Ink::NAVY));",
+        "text::character(8, 8, 'A');",
+    ),
+    ("A 32x32 panel", "", "draw::panel(4, 4, 32, 32);"),
+    ("Filling the screen of the text plane", "", "draw::fill(0, 0, 384, 256);"),
+    (
+        "A 256x256 picture",
+        "",
+        "Page::new(0).draw(picture!(\"hills.png\"), 0, 0);",
+    ),
+    ("A BG cell", "Plane::Front.clear();", "Plane::Front.put(3, 4, Tile::new(5));"),
+    (
+        "A new column of a map that is followed",
+        "let mut x = 0; Plane::Front.follow(GROUND, x, 0);",
+        "x += 16; Plane::Front.follow(GROUND, x, 0);",
+    ),
+    ("A random number", "", "random::below(10);"),
+    (
+        "Aiming: an arctangent, then a polar vector",
+        "",
+        "Vector::polar(Angle::towards(-70, 30), Fixed::ONE);",
+    ),
+];
+
+/// The clocks in which the CPU is awake between the program's two traces.
+fn measure(set_up: &str, work: &str) -> u64 {
+    let source = format!(
+        "#![no_std]
+        use x4k_sdk::prelude::*;
+        const GROUND: Map = map!(\"ground.png\");
+        pub fn main() {{
+            frame::wait(1);
+            {set_up}
+            frame::wait(1);
+            trace(0);
+            for _ in 0..{ROUNDS}u16 {{ {work} }}
+            trace(0);
+        }}"
+    );
+    let mut project = Project::from_source("clocks", &source);
+    for name in ["hills.png", "ground.png"] {
+        let file = std::fs::read(workspace("games/examples/assets").join(name));
+        project = project.with_file(name, file.expect("the examples' pictures"));
+    }
+    let mut console = Console::new(compile_project(&project));
+    let [start, end] = [(); 2].map(|()| {
+        let mut printed = console.debug_output().len();
+        while console.debug_output().len() <= printed {
+            printed = console.debug_output().len();
+            console.step().unwrap_or_else(|stop| panic!("{stop}"));
+        }
+        console.clock() - console.cpu().sleep_clocks
+    });
+    (end - start) / ROUNDS
+}
+
+fn main() {
+    println!("| Work | Clocks | Of a frame |\n|---|--:|--:|");
+    for (description, set_up, work) in CASES {
+        let clocks = measure(set_up, work);
+        let share = clocks as f64 / FRAME_CLOCKS * 100.0;
+        println!("| {description} | {clocks} | {share:.1}% |");
+    }
+}

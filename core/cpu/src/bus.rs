@@ -72,6 +72,8 @@ pub struct BusCycle<'a> {
     pub supervisor: bool,
     /// The address of the instruction being executed.
     pub instruction_address: u32,
+    /// A7 as it is now, from which a debugger can find the callers.
+    pub stack_pointer: u32,
     pub(crate) clock: u64,
     pub(crate) interrupt_level: u8,
     pub(crate) slice_end: u64,

@@ -10,7 +10,7 @@ use x4k_io::{Channels, Pins};
 use crate::chips::{Chips, MFP_LEVEL};
 use crate::fault::FaultKind;
 use crate::memory_map::MemoryMap;
-use crate::probe::{Event, EventKind};
+use crate::probe::{EventKind, EventLog};
 
 const FIRST_REGISTER: u32 = 0xe8_0000;
 const DEBUG_PORT: u32 = 0xec_0000;
@@ -85,7 +85,7 @@ pub(crate) struct Board {
     pub samples: Vec<Sample>,
     pub debug_output: Vec<u8>,
     /// Present while someone observes.
-    pub events: Option<Vec<Event>>,
+    pub log: Option<EventLog>,
     /// The first watched address that the last instruction used, and whether it wrote.
     pub watched: Option<(u32, bool)>,
 }
@@ -97,7 +97,7 @@ impl Board {
             map,
             samples: Vec::new(),
             debug_output: Vec::new(),
-            events: None,
+            log: None,
             watched: None,
         }
     }
@@ -368,13 +368,8 @@ impl Board {
 
     #[inline]
     fn note(&mut self, kind: EventKind, cycle: &BusCycle) {
-        if let Some(events) = &mut self.events {
-            events.push(Event {
-                clock: cycle.clock(),
-                beam: self.chips.video.position(cycle.clock()),
-                instruction_address: cycle.instruction_address & 0xff_ffff,
-                kind,
-            });
+        if let Some(log) = &mut self.log {
+            log.note(kind, self.chips.video.position(cycle.clock()), cycle);
         }
     }
 }

@@ -9,6 +9,7 @@ use x4k_video::{Layers, Picture, Position};
 
 use crate::board::Board;
 use crate::memory_map::{self, INITIAL_STACK, MemoryMap};
+use crate::probe::EventLog;
 use crate::{Chips, Event, Input, Stop, Watchpoint};
 
 static FIRMWARE: LazyLock<Arc<Firmware>> = LazyLock::new(|| {
@@ -135,7 +136,9 @@ impl Console {
         if std::mem::take(&mut self.outputs_are_stale) {
             self.board.samples.clear();
             self.board.debug_output.clear();
-            self.board.events.iter_mut().for_each(Vec::clear);
+            if let Some(log) = &mut self.board.log {
+                log.events.clear();
+            }
         }
         self.stop().map_or(Ok(()), Err)
     }
@@ -291,16 +294,25 @@ impl Console {
 
     /// Starts or stops noting [`Event`]s.
     pub fn observe(&mut self, wanted: bool) {
-        self.board.events = wanted.then(|| self.board.events.take().unwrap_or_default());
+        let events = self
+            .board
+            .log
+            .take()
+            .map(|log| log.events)
+            .unwrap_or_default();
+        self.board.log = wanted.then(|| EventLog {
+            events,
+            firmware: self.firmware.clone(),
+        });
     }
 
     pub fn is_observed(&self) -> bool {
-        self.board.events.is_some()
+        self.board.log.is_some()
     }
 
     /// The events of the frame that has just run, or so far of this one, while observing.
     pub fn events(&self) -> &[Event] {
-        self.board.events.as_deref().unwrap_or_default()
+        self.board.log.as_ref().map_or(&[], |log| &log.events)
     }
 
     pub fn set_watchpoints(&mut self, watchpoints: Vec<Watchpoint>) {

@@ -4,13 +4,13 @@ use std::fmt;
 
 use x4k_cart::debug::DebugInfo;
 use x4k_cart::{map, printable};
-use x4k_cpu::{AccessKind, Exception, Vector};
+use x4k_cpu::{AccessKind, Exception, Memory, Vector};
 
 use crate::Console;
 use crate::memory_map::MemoryMap;
 
-const MAX_CALLS: usize = 32;
-const ADDRESS_MASK: u32 = 0xff_ffff;
+pub(crate) const MAX_CALLS: usize = 32;
+pub(crate) const ADDRESS_MASK: u32 = 0xff_ffff;
 
 /// The program has ended, and the console runs no further.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -186,6 +186,21 @@ impl fmt::Display for Fault {
     }
 }
 
+/// From an instruction and its stack pointer, those of the call that led to it.
+pub(crate) fn calling_frame(
+    debug: &DebugInfo,
+    memory: &Memory,
+    (address, stack): (u32, u32),
+) -> Option<(u32, u32)> {
+    let is_code =
+        |address: &u32| map::PROGRAM.contains(address) || map::FIRMWARE_CODE.contains(address);
+    let row = debug.row_at(Some(address).filter(is_code)?)?;
+    let slot = stack.wrapping_add(row.stack_depth?);
+    // Two bytes back is inside the call, whatever its length.
+    let caller = memory.long(slot).wrapping_sub(2) & ADDRESS_MASK;
+    is_code(&caller).then_some((caller, slot.wrapping_add(4)))
+}
+
 impl Console {
     pub(crate) fn explain(&self, exception: Exception, halted: bool) -> Fault {
         let address = exception.instruction_address & ADDRESS_MASK;
@@ -221,16 +236,8 @@ impl Console {
     }
 
     fn backtrace_from(&self, address: u32) -> Vec<StackFrame> {
-        let is_code =
-            |address: &u32| map::PROGRAM.contains(address) || map::FIRMWARE_CODE.contains(address);
-        let calls = std::iter::successors(Some((address, self.cpu().a[7])), |&(address, stack)| {
-            let row = self
-                .debug_info_at(address)
-                .row_at(Some(address).filter(is_code)?)?;
-            let slot = stack.wrapping_add(row.stack_depth?);
-            // Two bytes back is inside the call, whatever its length.
-            let caller = self.memory.long(slot).wrapping_sub(2) & ADDRESS_MASK;
-            is_code(&caller).then_some((caller, slot.wrapping_add(4)))
+        let calls = std::iter::successors(Some((address, self.cpu().a[7])), |&frame| {
+            calling_frame(self.debug_info_at(frame.0), &self.memory, frame)
         });
         calls
             .take(MAX_CALLS)

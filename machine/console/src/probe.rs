@@ -1,9 +1,13 @@
 //! What an inspector can ask the console to note. Noting never changes a run.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use x4k_cpu::{BusWidth, Vector};
+use x4k_cart::{Firmware, map};
+use x4k_cpu::{BusCycle, BusWidth, Vector};
 use x4k_video::Position;
+
+use crate::fault::{ADDRESS_MASK, MAX_CALLS, calling_frame};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Event {
@@ -11,6 +15,8 @@ pub struct Event {
     pub beam: Position,
     /// The instruction that made the access, or that an interrupt came after.
     pub instruction_address: u32,
+    /// If that instruction is the firmware's, the program's call that it is serving.
+    pub caller: Option<u32>,
     pub kind: EventKind,
 }
 
@@ -24,6 +30,36 @@ pub enum EventKind {
         value: u16,
     },
     Interrupt(Vector),
+}
+
+/// The events of one frame.
+pub(crate) struct EventLog {
+    pub events: Vec<Event>,
+    /// Its tables lead from one of its instructions back to the program.
+    pub firmware: Arc<Firmware>,
+}
+
+impl EventLog {
+    pub fn note(&mut self, kind: EventKind, beam: Position, cycle: &BusCycle) {
+        let instruction_address = cycle.instruction_address & ADDRESS_MASK;
+        let calls =
+            std::iter::successors(Some((instruction_address, cycle.stack_pointer)), |&frame| {
+                let in_firmware = map::FIRMWARE_CODE.contains(&frame.0);
+                in_firmware.then(|| calling_frame(&self.firmware.debug, cycle.memory, frame))?
+            });
+        let mut callers = calls.skip(1).take(MAX_CALLS).map(|(address, _)| address);
+        let caller = match kind {
+            EventKind::Write { .. } => callers.find(|address| map::PROGRAM.contains(address)),
+            EventKind::Interrupt(_) => None,
+        };
+        self.events.push(Event {
+            clock: cycle.clock(),
+            beam,
+            instruction_address,
+            caller,
+            kind,
+        });
+    }
 }
 
 /// Addresses whose use makes a run return [`Progress::Watched`](crate::Progress::Watched).

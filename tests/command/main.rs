@@ -4,6 +4,7 @@ mod headless;
 mod new;
 mod play;
 mod screen;
+mod study;
 mod window;
 
 use std::fs;

@@ -59,6 +59,11 @@ impl Graphics {
         Location::of_word(layout, word).map_or(0, |location| self.read(location))
     }
 
+    /// The low bytes of the 512x512 words, and their high bytes.
+    pub fn byte_planes(&self) -> [&[u8]; 2] {
+        self.halves.each_ref().map(|half| half.as_slice())
+    }
+
     fn word(&self, index: usize) -> u16 {
         u16::from_le_bytes([self.halves[0][index], self.halves[1][index]])
     }

@@ -14,6 +14,7 @@ mod number;
 mod player;
 mod session;
 mod sound;
+mod study;
 mod target;
 mod ui;
 mod watch;

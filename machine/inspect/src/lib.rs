@@ -1,1 +1,20 @@
-//! Register views, mode solver, doctor and profiler.
+//! What can be learnt about a running console and about screen modes: data, with no window.
+//!
+//! - [`mode`] explains a set of CRTC registers, and finds sets for a wanted picture.
+//! - [`Report`] and [`registers`] show every chip's state.
+//! - [`Doctor`] watches a program frame by frame, and says what it does wrong.
+//! - [`Profiler`] counts clocks by function and by line.
+//!
+//! Nothing here changes how a program runs.
+
+mod doctor;
+pub mod mode;
+mod place;
+mod profile;
+pub mod registers;
+mod report;
+
+pub use doctor::{Code, Doctor, Finding, Severity};
+pub use place::Place;
+pub use profile::{Cost, FrameProfile, Profile, Profiler};
+pub use report::{CrtcWrite, Report};

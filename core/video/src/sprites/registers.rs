@@ -145,6 +145,20 @@ impl SpriteMode {
         }
     }
 
+    /// As [`matching`](Self::matching), but never in 256 mode under a picture that is wider.
+    pub fn suiting(timing: &Timing) -> Self {
+        let (matching, mode) = (Self::matching(timing), timing.mode());
+        if timing.width() <= 256 || matching.cell_size() == 16 {
+            return matching;
+        }
+        let resolution =
+            DisplayMode::new(mode.high_frequency(), mode.line_class(), DotClass::Dots512);
+        Self {
+            resolution,
+            ..matching
+        }
+    }
+
     /// Whether H-DISP (6 bits) and V-DISP (8 bits) can hold these values.
     pub const fn fits_registers(self) -> bool {
         self.h_disp <= 0x3F && self.v_disp <= 0xFF

@@ -5,10 +5,14 @@ mod bench;
 pub mod build;
 mod check;
 mod completions;
+mod crtc;
+mod doctor;
 mod info;
+mod inspect;
 mod list;
 mod new;
 mod play;
+mod profile;
 pub mod run;
 mod size;
 
@@ -51,6 +55,10 @@ enum Command {
     Size(size::Args),
     Play(play::Args),
     AudioDevices(audio_devices::Args),
+    Inspect(inspect::Args),
+    Doctor(doctor::Args),
+    Crtc(crtc::Args),
+    Profile(profile::Args),
     Bench(bench::Args),
     Completions(completions::Args),
 }
@@ -68,6 +76,10 @@ impl Cli {
             Some(Command::Size(args)) => args.run(),
             Some(Command::Play(args)) => args.run(),
             Some(Command::AudioDevices(args)) => args.run(),
+            Some(Command::Inspect(args)) => args.run(),
+            Some(Command::Doctor(args)) => args.run(),
+            Some(Command::Crtc(args)) => args.run(),
+            Some(Command::Profile(args)) => args.run(),
             Some(Command::Bench(args)) => args.run(),
             Some(Command::Completions(args)) => args.run(),
         }

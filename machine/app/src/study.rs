@@ -1,0 +1,144 @@
+//! What the commands that study a program share: the run, and tables of registers and findings.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use x4k_cart::printable;
+use x4k_console::{Console, Replay, Setup, Stop, parse_script};
+use x4k_inspect::registers::Register;
+use x4k_inspect::{Finding, Severity};
+
+use crate::terminal::{BOLD, DIM, GREEN, Progress, RED, YELLOW};
+use crate::{files, number, target};
+
+/// Eleven seconds: past the set-up of any program.
+const USUAL_FRAMES: u64 = 600;
+const TEXT_WIDTH: usize = 96;
+
+/// A run with no window, sound or debug output.
+#[derive(clap::Args)]
+pub struct Subject {
+    /// A bundled game, a .x4k file, a 68000 ELF file, a .rs file or a project folder
+    #[arg(default_value = ".", conflicts_with = "replay")]
+    target: PathBuf,
+    /// How many frames to run, unless the program ends first [default: 600, or all of a script or replay]
+    #[arg(long, value_name = "N", value_parser = number::parse::<u64>)]
+    frames: Option<u64>,
+    /// Play a script of timed presses
+    #[arg(long, value_name = "SCRIPT")]
+    input: Option<PathBuf>,
+    /// Seed of the game's random numbers
+    #[arg(long, value_name = "N", default_value = "0", value_parser = number::parse::<u32>)]
+    seed: u32,
+    /// Play a recording, with the cartridge that it carries
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["input", "seed"])]
+    replay: Option<PathBuf>,
+}
+
+impl Subject {
+    /// Calls `run_frame` for each frame, until the program stops, and gives the console back.
+    pub fn run(
+        &self,
+        mut run_frame: impl FnMut(&mut Console) -> Result<(), Stop>,
+    ) -> Result<Console> {
+        let (mut console, track) = match &self.replay {
+            Some(path) => files::load(path, |file| {
+                let replay = Replay::from_bytes(file)?;
+                anyhow::Ok((Console::from_snapshot(&replay.start)?, Some(replay.track)))
+            })?,
+            None => {
+                let script = self
+                    .input
+                    .as_ref()
+                    .map(|path| files::load(path, parse_script))
+                    .transpose()?;
+                let setup = Setup {
+                    seed: self.seed,
+                    ..Setup::default()
+                };
+                (
+                    Console::with_setup(target::load(&self.target)?, setup),
+                    script,
+                )
+            }
+        };
+        let scripted = track
+            .as_ref()
+            .map(|track| track.end().saturating_sub(console.frame()));
+        let frames = self.frames.or(scripted).unwrap_or(USUAL_FRAMES);
+        let (track, mut progress) = (track.unwrap_or_default(), Progress::new(Some(frames)));
+        for frame in 0..frames {
+            track.feed(&mut console);
+            if run_frame(&mut console).is_err() {
+                break;
+            }
+            progress.update(frame);
+        }
+        Ok(console)
+    }
+}
+
+pub fn say_heading(title: &str) {
+    say!("\n{BOLD}{title}{BOLD:#}");
+}
+
+pub fn say_registers(registers: &[Register]) {
+    for Register {
+        name,
+        address,
+        bytes,
+        value,
+        meaning,
+        ..
+    } in registers
+    {
+        let hex = format!("${value:0digits$X}", digits = 2 * usize::from(*bytes));
+        say!("  {name:10}{DIM}${address:06X}{DIM:#} {hex:>6} {value:>5}  {meaning}");
+    }
+}
+
+pub fn say_finding(finding: &Finding) {
+    let Finding {
+        code,
+        severity,
+        message,
+        fix,
+        ..
+    } = finding;
+    let style = if *severity == Severity::Error {
+        RED
+    } else {
+        YELLOW
+    };
+    let label = format!("{severity}[{code}]:");
+    say!("{style}{label}{style:#}{}", hanging(message, label.len()));
+    let since = finding.frame.map(|frame| format!("from frame {frame}"));
+    match (&finding.place, since) {
+        (Some(place), since) => say!("  --> {place}, {}", since.unwrap_or_default()),
+        (None, Some(since)) => say!("  --> {since}"),
+        (None, None) => {}
+    }
+    if let Some(source) = finding
+        .place
+        .as_ref()
+        .and_then(|place| place.source.as_ref())
+    {
+        say!("   |  {}", printable(source));
+    }
+    say!("  {GREEN}fix:{GREEN:#}{}", hanging(fix, "  fix:".len()));
+}
+
+/// The text, broken into indented lines, to follow a label that ends at `column`.
+fn hanging(text: &str, mut column: usize) -> String {
+    const INDENT: &str = "      ";
+    let mut lines = String::new();
+    for word in printable(text).split_whitespace() {
+        if column + 1 + word.len() > TEXT_WIDTH {
+            lines.extend(["\n", INDENT]);
+            column = INDENT.len();
+        }
+        lines.extend([" ", word]);
+        column += 1 + word.len();
+    }
+    lines
+}

@@ -10,7 +10,7 @@ use crate::program::*;
 use crate::support::shape::add_preheaders;
 
 /// These steps are repeated while they find something, but no more often than this.
-const MAX_TIDY_ROUNDS: usize = 12;
+const MAX_TIDY_ROUNDS: usize = 20;
 const MAX_ELISION_ROUNDS: usize = 4;
 
 const MEMORY_AND_RANGES: &[InformedPass] = passes![forward_loads, remove_dead_stores, fold_ranges];
@@ -29,6 +29,7 @@ impl Driver<'_> {
     /// Each slot becomes values, part of another, or a variable.
     fn settle_slots(&mut self) -> Outcome {
         self.improve(1, passes![split_slots, fold_ranges])?;
+        self.improve(1, passes![merge_moves])?;
         for _ in 0..MAX_ELISION_ROUNDS {
             if !self.improve(1, passes![elide_copies])? {
                 break;
@@ -74,7 +75,7 @@ impl Driver<'_> {
             driver.local(function, passes![add_preheaders]).map(drop)
         };
         self.for_each(self.reached(), with_preheaders)?;
-        self.informed(2, passes![hoist, step_addresses])?;
+        self.informed(2, passes![merge_moves, hoist, step_addresses])?;
         self.for_each(self.reached(), |driver, function| {
             driver.pass(function, "merge_stores", |f| merge_stores(driver.module, f))?;
             driver.tidy(function)?;
@@ -107,10 +108,12 @@ impl Driver<'_> {
                 remove_dead_code,
                 simplify_control_flow,
                 merge_range_tests,
+                merge_loops,
                 thread_jumps,
                 compact,
             ];
-            if !(self.local(function, cleaning)? | simplified) {
+            let changed = self.local(function, cleaning)? | simplified;
+            if !changed && !self.local(function, passes![unroll_small_loops])? {
                 break;
             }
         }

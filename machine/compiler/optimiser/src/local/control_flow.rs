@@ -16,11 +16,18 @@ pub fn simplify_control_flow(function: &mut Function) -> bool {
         return false;
     }
     let uses = use_counts(function);
+    let cfg = Cfg::new(function);
+    // A loop's header stays even when empty, or an inner loop's would take its place.
+    let is_header = |block| {
+        cfg.predecessors(block)
+            .last()
+            .is_some_and(|&last| cfg.position(last) >= cfg.position(block))
+    };
     let mut changed = false;
-    for block in function.reverse_postorder().into_iter().rev() {
+    for &block in cfg.order.iter().rev() {
         let place = &mut function.blocks[block].terminator;
         let mut terminator = std::mem::replace(place, Terminator::Jump(block.into()));
-        for edge in terminator.edges_mut() {
+        for edge in terminator.edges_mut().filter(|edge| !is_header(edge.block)) {
             changed |= bypass(function, &uses, edge);
         }
         changed |= drop_dead_ends(function, block, &mut terminator);

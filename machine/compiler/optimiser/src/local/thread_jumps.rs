@@ -3,13 +3,13 @@
 use rustc_hash::FxHashMap;
 use x4k_ir::{Block, Cfg, Condition, Edge, Function, Op, Table, Terminator, Type, Value};
 
-use crate::support::address::{is_in_object, shown_in_object};
+use crate::support::address::{is_in_object, shown_in_object, split_constant};
 use crate::support::bits::possible_bits;
 use crate::support::cost;
-use crate::support::edit::{Replacements, is_pure};
+use crate::support::edit::is_pure;
 use crate::support::range::Range;
 use crate::support::shape::{EdgeId, Shape, incoming};
-use crate::support::ssa::{SsaBuilder, Variable};
+use crate::support::twins::{Twin, copy_insts, repair_uses};
 
 /// Bytes of code that one edge may copy: about what its test and constant took.
 const BUDGET: i32 = 6;
@@ -64,6 +64,18 @@ pub fn thread_jumps(function: &mut Function) -> bool {
     }
     let mut copies = Vec::new();
     for thread in &threads {
+        // A loop that turns to begin with an inner one needs a header of its own.
+        let (outer, target) = (
+            shape.loop_headed_by(thread.path[0]),
+            thread.outcome.get(function).block,
+        );
+        if outer.is_some()
+            && shape
+                .loop_headed_by(target)
+                .is_some_and(|inner| shape.loops.loops[inner].parent == outer)
+        {
+            thread.outcome.split(function);
+        }
         copy_path(function, thread, &mut copies);
     }
     repair_uses(function, &copies);
@@ -94,14 +106,33 @@ fn keeps_loops_whole(function: &Function, shape: &Shape, thread: &Thread) -> boo
         if shape.loops.contains(id, from) {
             return shape.dominators.dominates(target, thread.edge.from);
         }
+        // A loop that already ends with a test only turns so as to end with its counter's.
+        let counts = |tester: Block| tests_a_parameter(function, tester, block);
         let mut latches = shape.loops.loops[id].latches.iter();
         block == thread.path[0]
             && shape.entry(function, id).is_some()
             && shape.on_every_turn(id, target)
             && shape.loops.innermost(thread.outcome.from) == Some(id)
             && shape.exits(function, id, thread.outcome.from)
-            && !latches.any(|&latch| shape.exits(function, id, latch))
+            && !latches.any(|&latch| {
+                shape.exits(function, id, latch) && (!counts(thread.outcome.from) || counts(latch))
+            })
     })
+}
+
+fn tests_a_parameter(function: &Function, tester: Block, header: Block) -> bool {
+    let is_param = |value| {
+        function.blocks[header]
+            .params
+            .contains(&split_constant(function, value).0)
+    };
+    match function.blocks[tester].terminator {
+        Terminator::Branch { condition, .. } => match function.op_of(condition) {
+            Some(&Op::Compare(_, left, right)) => is_param(left) || is_param(right),
+            _ => is_param(condition),
+        },
+        _ => true,
+    }
 }
 
 /// What a value of the path is known to be.
@@ -304,14 +335,6 @@ impl<'a> Walk<'a> {
     }
 }
 
-/// A value of a path, and what it is at the end of a copy of that path.
-struct Twin {
-    original: Value,
-    home: Block,
-    copy: Block,
-    value: Value,
-}
-
 fn copy_path(function: &mut Function, thread: &Thread, twins: &mut Vec<Twin>) {
     let copy = function.add_block();
     let mut edge = std::mem::replace(thread.edge.get_mut(function), copy.into());
@@ -320,20 +343,7 @@ fn copy_path(function: &mut Function, thread: &Thread, twins: &mut Vec<Twin>) {
         let data = function.blocks[home].clone();
         let mut defined: Vec<_> = data.params.into_iter().zip(edge.args).collect();
         values.extend(defined.iter().copied());
-        for inst in data.insts {
-            let mut inst = function.insts[inst].clone();
-            (inst.op).for_each_operand_mut(|value| *value = *values.get(value).unwrap_or(value));
-            let types: Vec<_> = inst
-                .results
-                .iter()
-                .map(|&value| function.ty(value))
-                .collect();
-            let results = function.append(copy, inst.op, &types, inst.origin);
-            for (&original, &value) in inst.results.iter().zip(results) {
-                values.insert(original, value);
-                defined.push((original, value));
-            }
-        }
+        copy_insts(function, home, copy, &mut values, &mut defined);
         twins.extend(defined.into_iter().map(|(original, value)| Twin {
             original,
             home,
@@ -357,51 +367,4 @@ fn copy_path(function: &mut Function, thread: &Thread, twins: &mut Vec<Twin>) {
         function.blocks[copy].terminator_origin = data.terminator_origin;
     }
     function.blocks[copy].terminator = Terminator::Jump(edge);
-}
-
-/// Makes each use of a copied value see the original or a copy, whichever came last.
-fn repair_uses(function: &mut Function, twins: &[Twin]) {
-    let mut ssa = SsaBuilder::default();
-    let mut variables: Table<Value, Option<(Variable, Block)>> =
-        Table::filled(function.values.len(), None);
-    for twin in twins {
-        variables[twin.original]
-            .get_or_insert_with(|| (ssa.declare(function.ty(twin.original)), twin.home));
-    }
-    let mut by_block: Table<Block, Vec<(Variable, Value)>> =
-        Table::filled(function.blocks.len(), Vec::new());
-    for twin in twins {
-        if let Some((variable, _)) = variables[twin.original] {
-            by_block[twin.home].push((variable, twin.original));
-            by_block[twin.copy].push((variable, twin.value));
-        }
-    }
-    let cfg = Cfg::new(function);
-    for &block in &cfg.order {
-        // Within a copy, a use that is left means the value from before the copy began.
-        let mut repair = |function: &mut Function, value: &mut Value| {
-            if let Some(&Some((variable, home))) = variables.get(*value)
-                && home != block
-            {
-                *value = ssa.read(function, variable, block);
-            }
-        };
-        for index in 0..function.blocks[block].insts.len() {
-            let inst = function.blocks[block].insts[index];
-            let mut op = std::mem::replace(&mut function.insts[inst].op, Op::Undefined);
-            op.for_each_operand_mut(|value| repair(function, value));
-            function.insts[inst].op = op;
-        }
-        let place = &mut function.blocks[block].terminator;
-        let mut terminator = std::mem::replace(place, Terminator::Unreachable);
-        terminator.for_each_operand_mut(|value| repair(function, value));
-        function.blocks[block].terminator = terminator;
-        for (_, value) in &mut by_block[block] {
-            repair(function, value);
-        }
-        for &(variable, value) in &by_block[block] {
-            ssa.write(variable, block, value);
-        }
-    }
-    ssa.finish(function, &cfg, Replacements::default());
 }

@@ -9,3 +9,4 @@ pub mod induction;
 pub mod range;
 pub mod shape;
 pub mod ssa;
+pub mod twins;

@@ -15,6 +15,14 @@ impl EdgeId {
         edges.nth(self.index).expect("the edge exists")
     }
 
+    /// Puts an empty block on the edge.
+    pub fn split(self, function: &mut Function) {
+        let middle = function.add_block();
+        let onward = std::mem::replace(self.get_mut(function), middle.into());
+        function.blocks[middle].terminator = Terminator::Jump(onward);
+        function.blocks[middle].terminator_origin = function.blocks[self.from].terminator_origin;
+    }
+
     pub fn get_mut(self, function: &mut Function) -> &mut Edge {
         let mut edges = function.blocks[self.from].terminator.edges_mut();
         edges.nth(self.index).expect("the edge exists")

@@ -158,19 +158,19 @@ macro_rules! pointer {
             }
 
             pub const fn wrapping_add(self, count: usize) -> Self {
-                element(self, count)
+                self.wrapping_byte_add(count * size_of::<T>())
             }
 
             pub const fn wrapping_sub(self, count: usize) -> Self {
-                element(self, 0 - count)
+                self.wrapping_add(0 - count)
             }
 
             pub const fn wrapping_offset(self, count: isize) -> Self {
-                element(self, count as usize)
+                self.wrapping_add(count as usize)
             }
 
             pub const fn wrapping_byte_add(self, count: usize) -> Self {
-                element(self as *const u8, count) as Self
+                (self as usize + count) as Self
             }
 
             pub const unsafe fn offset_from(self, origin: *const T) -> isize {

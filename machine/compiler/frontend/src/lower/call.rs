@@ -7,7 +7,7 @@ use super::builder::{Flow, Scalars};
 use super::instances::Instance;
 use super::layout::element_of;
 use super::place::{Access, Address, Place, memory_destination};
-use super::uses::any_pattern;
+use super::uses::patterns_in;
 use crate::defs::{Crate, DefKind, InlineHint};
 use crate::diagnostics::Result;
 use crate::tree::{ExprId, ExprKind, PatKind};
@@ -30,7 +30,11 @@ impl Lowering<'_, '_, '_> {
         output: Ty,
         destination: Option<Address>,
     ) -> Flow<Scalars> {
-        let mut callee = self.place(callee, Access::Read)?;
+        let mut callee = match self.frame.facts.body.exprs[callee].ty.kind() {
+            TyKind::Closure(..) => self.place(callee, Access::Read)?,
+            // What is only known to be `FnOnce` is called on a copy.
+            _ => self.operand(callee)?,
+        };
         while let TyKind::Ref(..) = callee.ty.kind() {
             callee = self.dereference(&callee)?;
         }
@@ -93,12 +97,14 @@ impl Lowering<'_, '_, '_> {
         let params = callee
             .closure
             .map_or(&body.params, |closure| &body.closures[closure].params);
-        Ok(!any_pattern(body, params[position], &|kind| match *kind {
-            PatKind::Binding { local, by_ref, .. } => {
-                facts.locals[local].changes || by_ref == Some(Mutability::Mutable)
-            }
-            _ => false,
-        }))
+        Ok(
+            !patterns_in(body, params[position]).any(|kind| match *kind {
+                PatKind::Binding { local, by_ref, .. } => {
+                    facts.locals[local].changes || by_ref == Some(Mutability::Mutable)
+                }
+                _ => false,
+            }),
+        )
     }
 
     pub fn call_instance(

@@ -5,7 +5,7 @@ use x4k_ir::Type;
 use super::body::{Exit, Lowering};
 use super::builder::{Flow, Join, Scalars, Stop, reached};
 use super::place::{Access, Address};
-use super::uses::any_pattern;
+use super::uses::patterns_in;
 use crate::tree::{ExprId, ExprKind, LabelId, LocalId, PatId, PatKind, Stmt, UnaryOp};
 use crate::ty::Ty;
 
@@ -80,15 +80,10 @@ impl Lowering<'_, '_, '_> {
     }
 
     fn declare_without_value(&mut self, pat: PatId) -> Flow<()> {
-        let locals = std::cell::RefCell::new(Vec::new());
-        any_pattern(&self.body(), pat, &|kind| {
+        for kind in patterns_in(&self.body(), pat) {
             if let PatKind::Binding { local, .. } = *kind {
-                locals.borrow_mut().push(local);
+                self.allocate_local(local)?;
             }
-            false
-        });
-        for local in locals.into_inner() {
-            self.allocate_local(local)?;
         }
         Ok(())
     }

@@ -57,6 +57,7 @@ impl Lowering<'_, '_, '_> {
     fn expr_here(&mut self, id: ExprId, destination: Option<Address>) -> Flow<Scalars> {
         let body = self.body();
         let expr = &body.exprs[id];
+        self.context.program.check_stack(expr.span)?;
         let ty = self.monomorphic(expr.ty)?;
         Ok(match &expr.kind {
             &ExprKind::Int(value) => vec![self.integer(ty, value)],

@@ -1,7 +1,7 @@
 //! Monomorphisation: which functions exist, and when each is lowered.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use x4k_ir::{Abi, Callee, FuncId, Function, Inline, Op, Section, Symbol, Type};
+use x4k_ir::{Abi, Callee, FuncId, Function, Inline, Op, Section, Symbol, Type, UnaryOp};
 
 use super::{Context, MAX_DEPTH, body};
 use crate::defs::{Crate, DefId, InlineHint};
@@ -59,7 +59,7 @@ pub struct Instances {
 pub struct Reach {
     /// A function that waits for the outcome.
     pub is_circular: bool,
-    /// A variable, or a function through a pointer.
+    /// What only the console knows: a variable, the hardware, or the number of an address.
     pub is_impure: bool,
 }
 
@@ -242,7 +242,9 @@ impl Context<'_, '_> {
                         match inst.op {
                             Op::Call(Callee::Direct(id), _) => waiting.push(Symbol::Function(id)),
                             Op::Address(symbol) => addressed.push(symbol),
-                            Op::Call(..) | Op::Intrinsic(..) => reach.is_impure = true,
+                            Op::Call(..) | Op::Intrinsic(..) | Op::Unary(UnaryOp::PtrToInt, _) => {
+                                reach.is_impure = true
+                            }
                             Op::Load { volatile, .. } | Op::Store { volatile, .. } => {
                                 reach.is_impure |= volatile;
                             }

@@ -10,7 +10,7 @@ use super::builder::{Flow, Join, Scalars, reached};
 use super::layout::int_of;
 use super::pattern::{Demands, Ranges, Scrutinee, Subject, Test};
 use super::place::{Access, Address, Place, is_place};
-use super::uses::any_pattern;
+use super::uses::patterns_in;
 use crate::diagnostics::Result;
 use crate::tree::{Arm, ExprId, PatId, PatKind};
 use crate::ty::{IntTy, Mutability, Ty};
@@ -50,11 +50,7 @@ fn count(ranges: &Ranges) -> i64 {
 
 impl Lowering<'_, '_, '_> {
     /// The place to match, and whether nothing else will use it.
-    fn scrutinee(
-        &mut self,
-        id: ExprId,
-        mut pats: impl Iterator<Item = PatId>,
-    ) -> Flow<(Place, bool)> {
+    fn scrutinee(&mut self, id: ExprId, pats: impl Iterator<Item = PatId>) -> Flow<(Place, bool)> {
         let body = self.body();
         let borrows_mutably = |kind: &PatKind| {
             matches!(
@@ -65,7 +61,9 @@ impl Lowering<'_, '_, '_> {
                 }
             )
         };
-        let writes = pats.any(|pat| any_pattern(&body, pat, &borrows_mutably));
+        let writes = pats
+            .flat_map(|pat| patterns_in(&body, pat))
+            .any(borrows_mutably);
         if is_place(&body.exprs[id].kind) {
             return Ok((
                 self.place(id, if writes { Access::Write } else { Access::Read })?,
@@ -156,6 +154,7 @@ impl Lowering<'_, '_, '_> {
         mut rows: VecDeque<Row>,
         failed: Option<Join>,
     ) -> Result<()> {
+        self.context.program.check_stack(self.span)?;
         loop {
             self.expand_alternatives(matcher, &mut rows)?;
             let Some(first) = rows.front() else {

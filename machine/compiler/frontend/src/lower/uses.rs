@@ -73,30 +73,32 @@ impl Facts {
             in_alternative: false,
         };
         for &param in &body.params {
-            walker.pattern(param, None);
+            walker.arm(param, None, None);
         }
         walker.consume(body.value);
         Ok(walker.facts)
     }
 }
 
-/// Whether the pattern or any inside it passes the test.
-pub fn any_pattern(body: &Body, pat: PatId, test: &impl Fn(&PatKind) -> bool) -> bool {
-    let inner = |&pat: &PatId| any_pattern(body, pat, test);
-    let kind = &body.pats[pat].kind;
-    test(kind)
-        || match kind {
-            PatKind::Wild | PatKind::Range(..) | PatKind::Equals { .. } => false,
-            PatKind::Binding { subpattern, .. } => subpattern.iter().any(inner),
-            PatKind::Deref(target) => inner(target),
-            PatKind::Variant(_, fields) => fields.iter().any(|(_, field)| inner(field)),
+/// The pattern and all that are inside it.
+pub fn patterns_in(body: &Body, pat: PatId) -> impl Iterator<Item = &PatKind> {
+    let mut waiting = vec![pat];
+    std::iter::from_fn(move || {
+        let kind = &body.pats[waiting.pop()?].kind;
+        match kind {
+            PatKind::Wild | PatKind::Range(..) | PatKind::Equals { .. } => {}
+            PatKind::Binding { subpattern, .. } => waiting.extend(subpattern),
+            PatKind::Deref(target) => waiting.push(*target),
+            PatKind::Variant(_, fields) => waiting.extend(fields.iter().map(|&(_, field)| field)),
             PatKind::Slice {
                 before,
                 rest,
                 after,
-            } => before.iter().chain(rest).chain(after).any(inner),
-            PatKind::Or(alternatives) => alternatives.iter().any(inner),
+            } => waiting.extend(before.iter().chain(rest).chain(after)),
+            PatKind::Or(alternatives) => waiting.extend(alternatives),
         }
+        Some(kind)
+    })
 }
 
 struct Walker<'a, 'host> {
@@ -246,13 +248,21 @@ impl Walker<'_, '_> {
                 }
             }
             PatKind::Or(alternatives) => {
-                let outer = std::mem::replace(&mut self.in_alternative, true);
                 alternatives
                     .iter()
                     .for_each(|&inner| self.pattern(inner, path.clone()));
-                self.in_alternative = outer;
             }
         }
+    }
+
+    /// Walks a whole pattern and its guard, which are lowered once for each alternative.
+    fn arm(&mut self, pat: PatId, path: Option<Path>, guard: Option<ExprId>) {
+        let outer = self.in_alternative;
+        self.in_alternative |=
+            patterns_in(self.body, pat).any(|kind| matches!(kind, PatKind::Or(_)));
+        self.pattern(pat, path);
+        self.consume_all(guard);
+        self.in_alternative = outer;
     }
 
     /// Enums, arrays and slices are captured whole.
@@ -277,7 +287,7 @@ impl Walker<'_, '_> {
                 // What is declared without a value may be assigned on several paths.
                 let outer = self.in_alternative;
                 self.in_alternative |= value.is_none();
-                self.pattern(pat, path);
+                self.arm(pat, path, None);
                 self.in_alternative = outer;
                 self.consume_all(otherwise);
             }
@@ -288,7 +298,7 @@ impl Walker<'_, '_> {
         let closure = &self.body.closures[id];
         self.closures.push(Vec::new());
         for &param in &closure.params {
-            self.pattern(param, None);
+            self.arm(param, None, None);
         }
         self.consume(closure.value);
         let uses = self.closures.pop().unwrap_or_default();
@@ -302,24 +312,14 @@ impl Walker<'_, '_> {
         self.facts.captures[id] = captures;
     }
 
+    /// A closure is called where it lies, unless the call uses it up.
     fn callee(&mut self, id: ExprId) {
-        let ty = self.body.exprs[id].ty;
-        let path = self.place(id);
-        let mode = match ty.kind() {
-            TyKind::FnDef(..) | TyKind::FnPtr(_) | TyKind::Ptr(..) => Mode::Read,
-            TyKind::Ref(..) => {
-                let target = self.dereference(path, ty);
-                return self.record(target, Mode::Borrow);
-            }
-            TyKind::Closure(def, closure, _) if def == self.def => {
-                match self.facts.captures[closure].is_called_once {
-                    true => Mode::Move,
-                    false => Mode::Borrow,
-                }
-            }
-            _ => Mode::Borrow,
+        let TyKind::Closure(def, closure, _) = self.body.exprs[id].ty.kind() else {
+            return self.consume(id);
         };
-        self.record(path, mode);
+        let path = self.place(id);
+        let is_used_up = def == self.def && self.facts.captures[closure].is_called_once;
+        self.record(path, if is_used_up { Mode::Move } else { Mode::Borrow });
     }
 
     fn consume_all(&mut self, exprs: impl IntoIterator<Item = ExprId>) {
@@ -383,7 +383,7 @@ impl Walker<'_, '_> {
             } => {
                 self.facts.has_loop = true;
                 self.consume(iterable);
-                self.pattern(pat, None);
+                self.arm(pat, None, None);
                 self.consume(body);
             }
             &ExprKind::Loop(_, body) => {
@@ -413,7 +413,7 @@ impl Walker<'_, '_> {
             }
             &ExprKind::Let(pat, value) => {
                 let path = self.place(value);
-                self.pattern(pat, path);
+                self.arm(pat, path, None);
             }
             &ExprKind::If(condition, then, otherwise) => {
                 self.consume_all([condition, then].into_iter().chain(otherwise));
@@ -421,13 +421,7 @@ impl Walker<'_, '_> {
             ExprKind::Match(scrutinee, arms) => {
                 let path = self.place(*scrutinee);
                 for arm in arms {
-                    self.pattern(arm.pat, path.clone());
-                    // A guard is lowered once for each alternative.
-                    let outer = self.in_alternative;
-                    self.in_alternative |=
-                        any_pattern(self.body, arm.pat, &|kind| matches!(kind, PatKind::Or(_)));
-                    self.consume_all(arm.guard);
-                    self.in_alternative = outer;
+                    self.arm(arm.pat, path.clone(), arm.guard);
                     self.consume(arm.value);
                 }
             }

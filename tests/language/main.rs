@@ -1,0 +1,11 @@
+//! Programs mean on the console what they mean to rustc.
+
+mod acceptance;
+mod generator;
+mod limits;
+mod native;
+mod panics;
+mod random;
+mod reduce;
+mod samples;
+mod stages;

@@ -1,0 +1,96 @@
+//! `mem`, `ptr`, cells and statics.
+
+use core::cell::Cell;
+use core::mem::{self, MaybeUninit};
+use core::ptr;
+
+pub fn moving() {
+    let (mut a, mut b) = (vary([1u16; 6]), [2; 6]);
+    mem::swap(&mut a, &mut b);
+    show((mem::replace(&mut a[1], 7), mem::take(&mut b), (a, b)));
+    let same = |x: Option<u8>, y| mem::discriminant(&x) == mem::discriminant(&y);
+    show([same(Some(1), Some(2)), same(Some(1), None)]);
+    show([
+        size_of::<[u16; 3]>(),
+        size_of::<(u8, u16, u8)>(),
+        size_of_val(&a[1..]),
+        size_of_val("abc"),
+    ]);
+    show(unsafe { mem::transmute::<[u8; 6], [i8; 6]>(vary([1, 2, 3, 4, 5, 250])) });
+    let mut late = MaybeUninit::<[u8; 5]>::uninit();
+    late.write([3; 5])[1] = 4;
+    show(unsafe { late.assume_init() });
+}
+
+struct Counter {
+    hits: Cell<u16>,
+    last: Cell<Option<u8>>,
+}
+
+const FRESH: Counter = Counter {
+    hits: Cell::new(5),
+    last: Cell::new(None),
+};
+
+fn hit(counter: &Counter, by: u8) -> Option<u8> {
+    counter.hits.update(|hits| hits + 1);
+    counter.last.replace(Some(by))
+}
+
+pub fn cells() {
+    let counter = FRESH;
+    let (first, second) = (&counter, &counter);
+    show([
+        hit(first, 1),
+        hit(second, 2),
+        hit(&FRESH, 3),
+        hit(&FRESH, 4),
+    ]);
+    show((counter.hits.get(), counter.last.take(), counter.last.get()));
+    let cells = [const { Cell::new(1u8) }; 6];
+    cells[vary(2)].set(9);
+    cells[2].swap(&cells[4]);
+    show_all(cells.iter().map(Cell::get));
+    let owned = Cell::new(0u8);
+    let count = move || owned.replace(owned.get() + 1);
+    show([count(), count(), count()]);
+}
+
+static mut TABLE: [u16; 6] = [1, 2, 3, 4, 5, 6];
+static mut TOTAL: u32 = 0;
+static mut WINDOW: &mut [u8] = &mut [1, 2];
+
+pub fn pointers() {
+    unsafe {
+        let first = (&raw mut TABLE).cast::<u16>();
+        *first.add(vary(2)) += 10;
+        first.offset(5).write(first.add(3).sub(2).read());
+        ptr::copy(first, first.add(1), 3);
+        ptr::swap(first, first.add(4));
+        first.write_volatile(first.add(1).read_volatile() * 3);
+        show(TABLE);
+        show((
+            first.add(4).offset_from(first),
+            first < first.add(1),
+            first.is_null(),
+        ));
+        show((
+            ptr::null::<u8>().as_ref(),
+            first.as_ref(),
+            ptr::eq(first, &raw const TABLE[0]),
+        ));
+        show(core::slice::from_raw_parts(first.wrapping_add(2), 2));
+        for n in TABLE {
+            TOTAL += u32::from(n);
+        }
+        WINDOW[vary(1)] += 1;
+        show((TOTAL, WINDOW[1]));
+        let mut bytes = [0u8; 5];
+        bytes
+            .as_mut_ptr()
+            .add(1)
+            .cast::<u16>()
+            .write_unaligned(0x0707);
+        show(bytes);
+    }
+}

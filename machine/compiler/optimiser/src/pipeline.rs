@@ -29,7 +29,7 @@ impl Driver<'_> {
     /// Each slot becomes values, part of another, or a variable.
     fn settle_slots(&mut self) -> Outcome {
         self.improve(1, passes![split_slots, fold_ranges])?;
-        self.improve(1, passes![merge_moves])?;
+        self.improve(1, passes![remove_dead_stores, merge_moves])?;
         for _ in 0..MAX_ELISION_ROUNDS {
             if !self.improve(1, passes![elide_copies])? {
                 break;

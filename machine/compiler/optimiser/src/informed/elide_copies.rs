@@ -5,10 +5,12 @@ use x4k_ir::{Block, Function, Inst, Op, Slot, Table, Terminator, Value};
 use super::{Context, Place};
 use crate::facts::{Access, Base, Object};
 use crate::support::address::{slot_and_offset, split_constant};
-use crate::support::edit::{Emitter, defining_inst, homes, is_leaf, is_pure, remove_insts};
+use crate::support::edit::{
+    Emitter, defining_inst, homes, is_leaf, is_pure, placed_insts, remove_insts,
+};
 
-/// A slot that is copied from whole is built in its destination, and one that is copied to whole
-/// is read at its source. The facts no longer hold afterwards.
+/// Where a copy covers all that is used of a slot, the slot is built in its destination or read at
+/// its source. The facts no longer hold afterwards.
 pub fn elide_copies(context: Context, function: &mut Function) -> bool {
     let mut copies = Vec::new();
     for (block, data) in function.blocks.iter() {
@@ -23,6 +25,7 @@ pub fn elide_copies(context: Context, function: &mut Function) -> bool {
     // The facts about an object are out of date once it is part of a merger.
     let mut stale: Vec<Base> = Vec::new();
     let mut mergers = Vec::new();
+    let mut unaligned = Vec::new();
     for copy in copies {
         let candidates = [true, false].into_iter();
         let mut candidates =
@@ -33,13 +36,44 @@ pub fn elide_copies(context: Context, function: &mut Function) -> bool {
         });
         if let Some(merger) = merger {
             stale.extend(merger.objects());
+            let whole = merger.whole;
+            let loses_parity = |&inst: &Inst| {
+                let ends = [
+                    context.source(function, inst),
+                    context.destination(function, inst),
+                ];
+                !merger.keeps_parity
+                    && ends
+                        .iter()
+                        .flatten()
+                        .any(|place| place.access.base == whole.base)
+            };
+            unaligned.extend(placed_insts(function).filter(loses_parity));
             mergers.push((merger.slot, merger.other, merger.inst(copy), merger.builds));
+        }
+    }
+    for inst in unaligned {
+        if let Op::Copy { align, .. } = &mut function.insts[inst].op {
+            *align = 1;
         }
     }
     for &(slot, other, copy, builds) in &mergers {
         merge(function, context.id, slot, other, copy, builds);
     }
     !mergers.is_empty()
+}
+
+/// Whether anything but this function's own copies relies on the slot's address being even.
+fn needs_parity(context: Context, function: &Function, slot: Slot) -> bool {
+    let (whole, memory) = (context.whole_slot(slot), &context.facts.memory);
+    let is_wide = |access: &Access| access.base == whole.base && access.width > 1;
+    function.slots[slot].align == 2
+        && placed_insts(function).any(|inst| {
+            let (op, own) = (&function.insts[inst].op, context.effects(function, inst));
+            let mut effects = memory.with_callees(op, &own);
+            !matches!(op, Op::Copy { .. })
+                && effects.any(|effects| effects.reads.iter().chain(&effects.writes).any(is_wide))
+        })
 }
 
 /// An instruction's position.
@@ -62,7 +96,9 @@ struct Merger<'a> {
     copy: Point,
     slot: Slot,
     whole: Access,
+    /// Its `start` is where the slot's own would be.
     other: Place,
+    keeps_parity: bool,
     /// The slot is the copy's source.
     builds: bool,
 }
@@ -90,18 +126,33 @@ impl<'a> Merger<'a> {
         };
         let (slot, offset) = slot_and_offset(function, own)?;
         let object = Object::Slot(context.id, slot);
-        let is_whole = offset == 0
-            && bytes == function.slots[slot].bytes
-            && align >= function.slots[slot].align;
+        let all = &context.facts.memory.all;
+        let mut accesses = all
+            .reads
+            .iter()
+            .chain(&all.writes)
+            .filter(|access| access.base == Base::Object(object));
+        let (start, end) = (i64::from(offset), i64::from(offset) + i64::from(bytes));
+        let is_whole = accesses.all(|access| start <= access.first && access.end() <= end);
+        let keeps_parity = align == 2 && offset % 2 == 0;
+        let other = Place {
+            start: other.start - start,
+            ..other
+        };
         let is_apart = other.access.base != Base::Object(object) && other.access.base != Base::Zero;
         let whole = Access::whole(Base::Object(object));
-        (is_whole && is_apart && !context.facts.memory.is_exposed(object)).then_some(Self {
+        (is_whole
+            && (keeps_parity || !needs_parity(context, function, slot))
+            && is_apart
+            && !context.facts.memory.is_exposed(object))
+        .then_some(Self {
             context,
             function,
             copy,
             slot,
             whole,
             other,
+            keeps_parity,
             builds,
         })
     }

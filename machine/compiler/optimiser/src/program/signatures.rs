@@ -28,6 +28,9 @@ struct Change {
 /// that no caller uses. Returns the functions that changed.
 pub fn drop_unused(module: &mut Module) -> Vec<FuncId> {
     let graph = CallGraph::new(module);
+    for &id in &graph.bottom_up {
+        reuse_arguments(module, &graph, id);
+    }
     let mut uses: Table<FuncId, Table<Value, u32>> =
         Table::filled(module.functions.len(), Table::default());
     for &id in &graph.bottom_up {
@@ -72,6 +75,44 @@ pub fn drop_unused(module: &mut Module) -> Vec<FuncId> {
         .filter(|&&id| graph.is_private(module, id));
     let changes = private.map(plan).collect();
     apply(module, &graph, changes)
+}
+
+/// A caller already has a result that is always one of its arguments.
+fn reuse_arguments(module: &mut Module, graph: &CallGraph, id: FuncId) {
+    let function = &module.functions[id];
+    let returns = || {
+        function
+            .blocks
+            .values()
+            .filter_map(|block| match &block.terminator {
+                Terminator::Return(values) => Some(values),
+                _ => None,
+            })
+    };
+    let as_param = |result: usize| {
+        let mut params = function.blocks[Function::ENTRY].params.iter();
+        Some((
+            result,
+            params.position(|&param| returns().all(|values| values[result] == param))?,
+        ))
+    };
+    let results = (0..function.signature.results.len()).filter(|_| returns().next().is_some());
+    let echoes: Vec<_> = results.filter_map(as_param).collect();
+    for caller in graph
+        .distinct_callers(id)
+        .into_iter()
+        .filter(|_| !echoes.is_empty())
+    {
+        let mut replacements = Replacements::default();
+        for call in calls_to(&module.functions[caller], id) {
+            if let Op::Call(_, args) = &call.op {
+                echoes.iter().for_each(|&(result, param)| {
+                    replacements.insert(call.results[result], args[param])
+                });
+            }
+        }
+        replacements.apply(&mut module.functions[caller]);
+    }
 }
 
 /// Passes as `I16` the `I32` values that always fit. Returns the functions that changed.

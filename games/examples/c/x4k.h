@@ -206,8 +206,11 @@ static inline x4k_u16 x4k_mix_colours(x4k_u16 from, x4k_u16 to, x4k_u8 sixteenth
 {
     return X4K_CALL(41, d0 = from, d1 = to, d2 = sixteenths);
 }
+static inline void x4k_on_raster(short y, void (*handler)(void)) { X4K_CALL(42, d0 = y, a0 = handler); }
 static inline void x4k_stop_raster(void) { X4K_CALL(43); }
+static inline void x4k_on_timer(x4k_u8 period, void (*handler)(void)) { X4K_CALL(44, d0 = period, a0 = handler); }
 static inline void x4k_stop_timer(void) { X4K_CALL(45); }
+static inline void x4k_on_vertical_blank(void (*handler)(void)) { X4K_CALL(46, a0 = handler); }
 static inline void x4k_stop_vertical_blank(void) { X4K_CALL(47); }
 static inline void x4k_play_music(const void *score) { X4K_CALL(48, a0 = score); }
 static inline void x4k_stop_music(void) { X4K_CALL(49); }

@@ -99,7 +99,10 @@ fn main() -> Result<(), x4k_compiler::Error> {
     println!("| Change | Unpacked | Stored |\n|---|--:|--:|");
     for (change, before, after) in CHANGES {
         let (before, after) = (sizes(before)?, sizes(after)?);
-        println!("| {change} | {} → {} | {} → {} |", before.0, after.0, before.1, after.1);
+        println!(
+            "| {change} | {} → {} | {} → {} |",
+            before.0, after.0, before.1, after.1
+        );
     }
     Ok(())
 }

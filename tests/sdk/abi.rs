@@ -54,9 +54,14 @@ fn the_firmware_serves_each_call_as_the_sdk_makes_it() {
         let calls = calls(folder, attribute).into_iter();
         calls.map(|(number, (_, shape))| (number, shape)).collect()
     };
-    let served = shapes("machine/firmware/src", "export");
-    assert!(served.len() > 100);
-    assert_eq!(shapes("machine/sdk/src", "firmware"), served);
+    let (made, served) = (
+        shapes("machine/sdk/src", "firmware"),
+        shapes("machine/firmware/src", "export"),
+    );
+    assert!(made.len() > 100);
+    for call in made {
+        assert!(served.contains(&call), "{call:?}");
+    }
 }
 
 #[test]

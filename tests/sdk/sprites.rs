@@ -53,6 +53,30 @@ fn a_frame_of_several_patterns_and_palettes_is_shown_whole_and_flipped() {
 }
 
 #[test]
+fn a_square_of_four_patterns_is_the_same_whether_or_not_it_is_clipped() {
+    let cartridge = build(
+        r#"const SHEET: Patterns = patterns!("a.png", "frame 32x32");
+        SHEET.load();
+        for flips in 0..4 {
+            let sprite = SHEET.sprite(0).flip_x(flips & 1 != 0).flip_y(flips > 1);
+            sprites::put(-16, 0, sprite);
+            sprites::put(16, 0, sprite);
+            sprites::put_centred(64, 16, sprite);
+            look();
+        }"#,
+        &[("a.png", png(32, 32, sheet))],
+    );
+    let mut console = Console::new(cartridge);
+    for flips in 0..4 {
+        look(&mut console);
+        let mirror = |place: usize, flip: usize| place ^ if flips & flip == 0 { 0 } else { 31 };
+        assert_picture(&console, "square", (80, 32), |x, y| {
+            colour(sheet(mirror((x + 16) % 32, 1), mirror(y, 2)))
+        });
+    }
+}
+
+#[test]
 fn earlier_sprites_are_in_front_and_planes_can_cover_them() {
     let mut console = start(&format!(
         "{SQUARE}

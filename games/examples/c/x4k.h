@@ -110,7 +110,7 @@ enum {
     use "d"(d0), use "d"(d1), use "d"(d2), use "d"(d3), use "d"(d4), use "d"(d5), use "a"(a0), use "a"(a1)
 
 /* The calls, by number. */
-static inline void x4k_start(void) { X4K_CALL(0); }
+static inline void x4k_take_charge(void) { X4K_CALL(0); }
 static inline void x4k_present(void) { X4K_CALL(1); }
 static inline void x4k_wait(x4k_u16 frames) { X4K_CALL(2, d0 = frames); }
 static inline _Bool x4k_wait_for_press(x4k_u16 frames) { return (x4k_u8)X4K_CALL(3, d0 = frames); }
@@ -316,5 +316,6 @@ static inline struct x4k_vector x4k_polar(x4k_u8 angle, long length)
     return X4K_CALL_FOR(((struct x4k_vector){ d0, d1 }), 116, d0 = angle, d1 = length);
 }
 static inline x4k_u8 x4k_direction(long x, long y) { return X4K_CALL(117, d0 = x, d1 = y); }
+static inline void x4k_put_any_sprite(short x, short y, x4k_u32 sprite) { X4K_CALL(118, d0 = x, d1 = y, d2 = sprite); }
 
 #endif

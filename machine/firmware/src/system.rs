@@ -12,16 +12,20 @@ const FIRST_MFP_VECTOR: u8 = 0x40;
 static STARTED: Global<bool> = Global::new(false);
 
 /// Takes charge of the hardware, the first time that any call needs it.
-#[cfg_attr(target_arch = "m68k", export(0))]
+#[inline(always)]
 pub fn start() {
     if !STARTED.get() {
         take_charge();
     }
 }
 
+/// Being an export, it saves the registers that it uses, so its many callers need not.
+#[cfg_attr(target_arch = "m68k", export(0))]
 #[inline(never)]
-fn take_charge() {
-    STARTED.set(true);
+pub fn take_charge() {
+    if STARTED.replace(true) {
+        return;
+    }
     write_status(ALL_MASKED);
     mfp::VECTOR.write(FIRST_MFP_VECTOR);
     math::start();

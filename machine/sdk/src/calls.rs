@@ -10,7 +10,7 @@ use crate::screen::Crtc;
 use crate::{Colour, Rect};
 
 #[cfg_attr(target_arch = "m68k", firmware(0))]
-pub fn start() {
+pub fn take_charge() {
     console_only()
 }
 

@@ -164,6 +164,6 @@ pub fn set_brightness(level: u8) {
 
 /// The width and height in dots.
 pub fn size() -> (i16, i16) {
-    calls::start();
+    calls::take_charge();
     (status::SCREEN_WIDTH.read(), status::SCREEN_HEIGHT.read())
 }

@@ -30,7 +30,7 @@ impl Sprite {
 
     /// A block of consecutive patterns, row by row: 1 to 16 `across` and `down`.
     pub const fn sized(self, across: u8, down: u8) -> Self {
-        Self(self.0 & 0xFFFF | (across as u32 - 1) << 16 | (down as u32 - 1) << 24)
+        Self(self.0 & !0x0F0F_0000 | (across as u32 - 1) << 16 | (down as u32 - 1) << 24)
     }
 
     /// The sprite that starts `patterns` further on: another frame of an animation.
@@ -56,17 +56,17 @@ impl Sprite {
 
     /// Puts it behind the front BG plane.
     pub const fn between_planes(self) -> Self {
-        Self(self.0 & !0x3000 | 0x1000)
+        Self(self.0 & !0x30_0000 | 0x10_0000)
     }
 
     /// Puts it behind both BG planes.
     pub const fn behind_planes(self) -> Self {
-        Self(self.0 & !0x3000 | 0x2000)
+        Self(self.0 & !0x30_0000 | 0x20_0000)
     }
 
     /// Its first pattern as a cell of a 16x16 BG plane.
     pub const fn tile(self) -> Tile {
-        Tile(self.0 as u16 & 0xCFFF)
+        Tile(self.0 as u16)
     }
 }
 

@@ -39,6 +39,7 @@ pub(super) fn move_to(x: i16, y: i16) {
     AT_LINE_START.set(true);
 }
 
+#[inline(always)]
 pub(super) fn advance(dots: i16) {
     X.set(X.get().wrapping_add(dots));
 }
@@ -52,8 +53,12 @@ pub(super) fn new_line() {
 /// Before a line's first letter, steps back by as much of its width as its alignment asks.
 #[inline(always)]
 pub(super) fn align(line_width: impl FnOnce() -> i16) {
+    if !AT_LINE_START.get() {
+        return;
+    }
+    AT_LINE_START.set(false);
     let alignment = pen::get().alignment;
-    if AT_LINE_START.replace(false) && alignment != ALIGN_LEFT {
+    if alignment != ALIGN_LEFT {
         let width = line_width();
         advance(
             -(if alignment == ALIGN_CENTRE {
@@ -70,8 +75,18 @@ pub(super) fn width_of(character: char) -> i16 {
     font::width(character, pen.font) * pen.scale as i16
 }
 
+#[inline(always)]
 pub(super) fn put(character: char) {
-    advance(font::draw(X.get(), Y.get(), character));
+    if character.is_ascii() {
+        put_ascii(character as u8);
+    } else {
+        advance(font::draw(X.get(), Y.get(), character));
+    }
+}
+
+#[inline(never)]
+fn put_ascii(code: u8) {
+    advance(font::draw_ascii(X.get(), Y.get(), code));
 }
 
 fn first_line_width(string: &str) -> i16 {
@@ -178,6 +193,6 @@ fn put_number(mut value: u32, negative: bool, format: u8) {
         put('0');
     }
     for &digit in &digits[..count as usize] {
-        put(digit as char);
+        put_ascii(digit);
     }
 }

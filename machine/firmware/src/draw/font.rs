@@ -1,11 +1,12 @@
 //! The fonts, and drawing one glyph in the pen's style. fonts/README.md says where they come from.
 
-use super::pen::{self, LARGE_FONT, Pen, SMALL_FONT};
+use super::pen::{self, LARGE_FONT, SMALL_FONT};
 use super::{surface, text_plane};
+use crate::global::Global;
 use crate::system;
 use crate::video::layers::TEXT;
-use x4k_sdk::data;
 use x4k_sdk::formats::glyphs;
+use x4k_sdk::{data, in_assets};
 
 /// 8x8 dots of a glyph as four masks: nothing, the ink, the shadow, and both.
 #[repr(transparent)]
@@ -15,25 +16,24 @@ const INK: usize = 1;
 const SHADOW: usize = 2;
 const BOTH: usize = 3;
 
-/// Each number of four bits with every bit repeated twice, three times and four times.
-static WIDENED: [[u16; 16]; 3] = [widen_all(2), widen_all(3), widen_all(4)];
+in_assets! {
+    /// Each byte with every bit repeated 1 to 4 times, at the top of a long word.
+    static WIDENED: [[u32; 256]; 4] = [widen_all(1), widen_all(2), widen_all(3), widen_all(4)];
+}
 
-const fn widen_all(scale: u16) -> [u16; 16] {
-    let mut table = [0; 16];
-    let mut nibble = 1;
-    while nibble < 16 {
-        let lowest = if nibble & 1 != 0 { (1 << scale) - 1 } else { 0 };
-        table[nibble] = table[nibble / 2] << scale | lowest;
-        nibble += 1;
+const fn widen_all(scale: u32) -> [u32; 256] {
+    let mut table = [0; 256];
+    let mut byte = 1;
+    while byte < 256 {
+        let lowest = (byte as u32 & 1) * ((1 << scale) - 1);
+        table[byte] = table[byte / 2] << scale | lowest << (32 - 8 * scale);
+        byte += 1;
     }
     table
 }
 
-/// Repeats each of four bits 2 to 4 times.
-#[inline(always)]
-pub(super) fn widen_nibble(nibble: u8, scale: u8) -> u16 {
-    WIDENED[scale as usize - 2][nibble as usize & 15]
-}
+/// Whether the pen can draw by `text_plane::put_block`.
+static IS_DIRECT: Global<bool> = Global::new(false);
 
 /// The width of a character before scaling.
 pub(super) fn width(character: char, font: u8) -> i16 {
@@ -46,10 +46,12 @@ pub(super) fn height(font: u8) -> i16 {
     if font == SMALL_FONT { 8 } else { 16 }
 }
 
+const SMALL_GLYPHS: &[u8] = data!("fonts/small.bin");
+
 /// A glyph's blocks, a column at a time.
 fn blocks(number: u16, width: i16, height: i16) -> *const Block {
     let (font, first): (&[u8], u16) = if height == 8 {
-        (data!("fonts/small.bin"), number)
+        (SMALL_GLYPHS, number)
     } else if width == 8 {
         (data!("fonts/narrow.bin"), number * 2)
     } else {
@@ -58,112 +60,125 @@ fn blocks(number: u16, width: i16, height: i16) -> *const Block {
     (font.as_ptr() as *const Block).wrapping_add(first as usize)
 }
 
-/// Draws a character, and returns its width.
-pub(super) fn draw(x: i16, y: i16, character: char) -> i16 {
-    let pen = pen::get();
-    let (width, height) = (width(character, pen.font), height(pen.font));
-    let first = blocks(glyphs::number(character), width, height);
-    // SAFETY: the font has that many blocks for the glyph.
-    unsafe { draw_blocks(x, y, first, width, height) }
+/// Whether a glyph of this size can be drawn here by `text_plane::put_block`.
+#[inline(always)]
+fn is_direct(x: i16, y: i16, width: i16, height: i16) -> bool {
+    if !pen::PREPARED.get() {
+        prepare();
+    }
+    IS_DIRECT.get()
+        && x as u16 <= (text_plane::SIDE - width) as u16
+        && y as u16 <= (text_plane::SIDE - height) as u16
 }
 
-#[inline(always)]
-unsafe fn draw_blocks(x: i16, y: i16, mut block: *const Block, width: i16, height: i16) -> i16 {
+#[inline(never)]
+fn prepare() {
     let pen = pen::get();
-    let is_direct = pen.surface == TEXT as u16
-        && pen.scale | pen.gradient == 1
-        && !pen.transparent
-        && x as u16 <= (text_plane::SIDE - width) as u16
-        && y as u16 <= (text_plane::SIDE - height) as u16;
-    if !is_direct {
-        // SAFETY: the caller's glyph has those blocks.
-        return unsafe { stamp_blocks(x, y, block, width, height) };
-    }
+    pen::PREPARED.set(true);
+    IS_DIRECT.set(pen.surface == TEXT as u16 && pen.scale | pen.gradient == 1 && !pen.transparent);
     let shadow = if pen.shadow == 0 {
         pen.paper
     } else {
         pen.shadow
     };
     text_plane::plan_colours(pen.ink as u8, shadow, pen.paper);
-    surface::note_extent(TEXT, x + width, y + height);
-    let mut left = x;
-    while left != x + width {
-        // SAFETY: the caller's glyph has those blocks.
-        unsafe {
-            text_plane::put_block(left, y, &*block);
-            if height == 16 {
-                block = block.add(1);
-                text_plane::put_block(left, y + 8, &*block);
-            }
-            block = block.add(1);
-        }
-        left += 8;
-    }
-    width
 }
 
-/// The way for every other style and surface: paper, shadow and ink as three separate masks.
+/// Draws an ASCII character, and returns its width. This is the quick way of a score.
+#[inline(always)]
+pub(super) fn draw_ascii(x: i16, y: i16, code: u8) -> i16 {
+    let number = code.wrapping_sub(b' ');
+    if pen::get().font != SMALL_FONT || number as u16 > glyphs::MISSING || !is_direct(x, y, 8, 8) {
+        return draw(x, y, code as char);
+    }
+    surface::note_extent(TEXT, x + 8, y + 8);
+    let offset = number as i16 * size_of::<Block>() as i16;
+    // SAFETY: the small font has a block for each number up to `MISSING`.
+    let block = unsafe { &*(SMALL_GLYPHS.as_ptr().offset(offset as isize) as *const Block) };
+    text_plane::put_block(x, y, block);
+    8
+}
+
+/// Draws any character, and returns its width.
 #[inline(never)]
-unsafe fn stamp_blocks(x: i16, y: i16, mut block: *const Block, width: i16, height: i16) -> i16 {
-    let pen = pen::get();
-    let scale = pen.scale as i16;
-    for column in 0..width / 8 {
-        for row in 0..height / 8 {
-            let left = x.wrapping_add(column * 8 * scale);
-            let top = y.wrapping_add(row * 8 * scale);
+pub(super) fn draw(x: i16, y: i16, character: char) -> i16 {
+    let font = pen::get().font;
+    let (width, height) = (width(character, font), height(font));
+    let first = blocks(glyphs::number(character), width, height);
+    // SAFETY: the font has that many blocks for the glyph.
+    unsafe { draw_blocks(x, y, first, width, height) }
+}
+
+unsafe fn draw_blocks(x: i16, y: i16, mut block: *const Block, width: i16, height: i16) -> i16 {
+    let is_direct = is_direct(x, y, width, height);
+    if is_direct {
+        surface::note_extent(TEXT, x + width, y + height);
+    }
+    let step = 8 * pen::get().scale as i16;
+    let mut left = x;
+    for _ in 0..width >> 3 {
+        let mut top = y;
+        for row in 0..height >> 3 {
             // SAFETY: the caller's glyph has those blocks.
-            let masks = unsafe { &(*block).0 };
-            if !pen.transparent {
-                let covered = &masks[if pen.shadow == 0 { INK } else { BOTH }];
-                stamp_mask(left, top, covered, 0xFF, pen.paper as u16);
-            }
-            if pen.shadow != 0 {
-                stamp_mask(left, top, &masks[SHADOW], 0, pen.shadow as u16);
-            }
-            if pen.gradient == 1 {
-                stamp_mask(left, top, &masks[INK], 0, pen.ink);
+            let masks = unsafe { &*block };
+            if is_direct {
+                text_plane::put_block(left, top, masks);
             } else {
-                stamp_shaded(left, top, &masks[INK], &pen, row * 8, height);
+                stamp_block(left, top, masks, row * 8, height);
             }
-            block = block.wrapping_add(1);
+            (top, block) = (top.wrapping_add(step), block.wrapping_add(1));
         }
+        left = left.wrapping_add(step);
     }
-    width * scale
+    left.wrapping_sub(x)
 }
 
-fn widen(row: u8, scale: u8) -> u32 {
-    if scale == 1 {
-        return (row as u32).rotate_right(8);
+/// The way for every other style and surface: paper, shadow and ink as three separate masks. The
+/// block starts at `first_row` of its glyph.
+#[inline(never)]
+fn stamp_block(x: i16, y: i16, Block(masks): &Block, first_row: i16, height: i16) {
+    let pen = pen::get();
+    if !surface::claim_square(x, y, 8 * pen.scale as i16) {
+        return;
     }
-    let (high, low) = (widen_nibble(row >> 4, scale), widen_nibble(row, scale));
-    ((high as u32) << (4 * scale) | low as u32) << (32 - 8 * scale)
+    if !pen.transparent {
+        let covered = &masks[if pen.shadow == 0 { INK } else { BOTH }];
+        stamp_rows(x, y, covered, 0xFF, pen.paper as u16);
+    }
+    if pen.shadow != 0 {
+        stamp_rows(x, y, &masks[SHADOW], 0, pen.shadow as u16);
+    }
+    if pen.gradient == 1 {
+        return stamp_rows(x, y, &masks[INK], 0, pen.ink);
+    }
+    let inks = pen.gradient as u16;
+    let band_of = |row: u16| ((first_row as u16 + row) * inks + inks / 2) / height as u16;
+    let mut start = 0;
+    while start < 8 {
+        let (band, mut end) = (band_of(start), start + 1);
+        while end < 8 && band_of(end) == band {
+            end += 1;
+        }
+        let (top, rows) = (
+            y + start as i16 * pen.scale as i16,
+            start as usize..end as usize,
+        );
+        stamp_rows(x, top, &masks[INK][rows], 0, pen.ink.wrapping_add(band));
+        start = end;
+    }
 }
 
-fn stamp_mask(x: i16, y: i16, mask: &[u8; 8], inversion: u8, colour: u16) {
+#[inline(never)]
+fn stamp_rows(x: i16, y: i16, rows: &[u8], inversion: u8, colour: u16) {
     let scale = pen::get().scale;
-    let (mut rows, mut any) = ([0; 8], 0);
-    for (wide, &row) in rows.iter_mut().zip(mask) {
-        let row = row ^ inversion;
-        if row != 0 {
-            *wide = widen(row, scale);
-            any = row;
-        }
+    let widened = &WIDENED[(scale as usize).wrapping_sub(1) & 3];
+    let (mut wide_rows, mut any) = ([0; 8], 0);
+    for (wide, &row) in wide_rows.iter_mut().zip(rows) {
+        *wide = widened[(row ^ inversion) as usize];
+        any |= row ^ inversion;
     }
     if any != 0 {
-        surface::stamp(x, y, &rows, scale, colour);
-    }
-}
-
-/// Draws the ink of a block that starts at `first_row` of a glyph, in the pen's gradient.
-fn stamp_shaded(x: i16, mut y: i16, mask: &[u8; 8], pen: &Pen, first_row: i16, height: i16) {
-    let mut progress = first_row as u16 * pen.gradient as u16 + pen.gradient as u16 / 2;
-    for &row in mask {
-        if row != 0 {
-            let colour = pen.ink.wrapping_add(progress / height as u16);
-            surface::stamp(x, y, &[widen(row, pen.scale)], pen.scale, colour);
-        }
-        progress += pen.gradient as u16;
-        y = y.wrapping_add(pen.scale as i16);
+        surface::stamp(x, y, &wide_rows[..rows.len()], scale, colour);
     }
 }
 

@@ -1,8 +1,13 @@
 //! Drawing in pattern RAM, seen as a sheet of 16x16 patterns. Callers have clipped everything.
 
-use super::font::widen_nibble;
 use x4k_sdk::Rect;
 use x4k_sdk::registers::sprite::PATTERNS;
+
+/// For each set of four dots, their bits in a word.
+static DOT_MASKS: [u16; 16] = [
+    0x0000, 0x000F, 0x00F0, 0x00FF, 0x0F00, 0x0F0F, 0x0FF0, 0x0FFF, 0xF000, 0xF00F, 0xF0F0, 0xF0FF,
+    0xFF00, 0xFF0F, 0xFFF0, 0xFFFF,
+];
 
 #[derive(Clone, Copy)]
 pub(super) struct Sheet {
@@ -57,7 +62,7 @@ impl Sheet {
         loop {
             if dots != 0 {
                 let word = PATTERNS.at((row + (quad >> 1) * 32 + (quad & 1)) as usize);
-                let mask = widen_nibble(dots, 4);
+                let mask = DOT_MASKS[dots as usize & 15];
                 word.write(word.read() & !mask | colours & mask);
             }
             if rest == 0 {

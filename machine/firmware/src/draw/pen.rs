@@ -37,17 +37,21 @@ static PEN: Global<Pen> = Global::new(Pen {
     gradient: 0,
 });
 
+/// Whether `font` has chosen its way of drawing since the pen last changed.
+pub(super) static PREPARED: Global<bool> = Global::new(false);
+
 #[inline(always)]
 pub(crate) fn get() -> Pen {
     PEN.get()
 }
 
 pub(crate) fn set(pen: Pen) {
-    PEN.set(pen);
+    change(|current| *current = pen);
 }
 
 #[inline(always)]
 pub(super) fn change(edit: impl FnOnce(&mut Pen)) {
+    PREPARED.set(false);
     // SAFETY: no edit reaches the pen by another way.
     edit(unsafe { &mut *PEN.as_ptr() });
 }

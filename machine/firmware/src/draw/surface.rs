@@ -125,16 +125,16 @@ pub(super) fn dot(x: i16, y: i16, colour: u16) {
     }
 }
 
-/// Colours the dots whose bits are set, counting from the top bit. Each row is `8 * scale` bits,
-/// and is drawn `scale` times. A mask that is not wholly on the surface is left out.
+/// Whether a square is wholly on the surface. If so, it may be stamped on.
+pub(super) fn claim_square(x: i16, y: i16, side: i16) -> bool {
+    let area = Surface::decode(pen::get().surface).claim(Rect::new(x, y, side, side));
+    area.is_some_and(|area| area.width == side && area.height == side)
+}
+
+/// Colours the dots whose bits are set, counting from the top bit, within a claimed square. Each
+/// row is `8 * scale` bits, and is drawn `scale` times.
 pub(super) fn stamp(x: i16, y: i16, rows: &[u32], scale: u8, colour: u16) {
-    let surface = Surface::decode(pen::get().surface);
-    let (width, height) = (8 * scale as i16, rows.len() as i16 * scale as i16);
-    match surface.claim(Rect::new(x, y, width, height)) {
-        Some(area) if area.width == width && area.height == height => {}
-        _ => return,
-    }
-    match surface {
+    match Surface::decode(pen::get().surface) {
         Surface::Text => text_plane::stamp(x, y, rows, scale, colour as u8),
         Surface::Patterns(sheet) => sheet.stamp(x, y, rows, scale, colour as u8),
         // SAFETY: the whole mask is on the page.

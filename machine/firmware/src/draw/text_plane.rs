@@ -16,9 +16,15 @@ const PLANE_WORDS: usize = 0x1_0000;
 const SIMULTANEOUS: u16 = 0x100;
 const MASKED: u16 = 0x200;
 
+#[inline(always)]
+fn byte_at(x: i16, y: i16) -> *mut u8 {
+    let first = TEXT_MEMORY.as_ptr() as *mut u8;
+    // SAFETY: callers' dots are on the plane.
+    unsafe { first.offset((y as isize) << 7).offset((x >> 3) as isize) }
+}
+
 fn word_at(x: i16, y: i16) -> *mut u16 {
-    let offset = ((y as u16 as usize) << 6) + (x as u16 >> 4) as usize;
-    TEXT_MEMORY.as_ptr().wrapping_add(offset)
+    byte_at(x & !15, y) as *mut u16
 }
 
 /// Calls `paint` with the data for the planes in which a colour has ones, then for the others.
@@ -90,28 +96,43 @@ pub(super) fn dot(x: i16, y: i16, mut colour: u8) {
 
 pub(super) fn stamp(x: i16, y: i16, rows: &[u32], scale: u8, colour: u8) {
     let (skipped, first) = (x as u16 & 15, word_at(x, y));
-    let words = (skipped + 8 * scale as u16).div_ceil(16);
-    for word in 0..words {
-        let mut protected = [0xFFFF; 8];
-        for (mask, &row) in protected.iter_mut().zip(rows) {
-            *mask = !match word {
-                0 => (row >> 16) as u16 >> skipped,
-                1 => (row >> skipped) as u16,
-                _ => (row as u16) << (16 - skipped),
-            };
+    for word in 0..(skipped + 8 * scale as u16).div_ceil(16) {
+        let mut masks = [0; 8];
+        let pairs = masks.iter_mut().zip(rows);
+        match word {
+            0 => pairs.for_each(|(mask, row)| *mask = (row >> 16) as u16 >> skipped),
+            1 => pairs.for_each(|(mask, row)| *mask = (row >> skipped) as u16),
+            _ => pairs.for_each(|(mask, row)| *mask = (*row as u16) << (16 - skipped)),
         }
         let column = first.wrapping_add(word as usize);
-        stamp_column(column, &protected[..rows.len()], scale, colour);
+        match scale {
+            1 => stamp_column::<1>(column, &masks[..rows.len()], colour),
+            2 => stamp_column::<2>(column, &masks[..rows.len()], colour),
+            3 => stamp_column::<3>(column, &masks[..rows.len()], colour),
+            _ => stamp_column::<4>(column, &masks[..rows.len()], colour),
+        }
     }
 }
 
 #[inline(never)]
-fn stamp_column(top: *mut u16, protected: &[u16], scale: u8, colour: u8) {
+fn stamp_column<const SCALE: usize>(top: *mut u16, masks: &[u16], colour: u8) {
     in_two_passes(colour, |data| {
         let mut to = top;
-        for &mask in protected {
-            TEXT_MASK.write(mask);
-            to = write_column(to, scale as i16, data);
+        for &mask in masks {
+            if mask != 0 {
+                TEXT_MASK.write(!mask);
+                let write = |row: usize| {
+                    if row < SCALE {
+                        // SAFETY: the caller's mask is on the plane.
+                        unsafe { to.add(row * ROW_WORDS).write_volatile(data) };
+                    }
+                };
+                write(0);
+                write(1);
+                write(2);
+                write(3);
+            }
+            to = to.wrapping_add(SCALE * ROW_WORDS);
         }
     });
 }
@@ -121,8 +142,8 @@ fn stamp_column(top: *mut u16, protected: &[u16], scale: u8, colour: u8) {
 struct Pass {
     /// The CRTC's R21; 0 after the last pass.
     access: u16,
-    /// Which of the block's masks differs from the paper in these planes.
-    mask: u8,
+    /// The offset of the block's mask that differs from the paper in these planes.
+    mask: i16,
     /// All ones if the paper is 1 in these planes.
     paper: u8,
 }
@@ -151,7 +172,7 @@ pub(super) fn plan_colours(ink: u8, shadow: u8, paper: u8) {
         let planes = unplanned & alike(ink) & alike(shadow) & alike(paper);
         let pass = Pass {
             access: SIMULTANEOUS | (planes as u16) << 4,
-            mask: differs(ink) | differs(shadow) << 1,
+            mask: (differs(ink) | differs(shadow) << 1) as i16 * 8,
             paper: if paper & plane != 0 { 0xFF } else { 0 },
         };
         PASSES.put(count, pass);
@@ -161,46 +182,65 @@ pub(super) fn plan_colours(ink: u8, shadow: u8, paper: u8) {
     PASSES.put(count, NO_PASS);
 }
 
-/// Draws an 8x8 block with its paper: the fast way that nearly all text takes.
-pub(super) fn put_block(x: i16, y: i16, block: &Block) {
+/// Calls `write` with the rows of each pass, and its paper, after choosing its planes.
+#[inline(always)]
+fn for_each_pass(block: &Block, access: u16, mut write: impl FnMut(&[u8; 8], u8)) {
     let mut pass = PASSES.as_ptr() as *const Pass;
-    // SAFETY: the passes end with `NO_PASS`, and the block is wholly on the plane.
+    // SAFETY: the passes end with `NO_PASS`, and their offsets are those of a block's masks.
     unsafe {
-        let word = word_at(x, y);
         while (*pass).access != 0 {
-            let rows = &block.0[(*pass).mask as usize & 3];
-            if x & 7 == 0 {
-                TEXT_ACCESS.write((*pass).access);
-                let byte = (word as *mut u8).add((x & 8 != 0) as usize);
-                put_bytes(byte, rows, (*pass).paper);
-            } else {
-                TEXT_ACCESS.write((*pass).access | MASKED);
-                put_shifted(word, x as u16 & 15, rows, (*pass).paper);
-            }
+            TEXT_ACCESS.write((*pass).access | access);
+            let rows = (block as *const Block as *const u8).offset((*pass).mask as isize);
+            write(&*(rows as *const [u8; 8]), (*pass).paper);
             pass = pass.add(1);
         }
     }
     TEXT_ACCESS.write(0);
 }
 
+/// Draws an 8x8 block with its paper: the fast way that nearly all text takes.
 #[inline(always)]
-unsafe fn put_bytes(to: *mut u8, rows: &[u8; 8], paper: u8) {
+pub(super) fn put_block(x: i16, y: i16, block: &Block) {
+    if x & 7 == 0 {
+        put_aligned(byte_at(x, y), block);
+    } else {
+        put_unaligned(x, y, block);
+    }
+}
+
+#[inline(never)]
+fn put_aligned(to: *mut u8, block: &Block) {
+    for_each_pass(block, 0, |rows, paper| match paper {
+        0 => put_bytes::<0>(to, rows),
+        _ => put_bytes::<0xFF>(to, rows),
+    });
+}
+
+#[inline(never)]
+fn put_unaligned(x: i16, y: i16, block: &Block) {
+    let first = word_at(x, y);
+    for_each_pass(block, MASKED, |rows, paper| {
+        put_shifted(first, x as u16 & 15, rows, paper);
+    });
+}
+
+#[inline(always)]
+fn put_bytes<const PAPER: u8>(to: *mut u8, rows: &[u8; 8]) {
     // SAFETY: the caller's block is on the plane. The rows are spelt out for speed.
     unsafe {
-        to.write_volatile(rows[0] ^ paper);
-        to.add(ROW_BYTES).write_volatile(rows[1] ^ paper);
-        to.add(2 * ROW_BYTES).write_volatile(rows[2] ^ paper);
-        to.add(3 * ROW_BYTES).write_volatile(rows[3] ^ paper);
-        to.add(4 * ROW_BYTES).write_volatile(rows[4] ^ paper);
-        to.add(5 * ROW_BYTES).write_volatile(rows[5] ^ paper);
-        to.add(6 * ROW_BYTES).write_volatile(rows[6] ^ paper);
-        to.add(7 * ROW_BYTES).write_volatile(rows[7] ^ paper);
+        to.write_volatile(rows[0] ^ PAPER);
+        to.add(ROW_BYTES).write_volatile(rows[1] ^ PAPER);
+        to.add(2 * ROW_BYTES).write_volatile(rows[2] ^ PAPER);
+        to.add(3 * ROW_BYTES).write_volatile(rows[3] ^ PAPER);
+        to.add(4 * ROW_BYTES).write_volatile(rows[4] ^ PAPER);
+        to.add(5 * ROW_BYTES).write_volatile(rows[5] ^ PAPER);
+        to.add(6 * ROW_BYTES).write_volatile(rows[6] ^ PAPER);
+        to.add(7 * ROW_BYTES).write_volatile(rows[7] ^ PAPER);
     }
 }
 
 /// A row is rotated into place, so the same word serves both columns that it may straddle.
-#[inline(never)]
-unsafe fn put_shifted(first: *mut u16, skipped: u16, rows: &[u8; 8], paper: u8) {
+fn put_shifted(first: *mut u16, skipped: u16, rows: &[u8; 8], paper: u8) {
     let turn = 8u16.wrapping_sub(skipped) & 15;
     let (mut covered, mut column) = (0xFF00_0000u32 >> skipped, first);
     while covered != 0 {

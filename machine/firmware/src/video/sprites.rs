@@ -12,7 +12,9 @@ use x4k_sdk::status;
 
 const HARDWARE_SPRITES: u8 = 128;
 const SPRITES_PER_LINE: u8 = 32;
-const CAPACITY: u8 = 255;
+const ENTRY_BYTES: i16 = 8;
+/// No more than 255 entries, so that counts fit in bytes.
+const QUEUE_BYTES: i16 = 255 * ENTRY_BYTES;
 /// The hardware's coordinates of the screen's corner, and the size of a pattern.
 const SIZE: i16 = 16;
 const TALLEST_SCREEN: i16 = 512;
@@ -21,109 +23,188 @@ const BANDS: usize = TALLEST_SCREEN as usize / 16 + 1;
 
 const FLIP_X: u16 = 0x4000;
 const FLIP_Y: u16 = 0x8000;
-/// How many steps behind the front the sprite is.
-const DEPTH_FIELD: u16 = 0x3000;
 const IN_FRONT: u16 = 3;
+/// A sprite's upper word is 0 if it is one pattern, in front: the common case.
+const LAST_SIMPLE: u32 = 0xFFFF;
+const CENTRED: u32 = 1 << 31;
+const TWO_BY_TWO: u16 = 0x0101;
 
 /// Entries in the hardware's own form: X, Y, tile and priority.
 static QUEUE: Global<[[u16; 4]; 256]> = Global::new([[0; 4]; 256]);
-static QUEUED: Global<u8> = Global::new(0);
+/// The bytes of it that are filled.
+static FILLED: Global<i16> = Global::new(0);
 /// How many queued sprites start on each line, a byte each.
 static TOPS: Global<[[u32; 4]; BANDS]> = Global::new([[0; 4]; BANDS]);
 /// The entry that gets the hardware's first, most favoured, sprite.
 static FAVOURED: Global<u8> = Global::new(0);
 static TURN: Global<u16> = Global::new(0);
 static SHOWN: Global<u8> = Global::new(0);
-/// How many positions leave part of a pattern on the screen.
-static VISIBLE_XS: Global<u16> = Global::new(0);
-static VISIBLE_YS: Global<u16> = Global::new(0);
+/// The hardware's coordinates from 1 to these leave part of a pattern on the screen.
+static LAST_X: Global<i16> = Global::new(0);
+static LAST_Y: Global<i16> = Global::new(0);
 
 pub(super) fn fit_to_screen() {
-    let positions = |dots: i16| match mode::has_sprites() {
-        true => (dots.max(0) + SIZE - 1) as u16,
+    let last = |dots: i16| match mode::has_sprites() {
+        true => dots.max(0) + SIZE - 1,
         false => 0,
     };
-    VISIBLE_XS.set(positions(status::SCREEN_WIDTH.read().min(1008)));
-    VISIBLE_YS.set(positions(status::SCREEN_HEIGHT.read().min(TALLEST_SCREEN)));
+    LAST_X.set(last(status::SCREEN_WIDTH.read().min(1008)));
+    LAST_Y.set(last(status::SCREEN_HEIGHT.read().min(TALLEST_SCREEN)));
 }
 
 #[cfg_attr(target_arch = "m68k", export(17))]
 pub fn put_sprite(x: i16, y: i16, sprite: u32) {
-    if sprite >> 16 == 0 {
-        push(x, y, sprite as u16);
+    if sprite <= LAST_SIMPLE {
+        push(x.wrapping_add(SIZE), y.wrapping_add(SIZE), sprite as u16);
     } else {
-        push_block(x, y, sprite);
+        put_any_sprite(x, y, sprite);
     }
 }
 
 #[cfg_attr(target_arch = "m68k", export(18))]
 pub fn put_sprite_centred(x: i16, y: i16, sprite: u32) {
-    let (x, y) = (x.wrapping_sub(SIZE / 2), y.wrapping_sub(SIZE / 2));
-    if sprite >> 16 == 0 {
-        push(x, y, sprite as u16);
+    if sprite <= LAST_SIMPLE {
+        push(
+            x.wrapping_add(SIZE / 2),
+            y.wrapping_add(SIZE / 2),
+            sprite as u16,
+        );
     } else {
-        let (across, down) = further_patterns(sprite);
-        let (left, top) = (across * (SIZE / 2), down * (SIZE / 2));
-        push_block(x.wrapping_sub(left), y.wrapping_sub(top), sprite);
-    }
-}
-
-/// The columns and rows of a sprite, after the first of each.
-fn further_patterns(sprite: u32) -> (i16, i16) {
-    let size = (sprite >> 16) as i16;
-    (size & 15, size >> 8 & 15)
-}
-
-#[inline(never)]
-fn push_block(x: i16, y: i16, sprite: u32) {
-    let mut tile = sprite as u16;
-    let (across, down) = further_patterns(sprite);
-    let walk = |start: i16, further: i16, flip: u16| match tile & flip {
-        0 => (start, SIZE),
-        _ => (start.wrapping_add(further * SIZE), -SIZE),
-    };
-    let (first_x, step_x) = walk(x, across, FLIP_X);
-    let (mut y, step_y) = walk(y, down, FLIP_Y);
-    for _ in 0..down + 1 {
-        let mut x = first_x;
-        for _ in 0..across + 1 {
-            push(x, y, tile);
-            tile = tile.wrapping_add(1);
-            x = x.wrapping_add(step_x);
-        }
-        y = y.wrapping_add(step_y);
+        put_any_sprite(x, y, sprite | CENTRED);
     }
 }
 
 #[inline(always)]
-fn push(x: i16, y: i16, mut tile: u16) {
-    let x = x.wrapping_add(SIZE - 1) as u16;
-    let y = y.wrapping_add(SIZE - 1) as u16;
-    let count = QUEUED.get();
-    if x >= VISIBLE_XS.get() || y >= VISIBLE_YS.get() || count == CAPACITY {
-        return;
-    }
-    QUEUED.set(count + 1);
-    if tile & PALETTE_FIELD == 0 {
-        tile |= pattern_block(tile as u8);
-    }
-    let mut priority = IN_FRONT;
-    if tile & DEPTH_FIELD != 0 {
-        priority ^= tile >> 12 & 3;
-        tile &= !DEPTH_FIELD;
-    }
-    QUEUE.put(count as usize, [x + 1, y + 1, tile, priority]);
-    // SAFETY: `VISIBLE_YS` is less than the number of lines in the bands.
-    unsafe { *tops().offset(y as i16 as isize) += 1 };
+fn is_within(coordinate: i16, last: &Global<i16>) -> bool {
+    coordinate > 0 && coordinate <= last.get()
 }
 
+fn queued() -> u8 {
+    (FILLED.get() as u16 / ENTRY_BYTES as u16) as u8
+}
+
+#[inline(always)]
+fn next_entry() -> *mut u16 {
+    // SAFETY: no more is ever filled than the queue holds.
+    unsafe { (QUEUE.as_ptr() as *mut u8).offset(FILLED.get() as isize) as *mut u16 }
+}
+
+/// Writes an entry a word at a time, which needs few registers, and returns the next.
+#[inline(always)]
+unsafe fn write_entry(entry: *mut u16, x: i16, y: i16, tile: u16, priority: u16) -> *mut u16 {
+    // SAFETY: the caller has found room for the entry.
+    unsafe {
+        entry.write_volatile(x as u16);
+        entry.add(1).write_volatile(y as u16);
+        entry.add(2).write_volatile(match tile & PALETTE_FIELD {
+            0 => tile | pattern_block(tile as u8),
+            _ => tile,
+        });
+        entry.add(3).write_volatile(priority);
+        entry.add(4)
+    }
+}
+
+/// Counts sprites whose `y` is within `LAST_Y`, which the bands cover.
+#[inline(always)]
+unsafe fn note_added(y: i16, count: u8) {
+    // SAFETY: as the caller promises.
+    unsafe { *tops().offset(y as isize) += count };
+    FILLED.set(FILLED.get() + count as i16 * ENTRY_BYTES);
+}
+
+/// The hot path, in the hardware's coordinates.
+#[inline(always)]
+fn push(x: i16, y: i16, tile: u16) {
+    if is_within(x, &LAST_X) && is_within(y, &LAST_Y) && FILLED.get() != QUEUE_BYTES {
+        // SAFETY: there is room, and `y` is within the bands.
+        unsafe {
+            write_entry(next_entry(), x, y, tile, IN_FRONT);
+            note_added(y, 1);
+        }
+    }
+}
+
+/// Being an export, it saves the registers that it uses, so the hot path need not.
+#[cfg_attr(target_arch = "m68k", export(118))]
+#[inline(never)]
+pub fn put_any_sprite(x: i16, y: i16, sprite: u32) {
+    let (shape, tile) = ((sprite >> 16) as u16, sprite as u16);
+    let centred = sprite & CENTRED != 0;
+    if shape & 0x7FFF == TWO_BY_TWO {
+        let corner = if centred { 0 } else { SIZE };
+        if push_whole_square(x.wrapping_add(corner), y.wrapping_add(corner), tile) {
+            return;
+        }
+    }
+    push_block(x, y, shape, tile, centred);
+}
+
+/// The quick way for the commonest large sprite. Returns false if it would need clipping.
+#[inline(always)]
+fn push_whole_square(left: i16, top: i16, tile: u16) -> bool {
+    let fits = |start: i16, last: &Global<i16>| start > 0 && start <= last.get() - SIZE;
+    if !fits(left, &LAST_X) || !fits(top, &LAST_Y) || FILLED.get() > QUEUE_BYTES - 4 * ENTRY_BYTES {
+        return false;
+    }
+    let in_order = |start: i16, flip: u16| match tile & flip {
+        0 => (start, start + SIZE),
+        _ => (start + SIZE, start),
+    };
+    let ((x0, x1), (y0, y1)) = (in_order(left, FLIP_X), in_order(top, FLIP_Y));
+    // SAFETY: there is room for four, and both rows are within the bands.
+    unsafe {
+        let entry = write_entry(next_entry(), x0, y0, tile, IN_FRONT);
+        let entry = write_entry(entry, x1, y0, tile.wrapping_add(1), IN_FRONT);
+        let entry = write_entry(entry, x0, y1, tile.wrapping_add(2), IN_FRONT);
+        write_entry(entry, x1, y1, tile.wrapping_add(3), IN_FRONT);
+        note_added(y0, 2);
+        note_added(y1, 2);
+    }
+    true
+}
+
+#[inline(never)]
+fn push_block(x: i16, y: i16, shape: u16, mut tile: u16, centred: bool) {
+    let (across, down) = ((shape & 15) as i16 + 1, (shape >> 8 & 15) as i16 + 1);
+    // The first pattern's coordinate, and the step to the next.
+    let walk = |place: i16, patterns: i16, flip: u16| {
+        let length = patterns * SIZE;
+        let start = place.wrapping_add(if centred { SIZE - (length >> 1) } else { SIZE });
+        match tile & flip {
+            0 => (start, SIZE),
+            _ => (start.wrapping_add(length - SIZE), -SIZE),
+        }
+    };
+    let (first_x, step_x) = walk(x, across, FLIP_X);
+    let (mut y, step_y) = walk(y, down, FLIP_Y);
+    let priority = IN_FRONT ^ shape >> 4 & 3;
+    for _ in 0..down {
+        if is_within(y, &LAST_Y) && FILLED.get() <= QUEUE_BYTES - across * ENTRY_BYTES {
+            let (mut entry, mut x, mut tile, mut added) = (next_entry(), first_x, tile, 0);
+            for _ in 0..across {
+                if is_within(x, &LAST_X) {
+                    // SAFETY: there is room for the whole row.
+                    entry = unsafe { write_entry(entry, x, y, tile, priority) };
+                    added += 1;
+                }
+                (x, tile) = (x.wrapping_add(step_x), tile.wrapping_add(1));
+            }
+            // SAFETY: `y` is within the bands.
+            unsafe { note_added(y, added) };
+        }
+        (y, tile) = (y.wrapping_add(step_y), tile.wrapping_add(across as u16));
+    }
+}
+
+#[inline(always)]
 fn tops() -> *mut u8 {
     TOPS.as_ptr() as *mut u8
 }
 
 /// Past a limit of the hardware, moves the head of the queue so that every sprite has its turn.
 pub(crate) fn finish_queue() {
-    let count = QUEUED.get();
+    let count = queued();
     let mut favoured = 0;
     if count > HARDWARE_SPRITES || count > SPRITES_PER_LINE && a_line_overflows() {
         // Steps of the golden ratio spread the turns evenly, however long the queue is.
@@ -137,7 +218,7 @@ pub(crate) fn finish_queue() {
 }
 
 fn bands_in_use() -> u16 {
-    VISIBLE_YS.get().div_ceil(16)
+    LAST_Y.get() as u16 / 16 + 1
 }
 
 fn clear_tops() {
@@ -186,7 +267,8 @@ unsafe fn overflows_within(band: *const u8, mut crossing: u8) -> bool {
 
 /// Copies the finished queue to the hardware, and empties it.
 pub(crate) fn flush() {
-    let (count, favoured) = (QUEUED.replace(0), FAVOURED.get());
+    let (count, favoured) = (queued(), FAVOURED.get());
+    FILLED.set(0);
     let shown = count.min(HARDWARE_SPRITES);
     let before_wrap = (count - favoured).min(shown);
     let queue = QUEUE.as_ptr() as *const u16;
@@ -207,7 +289,7 @@ fn hide_from(first: u8) {
 }
 
 pub(super) fn hide_all() {
-    QUEUED.set(0);
+    FILLED.set(0);
     clear_tops();
     hide_from(0);
 }

@@ -64,8 +64,8 @@ fn pass_frame(game: Game) {
         wait_for_interrupt();
         write_status(ALL_MASKED);
     }
-    input::publish();
     write_status(NONE_MASKED);
+    input::publish();
     status::FRAME_COUNT.write(status::FRAME_COUNT.read().wrapping_add(1));
 }
 

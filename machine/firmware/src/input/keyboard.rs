@@ -82,6 +82,7 @@ fn character(key: u8) -> u8 {
 /// Returns whether a key was pressed, even if that is `hidden` from the game.
 pub(super) fn publish(hidden: bool) -> bool {
     let mut press = NO_PRESS;
+    // The interrupt only adds, and only to other entries, so it need not be masked.
     if TAKEN.get() != ADDED.get() {
         press = QUEUE.at((TAKEN.get() % QUEUE_LENGTH) as usize);
         TAKEN.set(TAKEN.get().wrapping_add(1));

@@ -22,7 +22,10 @@ pub(crate) fn sample() {
     mouse::request_report();
 }
 
-/// Writes a new frame's input to the status block. Interrupts must be masked.
+/// Writes a new frame's input to the status block.
+///
+/// Interrupts are masked only for a few instructions at a time: when the music driver has held the
+/// game up, this runs in mid-picture, where it must not delay a raster handler.
 pub(crate) fn publish() {
     let (mut first, second) = (pads::take(0), pads::take(1));
     let demo_playing = status::DEMO_PLAYING.read();

@@ -2,6 +2,7 @@
 
 use crate::global::Global;
 use crate::system;
+use x4k_sdk::interrupts::without_interrupts;
 use x4k_sdk::registers::scc::{MOUSE_CONTROL, MOUSE_DATA};
 use x4k_sdk::status;
 
@@ -62,13 +63,14 @@ fn byte_received() {
 
 /// Returns whether a button was pressed, even if that is `hidden` from the game.
 pub(super) fn publish(hidden: bool) -> bool {
-    let presses = UNSEEN_PRESSES.replace(0);
+    let (presses, held, x, y) =
+        without_interrupts(|| (UNSEEN_PRESSES.replace(0), HELD.get(), X.get(), Y.get()));
     let pressed = if hidden { 0 } else { presses };
-    let held = HELD.get() | pressed;
-    let moved = X.get() != status::MOUSE_X.read() || Y.get() != status::MOUSE_Y.read();
+    let held = held | pressed;
+    let moved = x != status::MOUSE_X.read() || y != status::MOUSE_Y.read();
     status::MOUSE_MOVED.write(!hidden && (moved || pressed != 0));
-    status::MOUSE_X.write(X.get());
-    status::MOUSE_Y.write(Y.get());
+    status::MOUSE_X.write(x);
+    status::MOUSE_Y.write(y);
     status::MOUSE_RELEASED.write(status::MOUSE_HELD.read() & !held);
     status::MOUSE_HELD.write(held);
     status::MOUSE_PRESSED.write(pressed);

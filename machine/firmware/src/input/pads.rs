@@ -2,6 +2,7 @@
 
 use crate::global::Global;
 use crate::system;
+use x4k_sdk::interrupts::without_interrupts;
 use x4k_sdk::registers::joystick;
 use x4k_sdk::{Buttons, pad, status};
 
@@ -55,9 +56,12 @@ fn sample_pad(pad: usize, pins: u8) {
 
 #[inline(always)]
 pub(super) fn take(pad: usize) -> Reading {
-    let pressed = UNSEEN_PRESSES.at(pad);
-    UNSEEN_PRESSES.put(pad, 0);
-    let held = SAMPLED.at(pad) | pressed & !STICK;
+    let (sampled, pressed) = without_interrupts(|| {
+        let pressed = UNSEEN_PRESSES.at(pad);
+        UNSEEN_PRESSES.put(pad, 0);
+        (SAMPLED.at(pad), pressed)
+    });
+    let held = sampled | pressed & !STICK;
     Reading { held, pressed }
 }
 

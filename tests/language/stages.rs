@@ -4,7 +4,7 @@ use std::fmt;
 use std::panic::catch_unwind;
 
 use x4k_cart::Effort;
-use x4k_compiler::{Options, Project, build, intermediate};
+use x4k_compiler::{Build, Options, Project, build, intermediate};
 use x4k_console::{Console, Stop};
 use x4k_ir::interpret::{self, FaultKind, Limits};
 use x4k_tests::Play;
@@ -59,7 +59,7 @@ impl Stage {
                 verify: true,
             };
             match self {
-                Self::BackEnd => run_on_console(&project, options),
+                Self::BackEnd => build(&project, options).and_then(|build| run_on_console(&build)),
                 _ => run_in_interpreter(&project, options),
             }
         });
@@ -102,8 +102,8 @@ fn run_in_interpreter(project: &Project, options: Options) -> Result<Outcome, x4
     })
 }
 
-fn run_on_console(project: &Project, options: Options) -> Result<Outcome, x4k_compiler::Error> {
-    let cartridge = build(project, options)?.cartridge(Effort::Quick)?;
+fn run_on_console(build: &Build) -> Result<Outcome, x4k_compiler::Error> {
+    let cartridge = build.cartridge(Effort::Quick)?;
     let (stop, output) = Console::new(cartridge).run_to_end();
     let ending = match stop {
         Stop::Exited(0) => Ending::Returned,
@@ -113,6 +113,42 @@ fn run_on_console(project: &Project, options: Options) -> Result<Outcome, x4k_co
         other => Ending::Broke(other.to_string()),
     };
     Ok(Outcome::from_output(&output, ending))
+}
+
+/// What each program does on the console, or `None` where anything else goes wrong. The programs
+/// share one run of the front end, most of which goes into reading `core`.
+pub fn run_together(sources: &[String]) -> Vec<Option<Outcome>> {
+    let (mut modules, mut calls) = (String::new(), String::new());
+    for (index, source) in sources.iter().enumerate() {
+        modules += &format!("mod program{index} {{\n{source}}}\n");
+        calls += &format!("program{index}::main();");
+    }
+    let source = format!("{modules}pub fn main() {{ {calls} }}");
+    let options = Options {
+        optimise: false,
+        verify: true,
+    };
+    let whole = catch_unwind(|| intermediate(&Project::from_source("test", &source), options).ok());
+    let whole = whole.ok().flatten();
+    let run = |index| {
+        let mut module = whole.clone()?;
+        let name = format!("program{index}::main");
+        module.entry = module
+            .functions
+            .keys()
+            .find(|&id| module.functions[id].name == name);
+        x4k_optimiser::optimise(&mut module, x4k_optimiser::Options { verify: true }).ok()?;
+        let image = x4k_backend::generate(&module, x4k_backend::Target::Game).ok()?;
+        run_on_console(&Build {
+            label: Default::default(),
+            image,
+            patterns: Vec::new(),
+        })
+        .ok()
+    };
+    (0..sources.len())
+        .map(|index| catch_unwind(|| run(index)).ok().flatten())
+        .collect()
 }
 
 /// The first stage at which a program goes wrong.

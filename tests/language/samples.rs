@@ -85,5 +85,5 @@ macro_rules! samples {
 
 samples! {
     aggregates closures constants control conversions iterators memory options patterns regressions
-    slices text
+    slices text traits
 }

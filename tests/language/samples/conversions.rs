@@ -131,11 +131,13 @@ pub fn wrappers() {
         (-seed).0,
         (Wrapping(vary(i8::MIN)) / Wrapping(-1)).0,
     ));
+    show([seed; 3].into_iter().sum::<Wrapping<u16>>().0);
     let mut health = Saturating(vary(250u8));
     health += 10;
     show((health.0, (health - Saturating(255) - Saturating(1)).0));
     for value in vary([0, 9]) {
         let count = NonZeroU8::new(value);
+        show(count.map(|count| (100 / count, 100 % count, u8::from(count))));
         show((
             count.map(NonZeroU8::get),
             count == None,

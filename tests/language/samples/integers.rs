@@ -95,6 +95,7 @@ pub fn arithmetic() {
         ]);
         if b != 0 {
             show([a.wrapping_div(b), a.wrapping_rem(b), a.saturating_div(b)]);
+            show([a.wrapping_div_euclid(b), a.wrapping_rem_euclid(b)]);
             show([a.overflowing_div(b), a.overflowing_rem(b)]);
         }
     });

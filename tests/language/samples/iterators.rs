@@ -161,7 +161,20 @@ pub fn comparing() {
     }
 }
 
+#[derive(Default)]
 struct Tally(u32);
+
+impl Extend<u8> for Tally {
+    fn extend<I: IntoIterator<Item = u8>>(&mut self, items: I) {
+        self.0 |= Self::from_iter(items).0;
+    }
+}
+
+pub fn dividing() {
+    let (odd, even): (Tally, Tally) = numbers().into_iter().partition(|n| n % 2 == 1);
+    let (left, right): (Tally, Tally) = numbers().into_iter().zip(10..).unzip();
+    show([odd.0, even.0, left.0, right.0]);
+}
 
 impl FromIterator<u8> for Tally {
     fn from_iter<I: IntoIterator<Item = u8>>(items: I) -> Self {

@@ -1,8 +1,9 @@
 //! `mem`, `ptr`, cells and statics.
 
-use core::cell::Cell;
+use core::cell::{Cell, OnceCell};
 use core::mem::{self, MaybeUninit};
 use core::ptr;
+use core::sync::atomic::{AtomicBool, AtomicU16, Ordering::Relaxed};
 
 pub fn moving() {
     let (mut a, mut b) = (vary([1u16; 6]), [2; 6]);
@@ -93,4 +94,28 @@ pub fn pointers() {
             .write_unaligned(0x0707);
         show(bytes);
     }
+}
+
+static SEEN: AtomicBool = AtomicBool::new(false);
+static SCORE: AtomicU16 = AtomicU16::new(5);
+
+pub fn shared_variables() {
+    show([
+        SEEN.swap(true, Relaxed),
+        SEEN.fetch_xor(true, Relaxed),
+        SEEN.load(Relaxed),
+    ]);
+    SCORE.store(SCORE.fetch_add(3, Relaxed) * 2, Relaxed);
+    show([
+        SCORE.fetch_max(40, Relaxed),
+        SCORE.fetch_sub(1, Relaxed),
+        SCORE.fetch_or(64, Relaxed),
+    ]);
+    show([39, 103].map(|guess| SCORE.compare_exchange(guess, 0, Relaxed, Relaxed)));
+    let once = OnceCell::new();
+    show((*once.get_or_init(|| vary(4u8)), once.set(5), once.get()));
+    let mut value = 1u8;
+    let mut pointer = ptr::NonNull::from(&mut value);
+    unsafe { *pointer.as_mut() += 1 };
+    show((value, ptr::NonNull::<u8>::new(ptr::null_mut()).is_none()));
 }

@@ -30,3 +30,24 @@ pub fn a_binding_beside_alternatives() {
         }
     }
 }
+
+/// `core` has private methods of these names.
+trait Mine {
+    fn before(&self, _: usize) -> u8 {
+        1
+    }
+
+    fn can_divide(&self, _: i16) -> u8 {
+        2
+    }
+
+    fn remaining(&self) -> u8 {
+        3
+    }
+}
+
+impl<T: ?Sized> Mine for T {}
+
+pub fn private_methods_of_core_hide_nothing() {
+    show(["a".before(0), 1i16.can_divide(1), (0..9u8).remaining()]);
+}

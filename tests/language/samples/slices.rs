@@ -141,3 +141,16 @@ pub fn unequal_lengths_panics() {
         show(pair);
     }
 }
+
+pub fn splitting() {
+    let all = numbers();
+    show_all(all.rchunks_exact(3));
+    show_all(all.rsplit(|&n| n == 8));
+    show_all(all.splitn(2, |&n| n < 0));
+    show_all(all.split_inclusive(|&n| n == 8 || n == 4));
+    show_all(all.array_windows().map(|[a, b]| b - a));
+    show((
+        all.split_last_chunk::<3>(),
+        all.as_ptr_range().contains(&(&raw const all[7])),
+    ));
+}

@@ -140,3 +140,16 @@ pub fn cutting_a_character_panics() {
         show(&TEXTS[2][..end]);
     }
 }
+
+pub fn letters() {
+    for c in vary("aZ5_ ").chars() {
+        show([
+            c.is_alphabetic(),
+            c.is_alphanumeric(),
+            c.is_numeric(),
+            c.is_lowercase(),
+            c.is_uppercase(),
+        ]);
+        show_all(c.to_uppercase().chain(c.to_lowercase()));
+    }
+}

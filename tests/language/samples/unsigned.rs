@@ -31,7 +31,11 @@ pub fn methods() {
                 a.saturating_sub_signed(signed),
             ]);
             show([a.carrying_add(b, true), a.borrowing_sub(b, true)]);
-            show(a.is_multiple_of(b));
+            show((
+                a.is_multiple_of(b),
+                a.checked_next_multiple_of(b),
+                a.checked_signed_diff(b),
+            ));
             if b != 0 {
                 show([a.div_ceil(b), a.next_multiple_of(b)]);
             }

@@ -109,3 +109,41 @@ impl<T: Copy + Ord> Ord for Cell<T> {
         Ord::cmp(&self.get(), &other.get())
     }
 }
+
+pub struct OnceCell<T>(UnsafeCell<Option<T>>);
+
+impl<T> OnceCell<T> {
+    pub const fn new() -> Self {
+        Self(UnsafeCell(None))
+    }
+
+    pub fn get(&self) -> Option<&T> {
+        self.0.0.as_ref()
+    }
+
+    pub fn set(&self, value: T) -> Result<(), T> {
+        if self.get().is_some() {
+            return Err(value);
+        }
+        unsafe { *self.0.get() = Some(value) };
+        Ok(())
+    }
+
+    pub fn get_or_init<F: FnOnce() -> T>(&self, make: F) -> &T {
+        unsafe { &mut *self.0.get() }.get_or_insert_with(make)
+    }
+
+    pub fn take(&mut self) -> Option<T> {
+        self.0.0.take()
+    }
+
+    pub const fn into_inner(self) -> Option<T> {
+        self.0.0
+    }
+}
+
+impl<T> Default for OnceCell<T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}

@@ -1,6 +1,10 @@
-//! Characters. Unicode's tables would not fit a program, so only the ASCII classes are here.
+//! Characters. Unicode's tables would not fit a program, so what needs them panics beyond ASCII.
 
 use crate::intrinsics::{check, transmute};
+use crate::iter::{Once, once};
+
+pub type ToLowercase = Once<char>;
+pub type ToUppercase = Once<char>;
 
 pub const MAX: char = char::MAX;
 pub const REPLACEMENT_CHARACTER: char = char::REPLACEMENT_CHARACTER;
@@ -69,6 +73,42 @@ impl char {
                 | '\u{205f}'
                 | '\u{3000}'
         )
+    }
+
+    const fn ascii(self) -> u8 {
+        check(
+            self.is_ascii(),
+            "letters, digits and case are only known for ASCII; use the `ascii` methods",
+        );
+        self as u8
+    }
+
+    pub const fn is_alphabetic(self) -> bool {
+        self.ascii().is_ascii_alphabetic()
+    }
+
+    pub const fn is_alphanumeric(self) -> bool {
+        self.ascii().is_ascii_alphanumeric()
+    }
+
+    pub const fn is_numeric(self) -> bool {
+        self.ascii().is_ascii_digit()
+    }
+
+    pub const fn is_lowercase(self) -> bool {
+        self.ascii().is_ascii_lowercase()
+    }
+
+    pub const fn is_uppercase(self) -> bool {
+        self.ascii().is_ascii_uppercase()
+    }
+
+    pub fn to_lowercase(self) -> ToLowercase {
+        once(self.ascii().to_ascii_lowercase() as char)
+    }
+
+    pub fn to_uppercase(self) -> ToUppercase {
+        once(self.ascii().to_ascii_uppercase() as char)
     }
 
     pub const fn is_control(self) -> bool {

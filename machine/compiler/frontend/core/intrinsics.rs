@@ -34,6 +34,12 @@ pub const fn unreachable() -> ! {}
 pub fn fence() {}
 
 #[intrinsic]
+pub fn read_status() -> u16 {}
+
+#[intrinsic]
+pub fn write_status(status: u16) {}
+
+#[intrinsic]
 pub fn volatile_load<T>(from: *const T) -> T {}
 
 #[intrinsic]

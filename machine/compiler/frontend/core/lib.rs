@@ -42,26 +42,7 @@ pub mod primitive {
 }
 
 pub mod sync {
-    pub mod atomic {
-        #[derive(Clone, Copy, PartialEq, Eq)]
-        pub enum Ordering {
-            Relaxed,
-            Release,
-            Acquire,
-            AcqRel,
-            SeqCst,
-        }
-
-        #[inline(always)]
-        pub fn compiler_fence(_order: Ordering) {
-            crate::intrinsics::fence();
-        }
-
-        #[inline(always)]
-        pub fn fence(_order: Ordering) {
-            crate::intrinsics::fence();
-        }
-    }
+    pub mod atomic;
 }
 
 pub mod prelude {

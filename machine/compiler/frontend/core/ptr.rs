@@ -284,3 +284,53 @@ impl<T> *mut T {
         unsafe { copy_nonoverlapping(from, self, count) }
     }
 }
+
+pub struct NonNull<T>(*mut T);
+
+impl<T> NonNull<T> {
+    pub const fn new(pointer: *mut T) -> Option<Self> {
+        if pointer.is_null() {
+            None
+        } else {
+            Some(Self(pointer))
+        }
+    }
+
+    pub const unsafe fn new_unchecked(pointer: *mut T) -> Self {
+        Self(pointer)
+    }
+
+    pub const fn as_ptr(self) -> *mut T {
+        self.0
+    }
+
+    pub const unsafe fn as_ref<'a>(&self) -> &'a T {
+        unsafe { &*self.0 }
+    }
+
+    pub const unsafe fn as_mut<'a>(&mut self) -> &'a mut T {
+        unsafe { &mut *self.0 }
+    }
+}
+
+impl<T> From<&mut T> for NonNull<T> {
+    fn from(reference: &mut T) -> Self {
+        Self(reference)
+    }
+}
+
+impl<T> Clone for NonNull<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for NonNull<T> {}
+
+impl<T> PartialEq for NonNull<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+impl<T> Eq for NonNull<T> {}

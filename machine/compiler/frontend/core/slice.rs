@@ -14,7 +14,7 @@ pub use index::SliceIndex;
 pub use iter::{Iter, IterMut};
 
 use crate::intrinsics::{self, check, item, part};
-use crate::ops::{Bound, RangeBounds};
+use crate::ops::{Bound, Range, RangeBounds};
 use crate::{mem, ptr};
 
 pub const unsafe fn from_raw_parts<'a, T>(first: *const T, len: usize) -> &'a [T] {
@@ -157,6 +157,16 @@ impl<T> [T] {
         } else {
             None
         }
+    }
+
+    pub const fn split_last_chunk<const N: usize>(&self) -> Option<(&[T], &[T; N])> {
+        let last = self.last_chunk::<N>()?;
+        Some((&*part(self, 0, self.len() - N), last))
+    }
+
+    pub const fn as_ptr_range(&self) -> Range<*const T> {
+        let end: *const T = item(self, self.len());
+        self.as_ptr()..end
     }
 
     pub fn get_disjoint_mut<const N: usize>(

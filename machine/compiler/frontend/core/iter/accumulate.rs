@@ -1,5 +1,5 @@
 use crate::intrinsics::{add, cast, mul};
-use crate::num::Integer;
+use crate::num::{Integer, Wrapping};
 
 macro_rules! accumulator {
     ($name:ident, $method:ident, $start:literal, $combine:ident) => {
@@ -20,6 +20,12 @@ macro_rules! accumulator {
         impl<'a, T: Integer> $name<&'a T> for T {
             fn $method<I: Iterator<Item = &'a T>>(items: I) -> T {
                 <T as $name<T>>::$method(items.copied())
+            }
+        }
+
+        impl<T: Integer> $name<Wrapping<T>> for Wrapping<T> {
+            fn $method<I: Iterator<Item = Self>>(items: I) -> Self {
+                Wrapping(<T as $name<T>>::$method(items.map(|item| item.0)))
             }
         }
 

@@ -203,6 +203,39 @@ pub trait Iterator {
         B::from_iter(self)
     }
 
+    fn partition<B, F>(mut self, mut test: F) -> (B, B)
+    where
+        B: Default + Extend<Self::Item>,
+        F: FnMut(&Self::Item) -> bool,
+    {
+        let (mut passed, mut failed) = (B::default(), B::default());
+        while let Some(item) = self.next() {
+            B::extend(
+                if test(&item) {
+                    &mut passed
+                } else {
+                    &mut failed
+                },
+                Some(item),
+            );
+        }
+        (passed, failed)
+    }
+
+    fn unzip<A, B, FromA, FromB>(mut self) -> (FromA, FromB)
+    where
+        FromA: Default + Extend<A>,
+        FromB: Default + Extend<B>,
+        Self: Iterator<Item = (A, B)>,
+    {
+        let (mut firsts, mut seconds) = (FromA::default(), FromB::default());
+        while let Some((first, second)) = self.next() {
+            firsts.extend(Some(first));
+            seconds.extend(Some(second));
+        }
+        (firsts, seconds)
+    }
+
     fn fold<B, F: FnMut(B, Self::Item) -> B>(mut self, mut total: B, mut step: F) -> B {
         while let Some(item) = self.next() {
             total = step(total, item);

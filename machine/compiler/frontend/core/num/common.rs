@@ -142,6 +142,22 @@ macro_rules! integer {
                 self >> count
             }
 
+            pub const fn wrapping_div_euclid(self, divisor: Self) -> Self {
+                if self.can_divide(divisor) {
+                    self.div_euclid(divisor)
+                } else {
+                    self.wrapping_div(divisor)
+                }
+            }
+
+            pub const fn wrapping_rem_euclid(self, divisor: Self) -> Self {
+                if self.can_divide(divisor) {
+                    self.rem_euclid(divisor)
+                } else {
+                    self.wrapping_rem(divisor)
+                }
+            }
+
             pub const fn wrapping_pow(self, exponent: u32) -> Self {
                 self.pow(exponent)
             }

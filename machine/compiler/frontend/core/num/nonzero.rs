@@ -1,5 +1,6 @@
 use super::Integer;
-use crate::intrinsics::transmute;
+use crate::intrinsics::{transmute, unchecked_div, unchecked_rem};
+use crate::ops::{Div, Rem};
 
 /// An `Option` of this is the integer itself, with zero for `None`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,7 +35,26 @@ macro_rules! limits {
             pub const MIN: Self = Self($min);
             pub const MAX: Self = Self($name::MAX);
         }
+
+        impl From<NonZero<$name>> for $name {
+            fn from(value: NonZero<$name>) -> Self { value.0 }
+        }
     )*};
 }
 
 limits!(u8 1, u16 1, u32 1, usize 1, i8 i8::MIN, i16 i16::MIN, i32 i32::MIN, isize isize::MIN);
+
+macro_rules! divides {
+    ($name:ident, $method:ident, $intrinsic:ident) => {
+        impl<T: Integer> $name<NonZero<T>> for T {
+            type Output = T;
+
+            fn $method(self, divisor: NonZero<T>) -> T {
+                $intrinsic(self, divisor.0)
+            }
+        }
+    };
+}
+
+divides!(Div, div, unchecked_div);
+divides!(Rem, rem, unchecked_rem);

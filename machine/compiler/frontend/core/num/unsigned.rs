@@ -126,6 +126,18 @@ macro_rules! unsigned {
                 }
             }
 
+            pub const fn checked_next_multiple_of(self, factor: Self) -> Option<Self> {
+                match self.checked_rem(factor)? {
+                    0 => Some(self),
+                    excess => self.checked_add(factor - excess),
+                }
+            }
+
+            pub const fn checked_signed_diff(self, other: Self) -> Option<$signed> {
+                let difference = (self - other) as $signed;
+                checked((difference, (difference < 0) != (self < other)))
+            }
+
             pub const fn is_multiple_of(self, factor: Self) -> bool {
                 if factor == 0 {
                     self == 0

@@ -2,7 +2,7 @@
 
 use super::{array_at, halves};
 use crate::intrinsics::{check, item, part};
-use crate::iter::exactly;
+use crate::iter::{Rev, exactly, from_fn};
 
 fn take_front<'a, T>(rest: &mut &'a [T], len: usize) -> &'a mut [T] {
     let (front, back) = halves(*rest, len);
@@ -187,6 +187,38 @@ impl<T> [T] {
     pub const fn windows(&self, size: usize) -> Windows<'_, T> {
         check(size != 0, "window size must be non-zero");
         Windows { rest: self, size }
+    }
+
+    pub fn rchunks_exact(&self, size: usize) -> RChunks<'_, T> {
+        halves(self, self.len() % size).1.rchunks(size)
+    }
+
+    pub fn rsplit<F: FnMut(&T) -> bool>(&self, is_separator: F) -> Rev<Split<'_, T, F>> {
+        self.split(is_separator).rev()
+    }
+
+    pub fn splitn<F: FnMut(&T) -> bool>(
+        &self,
+        mut count: usize,
+        is_separator: F,
+    ) -> impl Iterator<Item = &[T]> {
+        let mut parts = self.split(is_separator);
+        from_fn(move || {
+            count = count.checked_sub(1)?;
+            if count == 0 { parts.rest } else { parts.next() }
+        })
+    }
+
+    pub fn split_inclusive<F: FnMut(&T) -> bool>(
+        &self,
+        mut is_last: F,
+    ) -> impl Iterator<Item = &[T]> {
+        let mut rest = self;
+        from_fn(move || {
+            let last = rest.len().checked_sub(1)?;
+            let end = rest.iter().position(&mut is_last).unwrap_or(last);
+            Some(&*take_front(&mut rest, end + 1))
+        })
     }
 
     pub fn array_windows<const N: usize>(

@@ -88,18 +88,75 @@ pub(crate) enum Phase {
     Visible,
 }
 
-/// A moment, to the oscillator's precision.
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+/// A moment or a length of time, to the oscillator's precision.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 struct Instant {
     clock: u64,
     /// In CPU clocks divided by the oscillator's frequency.
     fraction: u32,
 }
 
+impl Instant {
+    /// The length of so many columns.
+    fn of_columns(columns: u32, timing: &Timing) -> Self {
+        let dot_clock = timing.dot_clock();
+        let oscillator = u64::from(dot_clock.oscillator.hz());
+        let elapsed = u64::from(columns) * 8 * u64::from(dot_clock.divider) * CPU_HZ;
+        Self {
+            clock: elapsed / oscillator,
+            fraction: (elapsed % oscillator) as u32,
+        }
+    }
+
+    #[inline]
+    fn plus(self, length: Self, oscillator_hz: u32) -> Self {
+        let fraction = self.fraction.saturating_add(length.fraction);
+        let carries = fraction >= oscillator_hz;
+        Self {
+            clock: self.clock.saturating_add(length.clock + u64::from(carries)),
+            fraction: if carries {
+                fraction - oscillator_hz
+            } else {
+                fraction
+            },
+        }
+    }
+}
+
+/// What follows from the timing registers for each line, worked out once.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Sweep {
+    oscillator_hz: u32,
+    /// From the start of the line, for each [`Phase`].
+    phase_ends: [Instant; 5],
+    width: usize,
+}
+
+impl Sweep {
+    fn of(timing: &Timing) -> Self {
+        let parts = timing.horizontal().as_swept();
+        let blank = parts.total() - parts.visible;
+        let ends = [
+            blank,
+            parts.front_porch,
+            parts.front_porch + parts.sync,
+            blank,
+            parts.total(),
+        ];
+        Self {
+            oscillator_hz: timing.dot_clock().oscillator.hz(),
+            phase_ends: ends.map(|columns| Instant::of_columns(columns as u32, timing)),
+            width: timing.picture_size().0,
+        }
+    }
+}
+
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Beam {
     /// The registers as they were when this line began.
     timing: Timing,
+    #[serde(skip)]
+    sweep: Sweep,
     line: ScanLine,
     line_start: Instant,
     phase: Phase,
@@ -115,6 +172,7 @@ impl Beam {
     pub fn new(timing: Timing) -> Self {
         let mut beam = Self {
             timing,
+            sweep: Sweep::of(&timing),
             line: ScanLine {
                 number: 0,
                 odd_field: false,
@@ -170,29 +228,23 @@ impl Beam {
         }
     }
 
-    /// The moment so many columns after the start of this line.
-    fn after(&self, columns: u32) -> Instant {
-        let dot_clock = self.timing.dot_clock();
-        let oscillator = u64::from(dot_clock.oscillator.hz());
-        let ticks = u64::from(columns) * 8 * u64::from(dot_clock.divider);
-        let elapsed = ticks * CPU_HZ + u64::from(self.line_start.fraction);
-        Instant {
-            clock: self.line_start.clock.saturating_add(elapsed / oscillator),
-            fraction: (elapsed % oscillator) as u32,
-        }
+    /// The dots of this line that the picture takes.
+    #[inline(always)]
+    pub fn width(&self) -> usize {
+        self.sweep.width
     }
 
+    #[inline]
+    fn after(&self, length: Instant) -> Instant {
+        self.line_start.plus(length, self.sweep.oscillator_hz)
+    }
+
+    #[inline]
     fn end_of(&self, phase: Phase) -> u64 {
-        let parts = self.timing.horizontal().as_swept();
-        let columns = match phase {
-            Phase::FrontPorch => parts.front_porch,
-            Phase::Sync => parts.front_porch + parts.sync,
-            Phase::Blank | Phase::BackPorch => parts.total() - parts.visible,
-            Phase::Visible => parts.total(),
-        };
-        self.after(columns as u32).clock
+        self.after(self.sweep.phase_ends[phase as usize]).clock
     }
 
+    #[inline]
     pub fn enter(&mut self, phase: Phase) {
         self.phase = phase;
         self.phase_end = self.end_of(phase);
@@ -200,13 +252,13 @@ impl Beam {
 
     /// Moves on to the next line, under the registers as they now are.
     pub fn start_line(&mut self, timing: &Timing, raster_line: u16) {
-        self.line_start = self.after(self.timing.columns());
-        let [old, new] = [&self.timing, timing].map(|timing| timing.dot_clock().oscillator.hz());
-        if old != new {
-            let fraction = u64::from(self.line_start.fraction) * u64::from(new) / u64::from(old);
-            self.line_start.fraction = fraction as u32;
+        self.line_start = self.after(self.sweep.phase_ends[Phase::Visible as usize]);
+        if self.timing != *timing {
+            let old_hz = u64::from(self.timing.dot_clock().oscillator.hz());
+            (self.timing, self.sweep) = (*timing, Sweep::of(timing));
+            let scaled = u64::from(self.line_start.fraction) * u64::from(self.sweep.oscillator_hz);
+            self.line_start.fraction = (scaled / old_hz) as u32;
         }
-        self.timing = *timing;
         self.line = self.line.next(timing);
         self.on_raster_line = self.line.number == raster_line;
         self.on_visible_line = timing.is_visible(self.line.number);
@@ -255,7 +307,11 @@ impl Beam {
             .filter(|&lines| settled && in_field && lines > 0)
             .min()
             .unwrap_or(1);
-        self.after(lines * self.timing.columns()).clock
+        self.after(Instant::of_columns(
+            lines * self.timing.columns(),
+            &self.timing,
+        ))
+        .clock
     }
 
     pub fn position(&self, clock: u64) -> Position {
@@ -286,6 +342,8 @@ impl Beam {
         if self.line_start.clock.abs_diff(clock) > TOLERANCE {
             self.line_start = Instant { clock, fraction: 0 };
         }
+        self.sweep = Sweep::of(&self.timing);
+        self.line_start.fraction %= self.sweep.oscillator_hz;
         self.enter(self.phase);
     }
 }

@@ -314,16 +314,15 @@ impl Video {
 
     #[inline(always)]
     fn sweep_line_with(&mut self, kernels: impl Kernels) {
-        let (line, timing) = (self.beam.line(), *self.beam.timing());
-        if let Some(row) = line.row(&timing) {
-            let width = timing.picture_size().0;
+        let (line, width) = (self.beam.line(), self.beam.width());
+        if let Some(row) = line.row(self.beam.timing()) {
             if self.crtc.operation().contains(Operation::FAST_CLEAR) {
                 self.graphics.fast_clear(&self.crtc, row, width);
             }
             self.draw_row(kernels, row, width);
         }
         self.line_buffers
-            .prepare(kernels, &self.sprites, &timing, line);
+            .prepare(kernels, &self.sprites, &self.beam);
     }
 
     #[inline(always)]

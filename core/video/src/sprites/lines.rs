@@ -12,7 +12,7 @@ use super::{
     BgControl, Cell, Depth, MISSING_BANK, PRIORITY, SPRITE_COUNT, SPRITES_PER_LINE, Sprite,
     SpriteController, Y,
 };
-use crate::beam::ScanLine;
+use crate::beam::{Beam, ScanLine};
 use crate::kernels::Kernels;
 use crate::line::{EMPTY_LINE, LINE_CAPACITY, copy_wrapping, is_opaque, select};
 use crate::memory::Memory;
@@ -56,22 +56,17 @@ pub(crate) struct SpriteScratch {
 }
 
 impl LineBuffers {
-    /// Fills the buffers for the lines that follow `line`, if the picture will take them.
+    /// Fills the buffers for the lines that follow the beam's, if the picture will take them.
     #[inline(always)]
-    pub fn prepare(
-        &mut self,
-        kernels: impl Kernels,
-        chip: &SpriteController,
-        timing: &Timing,
-        line: ScanLine,
-    ) {
+    pub fn prepare(&mut self, kernels: impl Kernels, chip: &SpriteController, beam: &Beam) {
+        let (timing, line) = (beam.timing(), beam.line());
         let running = chip.control().contains(BgControl::DISPLAY) && timing.mode().has_sprites();
         let next = line.next(timing);
         if next.row(timing).is_some() {
             for (bg, buffer) in self.backgrounds.iter_mut().enumerate() {
                 buffer.drawn = false;
                 if running && let Some(map) = chip.shown_map(bg) {
-                    buffer.fill(kernels, chip, timing, bg, map, chip.y_of(next, timing));
+                    buffer.fill(kernels, chip, beam, bg, map, chip.y_of(next, timing));
                 }
             }
         }
@@ -198,15 +193,15 @@ impl BgLine {
         &mut self,
         kernels: impl Kernels,
         chip: &SpriteController,
-        timing: &Timing,
+        beam: &Beam,
         bg: usize,
         map: usize,
         y: usize,
     ) {
         let (mode, scroll) = (chip.mode(), chip.bg_scroll(bg));
-        let x = wrap(i32::from(scroll.x) - mode.shift_in_dots(timing));
+        let x = wrap(i32::from(scroll.x) - mode.shift_in_dots(beam.timing()));
         let y = y + usize::from(scroll.y);
-        let span = &mut self.indices[..timing.picture_size().0 + 31];
+        let span = &mut self.indices[..beam.width() + 31];
         let entries = chip.map_row(map, y / mode.cell_size());
         let first = x / mode.cell_size();
         let cell = |count: usize| Cell(u16::from_be_bytes(entries[first.wrapping_add(count) % 64]));

@@ -164,7 +164,7 @@ impl Core<'_> {
             memory: self.memory,
             supervisor: self.cpu.is_supervisor(),
             instruction_address: self.cpu.instruction_address,
-            stack_pointer: self.cpu.a[7],
+            stack_pointer: self.registers[super::A0 + 7],
             clock: self.cpu.clock.wrapping_add(elapsed.into()),
             interrupt_level: self.cpu.interrupt_level,
             slice_end: self.slice_end,

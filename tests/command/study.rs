@@ -122,6 +122,14 @@ fn inspect_prints_the_registers_and_logs_crtc_writes() {
     );
     assert_eq!(pick(&writes[1], "register value"), json!(["HRL", 8]));
     assert_eq!(writes[1]["place"]["address"], 0x2008);
+    let scrolling = Desk::with(&assemble("clr.w 0xe80014\n clr.w 0xe80010\n rts"));
+    let logged = |option| {
+        scrolling.json(&format!("inspect game.x4k {option} --json"))["crtc_writes"]
+            .as_array()
+            .unwrap()
+            .len()
+    };
+    assert_eq!(["--log-crtc", "--log-mode"].map(logged), [2, 1]);
     let text = desk.succeed("inspect game.x4k --frames 2 --log-crtc");
     for part in [
         "$002008",

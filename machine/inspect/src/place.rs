@@ -3,6 +3,7 @@
 use std::fmt;
 
 use serde::Serialize;
+use x4k_cart::debug::Position;
 use x4k_cart::{map, printable};
 use x4k_console::{Console, Event};
 
@@ -18,10 +19,18 @@ pub struct Place {
 }
 
 impl Place {
-    /// Code inlined from a library is given the author's line that called it.
+    /// Code inlined from a library, and all inlined firmware, is given the line that called it.
     pub fn at(console: &Console, address: u32) -> Self {
         let debug = console.debug_info_at(address);
-        let position = debug.position_at(address);
+        let origin = debug.row_at(address).and_then(|row| row.origin);
+        let positions = || {
+            origin
+                .into_iter()
+                .flat_map(|origin| debug.sources.positions(origin))
+        };
+        let is_authors =
+            |position: &Position| map::PROGRAM.contains(&address) && !position.file.is_library;
+        let position = positions().find(is_authors).or_else(|| positions().last());
         let symbol = || Some(debug.symbol_at(address)?.name.as_str());
         Self {
             address,

@@ -34,7 +34,7 @@ pub struct FrameProfile {
     pub functions: Vec<Cost>,
 }
 
-/// Costs are listed dearest first. A function that was inlined keeps its own name.
+/// Costs are listed dearest first. An inlined function of the author's keeps its own name.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Profile {

@@ -362,7 +362,7 @@ pub fn mfp(console: &Console) -> Vec<Register> {
         let counts = u64::from(timers[number].reload().wrapping_sub(1)) + 1;
         match timers[number].mode() {
             TimerMode::Stopped => "stopped".to_owned(),
-            TimerMode::Events => format!("every {counts} events"),
+            TimerMode::Events => format!("counts V-DISP edges, {counts} at a time"),
             TimerMode::Delay { prescaler } => {
                 format!("every {} µs", (prescaler * counts) as f64 / 4.0)
             }

@@ -239,6 +239,14 @@ pub struct CrtcWrite {
 }
 
 impl CrtcWrite {
+    /// Whether it is to R00-R08, R20 or HRL.
+    pub fn sets_mode(&self) -> bool {
+        matches!(
+            Target::at(self.address),
+            None | Some(Target::CrtcRegister(0..=8 | 20))
+        )
+    }
+
     /// The writes among the [events](Console::events) of an observed console, which are of `frame`.
     pub fn among_events(console: &Console, frame: u64) -> impl Iterator<Item = Self> {
         console.events().iter().filter_map(move |event| {

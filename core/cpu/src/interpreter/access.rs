@@ -1,6 +1,6 @@
 //! Accesses that no shortcut serves: to devices, to slow pages, across pages, and to odd addresses.
 
-use super::{Core, Outcome};
+use super::{Core, Outcome, SP};
 use crate::{ADDRESS_SPACE, AccessKind, BusCycle, BusError, BusWidth, Permissions, Vector};
 
 /// The clocks of one bus cycle with no wait states.
@@ -164,7 +164,7 @@ impl Core<'_> {
             memory: self.memory,
             supervisor: self.cpu.is_supervisor(),
             instruction_address: self.cpu.instruction_address,
-            stack_pointer: self.registers[super::A0 + 7],
+            stack_pointer: self.registers[SP],
             clock: self.cpu.clock.wrapping_add(elapsed.into()),
             interrupt_level: self.cpu.interrupt_level,
             slice_end: self.slice_end,

@@ -22,6 +22,9 @@ pub struct Args {
     /// Also list every write to the CRTC and to HRL, with its frame, line and source
     #[arg(long)]
     log_crtc: bool,
+    /// As --log-crtc, but only the writes that set the screen mode: R00-R08, R20 and HRL
+    #[arg(long, conflicts_with = "log_crtc")]
+    log_mode: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -38,11 +41,14 @@ struct Output {
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let (mut writes, mut count) = (Vec::new(), 0);
+        let logs = self.log_crtc || self.log_mode;
         let console = self.subject.run(|console| {
             let frame = console.frame();
-            console.observe(self.log_crtc);
+            console.observe(logs);
             let result = console.run_frame();
-            for write in CrtcWrite::among_events(console, frame) {
+            for write in CrtcWrite::among_events(console, frame)
+                .filter(|write| self.log_crtc || write.sets_mode())
+            {
                 if !self.json {
                     say_write(&write, count == 0);
                 } else if count < MAX_JSON_WRITES {
@@ -61,7 +67,7 @@ impl Args {
             }
             terminal::say_json(&Output {
                 report,
-                crtc_writes: self.log_crtc.then_some(writes),
+                crtc_writes: logs.then_some(writes),
             });
         } else {
             say_report(&console, &report);

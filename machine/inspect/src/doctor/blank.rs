@@ -1,69 +1,75 @@
 //! Why the screen is blank although the program has drawn something.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-
 use x4k_video::{BgControl, Cell, Colour, Depth, Enable, GraphicLayout, Video, address};
 
 use super::sprites::Viewport;
 use super::{Code, Finding};
 use crate::registers::CONTRAST_PORT;
 
-/// A program that has shown nothing yet, and has stopped drawing for this long, has finished trying.
+/// A picture that was up for less than this was only a glimpse during set-up.
+const GLIMPSE_FRAMES: u32 = 10;
+/// A program that has stopped drawing for this long has finished trying.
 const IDLE_FRAMES: u32 = 20;
-/// Five seconds: longer than any loading or fade.
+/// Two seconds: longer than the pause between two scenes.
+const IDLE_FRAMES_BETWEEN_SCENES: u32 = 110;
+/// Five seconds: longer than any loading.
 const LONG_FRAMES: u32 = 275;
 /// Looking through VRAM takes a while, so a blank screen is looked into only so often.
 const INTERVAL: u32 = 10;
 
 #[derive(Clone, Default)]
 pub(super) struct BlankWatch {
-    has_shown_something: bool,
+    shown_frames: u32,
     blank_frames: u32,
     idle_frames: u32,
-    /// Of the video memories.
-    digest: u64,
+    /// The video memories, as last looked at.
+    memories: Vec<u8>,
     cause: Option<Finding>,
 }
 
 impl BlankWatch {
     pub fn check(&mut self, video: &Video) -> Option<Finding> {
         let pixels = video.picture().pixels();
+        // Only a picture of one colour equals itself moved by a pixel.
+        let is_blank = video.contrast() == 0 || pixels.starts_with(&pixels[1..]);
         // A layer that the inspector hides is no fault of the program's.
-        if !video.hidden().is_empty() || pixels.iter().any(|&pixel| pixel != pixels[0]) {
-            // A fade that starts with the program does not count as having shown something.
-            let has_shown_something = self.has_shown_something || video.contrast() > 0;
+        if !is_blank || !video.hidden().is_empty() {
             *self = Self {
-                has_shown_something,
+                shown_frames: self.shown_frames.saturating_add(1),
                 ..Self::default()
             };
             return None;
         }
         self.blank_frames = self.blank_frames.saturating_add(1);
         if self.blank_frames.is_multiple_of(INTERVAL) {
-            let digest = digest(video);
-            self.idle_frames = if digest == self.digest {
+            let memories = memories(video);
+            self.idle_frames = if memories == self.memories {
                 self.idle_frames.saturating_add(INTERVAL)
             } else {
                 0
             };
-            self.digest = digest;
-            let has_given_up = !self.has_shown_something && self.idle_frames >= IDLE_FRAMES;
-            let is_overdue = has_given_up || self.blank_frames >= LONG_FRAMES;
+            self.memories = memories;
+            let patience = if self.shown_frames < GLIMPSE_FRAMES {
+                IDLE_FRAMES
+            } else {
+                IDLE_FRAMES_BETWEEN_SCENES
+            };
+            let is_overdue = self.idle_frames >= patience || self.blank_frames >= LONG_FRAMES;
             self.cause = is_overdue.then(|| find_cause(video)).flatten();
         }
         self.cause.clone()
     }
 }
 
-fn digest(video: &Video) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    (
+fn memories(video: &Video) -> Vec<u8> {
+    let [low, high] = video.graphics().byte_planes();
+    [
+        low,
+        high,
         video.text().bytes(),
-        video.graphics().byte_planes(),
         video.sprites().pattern_ram(),
-    )
-        .hash(&mut hasher);
-    hasher.finish()
+    ]
+    .concat()
 }
 
 fn cause(reason: &str, fix: String, suspect: u32) -> Finding {

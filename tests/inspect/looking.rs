@@ -1,0 +1,90 @@
+//! The profiler's counts, and that looking at a run does not change it.
+
+use x4k_console::Console;
+use x4k_inspect::{CrtcWrite, Doctor, Profiler, Report, registers};
+use x4k_tests::{Play, assemble, compile};
+
+use crate::build;
+
+#[test]
+fn the_profiler_counts_exact_cycles_and_finds_the_worst_frame() {
+    let mut console = Console::new(assemble(
+        "   move.l #handler,0x118
+            move.b #0x40,0xe88009
+            move.b #0x40,0xe88015
+            moveq #3,d1
+        wait: stop #0x2000
+            dbra d1,wait
+            bsr.s spin
+        rest: stop #0x2000
+            bra.s rest
+            .type spin,@function
+        spin: move.w #999,d0
+        turn: dbra d0,turn
+            rts
+            .size spin,.-spin
+        handler: rte",
+    ));
+    let mut profiler = Profiler::default();
+    (0..8).for_each(|_| profiler.run_frame(&mut console).unwrap());
+    let profile = profiler.profile(&console);
+
+    // MOVE takes 8 clocks and RTS 16; DBRA takes 10 when it branches and 14 when it does not.
+    let spin = &profile.functions[0];
+    assert_eq!(
+        (spin.name.as_str(), spin.cycles),
+        ("spin", 8 + 999 * 10 + 14 + 16)
+    );
+    assert_eq!(
+        (profile.frames, profile.cycles, profile.full_frames),
+        (8, console.clock(), 0)
+    );
+    assert_eq!(
+        profile.busy_cycles,
+        profile.functions.iter().map(|cost| cost.cycles).sum()
+    );
+    assert!(profile.busy_cycles < spin.cycles + 1000);
+    let worst = profile.worst_frame.unwrap();
+    assert_eq!((worst.frame, &worst.functions[0]), (4, spin));
+}
+
+#[test]
+fn looking_never_changes_a_run() {
+    let cartridge = build("scene.c", "#include \"bench.c\"", &[]);
+    let (mut plain, mut watched) = (Console::new(cartridge.clone()), Console::new(cartridge));
+    plain.wait(200);
+    watched.wait(200);
+    watched.observe(true);
+    let (mut doctor, mut profiler) = (Doctor::default(), Profiler::default());
+    for _ in 0..10 {
+        plain.run_frame().unwrap();
+        profiler.run_frame(&mut watched).unwrap();
+        doctor.examine(&watched);
+        assert_eq!(Report::of(&watched).sprite_controller.sprites.len(), 128);
+        assert_eq!(registers::mfp(&watched).len(), 24);
+        assert_eq!(plain.frame_hash(), watched.frame_hash());
+    }
+    assert!(plain.snapshot().machine == watched.snapshot().machine);
+}
+
+#[test]
+fn a_write_made_by_the_firmware_is_laid_at_the_games_line() {
+    let mut console = Console::new(compile(
+        "#![no_std]
+        use x4k_sdk::prelude::*;
+        pub fn main() {
+            frame::present();
+            screen::set_mode(Mode::Standard256x256);
+            loop { frame::present(); }
+        }",
+    ));
+    console.observe(true);
+    let mut writes = Vec::new();
+    for frame in 0..20 {
+        console.run_frame().unwrap();
+        writes.extend(CrtcWrite::among_events(&console, frame));
+    }
+    writes.retain(CrtcWrite::sets_mode);
+    let lines: Vec<_> = writes.iter().map(|write| write.place.line).collect();
+    assert_eq!(lines, [Some(5); 11]);
+}

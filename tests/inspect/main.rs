@@ -1,0 +1,27 @@
+//! The mode solver, the doctor and the profiler, on programs that run on the console.
+
+mod doctor;
+mod looking;
+mod solver;
+
+use std::fs;
+
+use x4k_cart::{Cartridge, Effort, import_elf};
+use x4k_tests::{gcc, workspace};
+
+/// Builds a C or assembly file that may use the scenes' header.
+fn build(file_name: &str, source: &str, options: &[&str]) -> Cartridge {
+    let scratch = tempfile::tempdir().unwrap();
+    let path = scratch.path().join(file_name);
+    fs::write(&path, source).unwrap();
+    let common = [
+        "-mstrict-align",
+        "-Os",
+        "-I.",
+        "-T",
+        "scene.ld",
+        path.to_str().unwrap(),
+    ];
+    let elf = gcc(&workspace("tests/scenes"), &[&common, options].concat());
+    import_elf("test", &elf, Effort::Quick).unwrap()
+}

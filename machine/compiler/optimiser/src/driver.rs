@@ -88,6 +88,12 @@ impl Driver<'_> {
         })
     }
 
+    pub fn everywhere(&mut self, passes: &[LocalPass]) -> Outcome {
+        self.for_each(self.reached(), |driver, function| {
+            driver.local(function, passes).map(drop)
+        })
+    }
+
     /// Analyses the program once, and runs the passes on each function. Returns those that changed.
     pub fn informed(&mut self, rounds: usize, passes: &[InformedPass]) -> Outcome<Vec<FuncId>> {
         let facts = Facts::new(self.module, rounds);

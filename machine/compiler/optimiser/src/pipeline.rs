@@ -39,6 +39,9 @@ impl Driver<'_> {
         self.trim_signatures()?;
         inline(self, Scope::Program)?;
         self.improve(2, passes![split_slots, fold_ranges])?;
+        let facts = Facts::new(self.module, 1);
+        let changed = make_slots_constant(self.module, &facts);
+        self.tidy_all(changed)?;
         make_slots_static(self.module);
         self.verify("make_slots_static")
     }
@@ -59,6 +62,7 @@ impl Driver<'_> {
             ],
         )?;
 
+        self.everywhere(passes![sink])?;
         let facts = Facts::new(self.module, 3);
         let mut changed = narrow_fields(self.module, &facts);
         changed.extend(tabulate_switches(self.module, &facts));
@@ -71,27 +75,22 @@ impl Driver<'_> {
     }
 
     fn shape_for_the_68000(&mut self) -> Outcome {
-        let with_preheaders = |driver: &Self, function: &mut Function| {
-            driver.local(function, passes![add_preheaders]).map(drop)
-        };
-        self.for_each(self.reached(), with_preheaders)?;
+        self.everywhere(passes![add_preheaders])?;
         self.informed(2, passes![merge_moves, hoist, step_addresses])?;
         self.for_each(self.reached(), |driver, function| {
             driver.pass(function, "merge_stores", |f| merge_stores(driver.module, f))?;
             driver.tidy(function)?;
             driver
-                .local(function, passes![add_preheaders, count_down])
+                .local(function, passes![add_preheaders, count_down, sink])
                 .map(drop)
         })?;
         self.informed(2, passes![cheapen])?;
-        self.for_each(self.reached(), |driver, function| {
-            driver
-                .local(
-                    function,
-                    passes![remove_dead_code, simplify_control_flow, compact],
-                )
-                .map(drop)
-        })?;
+        self.everywhere(passes![
+            remove_dead_code,
+            end_with_test,
+            simplify_control_flow,
+            compact
+        ])?;
         merge_twins(self.module);
         Ok(())
     }
@@ -113,7 +112,7 @@ impl Driver<'_> {
                 compact,
             ];
             let changed = self.local(function, cleaning)? | simplified;
-            if !changed && !self.local(function, passes![unroll_small_loops])? {
+            if !changed && !self.local(function, passes![merge_counters, unroll_small_loops])? {
                 break;
             }
         }

@@ -13,6 +13,8 @@ const DEPTH: u32 = 4;
 pub struct Knowledge<'a> {
     function: &'a Function,
     pub now: Table<Value, Fact>,
+    /// By some condition, here or on a path that was walked before.
+    is_narrowed: Table<Value, bool>,
     undo: Vec<(Value, Fact)>,
 }
 
@@ -30,6 +32,7 @@ impl<'a> Knowledge<'a> {
     pub fn new(function: &'a Function, now: Table<Value, Fact>) -> Self {
         Self {
             function,
+            is_narrowed: Table::filled(now.len(), false),
             now,
             undo: Vec::new(),
         }
@@ -46,8 +49,41 @@ impl<'a> Knowledge<'a> {
     }
 
     pub fn set(&mut self, value: Value, fact: Fact) {
+        self.is_narrowed[value] = true;
         self.undo
             .push((value, std::mem::replace(&mut self.now[value], fact)));
+    }
+
+    /// Brings up to date a value that was made from another before conditions narrowed that one.
+    pub fn refresh(&mut self, value: Value) {
+        self.refresh_within(value, 2);
+    }
+
+    fn refresh_within(&mut self, value: Value, depth: u32) {
+        let (operand, op) = match self.function.op_of(value) {
+            Some(op @ &Op::Unary(UnaryOp::ZeroExtend | UnaryOp::SignExtend, operand)) => {
+                (operand, op)
+            }
+            Some(op @ &Op::Binary(_, left, right)) if self.function.constant(right).is_some() => {
+                (left, op)
+            }
+            _ => return,
+        };
+        if depth > 1 {
+            self.refresh_within(operand, depth - 1);
+        }
+        if !self.is_narrowed[operand] {
+            return;
+        }
+        let (from, before) = (self.now[operand].range, self.now[value].range);
+        let range = match *op {
+            Op::Binary(op, _, right) => from.binary(op, self.now[right].range),
+            Op::Unary(op, _) => from.unary(op, before.ty),
+            _ => before,
+        };
+        if let Some(range) = before.meet(range).filter(|&range| range != before) {
+            self.set(value, Fact::number(range));
+        }
     }
 
     pub fn assume_edge(&mut self, edge: EdgeId) -> Option<()> {

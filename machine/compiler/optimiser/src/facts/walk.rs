@@ -92,6 +92,9 @@ impl Walk<'_> {
         for (index, edge) in data.terminator.edges().enumerate() {
             let mark = self.knowledge.mark();
             let is_taken = self.take(EdgeId { from: block, index }).is_some();
+            edge.args
+                .iter()
+                .for_each(|&arg| self.knowledge.refresh(arg));
             let args = &mut self.local.edges[block][index];
             *args = is_taken.then(|| {
                 let mut facts = args.take().unwrap_or_default();
@@ -242,6 +245,8 @@ impl Walk<'_> {
 
     fn inst(&mut self, inst: Inst) -> Option<()> {
         let data = &self.function.insts[inst];
+        data.op
+            .for_each_operand(|value| self.knowledge.refresh(value));
         let [first, second] = first_two(&data.op, |value| self.knowledge.now[value]);
         self.local.operands[inst] = [first, second];
         let ty = data

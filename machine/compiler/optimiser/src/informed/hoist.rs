@@ -4,11 +4,14 @@ use x4k_ir::{BinaryOp, Block, Function, Inst, LoopId, Op, Table, Type, Value};
 
 use super::Context;
 use crate::support::address::split_constant;
+use crate::support::bits::possible_bits;
 use crate::support::cost;
-use crate::support::edit::{homes, is_leaf, is_pure, remove_insts};
+use crate::support::edit::{defining_inst, homes, is_leaf, is_pure, remove_insts};
 
 /// Nothing cheap is hoisted once a loop holds this many values all the way round.
 const MAX_HELD: usize = 7;
+/// No more instructions than this are considered in one loop.
+const MAX_INVARIANT: usize = 64;
 
 /// What is hoisted holds a register, so a loop with calls or inner loops only loses what is slow
 /// or frees as much as it holds. A load goes only along with something computed from it.
@@ -79,7 +82,7 @@ impl<'a> Hoister<'a> {
                 .constant(right)
                 .is_some_and(|bits| bits != 0 && bits != function.ty(right).mask()),
             Op::Binary(Shl | ShrU | ShrS, left, count) => {
-                let largest = crate::support::bits::possible_bits(function, count);
+                let largest = possible_bits(function, count);
                 let known = self.context.range(function, count).bounds(false).1;
                 let bits = function.ty(left).bits();
                 largest < bits || (self.is_outside(count) && known < bits.into())
@@ -113,7 +116,7 @@ impl<'a> Hoister<'a> {
             data.op.for_each_operand(|value| {
                 is_fixed &= self.is_outside(value) || invariant.contains(&value)
             });
-            if !is_fixed || !self.is_movable(inst) {
+            if !is_fixed || invariant.len() == MAX_INVARIANT || !self.is_movable(inst) {
                 continue;
             }
             invariant.push(data.results[0]);
@@ -154,8 +157,8 @@ impl<'a> Hoister<'a> {
             return;
         }
         self.function.insts[inst].op.for_each_operand(|value| {
-            if let Some(inner) = crate::support::edit::defining_inst(self.function, value)
-                .filter(|_| !self.is_outside(value))
+            if let Some(inner) =
+                defining_inst(self.function, value).filter(|_| !self.is_outside(value))
             {
                 self.add_with_operands(inner, chosen);
             }

@@ -9,6 +9,8 @@ use crate::support::range::Range;
 
 /// The most variables that may stand in for one counter.
 const MAX_VARIABLES: usize = 3;
+/// The most values that are followed from one counter.
+const MAX_MOTIONS: usize = 20;
 
 /// Done where it saves a multiplication, or where the counter is then needed only to end the loop.
 /// It needs preheaders.
@@ -88,7 +90,7 @@ impl Survey<'_> {
             .map(|&inst| &function.insts[inst]);
         let mut used = Vec::new();
         for inst in insts {
-            let motion = is_pure(&inst.op)
+            let motion = (is_pure(&inst.op) && self.linear.len() < MAX_MOTIONS)
                 .then(|| self.motion_of(&inst.op, inst.results[0]))
                 .flatten();
             match motion {

@@ -28,7 +28,8 @@ pub fn simplify_control_flow(function: &mut Function) -> bool {
         let place = &mut function.blocks[block].terminator;
         let mut terminator = std::mem::replace(place, Terminator::Jump(block.into()));
         for edge in terminator.edges_mut().filter(|edge| !is_header(edge.block)) {
-            changed |= bypass(function, &uses, edge);
+            let is_shared = cfg.predecessors(edge.block).len() > 1;
+            changed |= bypass(function, &uses, edge, is_shared);
         }
         changed |= drop_dead_ends(function, block, &mut terminator);
         function.blocks[block].terminator = terminator;
@@ -36,7 +37,7 @@ pub fn simplify_control_flow(function: &mut Function) -> bool {
     join_blocks(function) | changed
 }
 
-fn bypass(function: &Function, uses: &Table<Value, u32>, edge: &mut Edge) -> bool {
+fn bypass(function: &Function, uses: &Table<Value, u32>, edge: &mut Edge, is_shared: bool) -> bool {
     let target = &function.blocks[edge.block];
     let Terminator::Jump(onward) = &target.terminator else {
         return false;
@@ -47,6 +48,17 @@ fn bypass(function: &Function, uses: &Table<Value, u32>, edge: &mut Edge) -> boo
     if !target.insts.is_empty()
         || onward.block == edge.block
         || !target.params.iter().all(only_passed_on)
+    {
+        return false;
+    }
+    // Each edge would have to set up those arguments by itself.
+    if is_shared
+        && onward
+            .args
+            .iter()
+            .filter(|arg| !target.params.contains(arg))
+            .count()
+            > 1
     {
         return false;
     }

@@ -2,13 +2,15 @@
 
 use x4k_ir::{BinaryOp, Condition, Function, Op, Terminator, Type, Value};
 
+use crate::support::address::split_constant;
 use crate::support::bits::possible_bits;
-use crate::support::edit::{Emitter, homes};
+use crate::support::edit::{Emitter, homes, use_counts};
 use crate::support::induction::{ExitTest, add_variable, exit_tests, only_feeds};
 use crate::support::range::Range;
 use crate::support::shape::Shape;
 
-/// A counter that only ends its loop gives way to one that counts down to -1. It needs
+/// A counter that only ends its loop gives way to one that counts down to -1, or to 0 if it
+/// is too long for `DBRA`. It needs
 /// preheaders, and `simplify` must not follow, since it would undo the form.
 pub fn count_down(function: &mut Function) -> bool {
     let shape = Shape::new(function);
@@ -18,7 +20,7 @@ pub fn count_down(function: &mut Function) -> bool {
             continue;
         };
         for test in exit_tests(function, &shape, &homes(function), id) {
-            let uses = crate::support::edit::use_counts(function);
+            let uses = use_counts(function);
             if uses[test.comparison] != 1
                 || !only_feeds(function, &shape, test.counter, |value| {
                     value == test.comparison
@@ -35,7 +37,8 @@ pub fn count_down(function: &mut Function) -> bool {
             let counter = add_variable(function, &shape, id, passes, |_, now| now);
             let (left, more) = Emitter::append(function, test.stay.from, |emitter| {
                 let left = emitter.with_constant(BinaryOp::Add, counter, u32::MAX);
-                let end = emitter.constant(Type::I16, u32::MAX);
+                let ty = emitter.function.ty(left);
+                let end = emitter.constant(ty, if ty == Type::I16 { u32::MAX } else { 0 });
                 let condition = if test.stay.index == 0 {
                     Condition::Ne
                 } else {
@@ -60,7 +63,7 @@ pub fn count_down(function: &mut Function) -> bool {
     changed
 }
 
-/// How often the test passes, as an `I16`.
+/// How often the test passes, as an `I16`. Failing that, how often it is made, as an `I32`.
 fn passes(emitter: &mut Emitter, test: &ExitTest, start: Value) -> Option<Value> {
     let function = &*emitter.function;
     let ty = function.ty(start);
@@ -79,7 +82,7 @@ fn passes(emitter: &mut Emitter, test: &ExitTest, start: Value) -> Option<Value>
         Condition::GtU => test.counter.step == -1 && function.constant(test.limit) == Some(0),
         _ => false,
     };
-    if !is_exact || !is_short || (ty == Type::I32 && test.counter.step != 1) {
+    if !is_exact || (!is_short && test.ahead == 0) {
         return None;
     }
     let (from, to) = if test.counter.step > 0 {
@@ -87,7 +90,10 @@ fn passes(emitter: &mut Emitter, test: &ExitTest, start: Value) -> Option<Value>
     } else {
         (test.limit, start)
     };
-    let adjustment = (-test.ahead * test.counter.step) as u32;
+    let (to, beyond) = split_constant(function, to);
+    let adjustment = beyond
+        .wrapping_add(i32::from(!is_short) - test.ahead.wrapping_mul(test.counter.step))
+        as u32;
     let (distance, adjustment) = match (function.constant(from), function.op_of(to)) {
         (Some(bits), _) => (to, adjustment.wrapping_sub(bits)),
         (_, Some(&Op::Binary(BinaryOp::Add, a, b))) if a == from || b == from => {
@@ -99,5 +105,9 @@ fn passes(emitter: &mut Emitter, test: &ExitTest, start: Value) -> Option<Value>
         0 => distance,
         bits => emitter.with_constant(BinaryOp::Add, distance, bits),
     };
-    Some(emitter.resize(count, Type::I16))
+    Some(if is_short {
+        emitter.resize(count, Type::I16)
+    } else {
+        count
+    })
 }

@@ -13,7 +13,7 @@ use crate::support::twins::{Twin, copy_insts, repair_uses};
 
 /// Bytes of code that one edge may copy: about what its test and constant took.
 const BUDGET: i32 = 6;
-const MAX_PATH: usize = 4;
+const MAX_PATH: usize = 6;
 /// How many branches above an edge are asked what they know.
 const MAX_HISTORY: usize = 3;
 
@@ -34,7 +34,11 @@ pub fn thread_jumps(function: &mut Function) -> bool {
             continue;
         }
         for (edge, _) in incoming(function, &shape.cfg, block) {
-            let Some(thread) = Walk::new(function, &shape.cfg, edge).decide() else {
+            let Some(thread) = Walk::new(function, &shape.cfg, edge)
+                .decide()
+                .into_iter()
+                .rfind(|thread| keeps_loops_whole(function, &shape, thread))
+            else {
                 continue;
             };
             let loops = || {
@@ -49,7 +53,6 @@ pub fn thread_jumps(function: &mut Function) -> bool {
                     .iter()
                     .any(|&block| moved[block] || block == edge.from)
                 || loops().any(|id| reshaped[id])
-                || !keeps_loops_whole(function, &shape, &thread)
             {
                 continue;
             }
@@ -84,8 +87,11 @@ pub fn thread_jumps(function: &mut Function) -> bool {
 
 struct Thread {
     edge: EdgeId,
-    /// All but the last end in a jump.
     path: Vec<Block>,
+    /// The edge by which each block of the path is left.
+    exits: Vec<usize>,
+    /// It decides only one branch.
+    is_shortest: bool,
     outcome: EdgeId,
 }
 
@@ -100,7 +106,7 @@ fn keeps_loops_whole(function: &Function, shape: &Shape, thread: &Thread) -> boo
         if !shape.loops.contains(id, target) {
             return true;
         }
-        if target == block {
+        if thread.path.contains(&target) {
             return false;
         }
         if shape.loops.contains(id, from) {
@@ -110,6 +116,7 @@ fn keeps_loops_whole(function: &Function, shape: &Shape, thread: &Thread) -> boo
         let counts = |tester: Block| tests_a_parameter(function, tester, block);
         let mut latches = shape.loops.loops[id].latches.iter();
         block == thread.path[0]
+            && thread.is_shortest
             && shape.entry(function, id).is_some()
             && shape.on_every_turn(id, target)
             && shape.loops.innermost(thread.outcome.from) == Some(id)
@@ -162,10 +169,17 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn decide(mut self) -> Option<Thread> {
+    /// A thread for each branch that is decided, each longer than the last.
+    fn decide(mut self) -> Vec<Thread> {
+        let mut threads = Vec::new();
+        self.follow(&mut threads);
+        threads
+    }
+
+    fn follow(&mut self, threads: &mut Vec<Thread>) -> Option<()> {
         let function = self.function;
         let mut edge = self.edge.get(function);
-        let mut path = Vec::new();
+        let (mut path, mut exits) = (Vec::new(), Vec::new());
         let mut bytes = 0;
         while path.len() < MAX_PATH && !path.contains(&edge.block) {
             path.push(edge.block);
@@ -188,6 +202,7 @@ impl<'a> Walk<'a> {
             }
             let index = match &data.terminator {
                 Terminator::Jump(next) => {
+                    exits.push(0);
                     edge = next;
                     continue;
                 }
@@ -208,11 +223,17 @@ impl<'a> Walk<'a> {
                 from: edge.block,
                 index,
             };
-            return Some(Thread {
+            exits.push(index);
+            threads.push(Thread {
                 edge: self.edge,
-                path,
+                path: path.clone(),
+                exits: exits.clone(),
+                is_shortest: threads.is_empty(),
                 outcome,
             });
+            edge = outcome.get(function);
+            // Going further is not worth any more copying.
+            bytes = BUDGET;
         }
         None
     }
@@ -339,7 +360,7 @@ fn copy_path(function: &mut Function, thread: &Thread, twins: &mut Vec<Twin>) {
     let copy = function.add_block();
     let mut edge = std::mem::replace(thread.edge.get_mut(function), copy.into());
     let mut values: FxHashMap<Value, Value> = FxHashMap::default();
-    for &home in &thread.path {
+    for (&home, &index) in thread.path.iter().zip(&thread.exits) {
         let data = function.blocks[home].clone();
         let mut defined: Vec<_> = data.params.into_iter().zip(edge.args).collect();
         values.extend(defined.iter().copied());
@@ -350,11 +371,7 @@ fn copy_path(function: &mut Function, thread: &Thread, twins: &mut Vec<Twin>) {
             copy,
             value,
         }));
-        let index = if home == thread.outcome.from {
-            thread.outcome.index
-        } else {
-            0
-        };
+
         let next = EdgeId { from: home, index }.get(function);
         edge = Edge {
             block: next.block,

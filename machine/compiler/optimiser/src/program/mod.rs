@@ -1,5 +1,6 @@
 //! Passes that move things between functions and globals.
 
+mod constant_slots;
 mod inline;
 mod merge_twins;
 mod narrow_fields;
@@ -7,6 +8,7 @@ mod signatures;
 mod static_slots;
 mod switch_tables;
 
+pub use constant_slots::make_slots_constant;
 pub use inline::{Scope, inline};
 pub use merge_twins::merge_twins;
 pub use narrow_fields::narrow_fields;

@@ -1,54 +1,58 @@
 //! Gives slots fixed addresses.
 
-use x4k_ir::{Global, Module, Op, Section, Symbol, Table};
+use x4k_ir::{Function, Global, GlobalId, Module, Op, Section, Slot, Symbol};
 
 use crate::local::compact;
 use crate::support::calls::CallGraph;
-use crate::support::edit::{placed_insts, remove_insts};
 
 /// Unlike the stack, variables do not share their memory, so only this much is moved.
 const MAX_BYTES: u32 = 256 << 10;
 
 /// The slots of a function that is never running twice become variables, so that pointers to them
 /// are constants in its callees too. The firmware keeps its slots: its calls may be re-entered.
-pub fn make_slots_static(module: &mut Module) -> bool {
+pub fn make_slots_static(module: &mut Module) {
     let graph = CallGraph::new(module);
     let reentrant = graph.reentrant(module);
     let mut room = MAX_BYTES;
-    let mut changed = false;
     for &id in graph.bottom_up.iter().rev().filter(|&&id| !reentrant[id]) {
         let function = &mut module.functions[id];
-        let globals: Table<x4k_ir::Slot, _> = (function.slots.values())
-            .map(|slot| {
-                room = room.checked_sub(slot.bytes)?;
-                let name = if slot.name.is_empty() {
-                    "temporary"
-                } else {
-                    &slot.name
-                };
-                Some(module.globals.push(Global {
-                    name: format!("{}::{name}", function.name),
-                    section: Section::Variable,
-                    bytes: vec![0; slot.bytes as usize],
-                    align: slot.align,
-                    relocations: Vec::new(),
-                }))
-            })
-            .collect();
-        let mut discards = Vec::new();
-        for inst in placed_insts(function).collect::<Vec<_>>() {
-            let op = &mut function.insts[inst].op;
-            match *op {
-                Op::SlotAddress(slot) if let Some(global) = globals[slot] => {
-                    *op = Op::Address(Symbol::Global(global));
-                    changed = true;
-                }
-                Op::Discard(slot) if globals[slot].is_some() => discards.push(inst),
-                _ => {}
+        for slot in function.slots.keys() {
+            if let Some(left) = room.checked_sub(function.slots[slot].bytes) {
+                room = left;
+                relocate(
+                    function,
+                    slot,
+                    module.globals.push(variable_for(function, slot)),
+                );
             }
         }
-        remove_insts(function, discards);
         compact(function);
     }
-    changed
+}
+
+pub fn variable_for(function: &Function, slot: Slot) -> Global {
+    let slot = &function.slots[slot];
+    let name = if slot.name.is_empty() {
+        "temporary"
+    } else {
+        &slot.name
+    };
+    Global {
+        name: format!("{}::{name}", function.name),
+        section: Section::Variable,
+        bytes: vec![0; slot.bytes as usize],
+        align: slot.align,
+        relocations: Vec::new(),
+    }
+}
+
+/// `compact` then drops the slot, and the marks of its life.
+pub fn relocate(function: &mut Function, slot: Slot, global: GlobalId) {
+    for inst in function
+        .insts
+        .values_mut()
+        .filter(|inst| inst.op == Op::SlotAddress(slot))
+    {
+        inst.op = Op::Address(Symbol::Global(global));
+    }
 }

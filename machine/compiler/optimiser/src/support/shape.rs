@@ -104,24 +104,26 @@ pub fn add_preheaders(function: &mut Function) -> bool {
         }
         let preheader = function.add_block();
         let params = function.blocks[data.header].params.clone();
-        let (block, args) = match entries[..] {
-            [only] => (
-                data.header,
-                std::mem::take(&mut only.get_mut(function).args),
-            ),
-            _ => (
-                data.header,
-                params
-                    .iter()
-                    .map(|&param| function.add_param(preheader, function.ty(param)))
-                    .collect(),
-            ),
+        let block = data.header;
+        let mut args = entries[0].get(function).args.clone();
+        let differs = |index: usize| {
+            entries
+                .iter()
+                .any(|entry| entry.get(function).args[index] != args[index])
         };
+        let varying: Vec<_> = (0..args.len()).filter(|&index| differs(index)).collect();
+        for &index in &varying {
+            args[index] = function.add_param(preheader, function.ty(params[index]));
+        }
         function.blocks[preheader].terminator = Terminator::Jump(Edge { block, args });
         function.blocks[preheader].terminator_origin =
             function.blocks[entries[0].from].terminator_origin;
         for entry in entries {
-            entry.get_mut(function).block = preheader;
+            let edge = entry.get_mut(function);
+            *edge = Edge {
+                block: preheader,
+                args: varying.iter().map(|&index| edge.args[index]).collect(),
+            };
         }
     }
     false

@@ -50,7 +50,7 @@ fn a_loop_is_recorded_once_and_an_ending_until_it_has_died_away() {
 fn clipping_is_pointed_out_once() {
     let desk = Desk::default();
     let ran = desk
-        .write("tune.mml", "ABCDEFGH: v15 @sine r2 c")
+        .write("tune.mml", "ABCDEFGH: v15 @sine r2 o1 c")
         .run("play tune.mml --wav tune.wav");
     assert_eq!(
         ran.stderr.matches("the sound clips at 1.").count(),

@@ -1,0 +1,97 @@
+//! What a kind's `go`, `init` and `hit` can be.
+
+use crate::rules::{Actor, CENTRE, DOT, Vec2};
+use x4k_sdk::Angle;
+
+/// More than any kind can do: "as hard as possible".
+const FULL: i16 = DOT;
+const BOSS_STATION: i16 = 292 * DOT;
+const FULLY_SWOLLEN: i16 = 16 * DOT;
+
+pub fn coast(_: &Actor, _ship: Vec2) -> Vec2 {
+    Vec2::ZERO
+}
+
+/// Dashes in, then loops back the way it came, across the middle of the screen.
+pub fn swoop(actor: &Actor, _ship: Vec2) -> Vec2 {
+    if actor.age < 36 {
+        Vec2::ZERO
+    } else {
+        Vec2::new(FULL, CENTRE.y - actor.position().y)
+    }
+}
+
+/// Rises and falls, always ending up where it began.
+pub fn weave(actor: &Actor, _ship: Vec2) -> Vec2 {
+    let is_rising = actor.age.wrapping_add(16) & 32 == 0;
+    Vec2::new(
+        0,
+        if is_rising == actor.is_mirrored {
+            FULL
+        } else {
+            -FULL
+        },
+    )
+}
+
+/// Goes for the ship until its fuel runs out.
+pub fn chase(actor: &Actor, ship: Vec2) -> Vec2 {
+    if actor.age < 170 {
+        seek(actor, ship)
+    } else {
+        Vec2::new(-FULL, 0)
+    }
+}
+
+/// Stops to fight for a while, then leaves.
+pub fn hover(actor: &Actor, _ship: Vec2) -> Vec2 {
+    let column = if actor.age < 330 {
+        310 * DOT
+    } else {
+        700 * DOT
+    };
+    seek(actor, Vec2::new(column, actor.position().y))
+}
+
+/// Drifts up and down at the right of the screen.
+pub fn patrol(actor: &Actor, _ship: Vec2) -> Vec2 {
+    let row = CENTRE.y + Angle((actor.age / 2) as u8).wave(32 * DOT);
+    seek(actor, Vec2::new(BOSS_STATION, row))
+}
+
+/// Circles, once in 256 frames.
+pub fn orbit(actor: &Actor, _ship: Vec2) -> Vec2 {
+    on_circle(actor) - actor.velocity()
+}
+
+/// The acceleration that comes to rest at `goal`.
+fn seek(actor: &Actor, goal: Vec2) -> Vec2 {
+    ((goal - actor.position()) >> 5) - actor.velocity()
+}
+
+pub fn at_rest(_: &Actor) -> Vec2 {
+    Vec2::ZERO
+}
+
+pub fn leftwards(actor: &Actor) -> Vec2 {
+    Vec2::new(-actor.kind().top_speed, 0)
+}
+
+pub fn on_circle(actor: &Actor) -> Vec2 {
+    Vec2::polar(Angle(actor.age as u8), actor.kind().top_speed)
+}
+
+pub fn suffer(_: &mut Actor) -> bool {
+    true
+}
+
+pub fn deflect(_: &mut Actor) -> bool {
+    false
+}
+
+pub fn swell(actor: &mut Actor) -> bool {
+    if actor.reach.x < FULLY_SWOLLEN {
+        actor.reach += Vec2::dots(1, 1);
+    }
+    true
+}

@@ -1,0 +1,123 @@
+//! Enemies, and the one place where they move.
+//!
+//! An actor's motion is private to this file, and its mind sees it only through `&Actor`. All that
+//! a mind can do is ask for an acceleration, so nothing turns on a dime.
+
+use super::{Gun, Part, Vec2};
+use x4k_sdk::Sprite;
+
+/// What all actors of one sort share: a row of the table in [`kinds`](crate::kinds).
+pub struct Kind {
+    /// Its mind: the acceleration that it would like, knowing where the ship is.
+    pub go: fn(&Actor, Vec2) -> Vec2,
+    /// Picks its pattern and queues it.
+    pub put: fn(&Actor),
+    /// Reacts to a shot, and says whether the shot did any harm.
+    pub hit: fn(&mut Actor) -> bool,
+    /// The velocity that it enters with.
+    pub init: fn(&Actor) -> Vec2,
+    /// How far its hit box extends each way.
+    pub reach: Vec2,
+    /// The most that its velocity changes in a frame, along each axis.
+    pub acceleration: i16,
+    pub top_speed: i16,
+    pub energy: i16,
+    /// Fired as it dies.
+    pub revenge: Option<&'static Gun>,
+    /// It leaves a capsule behind.
+    pub has_prize: bool,
+    /// The first of its patterns.
+    pub sprite: Sprite,
+    pub score: u16,
+}
+
+/// A place in the world's list of actors.
+pub type Slot = u8;
+
+#[derive(Clone)]
+pub struct Actor {
+    position: Vec2,
+    /// Relative to its carrier, if it has one.
+    velocity: Vec2,
+    acceleration: Vec2,
+    kind: &'static Kind,
+    /// Whose energy its damage comes from: its own slot, unless it is a limb.
+    pub(super) owner: Slot,
+    /// Whom it moves with: an actor in an earlier slot.
+    pub(super) carrier: Option<Slot>,
+    pub(super) gun: Option<&'static Gun>,
+    /// Frames until the end of its gun's cycle.
+    pub(super) reload: u8,
+    pub energy: i16,
+    pub reach: Vec2,
+    pub age: u16,
+    /// Upside down, in looks and in flight.
+    pub is_mirrored: bool,
+    pub was_hurt: bool,
+    /// How many lasers are to be sent after it.
+    pub marks: u8,
+}
+
+impl Actor {
+    /// One part of a troop whose leader has the slot `leader` and enters at `origin`.
+    pub(super) fn new(part: &Part, origin: Vec2, slot: Slot, leader: Slot) -> Self {
+        let position = origin + part.offset;
+        let mut actor = Self {
+            position,
+            velocity: Vec2::ZERO,
+            acceleration: Vec2::ZERO,
+            kind: part.kind,
+            owner: if part.is_limb { leader } else { slot },
+            carrier: part.rides.then_some(leader),
+            gun: part.gun,
+            reload: part.first_reload,
+            energy: part.kind.energy,
+            reach: part.kind.reach,
+            age: part.phase,
+            is_mirrored: part.is_mirrored,
+            was_hurt: false,
+            marks: 0,
+        };
+        actor.velocity = (part.kind.init)(&actor);
+        actor
+    }
+
+    pub fn position(&self) -> Vec2 {
+        self.position
+    }
+
+    pub fn velocity(&self) -> Vec2 {
+        self.velocity
+    }
+
+    pub fn acceleration(&self) -> Vec2 {
+        self.acceleration
+    }
+
+    pub fn kind(&self) -> &'static Kind {
+        self.kind
+    }
+
+    /// Asks its mind, then `v += a` and `p += v`. `carried` is its carrier's velocity.
+    pub(super) fn advance(&mut self, ship: Vec2, carried: Vec2) {
+        let kind = self.kind;
+        self.acceleration = (kind.go)(self, ship).limit(kind.acceleration);
+        if self.acceleration != Vec2::ZERO {
+            self.velocity = (self.velocity + self.acceleration).limit(kind.top_speed);
+        }
+        self.position += self.velocity + carried;
+        self.age = self.age.wrapping_add(1);
+        self.was_hurt = false;
+    }
+
+    #[inline(always)]
+    pub fn covers(&self, point: Vec2) -> bool {
+        point.is_within(self.reach, self.position)
+    }
+
+    /// Frames until its gun opens fire, while it gives warning of that.
+    pub fn warning(&self) -> Option<u8> {
+        let frames = self.reload.wrapping_sub(self.gun?.burst);
+        (frames < Gun::WARNING).then_some(frames)
+    }
+}

@@ -1,0 +1,130 @@
+//! How enemies enter, move, fire and die.
+
+use super::{
+    Actor, Air, BEAT, CENTRE, Event, Gun, Look, Particle, SLOTS, Slot, Troop, Vec2, World,
+};
+
+/// Actors are forgotten once they leave this box, which has room at the right for a boss to enter.
+const ARENA_CENTRE: Vec2 = Vec2::dots(250, 128);
+const ARENA_REACH: Vec2 = Vec2::dots(300, 200);
+/// Guns fire only from inside the screen, and never from so close that there is no time to dodge.
+const IN_VIEW: Vec2 = Vec2::dots(188, 124);
+const POINT_BLANK: Vec2 = Vec2::dots(48, 48);
+const CAPSULE_DRIFT: Vec2 = Vec2::new(-48, 0);
+
+impl World {
+    pub(super) fn send_waves(&mut self) {
+        if !self.time.is_multiple_of(BEAT) {
+            return;
+        }
+        for wave in self.stage.waves {
+            if (self.time / BEAT).wrapping_sub(wave.beat) < wave.count {
+                self.enter(wave.troop, wave.row);
+            }
+        }
+    }
+
+    /// Brings a troop in by `row`, unless that is the ship's line of fire.
+    pub(super) fn enter(&mut self, troop: &Troop, mut row: i16) {
+        let line = self.ship.position.y;
+        if (row - line).abs() < troop.clearance {
+            if troop.is_grounded {
+                return;
+            }
+            row = if line < CENTRE.y {
+                line + troop.clearance
+            } else {
+                line - troop.clearance
+            };
+        }
+        let mut parts = troop.parts.iter();
+        let mut leader = None;
+        for (slot, place) in (0..).zip(&mut self.actors) {
+            if place.is_none() {
+                let Some(part) = parts.next() else { break };
+                self.latest = *leader.get_or_insert(slot);
+                let origin = Vec2::new(troop.column, row);
+                *place = Some(Actor::new(part, origin, slot, self.latest));
+            }
+        }
+    }
+
+    pub(super) fn move_actors(&mut self, is_desperate: bool) {
+        let ship = self.ship.position;
+        for slot in 0..SLOTS {
+            let (earlier, [Some(actor), ..]) = self.actors.split_at_mut(slot.into()) else {
+                continue;
+            };
+            match carried_velocity(actor.carrier, earlier) {
+                Some(carried) if actor.energy > 0 => {
+                    actor.advance(ship, carried);
+                    self.air.work_gun(actor, ship, is_desperate);
+                    if actor.position().is_within(ARENA_REACH, ARENA_CENTRE) {
+                        continue;
+                    }
+                }
+                _ => self.air.destroy(actor, ship),
+            }
+            self.actors[usize::from(slot)] = None;
+        }
+    }
+}
+
+/// The velocity that an actor gets from its carrier. `None` if it has lost it, which is its end.
+fn carried_velocity(carrier: Option<Slot>, actors: &[Option<Actor>]) -> Option<Vec2> {
+    match carrier {
+        Some(slot) => actors[usize::from(slot)].as_ref().map(Actor::velocity),
+        None => Some(Vec2::ZERO),
+    }
+}
+
+impl Air {
+    fn work_gun(&mut self, actor: &mut Actor, ship: Vec2, is_desperate: bool) {
+        let Some(gun) = actor.gun else { return };
+        actor.reload -= 1;
+        if actor.reload < gun.burst && actor.reload.is_multiple_of(Gun::VOLLEY_INTERVAL) {
+            self.fire(gun, actor, ship);
+        }
+        if actor.reload == 0 {
+            actor.reload = gun.cycle - if is_desperate { gun.cycle / 4 } else { 0 };
+        }
+    }
+
+    fn destroy(&mut self, actor: &Actor, ship: Vec2) {
+        if actor.position().is_within(IN_VIEW, CENTRE) {
+            self.explode(actor.position());
+        }
+        if actor.kind().has_prize {
+            self.capsules.add(Particle::new(
+                Look::Capsule,
+                u8::MAX,
+                actor.position(),
+                CAPSULE_DRIFT,
+            ));
+        }
+        if let Some(gun) = actor.kind().revenge {
+            self.fire(gun, actor, ship);
+        }
+    }
+
+    fn fire(&mut self, gun: &Gun, actor: &Actor, ship: Vec2) {
+        let muzzle = actor.position();
+        if !muzzle.is_within(IN_VIEW, CENTRE) || muzzle.is_within(POINT_BLANK, ship) {
+            return;
+        }
+        let mut direction = gun.direction;
+        direction.0 = direction
+            .0
+            .wrapping_add(gun.spin.wrapping_mul(actor.reload));
+        if gun.is_aimed {
+            direction += (ship - muzzle).angle();
+        }
+        for _ in 0..gun.bullets {
+            let velocity = Vec2::polar(direction, gun.speed);
+            self.bullets
+                .add(Particle::new(gun.look, u8::MAX, muzzle, velocity));
+            direction += gun.spread;
+        }
+        self.report(Event::Volley);
+    }
+}

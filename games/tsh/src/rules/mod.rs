@@ -1,0 +1,274 @@
+//! The game itself. It touches no hardware and uses no chance: the same input plays the same game.
+
+mod actor;
+mod enemies;
+mod level;
+mod particles;
+mod ship;
+#[cfg(test)]
+mod tests;
+mod vec2;
+mod weapons;
+
+pub use actor::{Actor, Kind, Slot};
+pub use level::{
+    ALARM_TIME, BEAT, BOSS_BEAT, BOSS_TIME, COLUMNS, Gap, Gun, Part, Stage, Troop, Wave,
+};
+pub use particles::{Look, Particle, Particles};
+pub use ship::Ship;
+pub use vec2::{DOT, Vec2};
+use weapons::actor_at;
+use x4k_sdk::{Angle, Buttons};
+
+pub const CENTRE: Vec2 = Vec2::dots(192, 128);
+const SLOTS: Slot = 20;
+/// A bullet must come this close to the middle of the ship.
+const SHIP_REACH: Vec2 = Vec2::dots(5, 4);
+const CAPSULE_REACH: Vec2 = Vec2::dots(22, 18);
+/// In the finale, the frames at which the boss blows up, the ship leaves and the stage ends.
+pub const BLOW_UP: u16 = 110;
+const DEPARTURE: u16 = 260;
+const CURTAIN: u16 = 340;
+/// With less energy than this, a boss catches fire and its guns reload sooner.
+const DESPERATE: i16 = 384;
+/// A long boss fight repeats this stretch of time, after which all the scenery is back in place.
+const TIME_LOOP: u16 = 4096;
+const STAGE_BONUS: u32 = 10_000;
+const CAPSULE_BONUS: u32 = 1000;
+const FULL_POWER: u8 = 2;
+
+#[derive(Clone, Copy)]
+pub struct Controls {
+    /// -1, 0 or 1 each way.
+    pub stick: Vec2,
+    pub buttons: Buttons,
+}
+
+/// What is carried from stage to stage.
+#[derive(Clone, Copy, Debug)]
+pub struct Tally {
+    pub score: u32,
+    pub lives: u8,
+    /// The gun's strength: a capsule adds one, and a lost ship takes one away.
+    pub power: u8,
+}
+
+impl Tally {
+    pub const NEW_GAME: Self = Self {
+        score: 0,
+        lives: 3,
+        power: 0,
+    };
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Undecided,
+    Cleared,
+    Lost,
+}
+
+/// Something to be heard, from least to most important.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    Nothing,
+    Shot,
+    Beam,
+    Deflected,
+    Hurt,
+    Volley,
+    Marked,
+    Laser,
+    Exploded,
+    PoweredUp,
+    BlownUp,
+}
+
+/// The part of the world that an actor may disturb while it is borrowed from the rest.
+#[derive(Clone)]
+pub struct Air {
+    /// The most important event of the last step.
+    pub event: Event,
+    pub bullets: Particles,
+    pub sparks: Particles,
+    pub capsules: Particles,
+}
+
+impl Air {
+    fn report(&mut self, event: Event) {
+        if event as u8 > self.event as u8 {
+            self.event = event;
+        }
+    }
+
+    fn spark(&mut self, look: Look, life: u8, position: Vec2) {
+        let drift = Vec2::dots(-1, 0);
+        self.sparks.add(Particle::new(look, life, position, drift));
+    }
+
+    fn explode(&mut self, position: Vec2) {
+        self.spark(Look::Explosion, 15, position);
+        self.report(Event::Exploded);
+    }
+
+    /// The end of a ship or a boss: a ring of `look` flies out, and the bullets vanish.
+    fn blow_up(&mut self, look: Look, position: Vec2) {
+        self.bullets.clear();
+        self.explode(position);
+        for step in 0..10 {
+            let velocity = Vec2::polar(Angle(26 * step), 4 * DOT);
+            self.sparks.add(Particle::new(look, 15, position, velocity));
+        }
+        self.report(Event::BlownUp);
+    }
+}
+
+/// One stage in play.
+#[derive(Clone)]
+pub struct World {
+    stage: &'static Stage,
+    pub tally: Tally,
+    /// Frames since the start, which is also how many dots the terrain has scrolled.
+    pub time: u16,
+    /// Frames since the boss or the last ship was destroyed.
+    pub finale: u16,
+    /// The leader of the last troop to enter.
+    latest: Slot,
+    /// How many more targets the beam may mark before it is released.
+    marks_left: u8,
+    pub ship: Ship,
+    pub actors: [Option<Actor>; SLOTS as usize],
+    pub air: Air,
+    pub shots: Particles,
+    pub lasers: Particles,
+}
+
+impl World {
+    pub fn new(stage: &'static Stage, tally: Tally) -> Self {
+        Self {
+            stage,
+            tally,
+            time: 0,
+            finale: 0,
+            latest: 0,
+            marks_left: 0,
+            ship: Ship::NEW,
+            actors: [const { None }; SLOTS as usize],
+            air: Air {
+                event: Event::Nothing,
+                bullets: Particles::new(),
+                sparks: Particles::new(),
+                capsules: Particles::new(),
+            },
+            shots: Particles::new(),
+            lasers: Particles::new(),
+        }
+    }
+
+    /// Plays one frame.
+    pub fn step(&mut self, controls: Controls) -> Outcome {
+        self.air.event = Event::Nothing;
+        self.time += 1;
+        if self.time == 2 * TIME_LOOP {
+            self.time = TIME_LOOP;
+        }
+        self.air.bullets.advance();
+        self.air.sparks.advance();
+        self.air.capsules.advance();
+        self.shots.advance();
+        self.lasers.advance();
+        self.send_waves();
+
+        let is_alive = self.tally.lives != 0;
+        if is_alive && self.finale > DEPARTURE {
+            self.ship.depart(self.finale - DEPARTURE);
+        } else if is_alive {
+            self.ship.fly(controls.stick);
+        }
+        let boss = self.boss().map(|boss| (boss.energy, boss.position()));
+        match boss {
+            Some((..=0, wreck)) => self.burn(wreck),
+            Some((..DESPERATE, boss)) => self.smoulder(boss),
+            _ => self.move_actors(false),
+        }
+        if self.ship.has_arrived() {
+            self.use_weapons(controls.buttons);
+        }
+        self.land_shots();
+        self.guide_lasers();
+        self.collect_capsules();
+
+        if self.finale != 0 || !is_alive || matches!(boss, Some((..=0, _))) {
+            self.finale += 1;
+        } else if self.ship.shield == 0 && self.is_deadly(self.ship.position) {
+            self.lose_ship();
+        }
+        if self.finale != CURTAIN {
+            Outcome::Undecided
+        } else if is_alive {
+            self.tally.score += STAGE_BONUS;
+            self.tally.lives += 1;
+            Outcome::Cleared
+        } else {
+            Outcome::Lost
+        }
+    }
+
+    /// The boss's head, from when it enters until it has blown up.
+    pub fn boss(&self) -> Option<&Actor> {
+        if self.time < BOSS_TIME {
+            return None;
+        }
+        self.actors[usize::from(self.latest)].as_ref()
+    }
+
+    /// A desperate boss fights on in flames.
+    fn smoulder(&mut self, boss: Vec2) {
+        if self.time.is_multiple_of(32) {
+            self.air.spark(Look::Explosion, 15, boss + self.scatter());
+        }
+        self.move_actors(true);
+    }
+
+    /// A beaten boss hangs still and burns before it blows up.
+    fn burn(&mut self, wreck: Vec2) {
+        self.air.bullets.clear();
+        if self.finale >= BLOW_UP {
+            self.air.blow_up(Look::Explosion, wreck);
+            self.move_actors(false);
+        } else if self.time.is_multiple_of(4) {
+            self.air.explode(wreck + self.scatter());
+        }
+    }
+
+    /// An offset that jumps about a boss's body as time passes.
+    fn scatter(&self) -> Vec2 {
+        let turn = (self.time as u8).wrapping_mul(25);
+        Vec2::polar(Angle(turn), 12 * DOT + 3 * i16::from(turn.wrapping_mul(3)))
+    }
+
+    fn collect_capsules(&mut self) {
+        let is_close =
+            |it: &&mut Particle| it.position.is_within(CAPSULE_REACH, self.ship.position);
+        if let Some(capsule) = self.air.capsules.all_mut().iter_mut().find(is_close) {
+            capsule.spend();
+            self.tally.power = FULL_POWER.min(self.tally.power + 1);
+            self.tally.score += CAPSULE_BONUS;
+            self.air.report(Event::PoweredUp);
+        }
+    }
+
+    fn is_deadly(&self, point: Vec2) -> bool {
+        let is_close = |bullet: &Particle| bullet.position.is_within(SHIP_REACH, point);
+        self.stage.is_solid(point, self.time)
+            || self.air.bullets.all().iter().any(is_close)
+            || actor_at(&self.actors, point).is_some()
+    }
+
+    fn lose_ship(&mut self) {
+        self.air.blow_up(Look::Laser, self.ship.position);
+        self.tally.lives -= 1;
+        self.tally.power = self.tally.power.saturating_sub(1);
+        self.ship = Ship::NEW;
+    }
+}

@@ -1,0 +1,45 @@
+//! Patterns of enemy fire.
+
+use crate::rules::{Gun, Look};
+use x4k_sdk::{Angle, in_assets};
+
+/// One volley of `bullets`, `spread` apart, centred on the ship.
+const fn fan(bullets: u8, spread: u8, speed: i16) -> Gun {
+    Gun {
+        cycle: 150,
+        burst: 1,
+        bullets,
+        direction: Angle(((bullets - 1) * (spread / 2)).wrapping_neg()),
+        is_aimed: true,
+        spread: Angle(spread),
+        spin: 0,
+        speed,
+        look: Look::Pellet,
+    }
+}
+
+/// A long burst from `arms` evenly spaced barrels that turn.
+const fn spiral(arms: u8, spin: i8, burst: u8) -> Gun {
+    Gun {
+        cycle: 240,
+        burst,
+        is_aimed: false,
+        spin: spin as u8,
+        look: Look::Plasma,
+        ..fan(arms, (256 / arms as u16) as u8, 52)
+    }
+}
+
+in_assets! {
+    pub static PARTING_SHOT: Gun = fan(1, 0, 52);
+    pub static BURST: Gun = Gun { look: Look::Plasma, ..fan(8, 32, 48) };
+    pub static SNIPER: Gun = fan(1, 0, 64);
+    pub static REPEATER: Gun = Gun { cycle: 200, burst: 17, ..fan(1, 0, 72) };
+    pub static TRIDENT: Gun = Gun { cycle: 110, burst: 9, ..fan(3, 16, 60) };
+    pub static FEATHERS: Gun = Gun { cycle: 240, burst: 17, ..fan(3, 18, 68) };
+    pub static PINCER: Gun = Gun { cycle: 240, burst: 17, ..fan(2, 12, 84) };
+    pub static SCREAM: Gun = Gun { cycle: 240, burst: 17, look: Look::Plasma, ..fan(7, 14, 56) };
+    pub static BROADSIDE: Gun = Gun { cycle: 200, burst: 17, look: Look::Plasma, ..fan(7, 12, 64) };
+    pub static WHIRL: Gun = spiral(4, 1, 33);
+    pub static MAELSTROM: Gun = spiral(4, -1, 57);
+}

@@ -1,0 +1,161 @@
+//! Shows and sounds the world.
+
+use crate::HIGH_SCORE;
+use crate::art::{self, Scenery};
+use crate::rules::{ALARM_TIME, BLOW_UP, BOSS_TIME, Particles, Vec2, World};
+use x4k_sdk::prelude::*;
+
+/// How long the stage's name stays up.
+const NAME_TIME: u16 = 140;
+const FLASH_TIME: u16 = 32;
+/// When, in the finale, the verdict goes up.
+const VERDICT_TIME: u16 = BLOW_UP + FLASH_TIME;
+const GAUGE_CELLS: i16 = 16;
+const ENERGY_A_CELL: i16 = 64;
+
+const LABELS: Text = text!(
+    "{plain}{shadow black}{ink sky}{at 8 4}1P{at 104 4}HI{at 200 4}▶{ink white}{at 128 4}{07}"
+);
+const SCORE: Text = text!("{plain}{shadow black}{at 32 4}{07}");
+const LIVES: Text = text!("{plain}{shadow black}{at 216 4}{1}");
+const LIT_CELL: Text = text!("{plain}{ink red}{shadow black}{at 248 4}■");
+const DARK_CELL: Text = text!("{plain}{at 248 4} ");
+
+pub fn load(scenery: &Scenery) {
+    screen::clear();
+    for (page, backdrop) in (0..).zip(&scenery.backdrops) {
+        backdrop.picture.load_palette();
+        Page::new(page).draw(backdrop.picture, 0, backdrop.top);
+    }
+    Palette::block(art::DAYLIGHT_PALETTE).tint(Palette::PAGES, Colour::WHITE, 0);
+    Plane::Front.show(scenery.terrain);
+    for sheet in scenery.sheets {
+        sheet.load();
+    }
+    scenery.music.play();
+    screen::fade_in();
+}
+
+pub fn scroll(scenery: &Scenery, time: u16) {
+    Plane::Front.scroll(time as i16, 0);
+    for (page, backdrop) in (0..).zip(&scenery.backdrops) {
+        Page::new(page).scroll((time.wrapping_mul(backdrop.speed) / 8) as i16, 0);
+    }
+}
+
+pub fn show(world: &World, scenery: &Scenery) {
+    scroll(scenery, world.time);
+    put_sprites(world);
+    show_status(world);
+    announce(world, scenery);
+    if let Some(effect) = art::EFFECTS.get((world.air.event as usize).wrapping_sub(1)) {
+        effect.play();
+    }
+}
+
+#[inline(always)]
+pub fn put(position: Vec2, sprite: Sprite) {
+    let Vec2 { x, y } = position.to_dots();
+    sprites::put_centred(x, y, sprite);
+}
+
+/// From front to back. Nothing may hide a bullet.
+fn put_sprites(world: &World) {
+    let flicker = world.time as u8 / 2 % 2;
+    put_particles(&world.air.bullets);
+    let is_alarm = (ALARM_TIME..BOSS_TIME).contains(&world.time) && world.time & 48 != 48;
+    if world.finale > VERDICT_TIME || is_alarm {
+        sprites::put_centred(192, 88, art::BANNER);
+    }
+    let ship = &world.ship;
+    if ship.shield & 2 == 0 {
+        put(ship.position, art::SHIP.sprite((ship.bank + 1) as u8));
+        put(
+            ship.position - Vec2::dots(23, 0),
+            art::EXHAUST.offset(flicker),
+        );
+    }
+    put_particles(&world.air.capsules);
+    put_particles(&world.air.sparks);
+    put_particles(&world.shots);
+    for actor in world.actors.iter().rev().flatten() {
+        if actor.marks != 0 {
+            put(actor.position(), art::MARK.offset(flicker));
+        }
+        if let Some(frames) = actor.warning() {
+            put(actor.position(), art::CHARGE.offset(frames / 8));
+        }
+        (actor.kind().put)(actor);
+    }
+}
+
+fn put_particles(particles: &Particles) {
+    for particle in particles.all() {
+        let animation = &art::ANIMATIONS[particle.look as usize];
+        put(
+            particle.position,
+            animation[usize::from(particle.life % 16)],
+        );
+    }
+}
+
+/// Text is slow to draw, so the figures take turns, on frames when nothing is fired.
+fn show_status(world: &World) {
+    match world.time % 8 {
+        1 => _ = SCORE.show().number(world.tally.score),
+        3 => _ = LIVES.show().number(world.tally.lives.into()),
+        5 => Palette::block(art::TERRAIN_PALETTE).rotate(13, 14),
+        2 | 6 => show_gauge(world),
+        _ => {}
+    }
+}
+
+/// Draws one cell of the boss's energy gauge, a different one each time.
+fn show_gauge(world: &World) {
+    let cell = (world.time / 4) as i16 % GAUGE_CELLS;
+    let is_lit = world
+        .boss()
+        .is_some_and(|boss| boss.energy > cell * ENERGY_A_CELL);
+    let look = if is_lit { LIT_CELL } else { DARK_CELL };
+    look.show_at(8 * cell, 0);
+}
+
+/// The scenery pulses red during the alarm, and flashes white as the boss blows up. Palettes
+/// change at once, so this belongs at the very start of a frame.
+pub fn light(world: &World) {
+    let alarm = world.time.wrapping_sub(ALARM_TIME);
+    let flash = world.finale.wrapping_sub(BLOW_UP);
+    let (colour, sixteenths) = if alarm <= BOSS_TIME - ALARM_TIME {
+        (Colour::hex(0xd0_0010), 8 - (alarm / 4 % 16).abs_diff(8))
+    } else if flash <= FLASH_TIME && world.tally.lives != 0 {
+        (Colour::WHITE, (FLASH_TIME - flash) / 2)
+    } else {
+        return;
+    };
+    Palette::PAGES.tint(
+        Palette::block(art::DAYLIGHT_PALETTE),
+        colour,
+        sixteenths as u8,
+    );
+}
+
+fn announce(world: &World, scenery: &Scenery) {
+    if world.time == 1 {
+        LABELS.show().number(HIGH_SCORE.get());
+        scenery.name.show();
+    } else if world.time == NAME_TIME {
+        scenery.name.erase();
+        art::WARNING.load();
+    } else if world.time == ALARM_TIME && world.finale == 0 {
+        art::BOSS_MUSIC.play();
+    }
+    let (verdict, music) = match world.tally.lives {
+        0 => (art::GAME_OVER, art::DEFEAT_MUSIC),
+        _ => (art::CLEARED, art::VICTORY_MUSIC),
+    };
+    if world.finale == 1 {
+        music.play();
+    } else if world.finale == VERDICT_TIME {
+        verdict.load();
+    }
+}

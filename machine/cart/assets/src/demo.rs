@@ -1,7 +1,7 @@
 //! `demo!`: lines of a frame count and buttons, to pairs of bytes.
 
 use crate::expansion::byte_string;
-use crate::{Error, Expansion};
+use crate::{Error, Expansion, text_file};
 use x4k_sdk::Buttons;
 
 const BUTTONS: [(&str, Buttons); 8] = [
@@ -17,12 +17,16 @@ const BUTTONS: [(&str, Buttons); 8] = [
 
 pub(crate) fn expand(path: &str, file: &[u8]) -> Result<Expansion, Error> {
     let mut bytes = Vec::new();
-    let text = String::from_utf8_lossy(file).replace("\r\n", "\n");
-    let lines = text.trim_start_matches('\u{FEFF}').split(['\n', '\r']);
-    for (index, line) in lines.enumerate() {
+    for (index, line) in text_file::decode(file).lines().enumerate() {
         compile_line(line, &mut bytes)
             .map_err(|problem| Error::in_file(&format!("{path}:{}", index + 1), problem))?;
         crate::check_size(path, bytes.len())?;
+    }
+    if bytes.is_empty() {
+        return Err(Error::in_file(
+            path,
+            "it has no frames; write lines such as `30 right a`",
+        ));
     }
     bytes.extend([0, 0]);
     let bytes = byte_string(&bytes);

@@ -16,11 +16,9 @@ pub struct Scanner {
 
 impl Scanner {
     pub fn new(bytes: &[u8]) -> Result<Self, Error> {
-        let text = decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
+        let text = crate::text_file::decode(bytes);
         // Human68k's editors end a file with Ctrl-Z.
-        let text = text
-            .trim_start_matches('\u{FEFF}')
-            .trim_end_matches('\u{1A}');
+        let text = text.trim_end_matches('\u{1A}');
         let mut characters = Vec::new();
         let mut open_comment = None;
         for (line, text) in (1..).zip(text.to_ascii_lowercase().split('\n')) {
@@ -164,16 +162,4 @@ impl Scanner {
                 place.error(format!("{what} must be a number from {low} to {high}"))
             })
     }
-}
-
-/// Only comments may hold more than ASCII, so their encoding need not be known: no byte of a
-/// Shift_JIS or UTF-8 character can be mistaken for the end of one.
-fn decode(bytes: &[u8]) -> String {
-    let unit: fn([u8; 2]) -> u16 = match bytes {
-        [0xFF, 0xFE, ..] => u16::from_le_bytes,
-        [0xFE, 0xFF, ..] => u16::from_be_bytes,
-        _ => return String::from_utf8_lossy(bytes).into_owned(),
-    };
-    let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-    String::from_utf16_lossy(&units)
 }

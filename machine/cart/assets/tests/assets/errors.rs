@@ -123,6 +123,7 @@ fn each_mistake_has_its_own_message() {
         let message = refusal(name, options, file);
         assert!(message.contains(expected), "{message}");
     }
+    assert!(refusal("demo", "", b"# nothing").contains("has no frames"));
     assert!(refusal("data", "", &vec![0; (2 << 20) + 1]).contains("the asset bank holds"));
 }
 

@@ -85,6 +85,11 @@ fn a_demo_reads_alike_however_it_was_saved() {
     for file in [
         &b"300\n2 right a\n"[..],
         b"\xef\xbb\xbf300 # \x83\x65\x83\x58\x83\x67\r\n\r\n\t2\tRIGHT  A",
+        &Vec::from_iter(
+            "\u{FEFF}300\r\n2 right a"
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes),
+        ),
         b"300\r0 b\r2 a right\r",
     ] {
         assert_eq!(convert("demo", "", file), expected);

@@ -83,7 +83,9 @@ fn two_planes_of_small_cells() {
         Plane::Front.put(66, -64, Tile::new(99).offset(1).flip_x(true).flip_y(true));
         Plane::Front.draw(WALL, 4, 0);
         trace(Plane::Front.get(1, 1).number().into());
-        trace((Plane::Front.get(0, 0) == Tile::new(104).palette(5)).into());
+        trace((Plane::Front.get(0, 0) == SHEET.tile(1)).into());
+        Plane::Front.put(40, 40, SHEET.tile(1).palette(9));
+        trace((Plane::Front.get(40, 40) == SHEET.tile(1).palette(9)).into());
         trace((WALL.tile_at(-1, 3) == Plane::Front.get(6, 1)).into());
         look();
         Plane::Front.clear();
@@ -97,7 +99,7 @@ fn two_planes_of_small_cells() {
     );
     let mut console = Console::new(cartridge);
     let back = |x: usize, y: usize| colour(wall((x + 3) % 24, y % 16));
-    assert_eq!(look(&mut console), [107, 1, 1]);
+    assert_eq!(look(&mut console), [107, 1, 1, 1]);
     assert_picture(&console, "both", (256, 256), |x, y| match (x, y) {
         (0..16, 0..16) => colour(sheet(16 + x, y)),
         (16..24, 0..8) => colour(sheet(23 - x, 7 - y)),

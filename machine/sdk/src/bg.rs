@@ -79,7 +79,7 @@ impl Map {
         calls::load_patterns(self.0);
     }
 
-    /// The tile of one cell. The map repeats beyond its edges.
+    /// The tile of one cell of a loaded map. The map repeats beyond its edges.
     pub fn tile_at(self, column: i16, row: i16) -> Tile {
         Tile(calls::map_tile(self.0, column, row))
     }
@@ -101,7 +101,7 @@ impl Plane {
         calls::put_tile(self as u8, column, row, tile.0);
     }
 
-    /// Reads one cell. The tile names the palette block that it is shown in.
+    /// Reads one cell. The tile names a palette block only if that is not its pattern's own.
     pub fn get(self, column: i16, row: i16) -> Tile {
         Tile(calls::get_tile(self as u8, column, row))
     }

@@ -98,11 +98,11 @@ pub fn put_tile(plane: u8, column: i16, row: i16, tile: u16) {
 
 #[cfg_attr(target_arch = "m68k", export(22))]
 pub fn get_tile(plane: u8, column: i16, row: i16) -> u16 {
-    match Cells::open(plane) {
+    patterns::without_own_block(match Cells::open(plane) {
         // SAFETY: the address wraps within the plane.
         Some(cells) => unsafe { cells.address(column, row).read_volatile() },
         None => 0,
-    }
+    })
 }
 
 #[inline(always)]
@@ -205,5 +205,5 @@ pub fn map_tile(map: &PatternSet, column: i16, row: i16) -> u16 {
     };
     let tiles = row_of(map, wrap(row, map.rows));
     // SAFETY: the row and column are within the map.
-    unsafe { *tiles.offset(wrap(column, map.columns) as isize) }
+    patterns::without_own_block(unsafe { *tiles.offset(wrap(column, map.columns) as isize) })
 }

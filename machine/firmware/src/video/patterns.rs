@@ -63,6 +63,16 @@ pub(super) fn with_own_block(tile: u16) -> u16 {
     }
 }
 
+/// The reverse, so that a tile that is read back equals the one that was put.
+pub(super) fn without_own_block(tile: u16) -> u16 {
+    let bare = tile & !PALETTE_FIELD;
+    if with_own_block(bare) == tile {
+        bare
+    } else {
+        tile
+    }
+}
+
 #[cfg_attr(target_arch = "m68k", export(19))]
 pub fn load_patterns(set: &PatternSet) {
     let first = set.words_at(set.colours_start()) as *const Colour;

@@ -117,3 +117,15 @@ fn a_constant_table_is_stored_once_and_never_copied() {
             .any(|inst| matches!(inst.op, Op::Copy { .. }))
     );
 }
+
+#[test]
+fn an_array_of_none_is_one_fill() {
+    let source = "pub fn main() { let mut slots: [Option<[u16; 20]>; 20] = [None; 20]; }";
+    let module = lowered(source).unwrap();
+    let main = &module.functions[module.entry.unwrap()];
+    let ops = main.insts.values().map(|inst| &inst.op);
+    let writes: Vec<_> = ops
+        .filter(|op| matches!(op, Op::Store { .. } | Op::Fill { .. }))
+        .collect();
+    assert!(matches!(writes[..], [Op::Fill { .. }]), "{writes:?}");
+}

@@ -134,6 +134,7 @@ pub fn wrappers() {
     show([seed; 3].into_iter().sum::<Wrapping<u16>>().0);
     let mut health = Saturating(vary(250u8));
     health += 10;
+    show((Saturating(vary(i8::MIN)) / Saturating(-1)).0);
     show((health.0, (health - Saturating(255) - Saturating(1)).0));
     for value in vary([0, 9]) {
         let count = NonZeroU8::new(value);

@@ -119,3 +119,14 @@ pub fn shared_variables() {
     unsafe { *pointer.as_mut() += 1 };
     show((value, ptr::NonNull::<u8>::new(ptr::null_mut()).is_none()));
 }
+
+pub fn views_of_one_array() {
+    let mut bytes = vary([0u8, 1, 2, 3, 4, 5, 6]);
+    let first = bytes.as_mut_ptr();
+    unsafe { ptr::swap(first.cast::<[u8; 6]>(), first.add(1).cast()) };
+    let cells = Cell::from_mut(&mut bytes).as_array_of_cells();
+    cells[0].swap(&cells[6]);
+    show(<[u8; 2]>::try_from(&mut bytes[5..]).ok());
+    show(unsafe { bytes.split_at_unchecked(2) });
+    show(Ok::<_, ()>(&mut bytes[1]).copied());
+}

@@ -231,3 +231,11 @@ impl<'a, T, const N: usize> TryFrom<&'a mut [T]> for &'a mut [T; N] {
         whole::<T, N>(slice)
     }
 }
+
+impl<T: Copy, const N: usize> TryFrom<&mut [T]> for [T; N] {
+    type Error = TryFromSliceError;
+
+    fn try_from(slice: &mut [T]) -> Result<Self, TryFromSliceError> {
+        whole::<T, N>(slice).map(|array| *array)
+    }
+}

@@ -147,3 +147,9 @@ impl<T> Default for OnceCell<T> {
         Self::new()
     }
 }
+
+impl<T, const N: usize> Cell<[T; N]> {
+    pub const fn as_array_of_cells(&self) -> &[Cell<T>; N] {
+        unsafe { mem::transmute(self) }
+    }
+}

@@ -169,7 +169,7 @@ macro_rules! narrows_char {
     )*};
 }
 
-narrows_char!(u8, u16);
+narrows_char!(u8, u16, usize);
 
 macro_rules! ascii {
     ($name:ident, $code:ident) => {

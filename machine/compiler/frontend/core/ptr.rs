@@ -79,7 +79,8 @@ pub const unsafe fn replace<T>(place: *mut T, value: T) -> T {
 }
 
 pub const unsafe fn swap<T>(a: *mut T, b: *mut T) {
-    unsafe { crate::mem::swap(&mut *a, &mut *b) }
+    // The two may overlap, so both are read first.
+    unsafe { (*a, *b) = (*b, *a) }
 }
 
 /// Copies from the first element up, so [`copy`] also uses it to move elements down.

@@ -179,18 +179,25 @@ impl<T, E> Result<T, E> {
     }
 }
 
-impl<T, E> Result<&T, E> {
-    pub fn copied(self) -> Result<T, E> {
-        self.map(|value| *value)
-    }
+macro_rules! copy_ok_referent {
+    ($reference:ty) => {
+        impl<T, E> Result<$reference, E> {
+            pub fn copied(self) -> Result<T, E> {
+                self.map(|value| *value)
+            }
 
-    pub fn cloned(self) -> Result<T, E>
-    where
-        T: Clone,
-    {
-        self.map(T::clone)
-    }
+            pub fn cloned(self) -> Result<T, E>
+            where
+                T: Clone,
+            {
+                self.map(|value| T::clone(value))
+            }
+        }
+    };
 }
+
+copy_ok_referent!(&T);
+copy_ok_referent!(&mut T);
 
 impl<T, E> Result<Option<T>, E> {
     pub const fn transpose(self) -> Option<Result<T, E>> {

@@ -164,6 +164,11 @@ impl<T> [T] {
         Some((&*part(self, 0, self.len() - N), last))
     }
 
+    pub const unsafe fn split_at_unchecked(&self, middle: usize) -> (&[T], &[T]) {
+        let (front, back) = halves(self, middle);
+        (&*front, &*back)
+    }
+
     pub const fn as_ptr_range(&self) -> Range<*const T> {
         let end: *const T = item(self, self.len());
         self.as_ptr()..end
@@ -194,7 +199,7 @@ impl<T> [T] {
         let mut high = intrinsics::element(low, self.len());
         for _ in 0..self.len() / 2 {
             high = intrinsics::element(high, usize::MAX);
-            unsafe { ptr::swap(low, high) };
+            unsafe { mem::swap(&mut *low, &mut *high) };
             low = intrinsics::element(low, 1);
         }
     }

@@ -20,6 +20,7 @@ pub trait Edges: Integer {
     fn saturated_add(self, other: Self) -> Self;
     fn saturated_sub(self, other: Self) -> Self;
     fn saturated_mul(self, other: Self) -> Self;
+    fn saturated_div(self, other: Self) -> Self;
 }
 
 macro_rules! edges {
@@ -30,6 +31,7 @@ macro_rules! edges {
             fn saturated_add(self, other: Self) -> Self { self.saturating_add(other) }
             fn saturated_sub(self, other: Self) -> Self { self.saturating_sub(other) }
             fn saturated_mul(self, other: Self) -> Self { self.saturating_mul(other) }
+            fn saturated_div(self, other: Self) -> Self { self.saturating_div(other) }
         }
     )*};
 }
@@ -126,6 +128,14 @@ wrapper_operator!(
     MulAssign,
     mul_assign,
     Edges::saturated_mul
+);
+wrapper_operator!(
+    Saturating,
+    Div,
+    div,
+    DivAssign,
+    div_assign,
+    Edges::saturated_div
 );
 
 macro_rules! wrapping_shift {

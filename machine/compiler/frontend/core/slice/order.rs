@@ -51,7 +51,7 @@ impl<T> [T] {
                 if !unsafe { is_less(&*place, &*before) } {
                     break;
                 }
-                unsafe { crate::ptr::swap(place, before) };
+                unsafe { crate::mem::swap(&mut *place, &mut *before) };
                 place = before;
             }
         }

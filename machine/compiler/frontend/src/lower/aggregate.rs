@@ -13,7 +13,7 @@ use super::layout::{Leaf, MAX_LEAVES, array_length, element_of};
 use super::place::{Access, Address, Location, Place};
 use crate::diagnostics::Result;
 use crate::tree::{ExprId, ExprKind};
-use crate::ty::Ty;
+use crate::ty::{IntTy, Ty};
 
 /// The most bytes of a constant or a repeated element that are listed scalar by scalar.
 const MAX_LISTED_BYTES: u32 = 4096;
@@ -49,7 +49,7 @@ impl Lowering<'_, '_, '_> {
         Ok(self.finish_parts(parts, ty)?)
     }
 
-    /// Builds a tuple or a closure from the values of its fields.
+    /// Builds a closure from the values of its fields.
     pub fn record(
         &mut self,
         ty: Ty,
@@ -220,10 +220,7 @@ impl Lowering<'_, '_, '_> {
         }
         let repeated = if let Some(byte) = byte {
             let byte = self.builder.constant(Type::I8, byte.into());
-            Bulk::Repeat(
-                Place::values(Ty::int(crate::ty::IntTy::U8), vec![byte]),
-                size,
-            )
+            Bulk::Repeat(Place::values(Ty::int(IntTy::U8), vec![byte]), size)
         } else if layout.is_in_memory() {
             let address = self.temporary(&layout);
             self.write_parts(element, address)?;

@@ -15,7 +15,7 @@ use super::place::{Address, Location, Place};
 use super::uses::Facts;
 use crate::diagnostics::Result;
 use crate::sources::Span;
-use crate::tree::{ExprId, ExprKind, LabelId, LocalId};
+use crate::tree::{Body, ExprId, ExprKind, LabelId, LocalId};
 use crate::ty::Ty;
 
 /// Where a `break` or `return` goes, and where its value does if that lives in memory.
@@ -231,7 +231,7 @@ impl<'c, 'a, 'host> Lowering<'c, 'a, 'host> {
             .then_some(local)
     }
 
-    pub fn body(&self) -> Rc<crate::tree::Body> {
+    pub fn body(&self) -> Rc<Body> {
         self.frame.facts.body.clone()
     }
 

@@ -7,9 +7,9 @@ use super::body::Lowering;
 use super::builder::{Flow, Scalars};
 use super::for_loop::ForLoop;
 use super::layout::{array_length, int_of, int_type};
-use super::place::{Access, Address, Location, Place, is_place};
+use super::place::{Access, Address, Location, is_place};
 use crate::diagnostics::Result;
-use crate::tree::{ClosureId, ExprId, ExprKind};
+use crate::tree::{ClosureId, ExprId, ExprKind, LocalId};
 use crate::ty::{Mutability, Ty};
 
 impl Lowering<'_, '_, '_> {
@@ -233,12 +233,12 @@ impl Lowering<'_, '_, '_> {
     }
 
     fn address_to_write(&mut self, target: ExprId) -> Flow<Address> {
-        let place: Place = self.place(target, Access::Write)?;
+        let place = self.place(target, Access::Write)?;
         Ok(self.address(&place)?)
     }
 
     /// The local that a place is, or is a field of.
-    pub fn root_local(&self, place: ExprId) -> Option<crate::tree::LocalId> {
+    pub fn root_local(&self, place: ExprId) -> Option<LocalId> {
         match self.frame.facts.body.exprs[place].kind {
             ExprKind::Local(local) => Some(local),
             ExprKind::Field(base, _) => self.root_local(base),

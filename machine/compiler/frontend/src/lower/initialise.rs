@@ -20,6 +20,8 @@ const CALL_COST: u32 = 40;
 
 /// A fill or copy runs across no wider a gap.
 const MAX_GAP: u32 = 16;
+/// The same between equal bytes, such as the tags in an array of `None`.
+const MAX_GAP_IN_RUN: u32 = 256;
 /// Fewer scalars are not copied, which leaves them easy to keep in registers.
 const MIN_COPIED_LEAVES: usize = 7;
 
@@ -124,7 +126,8 @@ fn plan<'a>(leaves: &'a [KnownLeaf], written: &[Range<u32>]) -> Vec<Write<'a>> {
     written_starts.sort_unstable();
     let are_near = |a: &KnownLeaf, b: &KnownLeaf| {
         let next_written = written_starts.partition_point(|&start| start < a.leaf.end());
-        b.leaf.offset - a.leaf.end() <= MAX_GAP
+        let is_run = a.byte().is_some() && a.byte() == b.byte();
+        b.leaf.offset - a.leaf.end() <= if is_run { MAX_GAP_IN_RUN } else { MAX_GAP }
             && written_starts
                 .get(next_written)
                 .is_none_or(|&start| start >= b.leaf.offset)

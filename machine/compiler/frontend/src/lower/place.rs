@@ -5,7 +5,7 @@ use x4k_ir::{BinaryOp, Condition, Op, Symbol, Type, Value};
 use super::body::Lowering;
 use super::builder::{Flow, Scalars};
 use super::captures::{self, Step};
-use super::layout::{Layout, Tag, array_length, element_of, int_type};
+use super::layout::{Layout, Leaf, Tag, array_length, element_of, int_type};
 use crate::diagnostics::{Reported, Result};
 use crate::tree::{ExprId, ExprKind, LocalId};
 use crate::ty::{IntTy, Mutability, Ty};
@@ -224,8 +224,8 @@ impl Lowering<'_, '_, '_> {
         let Location::Values(values) = &base.at else {
             return Ok(Place::memory(ty, self.address(base)?.plus(offset)));
         };
-        let (whole, size) = (self.layout(base.ty)?, self.layout(ty)?);
-        let value_at = |leaf: &super::layout::Leaf| {
+        let (whole, part) = (self.layout(base.ty)?, self.layout(ty)?);
+        let value_at = |leaf: &Leaf| {
             let index = whole.leaves().binary_search(&leaf.moved(offset));
             index
                 .map(|index| values[index])
@@ -233,7 +233,7 @@ impl Lowering<'_, '_, '_> {
         };
         Ok(Place::values(
             ty,
-            size.leaves().iter().map(value_at).collect::<Result<_>>()?,
+            part.leaves().iter().map(value_at).collect::<Result<_>>()?,
         ))
     }
 

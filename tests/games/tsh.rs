@@ -92,7 +92,7 @@ fn play_stage(
             "a frame was dropped at {}",
             world.time
         );
-        if world.ship.shield == 0 {
+        if world.ship.shield == 0 && world.finale == 0 {
             assert_eq!(
                 ship(console),
                 Some(world.ship.position.to_dots()),

@@ -17,6 +17,7 @@ const WEAPONS: Patterns = patterns!("assets/weapons.png", "at 7, palette 1");
 const BULLETS: Patterns = patterns!("assets/bullets.png", "at 17, palette 2");
 const SPARKS: Patterns = patterns!("assets/sparks.png", "at 25, palette 3");
 const FIRE: Patterns = patterns!("assets/explosion.png", "at 29, palette 3, frame 32x32");
+const BEAM: Patterns = patterns!("assets/beam.png", "at 53, palette 1, frame 48x16");
 const DARTS: Patterns = patterns!("assets/dart.png", "at 57, palette 4, frame 32x16");
 const SMALL: Patterns = patterns!("assets/small.png", "at 63, palette 4");
 const MEDIUM: Patterns = patterns!("assets/medium.png", "at 76, palette 4, frame 32x32");
@@ -99,30 +100,31 @@ const fn animation(sheet: Patterns, frames: [u8; 8]) -> Animation {
 const NO_TERRAIN: Map = map!("assets/title/blank.png", "at 165, palette 8");
 
 in_assets! {
-    pub static SHEETS: [Patterns; 10] = [SHIP, WEAPONS, BULLETS, SPARKS, FIRE, DARTS, SMALL, MEDIUM, LARGE, EXTRAS];
+    pub static SHEETS: [Patterns; 11] = [SHIP, WEAPONS, BULLETS, SPARKS, FIRE, BEAM, DARTS, SMALL, MEDIUM, LARGE, EXTRAS];
 
     /// In the order of [`Look`](crate::rules::Look).
     pub static ANIMATIONS: [Animation; 11] = [
-        animation(EXTRAS, [0; 8]),
-        animation(WEAPONS, [2; 8]),
-        animation(EXTRAS, [1; 8]),
         animation(WEAPONS, [3; 8]),
+        animation(WEAPONS, [2; 8]),
+        animation(EXTRAS, [0; 8]),
+        animation(BEAM, [0; 8]),
         animation(WEAPONS, [7, 6, 5, 4, 4, 4, 4, 4]),
         animation(SPARKS, [3, 2, 1, 0, 0, 0, 0, 0]),
-        animation(FIRE, [6, 5, 4, 3, 2, 2, 1, 0]),
+        animation(FIRE, [5, 5, 4, 3, 2, 2, 1, 0]),
         animation(BULLETS, [0, 0, 1, 1, 0, 0, 1, 1]),
         animation(BULLETS, [2, 2, 3, 3, 2, 2, 3, 3]),
-        animation(EXTRAS, [2, 2, 2, 2, 3, 3, 3, 3]),
-        animation(EXTRAS, [4; 8]),
+        animation(EXTRAS, [1, 1, 1, 1, 2, 2, 2, 2]),
+        animation(EXTRAS, [3; 8]),
     ];
 
-    /// In the order of [`Event`](crate::rules::Event), from its second.
+    /// In the order of [`Event`](crate::rules::Event), from its second. The commonest share a
+    /// voice, because changing one takes the driver dozens of slow writes.
     pub static EFFECTS: [Effect; 10] = [
         mml!("@zap v9 o5 c32", "in assets"),
-        mml!("@sine v9 o6 s200 e32", "in assets"),
+        mml!("@zap v8 o6 s200 e32", "in assets"),
         mml!("@chime v10 o7 c32", "in assets"),
-        mml!("@hit v10 o5 c32", "in assets"),
-        mml!("@pop v11 o3 g16", "in assets"),
+        mml!("@zap v11 o3 e32", "in assets"),
+        mml!("@zap v11 o4 c16", "in assets"),
         mml!("@blip v13 o6 l64 a>e", "in assets"),
         mml!("@laser v12 o4 g8", "in assets"),
         mml!("@boom v14 o4 e4", "in assets"),

@@ -29,8 +29,11 @@ const ENDING: Text = text!(
     "{plain}{shadow black}{centre}{at 192 32}{scale 2}{ink yellow}MISSION COMPLETE\
      {scale 1}{at 192 64}{ink white}THE HEART OF THE SWARM IS STILL.\nTHE LAST SHIP TURNS FOR HOME,\n\
      AND THE SUN COMES UP TO MEET IT.\
-     {at 192 200}{large}{ink white}SCORE {07}{small}{at 192 228}{ink sky}THANK YOU FOR PLAYING"
+     {ink navy}{at 0 216}{fill 384 40}{paper navy}\
+     {at 192 220}{large}{ink white}SCORE {07}{small}{at 192 242}{ink sky}THANK YOU FOR PLAYING"
 );
+const DEMO_NOTICE: Text =
+    text!("{plain}{at 192 28}{centre}{shadow black}{ink yellow}DEMONSTRATION");
 const PAUSE: Text = text!("{at 192 120}{centre}{scale 2}{shadow black}PAUSE");
 
 pub fn main() {
@@ -60,11 +63,15 @@ fn play(is_demo: bool) {
     let mut tally = Tally::NEW_GAME;
     for (stage, scenery) in stages::STAGES.iter().zip(&art::STAGES) {
         let mut world = World::new(stage, tally);
-        view::load(scenery);
+        let mut shown_score = tally.score;
+        view::prepare_stage(scenery, shown_score, HIGH_SCORE.get());
+        if is_demo {
+            DEMO_NOTICE.show();
+        }
         let outcome = loop {
             view::light(&world);
             let outcome = world.step(read_controls());
-            view::show(&world, scenery);
+            view::show(&world, scenery, &mut shown_score);
             frame::present();
             frame::pause_on_start(PAUSE);
             if is_demo && !pad::demo_playing() {

@@ -1,25 +1,27 @@
 //! Shows and sounds the world.
 
-use crate::HIGH_SCORE;
 use crate::art::{self, Scenery};
 use crate::rules::{ALARM_TIME, BLOW_UP, BOSS_TIME, Particles, Vec2, World};
 use x4k_sdk::prelude::*;
 
 /// How long the stage's name stays up.
-const NAME_TIME: u16 = 140;
+const NAME_TIME: u16 = 135;
 const FLASH_TIME: u16 = 32;
 /// When, in the finale, the verdict goes up.
 const VERDICT_TIME: u16 = BLOW_UP + FLASH_TIME;
 const GAUGE_CELLS: i16 = 16;
 const ENERGY_A_CELL: i16 = 64;
 
-const LABELS: Text = text!(
-    "{plain}{shadow black}{ink sky}{at 8 4}1P{at 104 4}HI{at 200 4}▶{ink white}{at 128 4}{07}"
+const STATUS_BAR: Text = text!(
+    "{plain}{ink black}{at 0 0}{fill 384 14}{ink navy}{at 0 14}{fill 384 1}{paper black}\
+     {ink sky}{at 8 3}1P{at 104 3}HI{at 200 3}▶{ink white}{at 32 3}{07}{at 128 3}{07}"
 );
-const SCORE: Text = text!("{plain}{shadow black}{at 32 4}{07}");
-const LIVES: Text = text!("{plain}{shadow black}{at 216 4}{1}");
-const LIT_CELL: Text = text!("{plain}{ink red}{shadow black}{at 248 4}■");
-const DARK_CELL: Text = text!("{plain}{at 248 4} ");
+/// One rectangle is erased much sooner than a line of letters.
+const NO_NAME: Text = text!("{at 80 96}{erase 224 17}");
+const SCORE: Text = text!("{plain}{paper black}{at 32 3}{07}");
+const LIVES: Text = text!("{plain}{paper black}{at 216 3}{1}");
+const LIT_CELL: Text = text!("{plain}{paper black}{ink red}{at 248 3}■");
+const DARK_CELL: Text = text!("{plain}{paper black}{ink navy}{at 248 3}■");
 
 pub fn load(scenery: &Scenery) {
     screen::clear();
@@ -36,6 +38,14 @@ pub fn load(scenery: &Scenery) {
     screen::fade_in();
 }
 
+/// Everything that takes too long to draw once the stage is under way.
+pub fn prepare_stage(scenery: &Scenery, score: u32, high_score: u32) {
+    load(scenery);
+    art::WARNING.load();
+    scenery.name.show();
+    STATUS_BAR.show().number(score).number(high_score);
+}
+
 pub fn scroll(scenery: &Scenery, time: u16) {
     Plane::Front.scroll(time as i16, 0);
     for (page, backdrop) in (0..).zip(&scenery.backdrops) {
@@ -43,11 +53,11 @@ pub fn scroll(scenery: &Scenery, time: u16) {
     }
 }
 
-pub fn show(world: &World, scenery: &Scenery) {
+pub fn show(world: &World, scenery: &Scenery, shown_score: &mut u32) {
     scroll(scenery, world.time);
     put_sprites(world);
-    show_status(world);
-    announce(world, scenery);
+    show_status(world, shown_score);
+    announce(world);
     if let Some(effect) = art::EFFECTS.get((world.air.event as usize).wrapping_sub(1)) {
         effect.play();
     }
@@ -63,12 +73,14 @@ pub fn put(position: Vec2, sprite: Sprite) {
 fn put_sprites(world: &World) {
     let flicker = world.time as u8 / 2 % 2;
     put_particles(&world.air.bullets);
-    let is_alarm = (ALARM_TIME..BOSS_TIME).contains(&world.time) && world.time & 48 != 48;
-    if world.finale > VERDICT_TIME || is_alarm {
+    let is_blinking_on = world.time % 64 < 48;
+    let is_alarm = (ALARM_TIME..BOSS_TIME).contains(&world.time);
+    if world.finale > VERDICT_TIME || (is_alarm && is_blinking_on) {
         sprites::put_centred(192, 88, art::BANNER);
     }
     let ship = &world.ship;
-    if ship.shield & 2 == 0 {
+    // It flickers while it is shielded.
+    if ship.shield % 4 < 2 {
         put(ship.position, art::SHIP.sprite((ship.bank + 1) as u8));
         put(
             ship.position - Vec2::dots(23, 0),
@@ -100,9 +112,12 @@ fn put_particles(particles: &Particles) {
 }
 
 /// Text is slow to draw, so the figures take turns, on frames when nothing is fired.
-fn show_status(world: &World) {
+fn show_status(world: &World, shown_score: &mut u32) {
     match world.time % 8 {
-        1 => _ = SCORE.show().number(world.tally.score),
+        1 if *shown_score != world.tally.score => {
+            *shown_score = world.tally.score;
+            SCORE.show().number(*shown_score);
+        }
         3 => _ = LIVES.show().number(world.tally.lives.into()),
         5 => Palette::block(art::TERRAIN_PALETTE).rotate(13, 14),
         2 | 6 => show_gauge(world),
@@ -139,13 +154,9 @@ pub fn light(world: &World) {
     );
 }
 
-fn announce(world: &World, scenery: &Scenery) {
-    if world.time == 1 {
-        LABELS.show().number(HIGH_SCORE.get());
-        scenery.name.show();
-    } else if world.time == NAME_TIME {
-        scenery.name.erase();
-        art::WARNING.load();
+fn announce(world: &World) {
+    if world.time == NAME_TIME {
+        NO_NAME.show();
     } else if world.time == ALARM_TIME && world.finale == 0 {
         art::BOSS_MUSIC.play();
     }

@@ -34,6 +34,13 @@ pub struct Kind {
 /// A place in the world's list of actors.
 pub type Slot = u8;
 
+/// An enemy, or one part of a large one. Not even a `hit`, which may change it, can steer it:
+///
+/// ```compile_fail,E0616
+/// fn stop_dead(actor: &mut tsh::rules::Actor) {
+///     actor.velocity = tsh::rules::Vec2::ZERO;
+/// }
+/// ```
 #[derive(Clone)]
 pub struct Actor {
     position: Vec2,

@@ -1,7 +1,8 @@
 //! How enemies enter, move, fire and die.
 
 use super::{
-    Actor, Air, BEAT, CENTRE, Event, Gun, Look, Particle, SLOTS, Slot, Troop, Vec2, World,
+    Actor, Air, BEAT, BOSS_TIME, CENTRE, Event, Gun, Look, Particle, SLOTS, Slot, Troop, Vec2,
+    World,
 };
 
 /// Actors are forgotten once they leave this box, which has room at the right for a boss to enter.
@@ -14,7 +15,7 @@ const CAPSULE_DRIFT: Vec2 = Vec2::new(-48, 0);
 
 impl World {
     pub(super) fn send_waves(&mut self) {
-        if !self.time.is_multiple_of(BEAT) {
+        if !self.time.is_multiple_of(BEAT) || self.time > BOSS_TIME {
             return;
         }
         for wave in self.stage.waves {

@@ -2,8 +2,9 @@
 
 use super::{CENTRE, Slot, Vec2};
 
-/// Particles end once they are this far from the centre of the screen.
-const RANGE: Vec2 = Vec2::dots(198, 152);
+/// Particles end once they are this far from the centre of the screen. There is room above
+/// and below for lasers to turn.
+const RANGE: Vec2 = Vec2::dots(198, 176);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Look {

@@ -258,7 +258,7 @@ fn the_beam_marks_without_harm_and_then_lasers_curve_to_the_marks() {
     assert_eq!(actor(&world, 0).marks, MOST_MARKS);
     assert_eq!(actor(&world, 0).energy, kinds::CRUISER.energy);
 
-    world.ship.position.y = 220 * DOT;
+    world.ship.position.y = 244 * DOT;
     for _ in 0..90 {
         let before = world.lasers.clone();
         world.ship.shield = 2;

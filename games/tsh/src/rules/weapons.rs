@@ -9,7 +9,7 @@ const SHOT_VELOCITY: Vec2 = Vec2::dots(14, 0);
 const SHOT_LIFE: u8 = 19;
 pub(super) const MOST_MARKS: u8 = 5;
 const LASER_SPEED: i16 = 7 * DOT;
-const LASER_ACCELERATION: i16 = 22;
+const LASER_ACCELERATION: i16 = 20;
 const LASER_LIFE: u8 = 127;
 const TRAIL_LIFE: u8 = 4;
 
@@ -55,13 +55,13 @@ impl World {
                 && actor.marks != 0
             {
                 actor.marks -= 1;
-                // They leave above and below the ship in turn.
+                // They leave above and below the ship in turn, each in a tighter curve.
                 let side = if self.time.is_multiple_of(2 * INTERVAL) {
                     -1
                 } else {
                     1
                 };
-                let velocity = Vec2::new(-DOT, side * LASER_SPEED);
+                let velocity = Vec2::new(-DOT, side * (13 + i16::from(actor.marks)) * (DOT / 2));
                 self.lasers.add(Particle {
                     target,
                     ..Particle::new(Look::Laser, LASER_LIFE, self.ship.position, velocity)
@@ -107,7 +107,9 @@ impl World {
             let Some(target) = &self.actors[usize::from(laser.target)] else {
                 continue;
             };
-            let wanted = ((target.position() - laser.position) >> 2).limit(LASER_SPEED);
+            let way = target.position() - laser.position;
+            let frames = way.x.abs().max(way.y.abs()) / LASER_SPEED + 1;
+            let wanted = Vec2::new(way.x / frames, way.y / frames);
             laser.velocity += (wanted - laser.velocity).limit(LASER_ACCELERATION);
             if target.covers(laser.position) {
                 laser.spend();

@@ -19,7 +19,7 @@ use crate::memo::Memo;
 use crate::names::Names;
 use crate::solve::monomorphic::Instances;
 use crate::sources::{CORE_ROOT, Sources, Span};
-use crate::syntax::deferral::DeferredBodies;
+use crate::syntax::deferral::Deferred;
 use crate::tree::Body;
 use crate::ty::Ty;
 
@@ -46,7 +46,7 @@ pub struct Program<'host> {
     pub(crate) host: HostCalls<'host>,
     pub(crate) errors: RefCell<Vec<Diagnostic>>,
     pub(crate) sources: Sources,
-    pub(crate) deferred_bodies: DeferredBodies,
+    pub(crate) deferred: Deferred,
     /// The main crate says so somewhere.
     pub(crate) allows_overflowing_literals: Cell<bool>,
     defs: RefCell<Table<DefId, Rc<Def>>>,
@@ -72,7 +72,7 @@ impl<'host> Program<'host> {
             host,
             errors: RefCell::default(),
             sources: Sources::default(),
-            deferred_bodies: DeferredBodies::default(),
+            deferred: Deferred::default(),
             allows_overflowing_literals: Cell::new(false),
             defs: RefCell::default(),
             names: Names::default(),

@@ -9,6 +9,7 @@ pub(crate) enum Feature {
     Floats,
     WideIntegers,
     Heap,
+    StableSort,
     Std,
     Dyn,
     Drop,
@@ -33,13 +34,14 @@ impl Feature {
             "i64" | "u64" | "i128" | "u128" => Self::WideIntegers,
             "alloc" | "Box" | "Vec" | "VecDeque" | "String" | "Rc" | "Arc" | "HashMap"
             | "HashSet" | "BTreeMap" | "BTreeSet" | "vec" | "to_vec" | "to_string" | "to_owned"
-            | "collect" => Self::Heap,
+            | "collections" => Self::Heap,
+            "sort" | "sort_by" | "sort_by_key" => Self::StableSort,
             "std" => Self::Std,
             "Drop" => Self::Drop,
             "Future" | "future" => Self::Async,
             "Display" | "Formatter" | "Arguments" | "print" | "println" | "eprint" | "eprintln"
             | "format" | "format_args" | "write" | "writeln" | "dbg" => Self::Formatting,
-            "asm" | "global_asm" | "naked_asm" => Self::Assembly,
+            "arch" | "asm" | "global_asm" | "naked_asm" => Self::Assembly,
             "macro_rules" => Self::UserMacros,
             _ => return None,
         })
@@ -58,6 +60,10 @@ impl Feature {
             Self::Heap => (
                 "heap allocation is not supported",
                 "use an array and a length, a slice, or `core::array::from_fn`",
+            ),
+            Self::StableSort => (
+                "stable sorting is not supported: it needs the heap",
+                "use `sort_unstable`, `sort_unstable_by` or `sort_unstable_by_key`",
             ),
             Self::Std => (
                 "`std` is not supported: a game is `no_std`",

@@ -1,6 +1,6 @@
 //! Checks every item of a crate, whether or not the program reaches it.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use crate::defs::{Crate, Def, DefId, DefKind, Syntax};
 use crate::diagnostics::{Error, Result};
@@ -12,11 +12,11 @@ use crate::names::{Meaning, Namespace};
 use crate::program::{Program, Roots};
 use crate::solve::Inference;
 use crate::sources::Span;
-use crate::ty::{MAX_TYPE_SIZE, Ty, TyKind};
+use crate::ty::{Ty, TyKind};
 use crate::unsupported::Feature;
 
-/// How deeply the search for a type inside itself follows fields.
-const MAX_FIELD_DEPTH: usize = 256;
+/// `None` marks a type whose fields are being looked into.
+type HeldParams = FxHashMap<DefId, Option<Vec<u32>>>;
 
 impl Program<'_> {
     /// Declarations come first, so that an error in one is not buried under those of its users.
@@ -45,8 +45,7 @@ impl Program<'_> {
         self.predicates(id)?;
         match def.kind {
             DefKind::Struct | DefKind::Enum => {
-                let ty = self.type_of(id)?;
-                self.reject_recursion(ty, &mut Vec::new(), &mut FxHashSet::default())
+                self.held_params(id, &mut HeldParams::default()).map(drop)
             }
             DefKind::Function => {
                 if def.is_method() && self.generic_parent(id).is_none() {
@@ -84,43 +83,47 @@ impl Program<'_> {
         }
     }
 
-    /// Refuses a type that holds itself. `open` are the types being looked into.
-    fn reject_recursion(
-        &self,
-        ty: Ty,
-        open: &mut Vec<Ty>,
-        cleared: &mut FxHashSet<Ty>,
-    ) -> Result<()> {
-        let parts: Vec<Ty> = match ty.kind() {
-            _ if cleared.contains(&ty) => return Ok(()),
-            TyKind::Tuple(_) | TyKind::Array(..) => ty.kind().children().collect(),
-            TyKind::Adt(def, args) => {
-                if open.contains(&ty) || open.len() > MAX_FIELD_DEPTH || ty.size() > MAX_TYPE_SIZE {
-                    let def = self.def(def);
-                    let message = format!("recursive type `{}` has infinite size", def.name);
-                    return Err(self.error_with_help(
-                        def.span,
-                        message,
-                        "hold a reference, or an index into an array",
-                    ));
-                }
-                let adt = self.adt(def)?;
-                let fields = adt.variants.iter().flat_map(|variant| &variant.fields);
-                fields.map(|field| field.ty.substitute(args)).collect()
+    /// Which of its parameters a struct or an enum holds by value. Working that out refuses a type
+    /// that holds itself.
+    fn held_params(&self, id: DefId, known: &mut HeldParams) -> Result<Vec<u32>> {
+        let def = self.def(id);
+        self.check_stack(def.span)?;
+        match known.get(&id) {
+            Some(Some(held)) => return Ok(held.clone()),
+            Some(None) => {
+                let message = format!("recursive type `{}` has infinite size", def.name);
+                return Err(self.error_with_help(
+                    def.span,
+                    message,
+                    "it holds itself: hold a reference, or an index into an array",
+                ));
             }
-            _ => return Ok(()),
+            None => known.insert(id, None),
         };
-        open.push(ty);
-        parts
-            .into_iter()
-            .try_for_each(|part| self.reject_recursion(part, open, cleared))?;
-        open.pop();
-        cleared.insert(ty);
-        Ok(())
+        let adt = self.adt(id)?;
+        let fields = adt.variants.iter().flat_map(|variant| &variant.fields);
+        let mut parts: Vec<Ty> = fields.map(|field| field.ty).collect();
+        let mut held = Vec::new();
+        while let Some(part) = parts.pop() {
+            match part.kind() {
+                TyKind::Param(index, _) if !held.contains(&index) => held.push(index),
+                TyKind::Tuple(_) | TyKind::Array(..) => parts.extend(part.kind().children()),
+                TyKind::Adt(inner, args) => {
+                    parts.extend(
+                        self.held_params(inner, known)?
+                            .into_iter()
+                            .map(|index| args[index as usize]),
+                    );
+                }
+                _ => {}
+            }
+        }
+        known.insert(id, Some(held.clone()));
+        Ok(held)
     }
 
     fn validate_inherent_impl(&self, id: DefId) -> Result<()> {
-        let (def, ty) = (self.def(id), self.type_of(id)?);
+        let (def, ty, members) = (self.def(id), self.type_of(id)?, self.members(id));
         let is_local = matches!(ty.kind(), TyKind::Adt(adt, _) if self.def(adt).krate == def.krate);
         if !is_local && def.krate != Crate::Core {
             let message = format!(
@@ -140,9 +143,7 @@ impl Program<'_> {
             .filter(|&other| other < id)
         {
             let args = inference.fresh_args(other, &[])?;
-            let shared = def
-                .members
-                .borrow()
+            let shared = members
                 .iter()
                 .map(|&item| self.def(item))
                 .find(|item| self.member(other, item.name, Namespace::Value).is_some());
@@ -165,10 +166,10 @@ impl Program<'_> {
         if self.is_fn_trait(trait_ref.def) {
             return Err(self.unsupported(def.span, Feature::Unstable));
         }
-        if self.is_marker_trait(trait_ref.def) && !def.members.borrow().is_empty() {
+        if self.is_marker_trait(trait_ref.def) && !self.members(id).is_empty() {
             return Err(self.unsupported(def.span, Feature::Formatting));
         }
-        for &member in def.members.borrow().iter() {
+        for member in self.members(id) {
             let item = self.def(member);
             let counterpart = self.member(trait_ref.def, item.name, item.kind.namespace());
             let Some(counterpart) = counterpart.filter(|&found| self.def(found).kind == item.kind)

@@ -300,11 +300,10 @@ impl Checker<'_> {
                 is_authors |= program.def(def).krate != Crate::Core;
             }
         }
-        let members = owners
-            .into_iter()
-            .flat_map(|owner| program.def(owner).members.borrow().clone());
+        let members = owners.into_iter().flat_map(|owner| program.members(owner));
         let names: Vec<Name> = members.map(|member| program.def(member).name).collect();
-        let providers = program.trait_items_named(name);
+        let mut providers = program.trait_items_named(name);
+        providers.sort_by_key(|&item| !program.def(item).is_method());
         let provider = providers
             .first()
             .map(|&item| program.def(program.parent_of(item)).name);

@@ -20,7 +20,6 @@ mod places;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use syn::visit_mut::VisitMut;
 use x4k_ir::{Section, Table};
 
 use crate::defs::{Crate, DefId, Syntax};
@@ -32,7 +31,6 @@ use crate::names::ScopeId;
 use crate::program::Program;
 use crate::solve::Inference;
 use crate::sources::Span;
-use crate::syntax::spans;
 use crate::tree::{
     Body, Closure, ClosureId, Expr, ExprId, ExprKind, Local, LocalId, Pat, PatId, PatKind,
 };
@@ -167,18 +165,12 @@ impl<'a> Checker<'a> {
         self.output = Some(signature.output);
         self.is_unsafe = written.unsafety.is_some();
         let params = self.check_params(written, signature.inputs)?;
-        let deferred = program
-            .deferred_bodies
-            .tokens_of(block)
-            .filter(|_| !self.is_authored);
-        let parsed = deferred.map(|tokens| {
-            let span = spans::of_block(block);
-            let mut block =
-                syn::parse2(tokens).map_err(|error| program.syntax_error(&error, span))?;
-            program.configure(span, |stripper| stripper.visit_block_mut(&mut block))?;
-            Ok(block)
-        });
-        let parsed = parsed.transpose()?;
+        let is_library = program.def(self.owner).krate != Crate::Main;
+        let parsed = if is_library {
+            program.parse_deferred_body(block)?
+        } else {
+            None
+        };
         let value = self.check_block(
             parsed.as_ref().unwrap_or(block),
             Expect::Type(signature.output),

@@ -134,7 +134,7 @@ impl Checker<'_> {
             Ok((meaning, 0)) => Err(self.report_not_a_value(meaning, path)),
             Err(failure) => Err(
                 match program.resolve_path(self.scope, path, length, Namespace::Type) {
-                    Ok((meaning, 0)) if !failure.is_private() => {
+                    Ok((meaning, 0)) if !failure.is_barred() => {
                         self.report_not_a_value(meaning, path)
                     }
                     _ => program.report_unresolved_among(

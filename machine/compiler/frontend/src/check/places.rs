@@ -156,7 +156,9 @@ impl Checker<'_> {
         {
             return self.report_private_field(owner, name, span);
         }
-        let mut impls = program.inherent_impls(Head::of(last)).into_iter();
+        let mut impls = program
+            .inherent_impls(Head::of(as_slice(last).unwrap_or(last)))
+            .into_iter();
         let help = if impls.any(|id| program.member(id, name, Namespace::Value).is_some()) {
             Some(format!("`{name}` is a method: call it with `()`"))
         } else {

@@ -12,7 +12,7 @@ use crate::names::{Meaning, Namespace, ScopeId};
 use crate::program::Program;
 use crate::solve::variables::Variables;
 use crate::sources::Span;
-use crate::syntax::{bare_expr, spans};
+use crate::syntax::{bare_expr, bare_type, spans};
 use crate::ty::{Args, MAX_TYPE_SIZE, Mutability, Signature, Ty, TyKind, list};
 use crate::unsupported::Feature;
 
@@ -376,7 +376,9 @@ impl<'a> Reader<'a> {
     fn const_argument(&mut self, argument: &GenericArgument, ty: Ty) -> Result<Ty> {
         match argument {
             GenericArgument::Const(expr) => self.constant(expr, ty),
-            GenericArgument::Type(Type::Infer(blank)) => self.blank(blank.underscore_token.span),
+            GenericArgument::Type(blank) if matches!(bare_type(blank), Type::Infer(_)) => {
+                self.ty(blank)
+            }
             // The parser cannot tell a constant's name from a type's.
             GenericArgument::Type(Type::Path(path)) => {
                 let expr = syn::Expr::Path(syn::ExprPath {

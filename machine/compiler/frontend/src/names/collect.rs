@@ -303,10 +303,7 @@ impl Program<'_> {
         let constructor = std::iter::once(&visibility)
             .chain(item.fields.iter().map(|field| &field.vis))
             .map(|written| self.read_visibility(written, site.scope))
-            .max_by_key(|visibility| match *visibility {
-                Visibility::Public => 0,
-                Visibility::Within(module) => self.ancestors(module).count(),
-            });
+            .min_by_key(|&visibility| self.breadth(visibility));
         let syntax = Syntax::Struct(Box::new(item));
         let id = self.enter(
             site,
@@ -414,7 +411,29 @@ impl Program<'_> {
         let header = (&name, &public(name.span()), attributes.as_slice());
         let id = self.declare(site, header, DefKind::Impl, Syntax::Impl(Box::new(item)));
         self.impls.add(id);
+        if let [ImplItem::Macro(call)] = members.as_slice()
+            && let Some(group) = self
+                .deferred
+                .group_of(&call.mac)
+                .filter(|_| site.krate != Crate::Main)
+        {
+            self.names
+                .unparsed
+                .borrow_mut()
+                .insert(id, (site.inside(id), group.stream()));
+            return Ok(());
+        }
         self.collect_impl_members(&site.inside(id), members)
+    }
+
+    /// Collects the members of a library's impl, if that was put off. Errors are recorded.
+    pub(super) fn collect_deferred_members(&self, owner: DefId) {
+        let unparsed = self.names.unparsed.borrow_mut().remove(&owner);
+        if let Some((site, tokens)) = unparsed {
+            let _ = self
+                .parse_members(tokens)
+                .and_then(|members| self.collect_impl_members(&site, members));
+        }
     }
 
     fn collect_impl_members(&self, site: &Site, members: Vec<ImplItem>) -> Result<()> {
@@ -444,13 +463,7 @@ impl Program<'_> {
                 }
                 ImplItem::Macro(item) => {
                     let members = self.expand_library_macro(site.krate, &item.mac)?;
-                    for wrapper in
-                        self.parse_items(site.krate, quote::quote!(impl () { #members }))?
-                    {
-                        if let Item::Impl(wrapper) = wrapper {
-                            self.collect_impl_members(site, wrapper.items)?;
-                        }
-                    }
+                    self.collect_impl_members(site, self.parse_members(members)?)?;
                 }
                 ImplItem::Verbatim(tokens) => self.collect_bodiless(site, tokens)?,
                 other => return Err(self.unsupported(other.span(), Feature::Unstable)),
@@ -537,7 +550,10 @@ impl Program<'_> {
             UseTree::Rename(tree) => (Some(&tree.ident), Some(Segment::of(&tree.rename))),
             UseTree::Glob(_) => (None, None),
         };
-        path.extend(last.filter(|&last| last != "self").map(Segment::of));
+        path.extend(
+            last.filter(|&last| last != "self" || path.is_empty())
+                .map(Segment::of),
+        );
         let Some(&own_name) = path.last() else {
             return Err(self.error(tree.span(), "this import needs a path before it"));
         };

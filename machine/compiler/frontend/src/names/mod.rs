@@ -8,8 +8,10 @@ mod modules;
 pub mod paths;
 
 use std::cell::{Cell, RefCell};
+use std::cmp::Reverse;
 use std::rc::Rc;
 
+use proc_macro2::TokenStream;
 use rustc_hash::{FxHashMap, FxHashSet};
 use x4k_ir::{Table, entity};
 
@@ -20,6 +22,7 @@ use crate::program::Program;
 use crate::sources::Span;
 use crate::syntax::macro_rules::Macro;
 use crate::ty::Ty;
+use collect::Site;
 use paths::{Segment, Unresolved};
 
 entity!(ScopeId, "scope");
@@ -27,8 +30,6 @@ entity!(ImportId, "import");
 
 /// The longest chain of imports of imports.
 const MAX_IMPORT_DEPTH: usize = 256;
-/// Imports that run in circles could otherwise be retried without end.
-const MAX_IMPORT_ATTEMPTS: u32 = 1_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Namespace {
@@ -54,6 +55,18 @@ pub enum Meaning {
 struct Binding {
     meaning: Meaning,
     visibility: Visibility,
+    /// Glob imports give the name more than one meaning.
+    is_ambiguous: bool,
+}
+
+impl Binding {
+    fn new(meaning: Meaning, visibility: Visibility) -> Self {
+        Self {
+            meaning,
+            visibility,
+            is_ambiguous: false,
+        }
+    }
 }
 
 /// The names of a module, an enum, or a block that has items.
@@ -81,11 +94,14 @@ pub struct Names {
     imports: RefCell<Table<ImportId, Rc<Import>>>,
     unresolved_globs: RefCell<Vec<ImportId>>,
     resolved: RefCell<FxHashMap<(ImportId, Namespace), Meaning>>,
-    resolving: RefCell<Vec<(ImportId, Namespace)>>,
-    attempts: Cell<u32>,
+    /// The imports tried so far in answering one question, so that none is tried twice.
+    tried: RefCell<FxHashSet<(ImportId, Namespace)>>,
+    import_depth: Cell<usize>,
     checked_imports: Cell<usize>,
     /// The items of traits and impls.
     members: RefCell<FxHashMap<(DefId, Name, Namespace), DefId>>,
+    /// The impls whose members have not been needed yet.
+    unparsed: RefCell<FxHashMap<DefId, (Site, TokenStream)>>,
     /// Every trait's functions and constants, by name.
     trait_items: RefCell<FxHashMap<Name, Vec<DefId>>>,
     traits_in_scope: RefCell<FxHashMap<ScopeId, Rc<FxHashSet<DefId>>>>,
@@ -128,9 +144,24 @@ impl Program<'_> {
         self.ancestors(self.module_of(from)).any(|def| def == home)
     }
 
+    /// Orders the visibilities of one scope's names, from the narrowest to the widest.
+    fn breadth(&self, visibility: Visibility) -> Reverse<usize> {
+        Reverse(match visibility {
+            Visibility::Public => 0,
+            Visibility::Within(module) => self.ancestors(module).count(),
+        })
+    }
+
     pub(crate) fn member(&self, owner: DefId, name: Name, namespace: Namespace) -> Option<DefId> {
+        self.collect_deferred_members(owner);
         let members = self.names.members.borrow();
         members.get(&(owner, name, namespace)).copied()
+    }
+
+    /// An enum's variants, or the items of a trait or an impl.
+    pub(crate) fn members(&self, owner: DefId) -> Vec<DefId> {
+        self.collect_deferred_members(owner);
+        self.def(owner).members.borrow().clone()
     }
 
     /// The type or variant that is declared in `scope` under this name.
@@ -152,10 +183,7 @@ impl Program<'_> {
 
     fn define(&self, scope: ScopeId, namespace: Namespace, def: DefId, visibility: Visibility) {
         let item = self.def(def);
-        let binding = Binding {
-            meaning: Meaning::Def(def),
-            visibility,
-        };
+        let binding = Binding::new(Meaning::Def(def), visibility);
         let key = (item.name, namespace);
         let earlier = self.names.scopes.borrow_mut()[scope]
             .items
@@ -207,26 +235,24 @@ impl Program<'_> {
         };
         for id in imports.into_iter().flatten() {
             if let Some(meaning) = self.resolve_import(id, namespace) {
-                let visibility = self.import(id).visibility;
-                return Some(Binding {
-                    meaning,
-                    visibility,
-                });
+                return Some(Binding::new(meaning, self.import(id).visibility));
             }
         }
         let mut found: Option<Binding> = None;
         for (source, visibility) in globs {
-            // Several globs may bring in one item, and the most visible of them counts.
-            let could_improve = found.is_none() || visibility == Visibility::Public;
-            if could_improve
-                && followed.insert((scope, source))
+            if followed.insert((scope, source))
                 && let Some(binding) = self.lookup_through_globs(source, name, namespace, followed)
                 && self.is_accessible(binding.visibility, scope)
             {
-                found = Some(Binding {
+                let first = found.get_or_insert(Binding {
                     visibility,
                     ..binding
                 });
+                first.is_ambiguous |= first.meaning != binding.meaning;
+                // Several globs may bring in one item, and the most visible of them counts.
+                if self.breadth(visibility) > self.breadth(first.visibility) {
+                    first.visibility = visibility;
+                }
             }
         }
         found
@@ -238,25 +264,17 @@ impl Program<'_> {
         if let Some(&meaning) = names.resolved.borrow().get(&key) {
             return Some(meaning);
         }
-        {
-            let mut resolving = names.resolving.borrow_mut();
-            let attempts = if resolving.is_empty() {
-                0
-            } else {
-                names.attempts.get() + 1
-            };
-            if resolving.contains(&key)
-                || resolving.len() > MAX_IMPORT_DEPTH
-                || attempts > MAX_IMPORT_ATTEMPTS
-            {
-                return None;
-            }
-            names.attempts.set(attempts);
-            resolving.push(key);
+        let depth = names.import_depth.get();
+        if depth == 0 {
+            names.tried.take();
+        }
+        if depth > MAX_IMPORT_DEPTH || !names.tried.borrow_mut().insert(key) {
+            return None;
         }
         let import = self.import(id);
+        names.import_depth.set(depth + 1);
         let outcome = self.resolve_whole(import.scope, &import.path, namespace);
-        names.resolving.borrow_mut().pop();
+        names.import_depth.set(depth);
         let meaning = outcome.ok()?;
         names.resolved.borrow_mut().insert(key, meaning);
         Some(meaning)
@@ -328,7 +346,7 @@ impl Program<'_> {
                 .err()
         };
         let last = import.path[import.path.len() - 1];
-        let private = failure(Namespace::Value).filter(Unresolved::is_private);
+        let private = failure(Namespace::Value).filter(Unresolved::is_barred);
         let cause = private.or_else(|| failure(Namespace::Type));
         Err(match cause {
             Some(cause) => self.report_unresolved(&cause, import.scope, "item"),

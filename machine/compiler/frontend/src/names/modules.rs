@@ -1,8 +1,8 @@
 //! Loads crates, and the files of their modules.
 
-use std::io;
+use std::io::ErrorKind::{NotADirectory, NotFound};
 
-use proc_macro2::TokenStream;
+use proc_macro2::{TokenStream, TokenTree};
 use syn::visit_mut::VisitMut;
 
 use super::collect::Site;
@@ -73,15 +73,50 @@ impl Program<'_> {
 
     /// Parses items, and drops those that are configured out.
     pub(super) fn parse_items(&self, krate: Crate, tokens: TokenStream) -> Result<Vec<syn::Item>> {
-        let end = tokens.clone().into_iter().last();
-        let end = end.map_or_else(Span::call_site, |token| token.span());
-        let tokens = match krate {
-            Crate::Main => tokens,
-            Crate::Core | Crate::Sdk => self.deferred_bodies.defer(tokens),
-        };
+        match krate {
+            Crate::Main => self.parse_file(tokens),
+            Crate::Core | Crate::Sdk => self.parse_file(self.deferred.defer(tokens)),
+        }
+    }
+
+    /// As [`Self::parse_items`], for the inside of a library's impl.
+    pub(super) fn parse_members(&self, tokens: TokenStream) -> Result<Vec<syn::ImplItem>> {
+        let members = self.deferred.defer(tokens);
+        Ok(
+            match self.parse_file(quote::quote!(impl () { #members }))?.pop() {
+                Some(syn::Item::Impl(wrapper)) => wrapper.items,
+                _ => Vec::new(),
+            },
+        )
+    }
+
+    fn parse_file(&self, tokens: TokenStream) -> Result<Vec<syn::Item>> {
+        let mut end = Span::call_site();
+        let tokens = tokens
+            .into_iter()
+            .inspect(|token| end = token.span())
+            .collect();
         let mut file = syn::parse2(tokens).map_err(|error| self.syntax_error(&error, end))?;
         self.configure(end, |stripper| stripper.visit_file_mut(&mut file))?;
         Ok(file.items)
+    }
+
+    /// The body of a library's function, if its parsing was put off.
+    pub(crate) fn parse_deferred_body(
+        &self,
+        placeholder: &syn::Block,
+    ) -> Result<Option<syn::Block>> {
+        let [syn::Stmt::Macro(call)] = placeholder.stmts.as_slice() else {
+            return Ok(None);
+        };
+        let Some(group) = self.deferred.group_of(&call.mac) else {
+            return Ok(None);
+        };
+        let span = group.span();
+        let parsed = syn::parse2(TokenTree::from(group).into());
+        let mut block = parsed.map_err(|error| self.syntax_error(&error, span))?;
+        self.configure(span, |stripper| stripper.visit_block_mut(&mut block))?;
+        Ok(Some(block))
     }
 
     /// Applies `#[cfg]` to the tree that `visit` walks.
@@ -152,17 +187,24 @@ impl Program<'_> {
                 ]
             }
         };
+        let mut found = None;
         for (folders, file) in &candidates {
             match self.read(site.krate, file) {
                 Ok(bytes) => {
-                    let tokens = self.tokenise(site.krate, file, &bytes)?;
-                    return Ok((self.parse_items(site.krate, tokens)?, folders.clone()));
+                    if let Some((_, other, _)) = found.replace((folders, file, bytes)) {
+                        let message = format!("module `{name}` is in both `{other}` and `{file}`");
+                        return Err(self.error_with_help(span, message, "remove one of them"));
+                    }
                 }
-                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+                Err(error) if matches!(error.kind(), NotFound | NotADirectory) => {}
                 Err(error) => {
                     return Err(self.error(span, format!("cannot read `{file}`: {error}")));
                 }
             }
+        }
+        if let Some((folders, file, bytes)) = found {
+            let tokens = self.tokenise(site.krate, file, &bytes)?;
+            return Ok((self.parse_items(site.krate, tokens)?, folders.clone()));
         }
         let files: Vec<String> = candidates
             .iter()

@@ -1,6 +1,6 @@
 //! Resolves paths as far as modules take them. What follows a type is the type checker's.
 
-use super::{Meaning, Namespace, ScopeId, Visibility};
+use super::{Binding, Meaning, Namespace, ScopeId, Visibility};
 use crate::defs::{Crate, DefId, DefKind};
 use crate::diagnostics::{Error, Reported, Result, suggest};
 use crate::intern::{Name, name, name_of};
@@ -39,19 +39,30 @@ pub struct Unresolved {
     segment: Segment,
     /// Where it was looked for, unless it starts the path.
     within: Option<Meaning>,
-    /// What it names, if that is out of reach.
-    private: Option<Meaning>,
+    problem: Problem,
     is_last: bool,
 }
 
+#[derive(Clone, Copy)]
+enum Problem {
+    Missing,
+    Private(Meaning),
+    Ambiguous,
+}
+
 impl Unresolved {
-    pub fn is_private(&self) -> bool {
-        self.private.is_some()
+    /// Whether the name is there, but cannot be used.
+    pub fn is_barred(&self) -> bool {
+        !matches!(self.problem, Problem::Missing)
     }
 }
 
 /// What the start of a path means, and how many segments are left over.
 type Resolution = std::result::Result<(Meaning, usize), Unresolved>;
+
+fn public(meaning: Meaning) -> Binding {
+    Binding::new(meaning, Visibility::Public)
+}
 
 fn primitive(name: Name) -> Option<Meaning> {
     let kind = match name {
@@ -66,12 +77,19 @@ fn primitive(name: Name) -> Option<Meaning> {
 impl Program<'_> {
     /// What a lone name means in `scope`.
     pub(crate) fn lookup(&self, scope: ScopeId, name: Name, space: Namespace) -> Option<Meaning> {
-        let inside = |scope| Some(self.lookup_in(scope, name, space)?.meaning);
-        let is_type = space == Namespace::Type;
+        Some(self.lookup_binding(scope, name, space)?.meaning)
+    }
+
+    fn lookup_binding(&self, scope: ScopeId, name: Name, space: Namespace) -> Option<Binding> {
+        let inside = |scope| self.lookup_in(scope, name, space);
+        let everywhere = || self.external_crate(name).or_else(|| primitive(name));
         self.enclosing_scopes(scope)
             .find_map(inside)
-            .or_else(|| self.external_crate(name).filter(|_| is_type))
-            .or_else(|| primitive(name).filter(|_| is_type))
+            .or_else(|| {
+                everywhere()
+                    .filter(|_| space == Namespace::Type)
+                    .map(public)
+            })
             .or_else(|| inside(self.prelude()?))
     }
 
@@ -130,7 +148,7 @@ impl Program<'_> {
             (within, left) => Err(Unresolved {
                 segment: path[path.len() - left],
                 within: Some(within),
-                private: None,
+                problem: Problem::Missing,
                 is_last: left == 1,
             }),
         }
@@ -151,32 +169,30 @@ impl Program<'_> {
             } else {
                 Namespace::Type
             };
-            let failure = |private| Unresolved {
+            let failure = |problem| Unresolved {
                 segment,
                 within,
-                private,
+                problem,
                 is_last,
             };
             let found = match within {
                 None if segment.name == GLOBAL && !is_last => continue,
-                None if index > 0 => self.external_crate(segment.name),
+                None if index > 0 => self.external_crate(segment.name).map(public),
                 None => self.first_segment(scope, segment.name, namespace),
                 Some(Meaning::Def(module)) if segment.name == "super" => {
-                    self.super_module(module).map(Meaning::Def)
+                    self.super_module(module).map(Meaning::Def).map(public)
                 }
-                Some(outer) => {
-                    let Some(inside) = self.opened_by(outer, enters_enums) else {
-                        return Ok((outer, path.len() - index));
-                    };
-                    match self.lookup_in(inside, segment.name, namespace) {
-                        Some(found) if !self.is_accessible(found.visibility, scope) => {
-                            return Err(failure(Some(found.meaning)));
-                        }
-                        found => found.map(|binding| binding.meaning),
-                    }
-                }
+                Some(outer) => match self.opened_by(outer, enters_enums) {
+                    Some(inside) => self.lookup_in(inside, segment.name, namespace),
+                    None => return Ok((outer, path.len() - index)),
+                },
             };
-            let found = found.ok_or_else(|| failure(None))?;
+            let found = match found {
+                None => return Err(failure(Problem::Missing)),
+                Some(found) if found.is_ambiguous => return Err(failure(Problem::Ambiguous)),
+                Some(found) if self.is_accessible(found.visibility, scope) => found.meaning,
+                Some(found) => return Err(failure(Problem::Private(found.meaning))),
+            };
             if is_last {
                 return Ok((found, 0));
             }
@@ -185,17 +201,18 @@ impl Program<'_> {
         Ok((Meaning::Def(self.module_of(scope)), 0))
     }
 
-    fn first_segment(&self, scope: ScopeId, name: Name, namespace: Namespace) -> Option<Meaning> {
+    fn first_segment(&self, scope: ScopeId, name: Name, namespace: Namespace) -> Option<Binding> {
         let module = self.module_of(scope);
         let named = match name {
             "crate" => self.root_of(self.def(module).krate),
             "self" => Some(module),
             "super" => self.super_module(module),
-            _ => return self.lookup(scope, name, namespace),
+            _ => return self.lookup_binding(scope, name, namespace),
         };
         named
             .filter(|_| namespace == Namespace::Type)
             .map(Meaning::Def)
+            .map(public)
     }
 
     fn opened_by(&self, meaning: Meaning, enters_enums: bool) -> Option<ScopeId> {
@@ -263,9 +280,27 @@ impl Program<'_> {
         locals: &[Name],
     ) -> Reported {
         let Segment { name, span } = failure.segment;
-        if let Some(private) = failure.private {
-            let message = format!("{} is private", self.describe(private));
-            return self.error_with_help(span, message, "declare it `pub`");
+        match failure.problem {
+            Problem::Missing => {}
+            Problem::Private(meaning) => {
+                let is_struct =
+                    matches!(meaning, Meaning::Def(def) if self.def(def).kind == DefKind::Struct);
+                let help = if is_struct && wanted == "value" {
+                    "declare it and its fields `pub`"
+                } else {
+                    "declare it `pub`"
+                };
+                return self.error_with_help(
+                    span,
+                    format!("{} is private", self.describe(meaning)),
+                    help,
+                );
+            }
+            Problem::Ambiguous => {
+                let help =
+                    "more than one `use ..::*` brings it in: import the one you mean by name";
+                return self.error_with_help(span, format!("`{name}` is ambiguous"), help);
+            }
         }
         let could_be_library = wanted != "value" || !failure.is_last;
         if let Some(feature) = Feature::named(name).filter(|_| could_be_library) {
@@ -292,7 +327,11 @@ impl Program<'_> {
                 let names = scopes.flat_map(|scope| self.names_in(scope));
                 let help = self
                     .import_advice(name)
-                    .or_else(|| suggest(name, names.chain(locals.iter().copied())));
+                    .or_else(|| suggest(name, names.chain(locals.iter().copied())))
+                    .or_else(|| {
+                        (!failure.is_last && name.starts_with(char::is_lowercase))
+                            .then(|| NO_OTHER_CRATES.to_owned())
+                    });
                 ("this scope".to_owned(), help)
             }
         };
@@ -338,5 +377,7 @@ impl Program<'_> {
     }
 }
 
+const NO_OTHER_CRATES: &str =
+    "a game can use only `core`, `x4k_sdk`, and its own modules, each declared with `mod`";
 pub const PARTIAL_CORE: &str =
     "if Rust has it, it is not supported here: docs/language.md lists what `core` offers";

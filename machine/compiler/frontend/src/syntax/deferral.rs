@@ -1,4 +1,5 @@
-//! Puts off parsing the function bodies of a library, most of which a game never reaches.
+//! Puts off parsing the functions' bodies and the impls' members of a library, most of which a
+//! game never reaches.
 
 use std::cell::RefCell;
 
@@ -7,45 +8,50 @@ use quote::quote;
 
 use super::{is_punct, is_word, refill};
 
-const PLACEHOLDER: &str = "__deferred_body";
+const PLACEHOLDER: &str = "__deferred";
+
+/// What the next `{ .. }` holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Awaited {
+    Nothing,
+    Items,
+    Deferrable,
+}
 
 #[derive(Default)]
-pub struct DeferredBodies(RefCell<Vec<Group>>);
+pub struct Deferred(RefCell<Vec<Group>>);
 
-impl DeferredBodies {
-    /// The items without documentation, and with a placeholder for each function's body.
+impl Deferred {
+    /// The items without documentation, and with a placeholder inside each function and impl.
     pub fn defer(&self, items: TokenStream) -> TokenStream {
         let mut kept: Vec<TokenTree> = Vec::new();
-        let mut in_signature = false;
-        let mut in_header = false;
+        let mut awaited = Awaited::Nothing;
         let mut tokens = items.into_iter().peekable();
-        while let Some(token) = tokens.next() {
+        while let Some(mut token) = tokens.next() {
             let next = tokens.peek();
             match &token {
                 TokenTree::Punct(punct) if punct.as_char() == '#' && is_documentation(next) => {
                     tokens.next();
                     continue;
                 }
-                TokenTree::Punct(punct) if punct.as_char() == ';' => {
-                    (in_signature, in_header) = (false, false);
+                TokenTree::Punct(punct) if punct.as_char() == ';' => awaited = Awaited::Nothing,
+                TokenTree::Ident(word) if awaited == Awaited::Nothing => {
+                    if word == "impl" || word == "fn" && matches!(next, Some(TokenTree::Ident(_))) {
+                        awaited = Awaited::Deferrable;
+                    } else if word == "trait" || word == "mod" {
+                        awaited = Awaited::Items;
+                    }
                 }
-                TokenTree::Ident(word) if word == "fn" => {
-                    in_signature |= matches!(next, Some(TokenTree::Ident(_)));
-                }
-                TokenTree::Ident(_) => {
-                    in_header |= is_word(Some(&token), &["impl", "trait", "mod"]);
-                }
-                TokenTree::Group(group) if group.delimiter() == Delimiter::Brace => {
-                    let is_argument = is_punct(next, '>') || is_punct(next, ',');
-                    if !is_argument && (in_signature || in_header) {
-                        let contents = if in_signature {
-                            self.placeholder_for(group)
-                        } else {
-                            self.defer(group.stream())
-                        };
-                        kept.push(refill(group, contents));
-                        (in_signature, in_header) = (false, false);
-                        continue;
+                // Braces before `>` or `,` hold a constant argument.
+                TokenTree::Group(group)
+                    if group.delimiter() == Delimiter::Brace
+                        && !is_punct(next, '>')
+                        && !is_punct(next, ',') =>
+                {
+                    match std::mem::replace(&mut awaited, Awaited::Nothing) {
+                        Awaited::Nothing => {}
+                        Awaited::Items => token = refill(group, self.defer(group.stream())),
+                        Awaited::Deferrable => token = refill(group, self.placeholder_for(group)),
                     }
                 }
                 _ => {}
@@ -55,24 +61,21 @@ impl DeferredBodies {
         kept.into_iter().collect()
     }
 
-    fn placeholder_for(&self, body: &Group) -> TokenStream {
-        let mut bodies = self.0.borrow_mut();
-        let index = Literal::usize_unsuffixed(bodies.len());
-        bodies.push(body.clone());
-        let name = syn::Ident::new(PLACEHOLDER, body.span());
+    fn placeholder_for(&self, contents: &Group) -> TokenStream {
+        let mut groups = self.0.borrow_mut();
+        let index = Literal::usize_unsuffixed(groups.len());
+        groups.push(contents.clone());
+        let name = syn::Ident::new(PLACEHOLDER, contents.span());
         quote!(#name! { #index })
     }
 
-    /// The body that `block` stands for, if it is a placeholder.
-    pub fn tokens_of(&self, block: &syn::Block) -> Option<TokenStream> {
-        let [syn::Stmt::Macro(call)] = block.stmts.as_slice() else {
-            return None;
-        };
-        if !call.mac.path.is_ident(PLACEHOLDER) {
+    /// The braces and their contents that `call` stands for, if it is a placeholder.
+    pub fn group_of(&self, call: &syn::Macro) -> Option<Group> {
+        if !call.path.is_ident(PLACEHOLDER) {
             return None;
         }
-        let index: usize = call.mac.tokens.to_string().parse().ok()?;
-        Some(TokenTree::from(self.0.borrow().get(index)?.clone()).into())
+        let index: usize = call.tokens.to_string().parse().ok()?;
+        self.0.borrow().get(index).cloned()
     }
 }
 

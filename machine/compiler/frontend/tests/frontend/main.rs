@@ -1,0 +1,136 @@
+//! The front end through its public entry: what it accepts, and how it refuses the rest.
+
+mod files;
+mod hostile;
+mod libraries;
+mod messages;
+mod subset;
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::{fs, io};
+
+use x4k_frontend::{
+    Diagnostic, Diagnostics, Expansion, Host, Literal, MacroCall, Options, Package, Target,
+};
+use x4k_ir::interpret::{self, Limits};
+use x4k_ir::{Module, Section};
+
+const ROOT: &str = "src/lib.rs";
+
+/// A game's files in memory, and the real SDK.
+#[derive(Default)]
+struct Game {
+    files: HashMap<String, Vec<u8>>,
+    macro_calls: Vec<MacroCall>,
+}
+
+impl Host for Game {
+    fn read(&mut self, package: Package, path: &str) -> io::Result<Vec<u8>> {
+        match package {
+            Package::Main => self
+                .files
+                .get(path)
+                .cloned()
+                .ok_or(io::ErrorKind::NotFound.into()),
+            Package::Sdk => fs::read(
+                Path::new(env!("CARGO_MANIFEST_DIR"))
+                    .join("../../sdk")
+                    .join(path),
+            ),
+        }
+    }
+
+    fn expand(&mut self, call: &MacroCall) -> Result<Expansion, String> {
+        self.macro_calls.push(call.clone());
+        match call.arguments.as_slice() {
+            [Literal::Str(text)] => Ok(Expansion {
+                expression: format!("b{text:?}"),
+                section: Section::Asset,
+            }),
+            _ => Err("the host wants one string".to_owned()),
+        }
+    }
+}
+
+impl Game {
+    fn new(source: impl Into<Vec<u8>>) -> Self {
+        Self::default().with(ROOT, source)
+    }
+
+    fn with(mut self, path: &str, contents: impl Into<Vec<u8>>) -> Self {
+        self.files.insert(path.to_owned(), contents.into());
+        self
+    }
+
+    fn options() -> Options {
+        Options {
+            target: Target::Game,
+            root: ROOT.to_owned(),
+            sdk_root: ROOT.to_owned(),
+        }
+    }
+
+    fn compile(&mut self) -> Result<Module, Diagnostics> {
+        x4k_frontend::compile(&Self::options(), self)
+    }
+
+    /// What the program traces.
+    fn run(&mut self) -> Vec<u32> {
+        let module = self.compile().unwrap_or_else(|errors| panic!("{errors}"));
+        let run = interpret::run(&module, module.entry.unwrap(), &[], Limits::default());
+        assert!(run.outcome.is_ok());
+        run.traces()
+    }
+
+    fn errors(&mut self) -> Vec<Diagnostic> {
+        self.compile()
+            .map(drop)
+            .expect_err("the program was accepted")
+            .0
+    }
+
+    fn first_error(&mut self) -> Diagnostic {
+        self.errors().remove(0)
+    }
+}
+
+/// Each case is one line of source with one mistake, the text at which the caret must start, and
+/// words that the report must hold. The cases are compiled together, each as a module.
+fn assert_refused(cases: &[(&str, &str, &str)]) {
+    let mut problems = String::new();
+    let mut waiting: Vec<_> = cases.to_vec();
+    // A run ends with the first stage that finds errors, so the other cases wait for the next.
+    while !waiting.is_empty() {
+        let lines = waiting
+            .iter()
+            .enumerate()
+            .map(|(index, (source, ..))| format!("mod case{index} {{\n{source}\n}}\n"));
+        let errors = Game::new(lines.collect::<String>() + "pub fn main() {}")
+            .compile()
+            .err();
+        let errors = errors.map(|errors| errors.0).unwrap_or_default();
+        let before = waiting.len();
+        let mut lines = (2..).step_by(3);
+        waiting.retain(|&(source, caret, words)| {
+            let line = lines.next().unwrap();
+            let Some(error) = errors.iter().find(|error| error.line == line) else {
+                return true;
+            };
+            if !source[error.column as usize - 1..].starts_with(caret)
+                || !error.plain.contains(words)
+            {
+                problems += &format!(
+                    "\nwanted {words:?} at {caret:?}, but got\n{}\n",
+                    error.plain
+                );
+            }
+            false
+        });
+        assert!(
+            waiting.len() < before,
+            "{problems}\nnot refused: {waiting:#?}\n{errors:#?}"
+        );
+    }
+    assert!(problems.is_empty(), "{problems}");
+}

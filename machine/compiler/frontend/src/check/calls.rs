@@ -2,6 +2,7 @@
 
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
+use x4k_ir::Entity;
 
 use super::{Checker, Expect};
 use crate::defs::{DefId, DefKind, Syntax};
@@ -9,7 +10,7 @@ use crate::diagnostics::{Result, count};
 use crate::items::Predicate;
 use crate::sources::Span;
 use crate::syntax::{bare_expr, spans};
-use crate::tree::{Closure, ClosureId, ExprId, ExprKind};
+use crate::tree::{Closure, ClosureId, Expr, ExprId, ExprKind};
 use crate::ty::{Args, Mutability, Signature, Ty, TyKind, list, try_map_list};
 use crate::unsupported::Feature;
 
@@ -250,6 +251,7 @@ impl Checker<'_> {
             let declared = self.read_type(written, span)?;
             self.demand(output, declared, written.span())?;
         }
+        let (outer_locals, outer_exprs) = (self.locals.len(), self.exprs.len());
         let (params, value) = self.apart(Some(output), |this| {
             let params = this.check_patterns(closure.inputs.iter().zip(inputs.iter().copied()))?;
             Ok((params, this.check_as(&closure.body, output)?))
@@ -262,6 +264,10 @@ impl Checker<'_> {
             is_move,
             span,
         });
+        let is_capture = |expr: &Expr| matches!(expr.kind, ExprKind::Local(local) if local.index() < outer_locals);
+        if self.exprs.values().skip(outer_exprs).any(is_capture) {
+            self.capturing.insert(id);
+        }
         self.infer.closures.push(Signature { inputs, output });
         let ty = TyKind::Closure(self.owner, id, self.program.generics(self.owner)?.identity);
         Ok(self.add(ExprKind::Closure(id), Ty::new(ty), span))

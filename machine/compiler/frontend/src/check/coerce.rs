@@ -84,6 +84,13 @@ impl Checker<'_> {
     /// A function item or a closure as a pointer. Anything else is left as it is.
     pub(super) fn function_pointer(&mut self, value: ExprId) -> Result<ExprId> {
         let ty = self.type_of(value);
+        if matches!(ty.kind(), TyKind::Closure(_, id, _) if self.capturing.contains(&id)) {
+            let message = "this closure captures a variable, so it cannot be a function pointer";
+            let help = "pass the variable as an argument, or take the closure as `impl Fn`";
+            return Err(self
+                .program
+                .error_with_help(self.span_of(value), message, help));
+        }
         Ok(match self.infer.call_signature(ty, self.span_of(value))? {
             Some(signature) if !matches!(ty.kind(), TyKind::FnPtr(_)) => {
                 self.wrap(value, ExprKind::ToFnPtr, Ty::new(TyKind::FnPtr(signature)))

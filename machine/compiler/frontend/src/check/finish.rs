@@ -1,7 +1,7 @@
 //! Ends inference, writes the final types into the tree, and makes the checks that need them.
 
-use super::Checker;
 use super::exhaustive::{self, scalar_range};
+use super::{Checker, initialised};
 use crate::diagnostics::{Error, Reported, Result};
 use crate::program::Program;
 use crate::sources::Span;
@@ -37,6 +37,9 @@ impl Checker<'_> {
         };
         if self.is_authored {
             validate_patterns(self.program, &body)?;
+            if !self.late_locals.is_empty() {
+                initialised::check(self.program, &body)?;
+            }
         }
         Ok(body)
     }

@@ -10,6 +10,7 @@ mod control;
 mod exhaustive;
 mod exprs;
 mod finish;
+mod initialised;
 mod macros;
 mod methods;
 mod operators;
@@ -87,6 +88,8 @@ struct Checker<'a> {
     bindings: Bindings,
     /// Locals declared without a value, which may be assigned though not `mut`.
     late_locals: FxHashSet<LocalId>,
+    /// The closures that use a local from outside.
+    capturing: FxHashSet<ClosureId>,
     /// The loops and labelled blocks around this point.
     targets: Vec<Target>,
     label_count: u32,
@@ -127,6 +130,7 @@ impl<'a> Checker<'a> {
             closures: Table::default(),
             bindings: Bindings::default(),
             late_locals: FxHashSet::default(),
+            capturing: FxHashSet::default(),
             targets: Vec::new(),
             label_count: 0,
             output: None,

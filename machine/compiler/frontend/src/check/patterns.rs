@@ -214,6 +214,7 @@ impl Checker<'_> {
         bound: &mut Bound,
     ) -> Result<PatKind> {
         let (name, span) = (name_of(&binding.ident), binding.ident.span());
+        self.refuse_unimported_variant(binding, ty)?;
         let says_mut = binding.mutability.is_some();
         let by_ref = match binding.by_ref {
             Some(_) => Some(Mutability::of(says_mut)),
@@ -249,6 +250,28 @@ impl Checker<'_> {
             by_ref,
             subpattern,
         })
+    }
+
+    /// A variant's name that is not in scope would be a new variable, and match everything.
+    fn refuse_unimported_variant(&self, binding: &syn::PatIdent, ty: Ty) -> Result<()> {
+        let (program, name) = (self.program, name_of(&binding.ident));
+        let ty = self.infer.variables.shallow(ty);
+        let ty = ty
+            .pointee()
+            .map_or(ty, |pointee| self.infer.variables.shallow(pointee));
+        if let (TyKind::Adt(def, _), None) = (ty.kind(), &binding.subpat)
+            && program
+                .scope_inside(def)
+                .is_some_and(|scope| program.item_in(scope, name).is_some())
+        {
+            let message = format!("`{name}` would be a new variable here, and match every value");
+            let help = format!(
+                "to match the variant, write `{}::{name}`",
+                program.def(def).name
+            );
+            return Err(program.error_with_help(binding.ident.span(), message, help));
+        }
+        Ok(())
     }
 
     fn alternatives(

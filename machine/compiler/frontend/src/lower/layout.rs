@@ -13,6 +13,9 @@ use crate::diagnostics::Result;
 use crate::sources::Span;
 use crate::ty::{Args, IntTy, Ty, TyKind};
 
+/// A few generic types that hold each other can stand for exponentially many.
+const MAX_TYPES: usize = 20_000;
+
 /// The most scalars that a value may have and still travel in registers.
 pub const MAX_LEAVES: usize = 4;
 /// Neither RAM nor the asset bank holds more.
@@ -171,6 +174,14 @@ impl Context<'_, '_> {
                 span,
                 "this type contains itself, or nests too deeply",
                 "refer to other values by an index into an array, or by a reference",
+            ));
+        }
+        if self.layouts.len() > MAX_TYPES {
+            let help = "look for generic types that hold each other with ever larger arguments";
+            return Err(self.program.error_with_help(
+                span,
+                "this program has too many types",
+                help,
             ));
         }
         let layout = Rc::new(self.deeper(|context| context.compute_layout(ty, span))?);

@@ -1,6 +1,6 @@
 //! The questions that code generation asks about fully known types.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -16,12 +16,8 @@ use crate::program::Program;
 use crate::sources::Span;
 use crate::ty::{Args, MAX_TYPE_SIZE, Mutability, Ty, TyKind, list, map_list};
 
-/// A few generic types that hold each other can stand for exponentially many.
-const MAX_SUBSTITUTIONS: u32 = 500_000;
-
 #[derive(Default)]
 pub struct Instances {
-    substitutions: Cell<u32>,
     normal_forms: RefCell<FxHashMap<Ty, Ty>>,
     /// `None` where the trait is built in.
     impls: RefCell<FxHashMap<TraitRef, Option<(DefId, Args)>>>,
@@ -75,15 +71,13 @@ impl<'a> Inference<'a> {
 impl Program<'_> {
     /// Substitutes monomorphic `args`, then replaces associated and opaque types by what they are.
     pub fn monomorphic(&self, ty: Ty, args: Args, span: Span) -> Result<Ty> {
-        let substitutions = &self.instances.substitutions;
-        substitutions.set(substitutions.get() + u32::from(ty.has_params()));
         let ty = ty.substitute(args);
-        if ty.size() > MAX_TYPE_SIZE || substitutions.get() > MAX_SUBSTITUTIONS {
+        if ty.size() > MAX_TYPE_SIZE {
             let help =
                 "look for a generic function or type that uses itself with ever larger types";
             return Err(self.error_with_help(
                 span,
-                "the types here are too large, or too many",
+                "a type here is too large when written out",
                 help,
             ));
         }

@@ -38,7 +38,7 @@ const NESTINGS: [(&str, &str); 12] = [
 
 fn nested((before, after): (&str, &str), depth: usize) -> String {
     format!(
-        "fn f() -> u8 {{ {} {{ 1u8 }} {} }}\n",
+        "fn f() -> u8 {{ ({} {{ 1u8 }} {}) }}\n",
         before.repeat(depth),
         after.repeat(depth)
     )

@@ -228,9 +228,9 @@ fn types() {
             "cannot be known at compile time",
         ),
         (
-            "const G: fn() -> u8 = { let n = 1; move || n };",
+            "fn f(n: u8) { let g: fn() -> u8 = || n; }",
             "|| n",
-            "captur",
+            "captures a variable",
         ),
         ("struct List(u8, Option<List>);", "List", "infinite size"),
         (
@@ -372,6 +372,11 @@ fn patterns() {
             "write `Some(..)`",
         ),
         (
+            "enum E { A, B } fn f(e: &E) { match e { A => {} B => {} } }",
+            "A =>",
+            "write `E::A`",
+        ),
+        (
             "fn f() { let (a, a) = (1, 2); }",
             "a)",
             "bound more than once",
@@ -433,4 +438,56 @@ fn mutation_and_unsafety() {
             "requires an unsafe block",
         ),
     ]);
+}
+
+#[test]
+fn variables_without_a_value() {
+    const UNSET: &str = "may be used before it has a value";
+    assert_refused(&[
+        ("fn f() { let n: u8; n + 1; }", "n +", UNSET),
+        (
+            "fn f(c: bool) { let n; if c { n = 1; } n + 1; }",
+            "n +",
+            UNSET,
+        ),
+        (
+            "fn f(c: bool) { let n; while c { n = 1; break; } n + 1; }",
+            "n +",
+            UNSET,
+        ),
+        (
+            "fn f(c: bool) { let n; loop { if c { break; } n = 1; break; } n + 1; }",
+            "n +",
+            UNSET,
+        ),
+        (
+            "fn f(c: bool) { let n; if c || { n = 1; c } { n + 1; } }",
+            "n +",
+            UNSET,
+        ),
+        (
+            "fn f(c: u8) { let n; match c { 0 => n = 1, _ => {} } || n + 1; }",
+            "n +",
+            UNSET,
+        ),
+        (
+            "fn f() { let mut n; for i in 0..1 { n = i; } n += 1; }",
+            "n +",
+            UNSET,
+        ),
+        (
+            "fn f() { let (a, mut b): (u8, (u8,)); b.0 = 1; }",
+            "b.0",
+            UNSET,
+        ),
+    ]);
+    let source = "pub fn main() {
+        let (a, b, c, d);
+        if core::hint::black_box(true) && { a = 1; true } { x4k_sdk::trace(a) } else { return }
+        loop { if a == 1 { b = 2; break } else { continue } }
+        match b { 2 => c = 3, _ => panic!() }
+        'set: { if c == 3 { d = 4; break 'set } d = 5 }
+        x4k_sdk::trace(d);
+    }";
+    assert_eq!(Game::new(source).run(), [1, 4]);
 }

@@ -30,6 +30,8 @@ entity!(ImportId, "import");
 
 /// The longest chain of imports of imports.
 const MAX_IMPORT_DEPTH: usize = 256;
+/// Any lookup may have to follow every one of them.
+const MAX_GLOBS: usize = 2000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Namespace {
@@ -311,6 +313,14 @@ impl Program<'_> {
 
     /// Resolves the imports added since the last call, and reports those that are wrong.
     pub(crate) fn settle_imports(&self) -> Result<()> {
+        if let Some(&excess) = self.names.unresolved_globs.borrow().get(MAX_GLOBS) {
+            let span = self.import(excess).path[0].span;
+            return Err(self.error_with_help(
+                span,
+                "too many glob imports",
+                "import items by name",
+            ));
+        }
         self.resolve_globs();
         let count = self.names.imports.borrow().len();
         let mut outcome = Ok(());

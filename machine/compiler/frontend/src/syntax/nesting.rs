@@ -23,7 +23,6 @@ fn check_from(outer: usize, tokens: TokenStream) -> Result<(), Error> {
     let mut after_comma = outer;
     let mut index = 0;
     while let Some(token) = tokens.get(index) {
-        let previous = index.checked_sub(1).map(|before| &tokens[before]);
         let next = tokens.get(index + 1);
         depth += 1;
         if depth > MAX_DEPTH {
@@ -48,8 +47,8 @@ fn check_from(outer: usize, tokens: TokenStream) -> Result<(), Error> {
                             depth -= 1;
                         }
                     }
-                    '<' if !is_punct(next, '<') && !is_punct(previous, '<') => after_comma = depth,
-                    '|' if !ends_operand(previous) => after_comma = depth,
+                    '<' if !is_shift(&tokens, index) => after_comma = depth,
+                    '|' if !ends_operand(&tokens[..index]) => after_comma = depth,
                     _ => {}
                 }
                 let is_arrow = punct.as_char() == '=' && is_joined && is_punct(next, '>');
@@ -71,13 +70,29 @@ fn starts_statement(token: Option<&TokenTree>) -> bool {
     is_punct(token, '#') || is_ident && !is_word(token, &["else", "as", "in"])
 }
 
-/// Whether a `|` after this token is an operator, not the start of a closure.
-fn ends_operand(token: Option<&TokenTree>) -> bool {
-    match token {
-        Some(TokenTree::Literal(_)) => true,
-        Some(TokenTree::Group(group)) => group.delimiter() == Delimiter::Parenthesis,
-        // Keywords and labels, which may precede a closure, do not start with a capital.
-        Some(TokenTree::Ident(ident)) => ident.to_string().starts_with(char::is_uppercase),
-        _ => false,
+/// Whether the `<` at `index` is plainly half of a shift, with a literal on one side.
+fn is_shift(tokens: &[TokenTree], index: usize) -> bool {
+    let at = |index: Option<usize>| tokens.get(index?);
+    let first = index - usize::from(is_punct(at(index.checked_sub(1)), '<'));
+    let sides = [at(first.checked_sub(1)), at(Some(first + 2))];
+    is_punct(tokens.get(first + 1), '<')
+        && sides
+            .iter()
+            .any(|side| matches!(side, Some(TokenTree::Literal(_))))
+}
+
+/// Whether a `|` after these tokens is plainly an operator, not the start of a closure.
+fn ends_operand(tokens: &[TokenTree]) -> bool {
+    let Some((last, before)) = tokens.split_last() else {
+        return false;
+    };
+    match last {
+        TokenTree::Literal(_) => true,
+        TokenTree::Group(group) => group.delimiter() == Delimiter::Parenthesis,
+        // A keyword or a label may precede a closure.
+        TokenTree::Ident(ident) => {
+            ident.to_string().starts_with(char::is_uppercase) && !is_punct(before.last(), '\'')
+        }
+        TokenTree::Punct(_) => false,
     }
 }

@@ -57,6 +57,11 @@ fn deep_nesting_is_refused() {
     );
     assert_stopped(generic, "nested too deeply");
     assert_stopped(
+        format!("type T = {};", "A<<B>::C, ".repeat(DEPTH)),
+        "nested too deeply",
+    );
+    assert_stopped(nested(("break 'A |A, B| ", ""), DEPTH), "nested too deeply");
+    assert_stopped(
         format!("use {}a;", "a::".repeat(DEPTH)),
         "nested too deeply",
     );
@@ -162,6 +167,7 @@ fn long_chains_take_little_time() {
         )
     });
     assert_stopped(format!("{globs} use m0::absent;"), "cannot find");
+    assert_stopped("use self::*;".repeat(3000), "too many glob imports");
     let imports = lines(40, |n| {
         format!(
             "mod m{n} {{ pub use crate::m{0}::a; pub use crate::m{0}::a; }}",

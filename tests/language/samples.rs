@@ -85,5 +85,5 @@ macro_rules! samples {
 
 samples! {
     aggregates closures constants control conversions corners generics idioms inference iterators
-    memory names options patterns regressions slices text traits traits
+    memory names options patterns regressions slices text traits
 }

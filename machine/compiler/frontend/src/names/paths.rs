@@ -380,4 +380,4 @@ impl Program<'_> {
 const NO_OTHER_CRATES: &str =
     "a game can use only `core`, `x4k_sdk`, and its own modules, each declared with `mod`";
 pub const PARTIAL_CORE: &str =
-    "if Rust has it, it is not supported here: docs/language.md lists what `core` offers";
+    "if Rust has it, it is not supported here: docs/core.md lists what `core` offers";

@@ -90,11 +90,11 @@ fn features_outside_the_subset() {
             "arch",
             "inline assembly is not supported",
         ),
-        ("use core::time::Duration;", "time", "docs/language.md"),
+        ("use core::time::Duration;", "time", "docs/core.md"),
         (
             "fn f(n: u8) { n.no_such_method(); }",
             "no_such",
-            "docs/language.md",
+            "docs/core.md",
         ),
         ("use rand::Rng;", "rand", "can use only `core`, `x4k_sdk`"),
     ]);

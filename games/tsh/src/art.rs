@@ -3,7 +3,7 @@
 use x4k_sdk::prelude::*;
 
 /// Enemies are drawn in block 4. The next two are the same metal in other paint.
-pub const STEEL_PALETTE: u8 = 4;
+const STEEL_PALETTE: u8 = 4;
 pub const RED_PALETTE: u8 = 5;
 pub const GOLD_PALETTE: u8 = 6;
 pub const TERRAIN_PALETTE: u8 = 8;
@@ -100,7 +100,8 @@ const fn animation(sheet: Patterns, frames: [u8; 8]) -> Animation {
 const NO_TERRAIN: Map = map!("assets/title/blank.png", "at 165, palette 8");
 
 in_assets! {
-    pub static SHEETS: [Patterns; 11] = [SHIP, WEAPONS, BULLETS, SPARKS, FIRE, BEAM, DARTS, SMALL, MEDIUM, LARGE, EXTRAS];
+    pub static SHEETS: [Patterns; 11] =
+        [SHIP, WEAPONS, BULLETS, SPARKS, FIRE, BEAM, DARTS, SMALL, MEDIUM, LARGE, EXTRAS];
 
     /// In the order of [`Look`](crate::rules::Look).
     pub static ANIMATIONS: [Animation; 11] = [

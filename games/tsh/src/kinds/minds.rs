@@ -6,6 +6,12 @@ use x4k_sdk::Angle;
 /// More than any kind can do: "as hard as possible".
 const FULL: i16 = DOT;
 const BOSS_STATION: i16 = 292 * DOT;
+const GUNSHIP_STATION: i16 = 310 * DOT;
+const FAR_AWAY: i16 = 700 * DOT;
+/// The ages at which minds change.
+const DASH_TIME: u16 = 36;
+const CHASE_TIME: u16 = 170;
+const HOVER_TIME: u16 = 330;
 const FULLY_SWOLLEN: i16 = 16 * DOT;
 
 pub fn coast(_: &Actor, _ship: Vec2) -> Vec2 {
@@ -14,7 +20,7 @@ pub fn coast(_: &Actor, _ship: Vec2) -> Vec2 {
 
 /// Dashes in, then loops back the way it came, across the middle of the screen.
 pub fn swoop(actor: &Actor, _ship: Vec2) -> Vec2 {
-    if actor.age < 36 {
+    if actor.age < DASH_TIME {
         Vec2::ZERO
     } else {
         Vec2::new(FULL, CENTRE.y - actor.position().y)
@@ -36,7 +42,7 @@ pub fn weave(actor: &Actor, _ship: Vec2) -> Vec2 {
 
 /// Goes for the ship until its fuel runs out.
 pub fn chase(actor: &Actor, ship: Vec2) -> Vec2 {
-    if actor.age < 170 {
+    if actor.age < CHASE_TIME {
         seek(actor, ship)
     } else {
         Vec2::new(-FULL, 0)
@@ -45,10 +51,10 @@ pub fn chase(actor: &Actor, ship: Vec2) -> Vec2 {
 
 /// Stops to fight for a while, then leaves.
 pub fn hover(actor: &Actor, _ship: Vec2) -> Vec2 {
-    let column = if actor.age < 330 {
-        310 * DOT
+    let column = if actor.age < HOVER_TIME {
+        GUNSHIP_STATION
     } else {
-        700 * DOT
+        FAR_AWAY
     };
     seek(actor, Vec2::new(column, actor.position().y))
 }

@@ -39,7 +39,8 @@ in_assets! {
     pub static FEATHERS: Gun = Gun { cycle: 240, burst: 17, ..fan(3, 18, 68) };
     pub static PINCER: Gun = Gun { cycle: 240, burst: 17, ..fan(2, 12, 84) };
     pub static SCREAM: Gun = Gun { cycle: 240, burst: 17, look: Look::Plasma, ..fan(7, 14, 56) };
-    pub static BROADSIDE: Gun = Gun { cycle: 200, burst: 17, look: Look::Plasma, ..fan(5, 14, 68) };
+    pub static BROADSIDE: Gun =
+        Gun { cycle: 200, burst: 17, look: Look::Plasma, ..fan(5, 14, 68) };
     pub static WHIRL: Gun = spiral(4, 1, 33);
     pub static MAELSTROM: Gun = spiral(4, -1, 49);
 }

@@ -80,7 +80,8 @@ const BUNKER_PART: Part = Part::of(&kinds::BUNKER).armed(&guns::SNIPER, 30);
 
 in_assets! {
     pub static DART: Troop = troop(16, 10, &[Part::of(&kinds::DART)]);
-    pub static ARMED_DART: Troop = troop(16, 10, &[Part::of(&kinds::DART).armed(&guns::SNIPER, 20)]);
+    pub static ARMED_DART: Troop =
+        troop(16, 10, &[Part::of(&kinds::DART).armed(&guns::SNIPER, 20)]);
     pub static RED_DART: Troop = troop(16, 10, &[Part::of(&kinds::RED_DART)]);
     pub static COURIER: Troop = troop(16, 10, &[Part::of(&kinds::COURIER)]);
     pub static WEAVER: Troop = troop(10, 10, &[Part::of(&kinds::WEAVER)]);
@@ -90,8 +91,10 @@ in_assets! {
     pub static PUFFER: Troop = troop(16, 16, &[Part::of(&kinds::PUFFER)]);
     pub static BUNKER: Troop = grounded(&[BUNKER_PART]);
     pub static HANGING_BUNKER: Troop = grounded(&[Part { is_mirrored: true, ..BUNKER_PART }]);
-    pub static GUNSHIP: Troop = troop(16, 16, &[Part::of(&kinds::GUNSHIP).armed(&guns::TRIDENT, 30)]);
-    pub static WHIRLER: Troop = troop(16, 16, &[Part::of(&kinds::GUNSHIP).armed(&guns::WHIRL, 40)]);
+    pub static GUNSHIP: Troop =
+        troop(16, 16, &[Part::of(&kinds::GUNSHIP).armed(&guns::TRIDENT, 30)]);
+    pub static WHIRLER: Troop =
+        troop(16, 16, &[Part::of(&kinds::GUNSHIP).armed(&guns::WHIRL, 40)]);
 
     pub static CRUISER: Troop = troop(32, 26, &[
         Part::of(&kinds::CRUISER),

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use x4k_ir::Type;
 
 use crate::code::{Call, Class, Lanes, Reg, RegSet, RoutineId, Size};
+use crate::heat::Heat;
 
 const DATA_ARGUMENTS: u32 = 6;
 const ADDRESS_ARGUMENTS: u32 = 4;
@@ -23,9 +24,8 @@ pub struct Convention {
     pub written: RegSet,
     /// What it restores before it returns. Callers add to this while they are allocated.
     pub saved: RegSet,
-    /// How often it runs, on the scale of [`crate::code::Depth::frequency`]. `None` where the
-    /// routine is not ours to change, so that `saved` cannot grow.
-    pub frequency: Option<i64>,
+    /// How often it runs. `None` where the routine is not ours to change, so `saved` cannot grow.
+    pub heat: Option<Heat>,
 }
 
 /// Those of the routines compiled so far.
@@ -41,7 +41,7 @@ impl Convention {
             results,
             written,
             saved: RegSet::NONE,
-            frequency: None,
+            heat: None,
         }
     }
 

@@ -8,6 +8,7 @@ mod code;
 mod convention;
 mod error;
 mod frame;
+mod heat;
 mod image;
 mod link;
 mod listing;
@@ -90,20 +91,20 @@ fn compile(
         placement,
         conventions,
     };
-    let mut routine = select::select(&around, id, uses, &convention, preserved.is_empty());
+    let mut routine = select::select(&around, id, uses.heat, &convention, preserved.is_empty());
     convention.written = allocate::allocate(
         &mut routine,
         conventions,
         Duties {
             preserved,
-            depth: uses.depth,
+            heat: uses.heat,
         },
     )?;
     if module.entry == Some(id) && preserved.is_empty() {
         convention.written = RegSet::ALLOCATABLE;
     }
     convention.saved = convention.written & preserved;
-    convention.frequency = Some(uses.depth.frequency());
+    convention.heat = Some(uses.heat);
     let in_registers = convention
         .params
         .iter_mut()

@@ -1,10 +1,9 @@
 //! Routines for the arithmetic that the 68000 lacks. Only those that are called are linked.
 
 use crate::code::Size::{Long, Word};
-use crate::code::{
-    Block, Condition, Depth, Exit, Inst, Label, Op, Reg, RegSet, Routine, RoutineId, Size,
-};
+use crate::code::{Block, Condition, Exit, Inst, Label, Op, Reg, RegSet, Routine, RoutineId, Size};
 use crate::convention::{Convention, Place};
+use crate::heat::Heat;
 
 const D0: Reg = Reg::data(0);
 const D1: Reg = Reg::data(1);
@@ -53,7 +52,7 @@ impl Helper {
             results,
             written: RegSet(written),
             saved: RegSet::NONE,
-            frequency: None,
+            heat: None,
         }
     }
 
@@ -69,7 +68,7 @@ impl Helper {
         let mut routine = Routine::new(RoutineId::Helper(self), format!("runtime::{name}"));
         routine.blocks = blocks
             .into_iter()
-            .map(|(insts, exit)| Block::new(insts, exit, Depth::default()))
+            .map(|(insts, exit)| Block::new(insts, exit, Heat::default()))
             .collect();
         routine
     }

@@ -5,9 +5,10 @@ use std::ops::Range;
 use x4k_ir::{FuncId, Module, Relocation, Section};
 
 use crate::code::{
-    Anchor, Block, Call, Constant, Depth, Exit, Inst, Label, Lanes, Memory, Op, Reg, RegSet,
-    Routine, RoutineId, Size, Step,
+    Anchor, Block, Call, Constant, Exit, Inst, Label, Lanes, Memory, Op, Reg, RegSet, Routine,
+    RoutineId, Size, Step,
 };
+use crate::heat::Heat;
 use crate::placement::{Placement, is_initialised};
 
 /// The bytes of code in one copying loop. Fewer zeros than this are cheaper to copy than to skip.
@@ -83,7 +84,7 @@ pub fn start_routine(
     insts.push(Inst::call(RoutineId::Function(main), call));
     routine
         .blocks
-        .push(Block::new(insts, Exit::Return, Depth::default()));
+        .push(Block::new(insts, Exit::Return, Heat::default()));
     Some((routine, values))
 }
 
@@ -166,7 +167,7 @@ fn copy_words(
     let again = Label(routine.blocks.len() as u32 + 1);
     routine
         .blocks
-        .push(Block::new(insts, Exit::Jump(again), Depth::default()));
+        .push(Block::new(insts, Exit::Jump(again), Heat::default()));
     let next = |reg| Memory::stepping(reg, Step::PostIncrement);
     let body = vec![Inst::new(
         Op::Move,
@@ -181,6 +182,6 @@ fn copy_words(
             again,
             done: Label(again.0 + 1),
         },
-        Depth::default(),
+        Heat::default(),
     ));
 }

@@ -1,23 +1,16 @@
 //! What the program reaches, and how hot each part is.
 
-use x4k_ir::{
-    Block, Callee, Cfg, Dominators, FuncId, Function, GlobalId, Loops, Module, Op, Symbol, Table,
-};
+use x4k_ir::{Block, Callee, FuncId, Function, GlobalId, Module, Op, Symbol, Table};
 
 use crate::Target;
-use crate::code::Depth;
-
-/// The firmware's bytes are outside the budget, so all of it counts as hot.
-const FIRMWARE_DEPTH: Depth = Depth(2);
+use crate::heat::{self, Heat};
 
 #[derive(Clone, Default)]
 pub struct FunctionUse {
-    /// The deepest place that it is called from.
-    pub depth: Depth,
+    /// Of its entry.
+    pub heat: Heat,
     /// Some caller is compiled before it or does not know it, so it needs the fixed convention.
     pub has_unknown_callers: bool,
-    /// The loops around each block, within the function.
-    pub loop_depths: Table<Block, u32>,
 }
 
 pub struct Survey {
@@ -50,17 +43,17 @@ impl Survey {
             .collect();
         let mut visits = Table::filled(module.functions.len(), Visit::Unseen);
         if let Some(entry) = module.entry {
+            survey.functions[entry].heat = Heat::ONCE;
             survey.visit_calls(module, entry, &mut visits, &mut roots);
         }
         while let Some(root) = roots.pop() {
             match root {
                 Symbol::Function(id) => {
                     survey.functions[id].has_unknown_callers = true;
-                    // Nothing says where a pointer is called, so take it to be in the frame loop.
-                    survey.functions[id].depth = if target == Target::Firmware {
-                        FIRMWARE_DEPTH
+                    survey.functions[id].heat = if target == Target::Firmware {
+                        Heat::FIRMWARE
                     } else {
-                        Depth(1)
+                        Heat::EACH_FRAME
                     };
                     survey.visit_calls(module, id, &mut visits, &mut roots);
                 }
@@ -77,7 +70,7 @@ impl Survey {
                 }
             }
         }
-        survey.propagate_depths(module);
+        survey.propagate_heat(module);
         survey
     }
 
@@ -106,7 +99,6 @@ impl Survey {
             }
             pending.push((id, true));
             let function = &module.functions[id];
-            self.functions[id].loop_depths = loop_depths(function);
             for (_, op) in operations(function) {
                 match op {
                     Op::Call(Callee::Direct(callee), _) => pending.push((*callee, false)),
@@ -117,25 +109,16 @@ impl Survey {
         }
     }
 
-    fn propagate_depths(&mut self, module: &Module) {
-        let mut is_settled = Table::filled(module.functions.len(), false);
+    /// A function runs as often as the calls to it together, leaving recursion aside.
+    fn propagate_heat(&mut self, module: &Module) {
         for &caller in self.order.iter().rev() {
-            is_settled[caller] = true;
+            let heats = heat::estimate(&module.functions[caller], self.functions[caller].heat);
             for (block, op) in operations(&module.functions[caller]) {
-                if let Op::Call(Callee::Direct(callee), _) = *op
-                    && !is_settled[callee]
-                {
-                    let depth = self.functions[caller].depth_of(block);
-                    self.functions[callee].depth = self.functions[callee].depth.max(depth);
+                if let Op::Call(Callee::Direct(callee), _) = *op {
+                    self.functions[callee].heat.frequency += heats[block].frequency;
                 }
             }
         }
-    }
-}
-
-impl FunctionUse {
-    pub fn depth_of(&self, block: Block) -> Depth {
-        Depth(self.depth.0 + self.loop_depths[block])
     }
 }
 
@@ -149,14 +132,4 @@ fn operations(function: &Function) -> impl Iterator<Item = (Block, &Op)> {
                 .iter()
                 .map(move |&inst| (block, &function.insts[inst].op))
         })
-}
-
-fn loop_depths(function: &Function) -> Table<Block, u32> {
-    let cfg = Cfg::new(function);
-    let loops = Loops::new(function, &cfg, &Dominators::new(function, &cfg));
-    function
-        .blocks
-        .keys()
-        .map(|block| loops.depth(block))
-        .collect()
 }

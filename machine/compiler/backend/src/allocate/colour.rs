@@ -1,201 +1,205 @@
-//! Chooses a home for each virtual register, those with most to gain for their length first.
+//! Chooses a home for each virtual register.
 //!
-//! Short lives therefore crowd into the lowest registers, which keeps the code regular.
+//! Registers that are copied to each other choose as a group, those with most to gain for their
+//! length first. Ties go to the lowest register, so short lives crowd into d0, d1 and a0. That keeps
+//! the code regular, which packs better than a cheaper but more varied choice does.
 
 use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
-use super::graph::{Graph, MOVE_COST, Node};
-use crate::code::{Class, Depth, Reg, RegSet, RoutineId};
+use super::graph::{Graph, Node};
+use crate::code::{Class, Reg, RegSet, RoutineId};
 use crate::convention::Conventions;
+use crate::heat::Heat;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Home {
-    Register(Reg),
-    Memory,
-}
+/// As a home, the stack pointer stands for a slot in the frame.
+pub const MEMORY: Reg = Reg::STACK;
+
+/// The cost of each home, by register number.
+type Prices = [i64; 16];
 
 /// What a routine must do about the registers that it changes.
 #[derive(Clone, Copy)]
 pub struct Duties {
-    /// Those that it must restore, at this depth.
+    /// Those that it must restore.
     pub preserved: RegSet,
-    pub depth: Depth,
+    pub heat: Heat,
 }
 
-pub struct Colouring {
-    /// `None` for a register that is not mentioned.
-    pub homes: Vec<Option<Home>>,
-    /// What callees must keep besides what they kept before.
-    pub saves: FxHashMap<RoutineId, RegSet>,
+/// A routine that has to save some registers if values live in them.
+struct Saver {
+    on_demand: RegSet,
+    saved: RegSet,
+    heat: Heat,
 }
 
-struct Colourer<'a> {
+impl Saver {
+    fn add_prices(&self, prices: &mut Prices) {
+        // One register takes a push and a pop, and any more take a pair of `MOVEM`s.
+        let cost = self.heat.cost(if self.saved.len() < 2 { 4 } else { 0 }, 20);
+        for reg in (self.on_demand - self.saved).iter() {
+            prices[reg.index()] += cost;
+        }
+    }
+
+    fn note(&mut self, home: Reg) {
+        self.saved |= self.on_demand & RegSet::of(home);
+    }
+}
+
+pub struct Colouring<'a> {
     graph: &'a Graph,
-    conventions: &'a Conventions,
-    duties: Duties,
-    pins: &'a FxHashMap<Reg, Class>,
-    /// For each virtual register, the real ones that neither it nor its neighbours rule out.
-    available: Vec<RegSet>,
-    used: RegSet,
-    result: Colouring,
+    /// By register number; a real register is its own home.
+    pub homes: Vec<Option<Reg>>,
+    /// For each virtual register, the homes that are still open to it.
+    open: Vec<RegSet>,
+    own_saver: Saver,
+    callees: FxHashMap<RoutineId, Saver>,
 }
 
-/// `pins` are the registers that must get a register of some class. `None` if one cannot.
-pub fn colour(
-    graph: &Graph,
-    conventions: &Conventions,
-    duties: Duties,
-    pins: &FxHashMap<Reg, Class>,
-) -> Option<Colouring> {
-    let mut homes = vec![None; graph.nodes.len()];
-    for reg in RegSet::ALLOCATABLE.iter() {
-        homes[reg.index()] = Some(Home::Register(reg));
-    }
-    let allowed = |index: usize| match pins.get(&Reg(index as u32)) {
-        Some(Class::Data) => RegSet::DATA,
-        Some(Class::Address) => RegSet::ALLOCATABLE - RegSet::DATA,
-        None => RegSet::ALLOCATABLE,
-    };
-    let available = graph
-        .nodes
-        .iter()
-        .enumerate()
-        .map(|(index, node)| allowed(index) - node.forbidden)
-        .collect();
-    let result = Colouring {
-        homes,
-        saves: FxHashMap::default(),
-    };
-    let mut colourer = Colourer {
-        graph,
-        conventions,
-        duties,
-        pins,
-        available,
-        used: RegSet::NONE,
-        result,
-    };
-    let mut order: Vec<Reg> = (Reg::FIRST_VIRTUAL..graph.nodes.len() as u32)
-        .map(Reg)
-        .filter(|reg| graph.nodes[reg.index()].width.is_some())
-        .collect();
-    order.sort_by_cached_key(|reg| {
-        let node = &graph.nodes[reg.index()];
-        let density =
-            ((node.costs.memory - node.costs.in_register()) << 8) / i64::from(node.length + 1);
-        (!pins.contains_key(reg), Reverse(density))
-    });
-    for reg in order {
-        colourer.place(reg)?;
-    }
-    Some(colourer.result)
-}
-
-/// Of one more register in a `MOVEM` pair, where `already` are saved.
-fn saving_cost(already: RegSet, frequency: i64) -> i64 {
-    let bytes = if already.len() < 2 {
-        2 * MOVE_COST * Depth::BYTES_WEIGHT
-    } else {
-        0
-    };
-    bytes + 4 * MOVE_COST * frequency
-}
-
-impl<'a> Colourer<'a> {
-    fn node(&self, reg: Reg) -> &'a Node {
-        &self.graph.nodes[reg.index()]
-    }
-
-    fn register_of(&self, reg: Reg) -> Option<Reg> {
-        match self.result.homes[reg.index()]? {
-            Home::Register(real) => Some(real),
-            Home::Memory => None,
-        }
-    }
-
-    fn place(&mut self, reg: Reg) -> Option<()> {
-        let (node, costs) = (self.node(reg), self.costs(reg));
-        let is_pinned = self.pins.contains_key(&reg);
-        let best = self.available[reg.index()]
-            .iter()
-            .min_by_key(|real| costs[real.index()]);
-        let Some(home) = best.filter(|real| is_pinned || costs[real.index()] <= node.costs.memory)
-        else {
-            self.result.homes[reg.index()] = Some(Home::Memory);
-            return (!is_pinned).then_some(());
+impl<'a> Colouring<'a> {
+    /// `pins` are the registers that must get a real one of some class. `None` if one cannot.
+    pub fn new(
+        graph: &'a Graph,
+        conventions: &Conventions,
+        duties: Duties,
+        pins: &FxHashMap<Reg, Class>,
+    ) -> Option<Self> {
+        let registers = || (0..graph.nodes.len() as u32).map(Reg);
+        let allowed = |reg: Reg| match pins.get(&reg) {
+            Some(Class::Data) => RegSet::DATA,
+            Some(Class::Address) => RegSet::ALLOCATABLE - RegSet::DATA,
+            None => RegSet::ALLOCATABLE | RegSet::of(MEMORY),
         };
-        self.result.homes[reg.index()] = Some(Home::Register(home));
-        self.used |= RegSet::of(home);
-        for neighbour in &node.neighbours {
-            self.available[neighbour.index()] =
-                self.available[neighbour.index()] - RegSet::of(home);
+        let savers = conventions.iter().filter_map(|(&callee, convention)| {
+            Some((
+                callee,
+                Saver {
+                    on_demand: convention.clobbers(),
+                    saved: convention.saved,
+                    heat: convention.heat?,
+                },
+            ))
+        });
+        let mut colouring = Self {
+            graph,
+            homes: registers()
+                .map(|reg| (!reg.is_virtual()).then_some(reg))
+                .collect(),
+            open: registers()
+                .map(|reg| {
+                    allowed(reg) - (graph.nodes[reg.index()].forbidden & RegSet::ALLOCATABLE)
+                })
+                .collect(),
+            // Having a frame at all costs about what saving a register does.
+            own_saver: Saver {
+                on_demand: duties.preserved | RegSet::of(MEMORY),
+                saved: RegSet::NONE,
+                heat: duties.heat,
+            },
+            callees: savers.collect(),
+        };
+
+        let mut groups = graph.coalesce(|from, to, [first, second], saving| {
+            let shares_a_class = first.plus(second).in_register()
+                <= first.in_register() + second.in_register() + saving;
+            shares_a_class && !pins.contains_key(&from) && !pins.contains_key(&to)
+        });
+        groups.sort_by_cached_key(|group| {
+            (
+                !pins.contains_key(&group[0]),
+                Reverse(colouring.urgency(group)),
+            )
+        });
+        for group in groups {
+            colouring.place(&group)?;
         }
-        for callee in node
-            .crossed
+        Some(colouring)
+    }
+
+    /// What each callee has to keep.
+    pub fn saves(&self) -> impl Iterator<Item = (RoutineId, RegSet)> {
+        self.callees
             .iter()
-            .filter(|callee| self.conventions[callee].clobbers().contains(home))
-        {
-            *self.result.saves.entry(*callee).or_default() |= RegSet::of(home);
+            .map(|(&callee, saver)| (callee, saver.saved))
+    }
+
+    fn nodes(&self, group: &[Reg]) -> impl Iterator<Item = &'a Node> {
+        let graph = self.graph;
+        group.iter().map(move |reg| &graph.nodes[reg.index()])
+    }
+
+    /// What the group gains from a register, for each instruction that it holds one across.
+    fn urgency(&self, group: &[Reg]) -> i64 {
+        let prices = self.prices(group);
+        let in_register = RegSet::ALLOCATABLE
+            .iter()
+            .map(|reg| prices[reg.index()])
+            .min()
+            .unwrap_or(0);
+        let length: u32 = self.nodes(group).map(|node| node.length).sum();
+        (prices[MEMORY.index()] - in_register) / i64::from(length + 1)
+    }
+
+    fn place(&mut self, group: &[Reg]) -> Option<()> {
+        let prices = self.prices(group);
+        let open = group
+            .iter()
+            .map(|reg| self.open[reg.index()])
+            .reduce(|a, b| a & b)?;
+        let home = open.iter().min_by_key(|home| prices[home.index()])?;
+        self.own_saver.note(home);
+        for reg in group {
+            let node = &self.graph.nodes[reg.index()];
+            self.homes[reg.index()] = Some(home);
+            // There is always room in memory.
+            for neighbour in node.neighbours.iter().filter(|_| home != MEMORY) {
+                self.open[neighbour.index()] = self.open[neighbour.index()] - RegSet::of(home);
+            }
+            for &callee in &node.crossed {
+                self.callees
+                    .entry(callee)
+                    .and_modify(|saver| saver.note(home));
+            }
         }
         Some(())
     }
 
-    /// Of each real register as the home of `reg`.
-    fn costs(&self, reg: Reg) -> [i64; 16] {
-        let node = self.node(reg);
-        let mut costs = std::array::from_fn(|index| {
-            if Reg(index as u32).is_data() {
-                node.costs.data
-            } else {
-                node.costs.address
-            }
-        });
-        for &(partner, saving) in &node.partners {
-            if let Some(real) = self.register_of(partner) {
-                costs[real.index()] -= saving;
-            } else if self.result.homes[partner.index()].is_none() && partner.is_virtual() {
-                // What the partner cannot have later is worth less now.
-                for real in self.available[partner.index()].iter() {
-                    costs[real.index()] -= saving / 2;
+    /// Of putting the group in each home, given the homes chosen so far.
+    fn prices(&self, group: &[Reg]) -> Prices {
+        let mut prices = Prices::default();
+        let (mut in_data, mut in_address) = (0, 0);
+        let mut crossed = Vec::new();
+        for node in self.nodes(group) {
+            (in_data, in_address) = (in_data + node.costs.data, in_address + node.costs.address);
+            prices[MEMORY.index()] += node.costs.memory;
+            for partner in &node.partners {
+                let Some(home) = self.homes[partner.reg.index()] else {
+                    continue;
+                };
+                let in_register = if home == MEMORY {
+                    partner.across
+                } else {
+                    partner.apart
+                };
+                (in_data, in_address) = (in_data + in_register, in_address + in_register);
+                if home != MEMORY {
+                    prices[home.index()] -= partner.apart;
+                    prices[MEMORY.index()] += partner.across;
                 }
-                self.add_wishes(partner, &mut costs, -1);
+            }
+            for callee in &node.crossed {
+                if !crossed.contains(callee) {
+                    crossed.push(*callee);
+                    self.callees[callee].add_prices(&mut prices);
+                }
             }
         }
-        for &neighbour in node
-            .neighbours
-            .iter()
-            .filter(|neighbour| self.result.homes[neighbour.index()].is_none())
-        {
-            self.add_wishes(neighbour, &mut costs, 1);
+        for reg in RegSet::ALLOCATABLE.iter() {
+            prices[reg.index()] += if reg.is_data() { in_data } else { in_address };
         }
-        for callee in &node.crossed {
-            let convention = &self.conventions[callee];
-            let saved =
-                convention.saved | self.result.saves.get(callee).copied().unwrap_or_default();
-            for real in (convention.written - saved).iter() {
-                costs[real.index()] += saving_cost(saved, convention.frequency.unwrap_or(0));
-            }
-        }
-        for real in (self.duties.preserved - self.used).iter() {
-            costs[real.index()] += saving_cost(
-                self.duties.preserved & self.used,
-                self.duties.depth.frequency(),
-            );
-        }
-        costs
-    }
-
-    /// Adds half of what `other` would save in each register, times `sign`.
-    fn add_wishes(&self, other: Reg, costs: &mut [i64; 16], sign: i64) {
-        for &(partner, saving) in &self.node(other).partners {
-            if let Some(real) = self
-                .register_of(partner)
-                .filter(|&real| self.available[other.index()].contains(real))
-            {
-                costs[real.index()] += sign * saving / 2;
-            }
-        }
+        self.own_saver.add_prices(&mut prices);
+        prices
     }
 }

@@ -1,16 +1,10 @@
 //! What is known of each virtual register: what it conflicts with, and what each home would cost.
 
 use super::liveness::Liveness;
-use crate::code::{Class, Inst, Op, Operand, Reg, RegSet, Routine, RoutineId, Shape, Size, Step};
+use crate::code::{Inst, Op, Operand, Reg, RegSet, Routine, RoutineId, Shape, Size, Step};
+use crate::heat::Heat;
 
-/// The cost of an extra move between registers, in a block of weight 1.
-pub const MOVE_COST: i64 = 2;
-/// Of an operand in the frame instead of a register.
-const MEMORY_OPERAND_COST: i64 = 3;
-/// Of an extra load or store.
-const TRANSFER_COST: i64 = MOVE_COST + MEMORY_OPERAND_COST;
-
-/// What it would cost for a virtual register to live in each kind of home.
+/// What it would cost for a virtual register to live in each kind of home, apart from its copies.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Costs {
     pub data: i64,
@@ -23,13 +17,54 @@ impl Costs {
         self.data.min(self.address)
     }
 
-    fn plus(self, other: Self, times: i64) -> Self {
+    pub fn plus(self, other: Self) -> Self {
         Self {
-            data: self.data + other.data * times,
-            address: self.address + other.address * times,
-            memory: self.memory + other.memory * times,
+            data: self.data + other.data,
+            address: self.address + other.address,
+            memory: self.memory + other.memory,
         }
     }
+
+    /// For an operand that is read or written (`transfers` is 1), or both (2).
+    fn of_operand(heat: Heat, transfers: i64, accepts: impl Fn(Shape) -> bool) -> Self {
+        let in_class = |shape| {
+            if accepts(shape) {
+                0
+            } else {
+                move_cost(heat) * transfers
+            }
+        };
+        let memory = if accepts(Shape::Memory) {
+            heat.cost(2, 4 + 4 * transfers)
+        } else {
+            transfer_cost(heat) * transfers
+        };
+        Self {
+            data: in_class(Shape::Data),
+            address: in_class(Shape::Address),
+            memory,
+        }
+    }
+}
+
+/// Of a move between registers.
+fn move_cost(heat: Heat) -> i64 {
+    heat.cost(2, 4)
+}
+
+/// Of a move between a register and the frame.
+fn transfer_cost(heat: Heat) -> i64 {
+    heat.cost(4, 12)
+}
+
+/// Another register, virtual or real, with which it pays to share a home.
+#[derive(Clone, Copy)]
+pub struct Partner {
+    pub reg: Reg,
+    /// What it costs if they are in different registers.
+    pub apart: i64,
+    /// What it costs if one is in memory and the other is not.
+    pub across: i64,
 }
 
 #[derive(Clone, Default)]
@@ -42,8 +77,7 @@ pub struct Node {
     pub forbidden: RegSet,
     /// The calls that it lives across, and that could keep a register for it.
     pub crossed: Vec<RoutineId>,
-    /// Registers, virtual or real, that it would save this much to share a home with.
-    pub partners: Vec<(Reg, i64)>,
+    pub partners: Vec<Partner>,
     /// How many instructions it lives across.
     pub length: u32,
 }
@@ -65,7 +99,7 @@ impl Graph {
         let liveness = Liveness::new(routine);
         for block in liveness.order.iter().map(|&label| &routine.blocks[label]) {
             for inst in &block.insts {
-                graph.add_costs(inst, block.depth.weight());
+                graph.add_costs(inst, block.heat);
             }
         }
         for &label in &liveness.order {
@@ -104,11 +138,14 @@ impl Graph {
             node.neighbours.dedup();
         }
         graph
+            .copies
+            .sort_by_key(|&(.., saving)| std::cmp::Reverse(saving));
+        graph
     }
 
     /// Arguments all arrive at once, each in its own class.
     fn add_params(&mut self, routine: &Routine, liveness: &Liveness) {
-        let weight = routine.blocks[Routine::ENTRY].depth.weight();
+        let heat = routine.blocks[Routine::ENTRY].heat;
         for &(param, class) in &routine.params {
             liveness
                 .at_start(Routine::ENTRY)
@@ -120,8 +157,7 @@ impl Graph {
             self.touch(
                 param,
                 Size::Byte,
-                operand_costs(1, |shape| shape == Shape::from(class)),
-                weight,
+                Costs::of_operand(heat, 1, |shape| shape == Shape::from(class)),
             );
         }
     }
@@ -151,18 +187,35 @@ impl Graph {
         }
     }
 
-    fn add_partners(&mut self, first: Reg, second: Reg, saving: i64) {
-        self.nodes[first.index()].partners.push((second, saving));
-        self.nodes[second.index()].partners.push((first, saving));
+    fn add_partners(&mut self, first: Reg, second: Reg, apart: i64, across: i64) {
+        self.nodes[first.index()].partners.push(Partner {
+            reg: second,
+            apart,
+            across,
+        });
+        self.nodes[second.index()].partners.push(Partner {
+            reg: first,
+            apart,
+            across,
+        });
     }
 
-    fn touch(&mut self, reg: Reg, size: Size, costs: Costs, weight: i64) {
+    fn touch(&mut self, reg: Reg, size: Size, costs: Costs) {
         let node = &mut self.nodes[reg.index()];
         node.width = node.width.max(Some(size));
-        node.costs = node.costs.plus(costs, weight);
+        node.costs = node.costs.plus(costs);
     }
 
-    fn add_costs(&mut self, inst: &Inst, weight: i64) {
+    fn add_costs(&mut self, inst: &Inst, heat: Heat) {
+        if let Some((from, to)) = inst.as_copy() {
+            self.touch(from, inst.size, Costs::default());
+            self.touch(to, inst.size, Costs::default());
+            self.add_partners(from, to, move_cost(heat), transfer_cost(heat));
+            if from.is_virtual() && to.is_virtual() {
+                self.copies.push((from, to, move_cost(heat)));
+            }
+            return;
+        }
         for memory in [inst.source, inst.destination]
             .into_iter()
             .filter_map(Operand::memory)
@@ -172,16 +225,14 @@ impl Graph {
                 self.touch(
                     base,
                     Size::Long,
-                    operand_costs(transfers, |shape| shape == Shape::from(Class::Address)),
-                    weight,
+                    Costs::of_operand(heat, transfers, |shape| shape == Shape::Address),
                 );
             }
             if let Some((index, size)) = memory.index {
                 self.touch(
                     index,
                     size,
-                    operand_costs(1, |shape| shape != Shape::Memory),
-                    weight,
+                    Costs::of_operand(heat, 1, |shape| shape != Shape::Memory),
                 );
             }
         }
@@ -189,101 +240,89 @@ impl Graph {
             self.touch(
                 reg,
                 size,
-                operand_costs(1, |shape| inst.accepts(shape, inst.destination.shape())),
-                weight,
+                Costs::of_operand(heat, 1, |shape| {
+                    inst.accepts(shape, inst.destination.shape())
+                }),
             );
         }
-        if let Operand::Reg(reg) = inst.destination {
-            let transfers =
-                i64::from(inst.destination_read().is_some()) + i64::from(inst.writes_destination());
-            self.touch(
-                reg,
-                inst.size,
-                operand_costs(transfers, |shape| inst.accepts(inst.source.shape(), shape)),
-                weight,
-            );
+        let Operand::Reg(reg) = inst.destination else {
+            return;
+        };
+        if inst.op == Op::Undefined {
+            return self.touch(reg, inst.size, Costs::default());
         }
-
-        match (inst.op, inst.source, inst.destination) {
-            (Op::Move, Operand::Reg(from), Operand::Reg(to)) if from != to => {
-                self.add_partners(from, to, MOVE_COST * weight);
-                if from.is_virtual() && to.is_virtual() {
-                    self.copies.push((from, to, MOVE_COST * weight));
-                }
-            }
-            (Op::Extend { signed: true, .. }, Operand::Reg(from), Operand::Reg(to)) => {
-                self.add_partners(from, to, weight)
+        let transfers =
+            i64::from(inst.destination_read().is_some()) + i64::from(inst.writes_destination());
+        self.touch(
+            reg,
+            inst.size,
+            Costs::of_operand(heat, transfers, |shape| {
+                inst.accepts(inst.source.shape(), shape)
+            }),
+        );
+        match (inst.op, inst.source) {
+            // `EXT` works in place, and `MOVEA.W` extends as it moves.
+            (Op::Extend { signed: true, .. }, Operand::Reg(from)) => {
+                self.add_partners(from, reg, move_cost(heat), move_cost(heat));
+                self.nodes[reg.index()].costs.data += move_cost(heat);
             }
             // `MOVEQ` reaches only data registers.
-            (Op::Move, source, Operand::Reg(to))
+            (Op::Move, source)
                 if source
                     .number()
                     .is_some_and(|number| number != 0 && i8::try_from(number).is_ok()) =>
             {
-                self.nodes[to.index()].costs.address += MOVE_COST * weight;
+                self.touch(
+                    reg,
+                    inst.size,
+                    Costs {
+                        data: 0,
+                        address: move_cost(heat),
+                        memory: move_cost(heat),
+                    },
+                );
             }
             _ => {}
         }
     }
 
-    /// Joins registers that are copied to each other and never differ, most valuable first, unless
-    /// they want different classes. Returns what each register is to be renamed to.
-    pub fn coalesce(mut self, is_pinned: impl Fn(Reg) -> bool) -> Vec<Reg> {
-        fn find(names: &mut [Reg], mut reg: Reg) -> Reg {
-            while names[reg.index()] != reg {
-                names[reg.index()] = names[names[reg.index()].index()];
-                reg = names[reg.index()];
-            }
-            reg
-        }
-        let mut names: Vec<Reg> = (0..self.nodes.len() as u32).map(Reg).collect();
-        self.copies
-            .sort_by_key(|&(.., saving)| std::cmp::Reverse(saving));
-        for (from, to, saving) in self.copies {
-            let mut pair = [find(&mut names, from), find(&mut names, to)];
-            pair.sort_by_key(|reg| self.nodes[reg.index()].neighbours.len());
+    /// Groups registers that are copied to each other and never differ, most valuable first, where
+    /// `may_join` agrees given the two groups' costs and the saving. Each register that is
+    /// mentioned is in one group.
+    pub fn coalesce(&self, may_join: impl Fn(Reg, Reg, [Costs; 2], i64) -> bool) -> Vec<Vec<Reg>> {
+        let mut groups: Vec<Reg> = (0..self.nodes.len() as u32).map(Reg).collect();
+        let mut members: Vec<Vec<Reg>> = groups.iter().map(|&reg| vec![reg]).collect();
+        let mut costs: Vec<Costs> = self.nodes.iter().map(|node| node.costs).collect();
+        let mut degrees: Vec<usize> = self
+            .nodes
+            .iter()
+            .map(|node| node.neighbours.len())
+            .collect();
+        for &(from, to, saving) in &self.copies {
+            let mut pair = [groups[from.index()].index(), groups[to.index()].index()];
+            pair.sort_by_key(|&group| degrees[group]);
             let [small, large] = pair;
-            let (small_node, large_node) = (&self.nodes[small.index()], &self.nodes[large.index()]);
-            let costs = small_node.costs.plus(large_node.costs, 1);
+            let mut neighbours = members[small]
+                .iter()
+                .flat_map(|member| &self.nodes[member.index()].neighbours);
             if small == large
-                || is_pinned(small)
-                || is_pinned(large)
-                || costs.in_register()
-                    > small_node.costs.in_register() + large_node.costs.in_register() + saving
-                || small_node
-                    .neighbours
-                    .iter()
-                    .any(|&neighbour| find(&mut names, neighbour) == large)
+                || !may_join(from, to, [costs[small], costs[large]], saving)
+                || neighbours.any(|neighbour| groups[neighbour.index()].index() == large)
             {
                 continue;
             }
-            names[small.index()] = large;
-            let neighbours = std::mem::take(&mut self.nodes[small.index()].neighbours);
-            self.nodes[large.index()].neighbours.extend(neighbours);
-            self.nodes[large.index()].costs = costs;
+            for member in std::mem::take(&mut members[small]) {
+                groups[member.index()] = Reg(large as u32);
+                members[large].push(member);
+            }
+            costs[large] = costs[large].plus(costs[small]);
+            degrees[large] += degrees[small];
         }
-        (0..names.len() as u32)
-            .map(|index| find(&mut names, Reg(index)))
-            .collect()
-    }
-}
-
-/// For an operand that is read, written or both (`transfers` is then 2).
-fn operand_costs(transfers: i64, accepts: impl Fn(Shape) -> bool) -> Costs {
-    let in_class = |shape| {
-        if accepts(shape) {
-            0
-        } else {
-            MOVE_COST * transfers
-        }
-    };
-    Costs {
-        data: in_class(Shape::Data),
-        address: in_class(Shape::Address),
-        memory: if accepts(Shape::Memory) {
-            MEMORY_OPERAND_COST + transfers - 1
-        } else {
-            TRANSFER_COST * transfers
-        },
+        members.retain(|group| {
+            group
+                .first()
+                .is_some_and(|reg| reg.is_virtual() && self.nodes[reg.index()].width.is_some())
+        });
+        members
     }
 }

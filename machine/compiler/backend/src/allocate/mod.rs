@@ -17,6 +17,7 @@ use rustc_hash::FxHashMap;
 use crate::Error;
 use crate::code::{Class, Op, Reg, RegSet, Routine};
 use crate::convention::Conventions;
+use colour::Colouring;
 use graph::Graph;
 use rewrite::Homes;
 
@@ -36,26 +37,23 @@ pub fn allocate(
         .collect();
     rewrite::rewrite(routine, &Homes::default(), &mut pins);
 
-    let names = Graph::new(routine, |_| false).coalesce(|reg| pins.contains_key(&reg));
-    rename(routine, |reg| names[reg.index()]);
-
     loop {
         let graph = Graph::new(routine, |callee| {
             conventions
                 .get(&callee)
-                .is_some_and(|convention| convention.frequency.is_some())
+                .is_some_and(|convention| convention.heat.is_some())
         });
-        let Some(colouring) = colour::colour(&graph, conventions, duties, &pins) else {
+        let Some(colouring) = Colouring::new(&graph, conventions, duties, &pins) else {
             return Err(Error::Internal(format!(
                 "no register is left in `{}`",
                 routine.name
             )));
         };
-        let homes = Homes::new(&colouring.homes, &graph, routine);
+        let homes = Homes::new(&graph, &colouring.homes, routine);
         if !rewrite::rewrite(routine, &homes, &mut pins) {
             rename(routine, |reg| homes.register(reg).unwrap_or(reg));
             expand::expand(routine);
-            for (callee, saves) in colouring.saves {
+            for (callee, saves) in colouring.saves() {
                 conventions
                     .entry(callee)
                     .and_modify(|convention| convention.saved |= saves);

@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::colour::Home;
+use super::colour::MEMORY;
 use super::graph::Graph;
 use crate::code::{
     Anchor, Class, FrameSlot, Inst, Memory, Op, Operand, Reg, Routine, Shape, Size, Step,
@@ -14,51 +14,47 @@ use crate::code::{
 pub struct Homes {
     registers: Vec<Option<Reg>>,
     widths: Vec<Size>,
-    slots: FxHashMap<Reg, FrameSlot>,
+    /// With the slot's size in bytes.
+    slots: FxHashMap<Reg, (FrameSlot, i32)>,
 }
 
 impl Homes {
-    /// Registers in memory share a slot where they can, best of all with one that they are copied to.
-    pub fn new(homes: &[Option<Home>], graph: &Graph, routine: &mut Routine) -> Self {
-        let widths: Vec<Size> = graph
-            .nodes
-            .iter()
-            .map(|node| node.width.unwrap_or(Size::Long))
-            .collect();
-        let mut slots: FxHashMap<Reg, FrameSlot> = FxHashMap::default();
-        let mut shared: Vec<FrameSlot> = Vec::new();
-        for reg in (0..homes.len() as u32)
-            .map(Reg)
-            .filter(|reg| homes[reg.index()] == Some(Home::Memory))
-        {
-            let node = &graph.nodes[reg.index()];
-            let bytes = widths[reg.index()].bytes().max(2) as u32;
-            let taken: Vec<FrameSlot> = node
-                .neighbours
-                .iter()
-                .filter_map(|neighbour| slots.get(neighbour).copied())
+    /// Registers in memory share a slot where they can, first of all with those they are copied to.
+    pub fn new(graph: &Graph, homes: &[Option<Reg>], routine: &mut Routine) -> Self {
+        let is_in_memory = |reg: Reg| homes[reg.index()] == Some(MEMORY);
+        let groups = graph.coalesce(|from, to, _, _| is_in_memory(from) && is_in_memory(to));
+        let mut slots: FxHashMap<Reg, (FrameSlot, i32)> = FxHashMap::default();
+        let mut made: Vec<FrameSlot> = Vec::new();
+        for group in groups.iter().filter(|group| is_in_memory(group[0])) {
+            let nodes = || group.iter().map(|reg| &graph.nodes[reg.index()]);
+            let bytes = nodes()
+                .filter_map(|node| node.width)
+                .fold(Size::Word, Size::max)
+                .bytes();
+            let taken: Vec<FrameSlot> = nodes()
+                .flat_map(|node| &node.neighbours)
+                .filter_map(|neighbour| Some(slots.get(neighbour)?.0))
                 .collect();
-            let of_partners = node
-                .partners
+            let free = made
                 .iter()
-                .filter_map(|(partner, _)| slots.get(partner));
-            let free = of_partners
-                .chain(&shared)
                 .copied()
-                .find(|slot| routine.slots[*slot] == bytes && !taken.contains(slot));
+                .find(|slot| routine.slots[*slot] == bytes as u32 && !taken.contains(slot));
             let slot = free.unwrap_or_else(|| {
-                shared.push(routine.slots.push(bytes));
-                shared[shared.len() - 1]
+                made.push(routine.slots.push(bytes as u32));
+                made[made.len() - 1]
             });
-            slots.insert(reg, slot);
+            slots.extend(group.iter().map(|&reg| (reg, (slot, bytes))));
         }
-        let register = |home: &Option<Home>| match home {
-            Some(Home::Register(real)) => Some(*real),
-            _ => None,
-        };
         Self {
-            registers: homes.iter().map(register).collect(),
-            widths,
+            registers: homes
+                .iter()
+                .map(|home| home.filter(|&home| home != MEMORY))
+                .collect(),
+            widths: graph
+                .nodes
+                .iter()
+                .map(|node| node.width.unwrap_or(Size::Long))
+                .collect(),
             slots,
         }
     }
@@ -74,11 +70,7 @@ impl Homes {
     /// Where the low part of the register is.
     fn operand(&self, reg: Reg, size: Size) -> Operand {
         match self.slots.get(&reg) {
-            Some(&slot) => Memory::frame(
-                Anchor::Spill(slot),
-                self.width(reg).bytes().max(2) - size.bytes(),
-            )
-            .into(),
+            Some(&(slot, bytes)) => Memory::frame(Anchor::Spill(slot), bytes - size.bytes()).into(),
             None => reg.into(),
         }
     }

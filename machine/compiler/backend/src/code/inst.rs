@@ -402,14 +402,7 @@ impl Inst {
             Lanes::NONE
         };
         if let Some(reg) = self.written_register() {
-            lanes |= Lanes::of(
-                reg,
-                if reg.is_address() {
-                    Size::Long
-                } else {
-                    self.size
-                },
-            );
+            lanes |= Lanes::changed(reg, self.size);
         }
         for reg in self.stepped_registers() {
             lanes |= Lanes::whole(reg);

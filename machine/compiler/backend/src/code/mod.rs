@@ -14,6 +14,7 @@ pub use register::{Class, Lanes, Reg, RegSet};
 
 use x4k_ir::{FuncId, OriginId, Table, entity};
 
+use crate::heat::Heat;
 use crate::runtime::Helper;
 
 entity!(Label, "label");
@@ -95,44 +96,21 @@ impl Exit {
     }
 }
 
-/// How many loops surround some code, counting those around the calls that lead to it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Depth(pub u32);
-
-impl Depth {
-    /// An instruction's bytes matter as much as running it this often.
-    pub const BYTES_WEIGHT: i64 = 6;
-
-    /// What an extra instruction costs here: a share for its bytes and a share for its time.
-    pub fn weight(self) -> i64 {
-        Self::BYTES_WEIGHT + self.frequency()
-    }
-
-    pub fn frequency(self) -> i64 {
-        1 << (2 * self.0.min(7))
-    }
-
-    /// Whether time is worth a few bytes. A game's frame loop alone does not make it so.
-    pub fn is_hot(self) -> bool {
-        self.0 >= 2
-    }
-}
-
 #[derive(Clone, Debug)]
 pub struct Block {
     pub insts: Vec<Inst>,
     pub exit: Exit,
     pub exit_origin: Option<OriginId>,
-    pub depth: Depth,
+    pub heat: Heat,
 }
 
 impl Block {
-    pub fn new(insts: Vec<Inst>, exit: Exit, depth: Depth) -> Self {
+    pub fn new(insts: Vec<Inst>, exit: Exit, heat: Heat) -> Self {
         Self {
             insts,
             exit,
             exit_origin: None,
-            depth,
+            heat,
         }
     }
 }
@@ -191,7 +169,8 @@ impl Routine {
     pub fn reverse_postorder(&self) -> Vec<Label> {
         let successors = |label: Label| {
             let mut targets: Vec<Label> = self.blocks[label].exit.targets().collect();
-            targets.sort_by_key(|&target| (std::cmp::Reverse(self.blocks[target].depth), target));
+            targets
+                .sort_by_key(|&target| (std::cmp::Reverse(self.blocks[target].heat.depth), target));
             targets
         };
         let mut seen = Table::filled(self.blocks.len(), false);
@@ -219,7 +198,7 @@ impl Routine {
     pub fn clear_dead_blocks(&mut self) {
         let entrances = self.entrances(&self.reverse_postorder());
         for label in self.blocks.keys().filter(|&label| entrances[label] == 0) {
-            self.blocks[label] = Block::new(Vec::new(), Exit::Never, Depth::default());
+            self.blocks[label] = Block::new(Vec::new(), Exit::Never, Heat::default());
         }
     }
 

@@ -51,10 +51,6 @@ macro_rules! set_operators {
             pub const fn is_empty(self) -> bool {
                 self.0 == 0
             }
-
-            pub const fn overlaps(self, other: Self) -> bool {
-                self.0 & other.0 != 0
-            }
         }
 
         impl BitOr for $set {
@@ -106,10 +102,6 @@ impl RegSet {
         Self(1 << reg.0)
     }
 
-    pub const fn contains(self, reg: Reg) -> bool {
-        self.overlaps(Self::of(reg))
-    }
-
     pub const fn len(self) -> u32 {
         self.0.count_ones()
     }
@@ -148,8 +140,17 @@ impl Lanes {
         Self(lanes << reg.0)
     }
 
+    pub const fn overlaps(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
     pub const fn whole(reg: Reg) -> Self {
         Self::of(reg, Size::Long)
+    }
+
+    /// The parts that writing at this size changes: all, for an address register.
+    pub const fn changed(reg: Reg, size: Size) -> Self {
+        Self::of(reg, if reg.is_address() { Size::Long } else { size })
     }
 
     /// The parts that an operation of this size leaves alone.

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use x4k_ir::{OriginId, Table};
 
-use super::order::order_blocks;
+use super::order::{branch_targets, order_blocks};
 use crate::code::{Anchor, Condition, Encoder, Exit, Inst, Label, Op, Reg, Routine, RoutineId};
 
 const RTS: u16 = 0x4E75;
@@ -122,46 +122,28 @@ impl Assembly {
                 self.push(kind, inst.origin, known(depth));
                 depth += inst.stack_growth();
             }
-            let (first, last) = match block.exit {
-                Exit::Jump(target) => (None, Some(target)),
-                Exit::Branch {
-                    condition,
-                    then,
-                    otherwise,
-                } if next == Some(then) => {
-                    (Some(Kind::Branch(condition.negated(), otherwise)), None)
+            let [taken, jump] = branch_targets(routine, label, next);
+            let first = match (&block.exit, taken) {
+                (
+                    &Exit::Branch {
+                        condition, then, ..
+                    },
+                    Some(target),
+                ) => Some(Kind::Branch(
+                    if target == then {
+                        condition
+                    } else {
+                        condition.negated()
+                    },
+                    target,
+                )),
+                (&Exit::Count { counter, .. }, Some(target)) => Some(Kind::Count(counter, target)),
+                (Exit::Return, _) if !has_left => {
+                    Some(Kind::Return(if routine.is_interrupt { RTE } else { RTS }))
                 }
-                Exit::Branch {
-                    condition,
-                    then,
-                    otherwise,
-                } if next != Some(otherwise)
-                    && routine.blocks[otherwise].depth > routine.blocks[then].depth =>
-                {
-                    (
-                        Some(Kind::Branch(condition.negated(), otherwise)),
-                        Some(then),
-                    )
-                }
-                Exit::Branch {
-                    condition,
-                    then,
-                    otherwise,
-                } => (Some(Kind::Branch(condition, then)), Some(otherwise)),
-                Exit::Count {
-                    counter,
-                    again,
-                    done,
-                } => (Some(Kind::Count(counter, again)), Some(done)),
-                Exit::Return if !has_left => (
-                    Some(Kind::Return(if routine.is_interrupt { RTE } else { RTS })),
-                    None,
-                ),
-                Exit::Return | Exit::Table(_) | Exit::Never => (None, None),
+                _ => None,
             };
-            let jump = last
-                .filter(|&target| Some(target) != next)
-                .map(|target| Kind::Branch(Condition::Always, target));
+            let jump = jump.map(|target| Kind::Branch(Condition::Always, target));
             for kind in first.into_iter().chain(jump) {
                 self.push(kind, block.exit_origin, known(depth));
             }

@@ -1,7 +1,7 @@
 //! Tidies the ways between blocks.
 
 use super::liveness::Liveness;
-use crate::code::{BitOp, Condition, Exit, Inst, Label, Lanes, Op, Routine, Size};
+use crate::code::{BitOp, Condition, Exit, Inst, Label, Lanes, Op, Operand, Routine, Size};
 
 /// Skips empty blocks, turns branches to panics into traps, and joins blocks that always follow
 /// each other. No edge is ever made to the entry, where the frame is set up.
@@ -99,7 +99,8 @@ fn join_blocks(routine: &mut Routine) -> bool {
     changed
 }
 
-/// Makes `DBRA` of a word that is counted down and compared with -1.
+/// Something that is counted down and compared with -1 needs no comparison: a word in a data
+/// register becomes `DBRA`, and anything else borrows when it gets there.
 pub fn form_counted_loops(routine: &mut Routine) {
     for block in routine.blocks.values_mut() {
         let (again, done) = match block.exit {
@@ -115,25 +116,41 @@ pub fn form_counted_loops(routine: &mut Routine) {
             } => (otherwise, then),
             _ => continue,
         };
-        let Some((test, rest)) = block.insts.split_last() else {
+        let Some((&test, rest)) = block.insts.split_last() else {
             continue;
         };
-        let Some(counter) = test.destination.reg().filter(|reg| reg.is_data()) else {
-            continue;
+        let counter = test.destination;
+        let touches = |inst: &Inst| match counter {
+            Operand::Memory(memory) => {
+                inst.accesses()
+                    .any(|(other, size)| other.may_overlap(size, &memory, test.size))
+                    || inst.op.is_barrier()
+                    || inst.moves_address(&memory)
+            }
+            _ => (inst.lanes_read() | inst.lanes_written()).overlaps(test.lanes_read()),
         };
-        let touches = |inst: &Inst| {
-            (inst.lanes_read() | inst.lanes_written()).overlaps(Lanes::whole(counter))
-        };
-        if test.identity() == Inst::new(Op::Compare, Size::Word, -1, counter)
+        if test.identity() == Inst::new(Op::Compare, test.size, -1, counter)
+            && counter.is_plain()
+            && !counter.is_address_register()
             && let Some(step) = rest.iter().rposition(touches)
-            && rest[step].identity() == Inst::new(Op::Add, Size::Word, -1, counter)
+            && rest[step].identity() == Inst::new(Op::Add, test.size, -1, counter)
         {
             block.insts.pop();
-            block.insts.remove(step);
-            block.exit = Exit::Count {
-                counter,
-                again,
-                done,
+            let step = block.insts.remove(step);
+            block.exit = match counter {
+                Operand::Reg(counter) if test.size == Size::Word => Exit::Count {
+                    counter,
+                    again,
+                    done,
+                },
+                _ => {
+                    block.insts.push(step.with(Op::Sub, test.size, 1, counter));
+                    Exit::Branch {
+                        condition: Condition::HigherOrSame,
+                        then: again,
+                        otherwise: done,
+                    }
+                }
             };
         }
     }
@@ -168,7 +185,7 @@ pub fn hoist_defaults(routine: &mut Routine) {
             let side_block = &routine.blocks[side];
             // On the way out of a loop, it would be repeated for nothing.
             let is_cheap = side_block.insts.len() <= 2
-                && (side_block.depth >= block.depth || !block.depth.is_hot());
+                && (side_block.heat.depth >= block.heat.depth || !block.heat.is_hot());
             entrances[side] == 1
                 && matches!(side_block.exit, Exit::Jump(_))
                 && is_cheap

@@ -62,6 +62,15 @@ pub fn before(after: Lanes, inst: &Inst) -> Lanes {
             Lanes::NONE
         };
     }
+    // A mask does not read the bytes that it clears.
+    if let (Op::And, Some(mask), Operand::Reg(reg)) =
+        (inst.op, inst.source.number(), inst.destination)
+        && let Some(part) = [Size::Byte, Size::Word]
+            .into_iter()
+            .find(|part| mask as u32 <= part.mask())
+    {
+        read = read & Lanes::of(reg, part);
+    }
     (after - inst.lanes_written()) | read
 }
 

@@ -20,8 +20,8 @@ const MOST_ROUNDS: usize = 4;
 pub fn polish(routine: &mut Routine, changeable: RegSet) {
     routine.results |= Lanes::all_of(RegSet::ALLOCATABLE - changeable);
     flow::simplify(routine);
-    patterns::apply(routine);
     flow::form_counted_loops(routine);
+    patterns::apply(routine);
     flow::hoist_defaults(routine);
     for _ in 0..MOST_ROUNDS {
         flow::simplify(routine);

@@ -128,7 +128,7 @@ fn operate_in_place(window: &Window) -> Option<Replacement> {
     let final_op = operations[operations.len() - 1];
     let keeps_sign_flags =
         final_op.size == load.size && !matches!(final_op.op, Op::Bit(_) | Op::Divide { .. });
-    let changed = Lanes::whole(reg)
+    let changed = Lanes::changed(reg, load.size)
         | if keeps_sign_flags {
             Lanes::CARRY_FLAGS
         } else {
@@ -172,8 +172,8 @@ fn operate_backwards(window: &Window) -> Option<Replacement> {
     };
     let reg = inst.destination.reg()?;
     let last = 1 + usize::from(loaded.is_some());
-    let changed = Lanes::whole(reg)
-        | loaded.map_or(Lanes::NONE, Lanes::whole)
+    let changed = Lanes::changed(reg, inst.size)
+        | loaded.map_or(Lanes::NONE, |loaded| Lanes::changed(loaded, inst.size))
         | Lanes::CARRY_FLAGS
         | address_register_effects(place, inst.size);
     let applies = inst.op.is_commutative()
@@ -200,7 +200,7 @@ fn skip_register(window: &Window) -> Option<Replacement> {
     };
     let takes_any_constant = matches!(inst.op, Op::Move | Op::Add | Op::Compare);
     let applies = window.is_dead_after(0, load.lanes_written() & Lanes::FLAGS)
-        && window.is_dead_after(1, Lanes::whole(reg))
+        && window.is_dead_after(1, Lanes::changed(reg, load.size))
         && load.stepped_registers().next().is_none()
         && (takes_any_constant || !matches!(load.source, Operand::Immediate(_)));
     applies.then(|| window.if_better(2, vec![inst.substituted(reg, load.source, load.size)?]))?
@@ -319,7 +319,7 @@ fn compare_by_subtracting(window: &Window) -> Option<Replacement> {
     let new = match inst
         .source
         .number()
-        .filter(|_| window.is_dead_after(0, Lanes::whole(reg)))?
+        .filter(|_| window.is_dead_after(0, Lanes::of(reg, inst.size)))?
     {
         1..=8 => Inst {
             op: Op::Sub,

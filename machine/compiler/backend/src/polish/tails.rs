@@ -37,9 +37,9 @@ fn groups(routine: &Routine, labels: &[Label]) -> Vec<Vec<Label>> {
 }
 
 fn share_last(routine: &mut Routine, group: &[Label]) {
-    let depth = group
+    let heat = group
         .iter()
-        .map(|&label| routine.blocks[label].depth)
+        .map(|&label| routine.blocks[label].heat)
         .max()
         .unwrap_or_default();
     let model = &routine.blocks[group[0]];
@@ -48,7 +48,7 @@ fn share_last(routine: &mut Routine, group: &[Label]) {
         insts,
         exit: model.exit.clone(),
         exit_origin: model.exit_origin,
-        depth,
+        heat,
     });
     for &label in group {
         let block = &mut routine.blocks[label];

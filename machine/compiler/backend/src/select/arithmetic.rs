@@ -272,7 +272,7 @@ impl Selector<'_> {
                 self.emit(Op::ExtendSign, Size::Long, Operand::None, reg);
             }
             // Each bit shifted takes two cycles, so going round the other way is quicker.
-            (Shift::Left | Shift::Right, _) if rest <= 4 && self.depth().is_hot() => {
+            (Shift::Left | Shift::Right, _) if rest <= 4 && self.heat().is_hot() => {
                 let (rotation, mask) = match shift {
                     Shift::Left => (Shift::RotateRight, -1 << count),
                     _ => (Shift::RotateLeft, (1 << rest) - 1),

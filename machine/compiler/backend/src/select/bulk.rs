@@ -3,7 +3,7 @@
 use x4k_ir::Value;
 
 use super::{Location, Selector};
-use crate::code::{Anchor, Condition, Depth, Exit, Memory, Op, Operand, Reg, Size, Step};
+use crate::code::{Anchor, Condition, Exit, Memory, Op, Operand, Reg, Size, Step};
 use crate::placement::alignment;
 
 /// Up to this many moves name their addresses; more go through `(An)+`.
@@ -102,7 +102,7 @@ impl Selector<'_> {
             return;
         }
 
-        let is_hot = self.depth().is_hot();
+        let is_hot = self.heat().is_hot();
         let source = match source {
             Operand::Memory(from) => self.cursor(from).into(),
             // `CLR` needs no register, but it reads before it writes.
@@ -149,8 +149,8 @@ impl Selector<'_> {
             (Size::Long, rounds, 0)
         };
         let counter = self.copy_of(size, size.signed(first as i32));
-        let depth = self.depth();
-        let (again, done) = (self.new_block(Depth(depth.0 + 1)), self.new_block(depth));
+        let heat = self.heat();
+        let (again, done) = (self.new_block(heat.in_loop()), self.new_block(heat));
         self.end_block(Exit::Jump(again));
         self.current = again;
         body(self);

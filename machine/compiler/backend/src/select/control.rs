@@ -57,7 +57,13 @@ impl Selector<'_> {
             return target;
         }
         let from = self.current;
-        let label = self.new_block(self.depth().min(self.routine.blocks[target].depth));
+        // A branch back goes round a loop, and so is nearly always taken.
+        let share = if self.is_selected[edge.block] { 4 } else { 2 };
+        let label = self.new_block(
+            self.heat()
+                .times(share, 4)
+                .common(self.routine.blocks[target].heat),
+        );
         self.current = label;
         let exit = self.pass_arguments(edge);
         self.end_block(exit);
@@ -121,7 +127,7 @@ impl Selector<'_> {
             targets.push((*bits, label));
         }
         let mut cases = group(&targets, self.size(value));
-        if prefers_table(&cases, is_exhaustive, self.depth().is_hot()) {
+        if prefers_table(&cases, is_exhaustive, self.heat().is_hot()) {
             return self.jump_table(value, &cases, default, is_exhaustive);
         }
         if is_exhaustive {
@@ -138,7 +144,7 @@ impl Selector<'_> {
 
     /// Ends the block with a branch to `then`, and goes on in a new one.
     fn branch_off(&mut self, condition: Condition, then: Label) {
-        let otherwise = self.new_block(self.depth());
+        let otherwise = self.new_block(self.heat());
         self.end_block(Exit::Branch {
             condition,
             then,

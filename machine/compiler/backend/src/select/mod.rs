@@ -17,11 +17,11 @@ mod usage;
 use x4k_ir::{self as ir, FuncId, Function, Intrinsic, Module, OriginId, Table, UnaryOp, Value};
 
 use crate::code::{
-    Block, Constant, Depth, Exit, Inst, Label, Memory, Op, Operand, Reg, Routine, RoutineId, Size,
+    Block, Constant, Exit, Inst, Label, Memory, Op, Operand, Reg, Routine, RoutineId, Size,
 };
 use crate::convention::{Convention, Conventions};
+use crate::heat::{self, Heat};
 use crate::placement::Placement;
-use crate::survey::FunctionUse;
 use ranges::Range;
 use usage::Usage;
 
@@ -52,6 +52,7 @@ struct Selector<'a> {
     usage: Table<Value, Usage>,
     ranges: Table<Value, Range>,
     locations: Table<Value, Location>,
+    is_selected: Table<ir::Block, bool>,
     has_far_frame: bool,
     routine: Routine,
     current: Label,
@@ -91,7 +92,7 @@ enum Computation {
 pub fn select(
     around: &Surroundings,
     id: FuncId,
-    uses: &FunctionUse,
+    entry_heat: Heat,
     convention: &Convention,
     chooses_registers: bool,
 ) -> Routine {
@@ -103,10 +104,9 @@ pub fn select(
     routine.results = convention.result_lanes();
     routine.is_interrupt = function.abi == ir::Abi::Interrupt;
     routine.slots = function.slots.values().map(|slot| slot.bytes).collect();
-    routine.blocks = function
-        .blocks
-        .keys()
-        .map(|block| Block::new(Vec::new(), Exit::Never, uses.depth_of(block)))
+    routine.blocks = heat::estimate(&function, entry_heat)
+        .values()
+        .map(|&heat| Block::new(Vec::new(), Exit::Never, heat))
         .collect();
     let mut selector = Selector {
         around,
@@ -115,6 +115,7 @@ pub fn select(
         usage: usage::survey(&function, &order),
         ranges: ranges::analyse(&function, &order),
         locations: Table::filled(function.values.len(), Location::Undefined),
+        is_selected: Table::filled(function.blocks.len(), false),
         has_far_frame: function
             .slots
             .values()
@@ -142,6 +143,7 @@ pub fn select(
 impl Selector<'_> {
     fn block(&mut self, block: ir::Block) {
         self.current = Label(block.0);
+        self.is_selected[block] = true;
         self.computed.clear();
         let data = &self.function.blocks[block];
         for &inst in &data.insts {
@@ -240,8 +242,8 @@ impl Selector<'_> {
         Size::of(self.function.ty(value))
     }
 
-    fn depth(&self) -> Depth {
-        self.routine.blocks[self.current].depth
+    fn heat(&self) -> Heat {
+        self.routine.blocks[self.current].heat
     }
 
     fn push(&mut self, inst: Inst) {
@@ -272,10 +274,10 @@ impl Selector<'_> {
         self.compute(Op::Move, size, source)
     }
 
-    fn new_block(&mut self, depth: Depth) -> Label {
+    fn new_block(&mut self, heat: Heat) -> Label {
         self.routine
             .blocks
-            .push(Block::new(Vec::new(), Exit::Never, depth))
+            .push(Block::new(Vec::new(), Exit::Never, heat))
     }
 
     fn end_block(&mut self, exit: Exit) {

@@ -49,7 +49,7 @@ impl Selector<'_> {
         if let Some(factor) = self.number(right) {
             let terms = terms(factor.unsigned_abs());
             let most_terms =
-                if by_words.is_some() { 1 } else { 3 } + usize::from(self.depth().is_hot());
+                if by_words.is_some() { 1 } else { 3 } + usize::from(self.heat().is_hot());
             if terms.len() <= most_terms {
                 return self.sum_of_shifts(size, left, &terms, factor < 0);
             }
@@ -117,7 +117,7 @@ impl Selector<'_> {
         if let Some(number) = self
             .number(divisor)
             .filter(|&number| number > 0 && number.count_ones() == 1)
-            && (!signed || !is_remainder || size == Size::Long || self.depth().is_hot())
+            && (!signed || !is_remainder || size == Size::Long || self.heat().is_hot())
         {
             return self.divide_by_power_of_two(size, dividend, number, signed, is_remainder);
         }
@@ -208,7 +208,7 @@ impl Selector<'_> {
         let result = self.copy_of(size, dividend);
         if signed {
             // Rounds towards zero.
-            let (negative, after) = (self.new_block(self.depth()), self.new_block(self.depth()));
+            let (negative, after) = (self.new_block(self.heat()), self.new_block(self.heat()));
             self.emit(Op::Compare, size, 0, result);
             self.end_block(Exit::Branch {
                 condition: Condition::Minus,

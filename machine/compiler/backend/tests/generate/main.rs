@@ -1,6 +1,7 @@
 //! Runs generated code on the CPU, and compares it with the IR's interpreter.
 
 mod calls;
+mod idioms;
 mod layout;
 mod machine;
 mod random;

@@ -204,7 +204,7 @@ impl Play for Console {
 /// What a restless player does before one frame. It depends on nothing but its arguments.
 pub fn random_input(seed: u64, frame: u64) -> Option<Input> {
     let mix = |bits: u64| (bits ^ bits >> 31).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let [_, choice, a, b, c, d, ..] = mix(mix(mix(seed + 1) ^ frame)).to_be_bytes();
+    let [_, choice, a, b, c, d, ..] = mix(mix(mix(seed.wrapping_add(1)) ^ frame)).to_be_bytes();
     let rarely_held = if b < 16 {
         Pad::empty()
     } else {

@@ -1,4 +1,4 @@
-//! Input scripts: timed presses as a person writes them. docs/input-scripts.md has the language.
+//! Input scripts: timed presses as a person writes them. docs/playing.md has the language.
 
 use x4k_cart::{decode_text, printable};
 use x4k_io::{Key, MouseButtons, Pad};

@@ -3,7 +3,9 @@
 mod every_game;
 mod fifteen;
 mod kotoba;
+mod rensa;
 mod stretori;
+mod tsh;
 
 use x4k_console::{Console, Setup};
 use x4k_tests::{Play, compile, rom};

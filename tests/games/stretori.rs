@@ -197,7 +197,7 @@ fn click(cell: u8) -> String {
 fn clear_by_stick(console: &mut Console) {
     let mut cursor = FIRST_CURSOR;
     for run in solutions(&board(console)).remove(0) {
-        assert_eq!(red_cells(console), []);
+        assert!(red_cells(console).is_empty());
         take_by_stick(console, &mut cursor, run);
     }
     console.wait(110);

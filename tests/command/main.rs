@@ -1,5 +1,6 @@
 //! The `x4k` command, used as its users use it.
 
+mod games;
 mod headless;
 mod new;
 mod play;

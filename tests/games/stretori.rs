@@ -217,13 +217,13 @@ fn the_stick_alone_clears_all_eight_levels_and_they_stay_cleared() {
     assert_eq!(records(&console), [0xff]);
     let mut again = restarted("stretori", &console);
     again.wait(70);
-    assert!((0..8).all(|level| front_cell(&again, 3 + 2 * level, 9) >> 8 & 15 == GOLD));
+    assert!((0..8).all(|level| front_cell(&again, 3 + 2 * level, 10) >> 8 & 15 == GOLD));
 }
 
 #[test]
 fn the_mouse_alone_chooses_a_level_goes_wrong_goes_back_and_clears_it() {
     let mut console = at_title();
-    console.play("click 160 160\nwait 60");
+    console.play("click 160 176\nwait 60");
     assert_eq!(board(&console), LEVELS[3]);
     let solution = solutions(&LEVELS[3]).remove(0);
     let take = |(first, last): Ends| click(last) + &click(first) + "wait 10\n";

@@ -58,22 +58,19 @@ fn records(picture: u8) -> (Record, Record) {
     (Record::new(2 * picture), Record::new(2 * picture + 1))
 }
 
-fn show_figures(text: Text, moves: u16, seconds: u16) {
-    text.show()
-        .number(moves.into())
+fn show_time(fields: text::Cursor, seconds: u16) {
+    fields
         .number((seconds / 60).into())
         .number((seconds % 60).into());
 }
 
 fn show_records(picture: u8) {
     let (moves, seconds) = records(picture);
-    match moves.get() as u16 {
-        0 => drop(text!("{plain}{centre}{ink silver}{at 310 214}   NO RECORD YET ").show()),
-        moves => show_figures(
-            text!("{plain}{ink yellow}{at 250 214}BEST{5}{3}:{02}"),
-            moves,
-            seconds.get() as u16,
-        ),
+    if moves.get() == 0 {
+        text!("{plain}{ink silver}{at 256 214}NO RECORD YET").show();
+    } else {
+        let fields = text!("{plain}{ink yellow}{at 248 214}BEST{5}{3}:{02}").show();
+        show_time(fields.number(moves.get()), seconds.get() as u16);
     }
 }
 
@@ -165,10 +162,19 @@ fn play(picture: u8) -> Option<Score> {
 
     let mut score = Score::default();
     let mut clicked = None;
+    let (mut shown_moves, mut shown_seconds) = (u16::MAX, u16::MAX);
     while view.is_gliding() || !puzzle.is_solved() {
-        const FIGURES: Text =
-            text!("{plain}{centre}{wide}{shadow black}{at 310 96}{04}{at 310 138}{02}:{02}");
-        show_figures(FIGURES, score.moves, score.seconds);
+        // Large letters are slow, so each figure is drawn only when it changes.
+        if core::mem::replace(&mut shown_moves, score.moves) != score.moves {
+            text!("{plain}{wide}{at 280 96}{04}")
+                .show()
+                .number(score.moves.into());
+        } else if core::mem::replace(&mut shown_seconds, score.seconds) != score.seconds {
+            show_time(
+                text!("{plain}{wide}{at 272 138}{02}:{02}").show(),
+                score.seconds,
+            );
+        }
         view.present(&puzzle);
         score.count_frame();
         frame::pause_on_start(text!(

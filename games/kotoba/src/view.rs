@@ -77,7 +77,7 @@ const MESSAGES: Text = text!(
 );
 
 pub fn say(line: u8) {
-    text!("{plain}{large}{centre}{ink white}{shadow black}{at 192 234}{}")
+    text!("{at 0 234}{erase 384 18}{plain}{large}{centre}{shadow black}{at 192 234}{}")
         .show()
         .choice(MESSAGES, line);
 }
@@ -125,6 +125,9 @@ impl Table {
         }
         let (x, y) = grid_corner(language.grid_letters);
         text!("{ink maroon}◀↓★■●").show_at(x, y);
+        if !language.is_japanese() {
+            text!("{plain}{ink slate}{at 220 180}◀ take back  ↓ turn\n★ hint       ■ pass\n● play the word").show();
+        }
         Self {
             language,
             stones: [Stone::Opening; CELLS as usize],

@@ -30,7 +30,7 @@ pub static LEVELS: [Board; 8] = [
 
 /// The last, here and in [`COLOURS`], is the player's own level.
 pub const NAMES: Text = text!(
-    "STAIRS\nFRAME\nHOUSE\nHEART\nWHEEL\nDICE\nLOW TIDE\nSUMMIT\nYOUR OWN",
+    " STAIRS \n  FRAME  \n  HOUSE  \n  HEART  \n  WHEEL  \n  DICE  \nLOW TIDE\n SUMMIT \nYOUR OWN",
     "in program"
 );
 

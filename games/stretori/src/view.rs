@@ -24,6 +24,7 @@ pub enum Look {
     Gold,
     Red,
     Hollow,
+    Aqua,
 }
 
 /// A tile has four patterns, after the four that keep pattern 0 blank.
@@ -43,21 +44,22 @@ pub fn make_tiles() {
         draw::on(Surface::patterns(first_pattern(face), 2));
         draw::style(TILE);
         draw::panel(0, 0, 31, 31);
-        draw::style(TILE.ink(Ink(1)).shadow(Ink(6)).scale(3).gradient(3));
+        draw::style(TILE.ink(Ink(1)).shadow(Ink(6)).scale(3).gradient(2));
         text::character(5, 5, letter.into());
     }
-    text!("{on patterns 84 2}{ink 1}{at 0 0}{fill 32 32}{ink 8}{at 1 1}{fill 30 30}{at 3 3}{erase 26 26}", "in program").show();
+    text!("{on patterns 84 2}{ink 1}{at 0 0}{fill 32 32}{ink 8}{at 1 1}{fill 30 30}{at 4 4}{erase 24 24}", "in program").show();
     // Each look is a ramp, from the ink of its letter to its highlight.
     for (look, ink, highlight) in [
-        (Look::Ivory, Colour::hex(0x101040), Colour::hex(0xfffff0)),
+        (Look::Ivory, Colour::hex(0x180830), Colour::hex(0xfff8d0)),
         (Look::Gold, Colour::hex(0x481000), Colour::hex(0xffe038)),
         (Look::Red, Colour::hex(0x280008), Colour::hex(0xff4848)),
-        (Look::Hollow, Colour::hex(0x000008), Colour::hex(0x202038)),
+        (Look::Hollow, Colour::hex(0x000008), Colour::hex(0x282840)),
+        (Look::Aqua, Colour::hex(0x001028), Colour::hex(0x00c8ff)),
     ] {
         Palette::block(look as u8).ramp(1, 8, ink, highlight);
     }
     text!(
-        "{on page 1}{plain}{ink 1}{gradient 14}{at 0 0}{fill 384 256}{on page 0}{plain}{ink 15}",
+        "{on page 2}{plain}{ink 2}{gradient 13}{at 0 0}{fill 384 256}{on page 1}{plain}{ink 15}",
         "in program"
     )
     .show();
@@ -70,11 +72,17 @@ pub fn make_tiles() {
             );
         }
     }
-    draw::on(Surface::TEXT);
 }
 
-/// Clears the screen, and gives it a level's colour.
-pub fn begin_scene(colour: Colour) {
+/// Clears the screen, gives it a level's colour, and draws its panels on the front page.
+pub fn begin_scene(colour: Colour, panels: Text) {
+    text!(
+        "{on page 0}{clear}{plain}{ink 15}{paper 1}{shadow 7}",
+        "in program"
+    )
+    .show();
+    panels.show();
+    draw::on(Surface::TEXT);
     draw::clear();
     Plane::Front.clear();
     Palette::PAGES.ramp(1, 15, Colour::hex(0x080818), colour);
@@ -82,7 +90,7 @@ pub fn begin_scene(colour: Colour) {
 
 pub fn present() {
     let drift = (frame::count() / 4) as i16;
-    Page::new(0).scroll(drift, drift);
+    Page::new(1).scroll(drift, drift);
     frame::present();
 }
 
@@ -91,24 +99,40 @@ pub fn put_tile(x: i16, y: i16, face: u8, look: Look) {
     Plane::Front.put_block(x >> 4, y >> 4, 2, 2, sprite(face, look).tile());
 }
 
-fn put_bouncing(x: i16, y: i16, face: u8, look: Look) {
-    let phase = Angle((frame::count() as i16 * 8 - x - y) as u8);
+pub fn put_bouncing(x: i16, y: i16, face: u8, look: Look) {
+    let phase = Angle(
+        (frame::count() as u8)
+            .wrapping_mul(8)
+            .wrapping_sub((x + y) as u8),
+    );
     sprites::put(x, y + phase.wave(3), sprite(face, look));
 }
 
 pub fn put_cursor(x: i16, y: i16) {
-    let look = if frame::count() & 16 == 0 {
-        Look::Gold
-    } else {
-        Look::Red
-    };
-    sprites::put(x, y, sprite(CURSOR, look));
+    sprites::put(x, y, sprite(CURSOR, Look::Aqua));
 }
 
 /// The game's name, in tiles.
 pub fn put_name(y: i16, look: Look) {
     for letter in 0..8 {
         put_bouncing(50 + 36 * i16::from(letter), y, FIRST_LETTER + letter, look);
+    }
+}
+
+/// Digits that rain down behind the ending.
+pub fn put_confetti() {
+    for digit in 0..10 {
+        let column = i16::from(digit);
+        let fallen = frame::count() / 2 * u16::from(2 + digit % 3) + u16::from(digit) * 89;
+        let sprite = sprite(
+            digit,
+            if digit % 2 == 0 {
+                Look::Ivory
+            } else {
+                Look::Aqua
+            },
+        );
+        sprites::put(6 + 38 * column, (fallen % 320) as i16 - 32, sprite);
     }
 }
 
@@ -140,20 +164,21 @@ pub fn present_board(game: &Game, survey: &Survey, cursor: u8, selection: Option
         }
         let cell = usize::from(cell);
         let digit = game.digit(cell);
-        if selected[cell] && can_take {
+        let is_lifted = selected[cell] && can_take;
+        if is_lifted {
             put_bouncing(x, y - 3, digit, Look::Gold);
         }
         if flight < FLIGHT_FRAMES && game.was_just_taken(cell) {
             let time = i16::from(flight);
             sprites::put(
-                x + ((x - 112) * time >> 6),
-                y + (time * (time - 20) >> 2),
+                x + (((x - 112) * time) >> 6),
+                y + ((time * (time - 20)) >> 2),
                 sprite(game.digits[cell], Look::Gold),
             );
         }
         let look = match digit {
+            _ if is_lifted => Look::Hollow,
             EMPTY => Look::Hollow,
-            _ if selected[cell] && can_take => Look::Hollow,
             _ if selected[cell] => Look::Gold,
             _ if survey.in_a_run[cell] => Look::Ivory,
             _ => Look::Red,

@@ -1,0 +1,169 @@
+//! The bundled games and projects, through the command and its real window.
+
+use image::RgbImage;
+use image::imageops::crop_imm;
+
+use crate::Desk;
+use crate::screen::{Screen, eventually};
+
+/// The middle of each of fifteen's sixteen cells, at the window's three pixels a dot.
+fn pieces(window: &RgbImage) -> Vec<RgbImage> {
+    (0..16)
+        .map(|cell| {
+            crop_imm(
+                window,
+                3 * (36 + cell % 4 * 48),
+                3 * (36 + cell / 4 * 48),
+                120,
+                36,
+            )
+            .to_image()
+        })
+        .collect()
+}
+
+fn changed_cells(before: &[RgbImage], after: &[RgbImage]) -> Vec<usize> {
+    (0..16)
+        .filter(|&cell| before[cell] != after[cell])
+        .collect()
+}
+
+fn at_rest(screen: &Screen) -> Vec<RgbImage> {
+    eventually("the pieces rest", || {
+        let before = pieces(&screen.look("fifteen-window"));
+        screen.xdotool("sleep 0.6");
+        (pieces(&screen.look("fifteen-window")) == before).then_some(before)
+    })
+}
+
+#[test]
+fn real_keys_and_clicks_move_fifteen_s_pieces() {
+    let desk = Desk::default();
+    // The shuffle is scripted so that it is the same every time; then the keys are the player's.
+    desk.write("start.txt", "wait 70\ntap a\nwait 100");
+    desk.succeed("run fifteen --headless --input start.txt --save-state shuffled");
+    let screen = Screen::open(&desk, "run fifteen --load-state shuffled");
+    screen.look_until("the game is drawn", |window| {
+        window.pixels().any(|pixel| pixel.0 != [0; 3])
+    });
+    let start = at_rest(&screen);
+
+    // Whichever row the gap is in, one of these keys moves one piece one cell.
+    let (moved, cells) = eventually("a piece slides", || {
+        ["Up", "Down"].into_iter().find_map(|key| {
+            screen.keys(key);
+            let after = at_rest(&screen);
+            let cells = changed_cells(&start, &after);
+            (!cells.is_empty()).then_some((after, cells))
+        })
+    });
+    let [upper, lower] = cells[..] else {
+        panic!("{cells:?} changed")
+    };
+    assert_eq!(lower, upper + 4);
+    let arrived = if moved[upper] == start[lower] {
+        upper
+    } else {
+        lower
+    };
+    assert!(moved[arrived] == start[upper + lower - arrived]);
+
+    screen.click(
+        3 * (56 + arrived as u32 % 4 * 48),
+        3 * (62 + arrived as u32 / 4 * 48),
+    );
+    screen.look_until("the click slides it back", |window| pieces(window) == start);
+}
+
+#[test]
+fn the_bundled_games_are_listed_within_the_budget() {
+    let desk = Desk::default();
+    let list = desk.json("list --json");
+    let names: Vec<_> = list
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|game| game["name"].as_str().unwrap())
+        .collect();
+    assert_eq!(names, ["fifteen", "kotoba", "rensa", "stretori", "tsh"]);
+    let size = desk.json("size stretori --json");
+    let shares: f64 = size["items"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|item| item["packed"].as_f64().unwrap())
+        .sum();
+    assert_eq!(
+        (size["budget"].as_u64(), size["assets"].as_u64()),
+        (Some(4096), Some(0))
+    );
+    assert!((shares - size["stored"].as_f64().unwrap()).abs() < 3.0);
+    assert!(
+        desk.fail("run stretory")
+            .contains("did you mean `stretori`?")
+    );
+}
+
+fn tracing(expression: &str) -> String {
+    format!(
+        "#![no_std]\npub fn main() {{\n    x4k_sdk::trace({expression});\n    loop {{ x4k_sdk::frame::present() }}\n}}\n"
+    )
+}
+
+#[test]
+fn watching_restarts_on_a_change_and_outlives_a_failed_build() {
+    let desk = Desk::default();
+    desk.write("game.rs", tracing("1")).write("data/byte", [3]);
+    let screen = Screen::open(&desk, "run game.rs --watch");
+    assert_eq!(screen.trace(), 1);
+    desk.write("game.rs", tracing("missing"));
+    screen.look_until("failed build", |window| {
+        window.pixels().any(|pixel| pixel.0 == [0xff, 0x6b, 0x6b])
+    });
+    desk.write(
+        "game.rs",
+        tracing("include_bytes!(\"data/byte\")[0].into()"),
+    );
+    assert_eq!(screen.trace(), 3);
+    desk.write("data/byte", [4]);
+    screen.trace_where("the changed data is built in", |value| value == 4);
+}
+
+#[test]
+fn builds_report_their_size_its_change_and_what_is_over() {
+    let desk = Desk::default();
+    desk.write("game.rs", tracing("1"));
+    assert!(desk.run("build game.rs").stderr.contains("of 4096 bytes"));
+    desk.write("game.rs", tracing("x4k_sdk::random::below(9).into()"));
+    assert!(
+        desk.run("build game.rs")
+            .stderr
+            .contains("since the last build")
+    );
+
+    let noise: Vec<u8> = (0..4200u32)
+        .map(|at| {
+            (crc32fast::hash(&at.wrapping_pow(3).to_le_bytes()).wrapping_mul(0x9e37_79b9) >> 24)
+                as u8
+        })
+        .collect();
+    let before = desk.write("noise", noise).read("game.x4k");
+    desk.write("game.rs", tracing("{ static NOISE: [u8; 4200] = *include_bytes!(\"noise\"); NOISE[x4k_sdk::random::below(4200) as usize].into() }"));
+    let refusal = desk.fail("build game.rs");
+    assert!(
+        refusal.contains("bytes over the budget") && refusal.contains("NOISE"),
+        "{refusal}"
+    );
+    assert_eq!(desk.read("game.x4k"), before);
+}
+
+#[test]
+fn check_has_rustc_find_what_our_compiler_leaves_to_it() {
+    let desk = Desk::default();
+    desk.write("good.rs", tracing("1")).write(
+        "bad.rs",
+        tracing("{ let mut a = 1; let b = &mut a; a = 2; *b += 1; a }"),
+    );
+    desk.succeed("check good.rs");
+    assert!(desk.fail("check bad.rs").contains("E0506"));
+}

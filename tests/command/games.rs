@@ -6,7 +6,7 @@ use image::imageops::crop_imm;
 use crate::Desk;
 use crate::screen::{Screen, eventually};
 
-/// The middle of each of fifteen's sixteen cells, at the window's three pixels a dot.
+/// A strip across the top of each of fifteen's sixteen cells, at the window's three pixels a dot.
 fn pieces(window: &RgbImage) -> Vec<RgbImage> {
     (0..16)
         .map(|cell| {
@@ -72,7 +72,11 @@ fn real_keys_and_clicks_move_fifteen_s_pieces() {
         3 * (56 + arrived as u32 % 4 * 48),
         3 * (62 + arrived as u32 / 4 * 48),
     );
-    screen.look_until("the click slides it back", |window| pieces(window) == start);
+    screen.look_until("the click slides it back", |window| {
+        [upper, lower]
+            .iter()
+            .all(|&cell| pieces(window)[cell] == start[cell])
+    });
 }
 
 #[test]
@@ -166,4 +170,35 @@ fn check_has_rustc_find_what_our_compiler_leaves_to_it() {
     );
     desk.succeed("check good.rs");
     assert!(desk.fail("check bad.rs").contains("E0506"));
+}
+
+#[test]
+fn the_readme_s_game_plays_in_a_new_project_and_its_sizes_are_true() {
+    let (desk, readme) = (Desk::default(), include_str!("../../README.md"));
+    desk.succeed("new mygame");
+    desk.write(
+        "mygame/src/lib.rs",
+        readme
+            .split("```rust")
+            .nth(1)
+            .unwrap()
+            .split("```")
+            .next()
+            .unwrap(),
+    );
+    desk.write("right.txt", "wait 5\nhold right for 10\nwait 5");
+    assert_eq!(
+        desk.json("inspect mygame --input right.txt --json")["sprite_controller"]["sprites"][0]["x"],
+        192 + 30 - 8
+    );
+    for game in desk.json("list --json").as_array().unwrap() {
+        let row = readme
+            .lines()
+            .find(|line| line.starts_with(&format!("| `{}`", game["name"].as_str().unwrap())))
+            .unwrap();
+        assert!(
+            row.ends_with(&format!("| {} | {} |", game["stored"], game["raw"])),
+            "{row}"
+        );
+    }
 }

@@ -182,10 +182,7 @@ fn take_by_stick(console: &mut Console, cursor: &mut u8, (first, last): Ends) {
         steer(*cursor, first, 6),
         steer(first, last, 6)
     ));
-    keep_picture(
-        console,
-        &format!("stretori-{}", straights(&board(console)).len()),
-    );
+    keep_picture(console, "stretori");
     console.play("tap a\nwait 10");
     *cursor = last;
 }

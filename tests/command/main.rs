@@ -1,6 +1,7 @@
 //! The `x4k` command, used as its users use it.
 
 mod games;
+mod gdb;
 mod headless;
 mod new;
 mod play;

@@ -6,6 +6,7 @@ mod terminal;
 mod capture;
 mod commands;
 mod files;
+mod gdb;
 mod headless;
 mod home;
 mod interrupt;

@@ -141,13 +141,14 @@ impl StoredProgram {
         stored.check_budget().map_err(UnpackError::OverBudget)?;
         let raw = match &stored {
             Stored::Plain(raw) => raw.clone(),
-            Stored::Packed(packed) => upkr::unpack(packed, &config(), MAX_UNPACKED)
-                .map_err(|error| match error {
+            Stored::Packed(packed) => {
+                upkr::unpack(packed, &config(), MAX_UNPACKED).map_err(|error| match error {
                     upkr::UnpackError::OverSize { size, .. } => {
                         UnpackError::OverBudget(OverBudget::Unpacked { raw: size })
                     }
                     _ => UnpackError::Damaged,
-                })?,
+                })?
+            }
         };
         Ok(Program { stored, raw })
     }

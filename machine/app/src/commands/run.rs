@@ -5,18 +5,18 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use x4k_cart::{Cartridge, Effort};
+use x4k_cart::{Cartridge, Effort, is_elf};
 use x4k_console::{Console, InputTrack, Replay, Sample, Setup, parse_script};
 
 use super::build::build_and_report;
 use crate::capture::{self, WavRecorder};
 use crate::files::{self, Replacement};
-use crate::player::{self, Request};
+use crate::player::{self, Request, Viewer};
 use crate::session::Session;
 use crate::sound::SoundOptions;
 use crate::target::Target;
 use crate::watch::{self, Builds};
-use crate::{headless, number, terminal};
+use crate::{gdb, headless, number, terminal};
 
 /// About eight seconds.
 pub const GIF_FRAMES: u64 = 440;
@@ -58,6 +58,9 @@ pub struct Args {
     /// Start from a save state, with the cartridge that it carries
     #[arg(long, value_name = "FILE")]
     load_state: Option<PathBuf>,
+    /// Wait for gdb-multiarch on this loopback port; 0 picks a free one
+    #[arg(long, value_name = "PORT", conflicts_with = "watch")]
+    gdb: Option<u16>,
     #[command(flatten)]
     sound: SoundOptions,
     #[command(flatten)]
@@ -124,7 +127,7 @@ impl Args {
             .transpose()?;
         let start = self.start(target.as_ref(), builds.as_ref())?;
         let outputs = Outputs::begin(&self.outputs)?;
-        if !self.headless {
+        if !self.headless && self.gdb.is_none() {
             return player::run(
                 Some(Request {
                     start,
@@ -135,12 +138,28 @@ impl Args {
                 &self.sound,
             );
         }
+        let is_from_target = matches!(start, Start::PowerOn { .. });
         let session = start.without_save_ram();
-        let is_scripted = self.input.is_some() || self.replay.is_some();
+        let is_scripted = self.headless && (self.input.is_some() || self.replay.is_some());
         let frames = self
             .frames
             .or(is_scripted.then(|| session.scripted_frames_left()));
-        headless::run(session, frames, outputs)
+        let Some(port) = self.gdb else {
+            return headless::run(session, frames, outputs);
+        };
+        let file = match target {
+            Some(Target::Binary(path)) if is_from_target => Some(files::read(&path)?),
+            _ => None,
+        };
+        let viewer = (!self.headless).then(|| Viewer::open(session.console(), &self.sound));
+        gdb::run(gdb::Request {
+            port,
+            session,
+            elf: file.filter(|file| is_elf(file)),
+            frames,
+            outputs,
+            viewer: viewer.transpose()?,
+        })
     }
 
     fn start(&self, target: Option<&Target>, builds: Option<&Builds>) -> Result<Start> {

@@ -13,6 +13,7 @@ mod playing;
 mod save_file;
 mod settings;
 mod slots;
+mod viewer;
 
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -30,6 +31,7 @@ use self::notices::Notices;
 use self::pacer::Pacer;
 use self::playing::{Next, Playing};
 use self::settings::{Hotkey, Settings};
+pub use self::viewer::Viewer;
 use crate::commands::run::{Outputs, Start};
 use crate::interrupt;
 use crate::sound::{SoundOptions, Speaker};

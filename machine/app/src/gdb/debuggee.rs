@@ -1,0 +1,233 @@
+//! The program under the debugger: how far it runs, and why it stops.
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use gdbstub::common::Signal;
+use gdbstub::target::ext::breakpoints::WatchKind;
+use x4k_console::cpu::{Activity, Vector};
+use x4k_console::{Console, Fault, FaultKind, Progress, Stop, Watchpoint};
+
+use super::registers::ADDRESS_MASK;
+use super::symbols::Executable;
+use super::{Request, StopReason};
+use crate::commands::run::Outputs;
+use crate::headless::report_stop;
+use crate::interrupt;
+use crate::player::Viewer;
+use crate::session::Session;
+use crate::terminal::DebugPrinter;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Motion {
+    Continue,
+    Step,
+    /// A step that waits for an interrupt to return to this instruction and stack pointer. Without
+    /// it, stepping through a game would keep landing in the firmware's handlers.
+    StepAfterInterrupt(u32, u32),
+}
+
+pub struct Debuggee {
+    session: Session,
+    pub executable: Executable,
+    pub motion: Motion,
+    /// Kept here and not in memory, so that the program cannot tell.
+    pub breakpoints: Vec<u32>,
+    watchpoints: Vec<Watchpoint>,
+    /// The debugger has changed the machine since it last ran.
+    is_altered: bool,
+    is_within_frame: bool,
+    frames_left: Option<u64>,
+    outputs: Outputs,
+    viewer: Option<Viewer>,
+    printer: DebugPrinter,
+    /// How much of this frame's debug output has been printed.
+    printed: usize,
+}
+
+impl Debuggee {
+    pub fn new(request: Request, executable: Executable) -> Self {
+        Self {
+            session: request.session,
+            executable,
+            motion: Motion::Continue,
+            breakpoints: Vec::new(),
+            watchpoints: Vec::new(),
+            is_altered: false,
+            is_within_frame: false,
+            frames_left: request.frames,
+            outputs: request.outputs,
+            viewer: request.viewer,
+            printer: DebugPrinter::default(),
+            printed: 0,
+        }
+    }
+
+    pub fn console(&self) -> &Console {
+        self.session.console()
+    }
+
+    /// For changing registers and memory.
+    pub fn alter(&mut self) -> &mut Console {
+        self.is_altered = true;
+        self.session.console_mut()
+    }
+
+    pub fn change_watchpoints<T>(&mut self, change: impl FnOnce(&mut Vec<Watchpoint>) -> T) -> T {
+        let result = change(&mut self.watchpoints);
+        (self.session.console_mut()).set_watchpoints(self.watchpoints.clone());
+        result
+    }
+
+    /// Forgets what a debugger that has gone asked for.
+    pub fn release(&mut self) {
+        self.motion = Motion::Continue;
+        self.breakpoints.clear();
+        self.change_watchpoints(Vec::clear);
+    }
+
+    pub fn is_wanted(&self) -> bool {
+        !interrupt::asked() && self.viewer.as_ref().is_none_or(Viewer::is_open)
+    }
+
+    pub fn fault(&self) -> Option<Box<Fault>> {
+        match self.console().stop()? {
+            Stop::Faulted(fault) => Some(fault),
+            Stop::Exited(_) => None,
+        }
+    }
+
+    /// Keeps the window alive while the program stands still.
+    pub fn idle(&mut self) -> Result<()> {
+        match &mut self.viewer {
+            Some(viewer) => viewer.show_stopped(self.session.console()),
+            None => Ok(()),
+        }
+    }
+
+    /// Runs to the end of the frame, unless there is a reason to stop before.
+    pub fn advance(&mut self) -> Result<Option<StopReason>> {
+        if let Some(fault) = self.fault() {
+            return Ok(Some(StopReason::Terminated(signal_of(&fault.kind))));
+        }
+        if self.frames_left == Some(0) {
+            return Ok(Some(StopReason::Exited(0)));
+        }
+        self.note_alterations();
+        if !std::mem::replace(&mut self.is_within_frame, true) {
+            self.session.begin_frame();
+            if let Some(viewer) = &mut self.viewer {
+                viewer.give_input(&mut self.session);
+            }
+        }
+        let (frame, clock) = (self.console().frame(), self.console().clock());
+        let mut result = Ok(None);
+        while result == Ok(None) && self.console().frame() == frame {
+            result = self.run_piece();
+        }
+        let has_frame_ended = self.console().frame() != frame;
+        // Until it runs, the console still holds the output of the frame before.
+        if self.console().clock() != clock || has_frame_ended {
+            let output = self.session.console().debug_output();
+            self.printer
+                .print(output.get(self.printed..).unwrap_or_default());
+            self.printed = output.len();
+        }
+        if has_frame_ended || result.is_err() {
+            self.end_frame()?;
+        }
+        Ok(result.unwrap_or_else(|stop| {
+            Some(match stop {
+                Stop::Exited(status) => StopReason::Exited(status.try_into().unwrap_or(u8::MAX)),
+                Stop::Faulted(fault) => StopReason::Signal(signal_of(&fault.kind)),
+            })
+        }))
+    }
+
+    /// One instruction, or the rest of the frame if nothing could stop it.
+    fn run_piece(&mut self) -> Result<Option<StopReason>, Stop> {
+        let console = self.session.console_mut();
+        if self.motion == Motion::Continue
+            && self.breakpoints.is_empty()
+            && self.watchpoints.is_empty()
+        {
+            return console.run_frame().map(|()| None);
+        }
+        let cpu = console.cpu();
+        let is_awake = cpu.activity == Activity::Running;
+        let returning_here = Motion::StepAfterInterrupt(cpu.pc, cpu.a[7]);
+        if self.motion == Motion::Step || self.motion == returning_here {
+            let is_next = is_awake && cpu.interrupt_level() <= cpu.sr.interrupt_mask();
+            self.motion = if is_next {
+                Motion::Step
+            } else {
+                returning_here
+            };
+        } else if is_awake && self.breakpoints.contains(&(cpu.pc & ADDRESS_MASK)) {
+            return Ok(Some(StopReason::SwBreak(())));
+        }
+        Ok(match console.step()? {
+            Progress::Watched { address, wrote } => Some(StopReason::Watch {
+                tid: (),
+                kind: if wrote {
+                    WatchKind::Write
+                } else {
+                    WatchKind::Read
+                },
+                addr: address,
+            }),
+            _ => (self.motion == Motion::Step).then_some(StopReason::DoneStep),
+        })
+    }
+
+    fn end_frame(&mut self) -> Result<()> {
+        (self.is_within_frame, self.printed) = (false, 0);
+        self.frames_left = self.frames_left.map(|frames| frames - 1);
+        self.session.frame_ended();
+        let console = self.session.console();
+        self.outputs.push_samples(console.samples())?;
+        match &mut self.viewer {
+            Some(viewer) => viewer.show_frame(console),
+            None => Ok(()),
+        }
+    }
+
+    fn note_alterations(&mut self) {
+        if std::mem::take(&mut self.is_altered) {
+            self.session.forget_past();
+        }
+    }
+
+    /// Writes the run's files, and returns what the command should end with.
+    pub fn finish(mut self) -> Result<ExitCode> {
+        self.note_alterations();
+        let status = match self.console().stop() {
+            Some(stop) => {
+                // Nothing runs, but the frame in which the program ended joins the recording.
+                let _ = self.session.run_frame();
+                report_stop(&stop)
+            }
+            None if interrupt::asked() => ExitCode::from(interrupt::STATUS),
+            None => ExitCode::SUCCESS,
+        };
+        self.outputs.finish(&self.session)?;
+        Ok(status)
+    }
+}
+
+fn signal_of(fault: &FaultKind) -> Signal {
+    match fault {
+        FaultKind::Panic(_) => Signal::SIGABRT,
+        FaultKind::Unhandled(exception) => match exception.vector {
+            Vector::BUS_ERROR => Signal::SIGSEGV,
+            Vector::ADDRESS_ERROR => Signal::SIGBUS,
+            Vector::DIVIDE_BY_ZERO | Vector::CHK | Vector::TRAPV => Signal::SIGFPE,
+            Vector::ILLEGAL_INSTRUCTION
+            | Vector::PRIVILEGE_VIOLATION
+            | Vector::LINE_A
+            | Vector::LINE_F => Signal::SIGILL,
+            _ => Signal::SIGEMT,
+        },
+        _ => Signal::SIGSEGV,
+    }
+}

@@ -1,5 +1,6 @@
 //! Makes a cartridge of a program that a 68000 toolchain linked.
 
+use std::ffi::CStr;
 use std::ops::Range;
 
 use object::elf::{self, FileHeader32};
@@ -193,11 +194,15 @@ fn pieces<'a>(header: &Header, file: &'a [u8]) -> Result<Vec<Piece<'a>>, ElfErro
 }
 
 fn symbols(header: &Header, file: &[u8]) -> Result<Vec<Symbol>, ElfError> {
-    let table = header
-        .sections(BigEndian, file)?
-        .symbols(BigEndian, file, elf::SHT_SYMTAB)?;
+    let sections = header.sections(BigEndian, file)?;
+    let table = sections.symbols(BigEndian, file, elf::SHT_SYMTAB)?;
+    let names = (sections.section(table.string_section()))
+        .and_then(|section| section.data(BigEndian, file))
+        .unwrap_or_default();
     let named = table.iter().take(MAX_SYMBOLS).filter_map(|symbol| {
-        let name = symbol.name(BigEndian, table.strings()).ok()?;
+        // The search for a name's end is bounded, or each symbol could scan the whole file.
+        let rest = names.get(symbol.st_name(BigEndian) as usize..)?;
+        let name = CStr::from_bytes_until_nul(&rest[..rest.len().min(MAX_NAME + 1)]).ok()?;
         let address = symbol.st_value(BigEndian);
         let kind = match symbol.st_type() {
             elf::STT_FUNC => SymbolKind::Function,
@@ -206,8 +211,8 @@ fn symbols(header: &Header, file: &[u8]) -> Result<Vec<Symbol>, ElfError> {
             elf::STT_OBJECT => SymbolKind::Variable,
             _ => return None,
         };
-        (name.len() <= MAX_NAME).then(|| Symbol {
-            name: String::from_utf8_lossy(name).into_owned(),
+        Some(Symbol {
+            name: name.to_string_lossy().into_owned(),
             kind,
             address,
             size: symbol.st_size(BigEndian),

@@ -10,6 +10,8 @@ use crate::Console;
 use crate::memory_map::MemoryMap;
 
 pub(crate) const MAX_CALLS: usize = 32;
+/// Calls, with those that were inlined.
+const MAX_FRAMES: usize = 128;
 pub(crate) const ADDRESS_MASK: u32 = 0xff_ffff;
 
 /// The program has ended, and the console runs no further.
@@ -242,6 +244,7 @@ impl Console {
         calls
             .take(MAX_CALLS)
             .flat_map(|(address, _)| self.frames_at(address))
+            .take(MAX_FRAMES)
             .collect()
     }
 

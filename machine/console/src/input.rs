@@ -1,9 +1,13 @@
 //! What players do, and when.
 
 use serde::{Deserialize, Serialize};
+use x4k_cart::debug::first_entries;
 use x4k_io::{Key, MouseButtons, Pad};
 
 use crate::Console;
+
+/// How many inputs of a file are played: 21 hours of one in every frame.
+const MAX_INPUTS: usize = 1 << 22;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -37,6 +41,7 @@ impl Input {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct InputTrack {
     /// In order of frame.
+    #[serde(deserialize_with = "first_entries::<MAX_INPUTS, _, _>")]
     inputs: Vec<(u64, Input)>,
     end: u64,
 }

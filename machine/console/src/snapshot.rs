@@ -5,14 +5,17 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_bytes::{ByteBuf, Bytes};
+use x4k_cart::debug::first_entries;
 use x4k_cart::envelope::{self, FormatError, Kind};
 use x4k_cart::{Cartridge, Firmware, LoadError, map};
-use x4k_cpu::{Cpu, Exception, PAGE_SIZE};
+use x4k_cpu::{ADDRESS_SPACE, Cpu, Exception, PAGE_SIZE};
 
 use crate::{Chips, Console, Setup};
 
 /// Over two centuries. Below this, no sum of clocks or frames can overflow.
 const MAX_CLOCK: u64 = 1 << 56;
+/// More than can be written to, so a longer list is still refused once it is cut to this.
+const MAX_PAGES: usize = (ADDRESS_SPACE / PAGE_SIZE) as usize;
 
 /// A console's state with the cartridge and firmware that it ran, so that it outlives both.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,7 +29,7 @@ pub struct Snapshot {
 #[derive(Serialize, Deserialize)]
 struct Machine<'a> {
     /// The pages of RAM and save RAM that are not all zeros, by number.
-    #[serde(borrow)]
+    #[serde(borrow, deserialize_with = "first_entries::<MAX_PAGES, _, _>")]
     pages: Vec<(u16, &'a Bytes)>,
     chips: Cow<'a, Chips>,
     cpu: Cpu,
@@ -88,7 +91,10 @@ impl Snapshot {
         });
         if !pages_are_sound {
             Err(damaged("it has memory where the console has none"))
-        } else if machine.cpu.clock.max(machine.frame) > MAX_CLOCK {
+        } else if [machine.cpu.clock, machine.cpu.sleep_clocks, machine.frame]
+            .iter()
+            .any(|&count| count > MAX_CLOCK)
+        {
             Err(damaged("its clock is impossible"))
         } else {
             Ok(machine)

@@ -4,7 +4,11 @@
 //! the CPU. They are part of the cartridge format. A table read from a file may hold any index, so
 //! every lookup here is checked.
 
+mod limits;
+
 use serde::{Deserialize, Serialize};
+
+pub use limits::first_entries;
 
 /// Inlining deeper than this is cut short, which also ends a cycle in a damaged table.
 const MAX_INLINE_DEPTH: usize = 64;
@@ -30,8 +34,10 @@ pub struct Origin {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SourceFile {
     /// Relative to the project, with `/` between folders.
+    #[serde(deserialize_with = "limits::name")]
     pub path: String,
     /// Empty where the text does not ride along.
+    #[serde(deserialize_with = "limits::source")]
     pub text: String,
     /// Part of `core` or the SDK, which reports pass over in favour of the author's own line.
     pub is_library: bool,
@@ -39,8 +45,11 @@ pub struct SourceFile {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SourceMap {
+    #[serde(deserialize_with = "limits::table")]
     pub files: Vec<SourceFile>,
+    #[serde(deserialize_with = "limits::names")]
     pub function_names: Vec<String>,
+    #[serde(deserialize_with = "limits::origins")]
     pub origins: Vec<Origin>,
 }
 
@@ -56,8 +65,9 @@ pub struct Position<'a> {
 impl<'a> Position<'a> {
     /// The line's text, if the file's text rides along.
     pub fn text(&self) -> Option<&'a str> {
-        let index = self.line.checked_sub(1)?;
-        self.file.text.lines().nth(index as usize)
+        let index = (self.line.checked_sub(1)).filter(|&index| index < limits::MAX_QUOTED_LINE)?;
+        let line = self.file.text.lines().nth(index as usize)?;
+        Some(limits::clipped(line, limits::MAX_NAME_BYTES))
     }
 }
 
@@ -100,6 +110,7 @@ pub enum SymbolKind {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Symbol {
+    #[serde(deserialize_with = "limits::name")]
     pub name: String,
     pub kind: SymbolKind,
     pub address: u32,
@@ -120,6 +131,7 @@ pub struct CodeRow {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PanicSite {
     pub address: u32,
+    #[serde(deserialize_with = "limits::name")]
     pub message: String,
 }
 
@@ -127,9 +139,12 @@ pub struct PanicSite {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct DebugInfo {
     pub sources: SourceMap,
+    #[serde(deserialize_with = "limits::table")]
     pub symbols: Vec<Symbol>,
     /// In order of address.
+    #[serde(deserialize_with = "limits::table")]
     pub rows: Vec<CodeRow>,
+    #[serde(deserialize_with = "limits::table")]
     pub panics: Vec<PanicSite>,
 }
 

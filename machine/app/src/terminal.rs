@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
-use x4k_cart::{BUDGET, printable};
+use x4k_cart::{BUDGET, printable, steers_terminal};
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
@@ -47,10 +47,17 @@ pub fn to_stderr(text: Arguments) {
 }
 
 pub fn say_json(value: &impl Serialize) {
-    say!(
-        "{}",
-        serde_json::to_string_pretty(value).expect("reports are plain data")
-    );
+    let json = serde_json::to_string_pretty(value).expect("reports are plain data");
+    // JSON need escape only the first 32 controls. The others can stand only inside strings.
+    let mut escaped = String::with_capacity(json.len());
+    for character in json.chars() {
+        if steers_terminal(character) {
+            escaped += &format!("\\u{:04x}", u32::from(character));
+        } else {
+            escaped.push(character);
+        }
+    }
+    say!("{escaped}");
 }
 
 pub fn warn(message: impl Display) {
@@ -62,7 +69,15 @@ pub fn warn(message: impl Display) {
 
 pub fn report(error: &anyhow::Error) {
     match error.downcast_ref() {
-        Some(x4k_compiler::Error::Source(diagnostics)) => tell!("{diagnostics:#}"),
+        Some(x4k_compiler::Error::Source(diagnostics)) => {
+            // They quote the project, whose escapes could not be told from the colours.
+            let plain = diagnostics.to_string();
+            if plain.contains(steers_terminal) {
+                tell!("{}", printable(&plain));
+            } else {
+                tell!("{diagnostics:#}");
+            }
+        }
         _ => tell!("{RED}error:{RED:#} {}", printable(&format!("{error:#}"))),
     }
 }

@@ -21,5 +21,5 @@ pub use cartridge::{Cartridge, Label, LoadError, RamLayout};
 pub use elf::{ElfError, import_elf, is_elf};
 pub use firmware::Firmware;
 pub use program::{BUDGET, Effort, MAX_UNPACKED, OverBudget, Program, packed_costs};
-pub use text::{decode_text, printable};
+pub use text::{decode_text, printable, steers_terminal};
 pub use x4k_debug_info as debug;

@@ -1,13 +1,16 @@
 //! Text from other people's files.
 
-/// Replaces whatever could steer a terminal or reorder a line: control characters, but for tabs
-/// and newlines, and the marks that change the direction of writing.
+/// Whether a character could steer a terminal or reorder a line: a control character, but for tab
+/// and newline, or a mark that changes the direction of writing.
+pub fn steers_terminal(c: char) -> bool {
+    c.is_control() && !matches!(c, '\n' | '\t')
+        || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Replaces every character that [`steers_terminal`].
 pub fn printable(text: &str) -> String {
-    let steers = |c: char| {
-        c.is_control() && !matches!(c, '\n' | '\t')
-            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
-    text.replace("\r\n", "\n").replace(steers, "\u{fffd}")
+    text.replace("\r\n", "\n")
+        .replace(steers_terminal, "\u{fffd}")
 }
 
 /// Reads a text file as editors save it: UTF-8, or UTF-16 with a byte order mark. The mark is

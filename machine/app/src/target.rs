@@ -26,8 +26,10 @@ impl Target {
         let bundled = BUNDLED
             .iter()
             .find(|(game, _)| name.as_os_str().eq_ignore_ascii_case(game));
-        let is_source =
-            name.extension().is_some_and(|end| end == "rs") || name.ends_with("Cargo.toml");
+        let is_source = name
+            .extension()
+            .is_some_and(|end| end.eq_ignore_ascii_case("rs"))
+            || name.ends_with("Cargo.toml");
         Ok(match bundled {
             Some((_, file)) if !name.is_file() && !is_project => Self::Bundled(file),
             _ if !name.exists() => bail!(

@@ -5,6 +5,7 @@ mod gdb;
 mod headless;
 mod new;
 mod play;
+mod safety;
 mod screen;
 mod study;
 mod window;

@@ -2,6 +2,8 @@
 //!
 //! Everything here panics with the cause, as a test wants.
 
+pub mod readers;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;

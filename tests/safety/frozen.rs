@@ -1,0 +1,103 @@
+//! The files of the first release, which every later build must run to the same result.
+//!
+//! A state and a replay carry their firmware, so every frame and sample must be the same. A
+//! cartridge meets newer firmware and a project a newer compiler, which may be faster: they must
+//! print the same and end on the same picture.
+
+use x4k_cart::Cartridge;
+use x4k_cart::envelope::{self, Kind};
+use x4k_compiler::{RustcVerdict, check_with_rustc};
+use x4k_console::{Console, InputTrack, Replay, Setup, Snapshot};
+use x4k_tests::{Play, compile_project, project};
+
+use crate::fixture;
+
+const PROJECT: &str = "tests/fixtures/v1/homebrew";
+
+fn text(name: &str) -> String {
+    String::from_utf8(fixture(name)).unwrap()
+}
+
+fn power_on(cartridge: Cartridge, save_ram: Vec<u8>) -> Console {
+    Console::with_setup(
+        cartridge,
+        Setup {
+            seed: 68,
+            save_ram,
+            ..Setup::default()
+        },
+    )
+}
+
+fn frozen_cartridge() -> Cartridge {
+    Cartridge::from_bytes(&fixture("homebrew.x4k")).unwrap()
+}
+
+fn assert_ends_on_the_last_picture(console: &Console) {
+    let expected = image::load_from_memory(&fixture("last-frame.png"))
+        .unwrap()
+        .into_rgb8();
+    let colours = expected
+        .pixels()
+        .map(|&image::Rgb([r, g, b])| u32::from_be_bytes([0, r, g, b]));
+    assert!(colours.eq(console.picture().pixels().iter().copied()));
+}
+
+fn assert_makes_the_tour(cartridge: Cartridge) {
+    assert_eq!(cartridge.label.id, "frozen-homebrew");
+    assert_eq!(cartridge.label.title, "Homebrew ホームブリュー");
+    let mut console = power_on(cartridge, Vec::new());
+    assert_eq!(console.play(&text("input.txt")), text("output.txt"));
+    assert_ends_on_the_last_picture(&console);
+}
+
+/// Plays to the end of the track, and sums up every picture and sample on the way.
+fn digest(console: &mut Console, track: &InputTrack) -> u32 {
+    let mut digest = crc32fast::Hasher::new();
+    while console.frame() < track.end() {
+        track.feed(console);
+        console.run_frame().unwrap();
+        digest.update(&console.frame_hash().to_be_bytes());
+    }
+    assert_ends_on_the_last_picture(console);
+    digest.finalize()
+}
+
+#[test]
+fn the_cartridge() {
+    assert_makes_the_tour(frozen_cartridge());
+}
+
+#[test]
+fn the_project() {
+    assert_makes_the_tour(compile_project(&project(PROJECT)));
+    let verdict = check_with_rustc(&project(PROJECT)).unwrap();
+    assert!(matches!(verdict, RustcVerdict::Accepted(_)), "{verdict:?}");
+}
+
+#[test]
+fn the_state() {
+    let state = Snapshot::from_bytes(&fixture("homebrew.x4s")).unwrap();
+    let mut console = Console::from_snapshot(&state).unwrap();
+    assert_eq!(console.frame(), 310);
+    let track = x4k_console::parse_script(&fixture("input.txt")).unwrap();
+    assert_eq!(digest(&mut console, &track), 0x62bb_5889);
+}
+
+#[test]
+fn the_replay() {
+    let replay = Replay::from_bytes(&fixture("homebrew.x4r")).unwrap();
+    let mut console = Console::from_snapshot(&replay.start).unwrap();
+    assert_eq!(digest(&mut console, &replay.track), 0x8c2c_811c);
+}
+
+#[test]
+fn the_save() {
+    let save_ram = envelope::open(Kind::Save, &fixture("homebrew.sav")).unwrap();
+    let output = power_on(frozen_cartridge(), save_ram).wait(20);
+    // The second visit, and the value that the first one stored.
+    assert!(
+        output.starts_with("00000002\n00000001\n00001234\n"),
+        "{output}"
+    );
+}

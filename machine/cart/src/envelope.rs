@@ -106,7 +106,7 @@ pub fn seal(kind: Kind, contents: &impl Serialize) -> Vec<u8> {
 /// Wraps contents that are already encoded, as a fuzzer does to get behind the checksum.
 pub fn seal_encoded(kind: Kind, encoded: &[u8]) -> Vec<u8> {
     let mut body = Vec::new();
-    DeflateEncoder::new(encoded, Compression::default())
+    DeflateEncoder::new(encoded, Compression::fast())
         .read_to_end(&mut body)
         .expect("reading from memory cannot fail");
     [

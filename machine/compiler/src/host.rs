@@ -45,6 +45,7 @@ impl Host for ProjectHost<'_> {
         );
         Ok(Expansion {
             expression: expansion.expression,
+            bytes: expansion.bytes,
             section: match expansion.placement {
                 Placement::AssetBank => Section::Asset,
                 Placement::Program => Section::Constant,

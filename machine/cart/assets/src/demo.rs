@@ -1,6 +1,6 @@
 //! `demo!`: lines of a frame count and buttons, to pairs of bytes.
 
-use crate::expansion::byte_string;
+use crate::expansion::BYTES;
 use crate::{Error, Expansion, text_file};
 use x4k_sdk::Buttons;
 
@@ -29,10 +29,10 @@ pub(crate) fn expand(path: &str, file: &[u8]) -> Result<Expansion, Error> {
         ));
     }
     bytes.extend([0, 0]);
-    let bytes = byte_string(&bytes);
-    Ok(Expansion::new(format!(
-        "unsafe {{ ::x4k_sdk::Demo::from_bytes({bytes}) }}"
-    )))
+    Ok(Expansion::new(
+        format!("unsafe {{ ::x4k_sdk::Demo::from_bytes({BYTES}) }}"),
+        bytes,
+    ))
 }
 
 fn compile_line(line: &str, bytes: &mut Vec<u8>) -> Result<(), String> {

@@ -30,23 +30,24 @@ impl PatternUse {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Expansion {
-    /// A constant Rust expression. Its byte strings must be stored at even addresses.
+    /// A constant Rust expression. Its one empty byte string stands for `bytes`.
     pub expression: String,
+    /// To be stored at an even address.
+    pub bytes: Vec<u8>,
     pub placement: Placement,
     pub pattern_use: Option<PatternUse>,
 }
 
 impl Expansion {
-    pub(crate) fn new(expression: String) -> Self {
+    pub(crate) fn new(expression: String, bytes: Vec<u8>) -> Self {
         Self {
             expression,
+            bytes,
             placement: Placement::default(),
             pattern_use: None,
         }
     }
 }
 
-/// Spells bytes as a Rust byte string literal.
-pub(crate) fn byte_string(bytes: &[u8]) -> String {
-    format!("b\"{}\"", bytes.escape_ascii())
-}
+/// Stands for the bytes in an expression, which is far quicker than spelling them out.
+pub(crate) const BYTES: &str = "b\"\"";

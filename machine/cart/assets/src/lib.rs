@@ -64,7 +64,7 @@ pub fn expand(name: &str, arguments: &[&str], read_file: ReadFile) -> Result<Exp
 
 fn expand_data(path: &str, bytes: &[u8]) -> Result<Expansion, Error> {
     check_size(path, bytes.len())?;
-    Ok(Expansion::new(expansion::byte_string(bytes)))
+    Ok(Expansion::new(expansion::BYTES.into(), bytes.to_vec()))
 }
 
 fn check_size(path: &str, bytes: usize) -> Result<(), Error> {

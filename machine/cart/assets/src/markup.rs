@@ -1,6 +1,6 @@
 //! `text!`: markup in braces to the firmware's control bytes.
 
-use crate::expansion::byte_string;
+use crate::expansion::BYTES;
 use crate::{Error, Expansion};
 use std::ops::RangeInclusive;
 use x4k_sdk::formats::{glyphs, markup as control};
@@ -12,10 +12,10 @@ const INKS: [&str; 16] = [
 ];
 
 pub(crate) fn expand(markup: &str) -> Result<Expansion, Error> {
-    let bytes = byte_string(&compile(markup).map_err(Error::Markup)?);
-    Ok(Expansion::new(format!(
-        "unsafe {{ ::x4k_sdk::Text::from_bytes({bytes}) }}"
-    )))
+    Ok(Expansion::new(
+        format!("unsafe {{ ::x4k_sdk::Text::from_bytes({BYTES}) }}"),
+        compile(markup).map_err(Error::Markup)?,
+    ))
 }
 
 fn compile(mut markup: &str) -> Result<Vec<u8>, String> {

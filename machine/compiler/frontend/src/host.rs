@@ -54,7 +54,9 @@ pub struct MacroCall {
 pub struct Expansion {
     /// A Rust expression, in which `::x4k_sdk` names the SDK.
     pub expression: String,
-    /// Where its byte strings lie, each at an even address.
+    /// What a byte string in the expression stands for.
+    pub bytes: Vec<u8>,
+    /// Where those bytes lie, at an even address.
     pub section: Section,
 }
 

@@ -127,7 +127,11 @@ impl Program<'_> {
             let message = format!("line {line} of `{path}` is not valid UTF-8");
             self.report(Error::in_file(path, message).help("save the file as UTF-8"))
         })?;
-        let tokens = text.parse::<TokenStream>();
+        let tokens = match krate {
+            Crate::Main => text.parse::<TokenStream>(),
+            // Doc comments would become tokens, and the libraries have many.
+            _ => text.replace("/// ", "//  ").replace("//! ", "//  ").parse(),
+        };
         let anchor = match &tokens {
             Ok(tokens) => tokens.clone().into_iter().next().map(|token| token.span()),
             Err(error) => Some(error.span()),

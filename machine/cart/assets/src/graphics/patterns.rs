@@ -4,7 +4,7 @@ use super::cells::{self, Cell};
 use super::image::Image;
 use super::palettes::{self, Coloured};
 use super::push_words;
-use crate::expansion::byte_string;
+use crate::expansion::BYTES;
 use crate::options::Options;
 use crate::{Error, Expansion, PatternUse};
 use std::collections::HashMap;
@@ -61,7 +61,7 @@ impl Destination {
         image: &Image,
         Coloured { blocks, cells }: &Coloured,
         tiles: &[u16],
-        expression: impl FnOnce(String) -> String,
+        expression: impl FnOnce(&str) -> String,
     ) -> Expansion {
         let cell_bytes = self.side * self.side / 2;
         let tiles_offset = HEADER_BYTES + blocks.len() * 32 + cells.len() * (2 + cell_bytes);
@@ -83,7 +83,7 @@ impl Destination {
         bytes.extend(cells.iter().flat_map(|(cell, _)| cell.bytes()));
         push_words(&mut bytes, tiles.iter().copied());
 
-        let mut expansion = Expansion::new(expression(byte_string(&bytes)));
+        let mut expansion = Expansion::new(expression(BYTES), bytes);
         expansion.pattern_use = Some(PatternUse {
             file: image.path.clone(),
             bytes: self.first_cell * cell_bytes..(self.first_cell + cells.len()) * cell_bytes,

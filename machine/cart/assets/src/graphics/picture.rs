@@ -2,7 +2,7 @@
 
 use super::image::{CLEAR, Image};
 use super::{pack_nibbles, push_words};
-use crate::expansion::byte_string;
+use crate::expansion::BYTES;
 use crate::options::Options;
 use crate::{Error, Expansion};
 
@@ -118,18 +118,18 @@ pub(crate) fn expand_picture(
         }
     }
     crate::check_size(path, bytes.len())?;
-    let bytes = byte_string(&bytes);
-    Ok(Expansion::new(format!(
-        "unsafe {{ ::x4k_sdk::Picture::from_bytes({bytes}) }}"
-    )))
+    Ok(Expansion::new(
+        format!("unsafe {{ ::x4k_sdk::Picture::from_bytes({BYTES}) }}"),
+        bytes,
+    ))
 }
 
 pub(crate) fn expand_colours(path: &str, file: &[u8]) -> Result<Expansion, Error> {
     let mut bytes = Vec::new();
     let numbering = Numbering::of(&Image::decode(path, file)?, 256)?;
     push_words(&mut bytes, numbering.palette);
-    let bytes = byte_string(&bytes);
-    Ok(Expansion::new(format!(
-        "unsafe {{ ::x4k_sdk::Colour::from_bytes({bytes}) }}"
-    )))
+    Ok(Expansion::new(
+        format!("unsafe {{ ::x4k_sdk::Colour::from_bytes({BYTES}) }}"),
+        bytes,
+    ))
 }

@@ -17,7 +17,7 @@ use std::fmt::Display;
 
 use x4k_sdk::sound::format;
 
-use crate::expansion::{Expansion, byte_string};
+use crate::expansion::{BYTES, Expansion};
 use syntax::{Place, Song};
 use track::{Shared, Track};
 
@@ -147,10 +147,10 @@ pub(crate) fn expand_text(text: &str, kind: Kind) -> Result<Expansion, crate::Er
 
 /// The expression that one of the SDK's sound macros stands for.
 fn expand(text: &[u8], kind: Kind) -> Result<Expansion, Error> {
-    let score = byte_string(&compile(text, kind)?.bytes);
-    Ok(Expansion::new(format!(
-        "unsafe {{ ::x4k_sdk::sound::{kind:?}::from_score({score}) }}"
-    )))
+    Ok(Expansion::new(
+        format!("unsafe {{ ::x4k_sdk::sound::{kind:?}::from_score({BYTES}) }}"),
+        compile(text, kind)?.bytes,
+    ))
 }
 
 /// Lays out the header, the tracks and the voices, and fills in the links between them.

@@ -1,7 +1,7 @@
 //! The stored bytes, against the hardware's formats.
 
 use crate::png_file::{indexed, rgba, word};
-use crate::{convert, expand, stored, words};
+use crate::{convert, expand, words};
 use x4k_assets::Placement;
 
 #[test]
@@ -31,7 +31,7 @@ fn a_frames_patterns_are_consecutive() {
     let file = indexed(64, 32, |x, y| 1 + x / 16 + y / 16 * 4);
     let expansion = expand("patterns", &["a", "frame 32x32"], &[("a", &file)]).unwrap();
     assert!(expansion.expression.ends_with(", 1, 2, 2) }"));
-    let firsts: Vec<u8> = stored(&expansion)[64..]
+    let firsts: Vec<u8> = expansion.bytes[64..]
         .chunks(128)
         .map(|dots| dots[0] & 15)
         .collect();
@@ -83,7 +83,7 @@ fn pictures_can_share_a_palette() {
     let (all, one) = (rgba(9, 1, |x, _| x), rgba(2, 1, |x, _| 8 - x));
     let files = [("all", &all[..]), ("one", &one)];
     let expansion = expand("picture", &["one", "colours from all"], &files).unwrap();
-    assert_eq!(stored(&expansion).last(), Some(&0x87));
+    assert_eq!(expansion.bytes.last(), Some(&0x87));
 }
 
 #[test]
@@ -91,7 +91,7 @@ fn data_is_stored_as_it_is_wherever_it_is_asked_for() {
     let bytes: Vec<u8> = (0..=255).collect();
     let expansion = expand("data", &["a", "in program"], &[("a", &bytes)]).unwrap();
     assert_eq!(
-        (stored(&expansion), expansion.placement),
+        (expansion.bytes, expansion.placement),
         (bytes, Placement::Program)
     );
 }

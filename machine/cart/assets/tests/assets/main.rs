@@ -15,28 +15,11 @@ fn expand(name: &str, arguments: &[&str], files: &[(&str, &[u8])]) -> Result<Exp
     })
 }
 
-/// The bytes of the one byte string in an expansion.
-fn stored(expansion: &Expansion) -> Vec<u8> {
-    let (_, literal) = expansion.expression.split_once("b\"").unwrap();
-    let mut characters = literal.bytes();
-    let mut next = || characters.next().unwrap();
-    std::iter::from_fn(|| match next() {
-        b'"' => None,
-        b'\\' => Some(match next() {
-            b'x' => u8::from_str_radix(str::from_utf8(&[next(), next()]).unwrap(), 16).unwrap(),
-            b'n' => b'\n',
-            b'r' => b'\r',
-            b't' => b'\t',
-            quoted => quoted,
-        }),
-        plain => Some(plain),
-    })
-    .collect()
-}
-
 /// What a macro stores for one file.
 fn convert(name: &str, options: &str, file: &[u8]) -> Vec<u8> {
-    stored(&expand(name, &["a.png", options], &[("a.png", file)]).unwrap())
+    expand(name, &["a.png", options], &[("a.png", file)])
+        .unwrap()
+        .bytes
 }
 
 fn words(bytes: &[u8]) -> Vec<u16> {

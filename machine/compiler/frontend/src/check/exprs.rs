@@ -132,16 +132,22 @@ impl Checker<'_> {
 
     pub(super) fn string(&mut self, text: &str, span: Span) -> ExprId {
         let ty = Ty::reference(Mutability::Shared, Ty::new(TyKind::Str));
-        let section = self.blob_section.unwrap_or(Section::Constant);
+        let section = self
+            .blob
+            .as_ref()
+            .map_or(Section::Constant, |(_, section)| *section);
         self.add(ExprKind::Bytes(text.as_bytes().into(), section), ty, span)
     }
 
     pub(super) fn byte_string(&mut self, bytes: &[u8], span: Span) -> ExprId {
-        let array = TyKind::Array(Ty::int(IntTy::U8), Ty::value(bytes.len() as i64));
-        let kind = match self.blob_section {
-            Some(section) => ExprKind::Blob(bytes.into(), section),
-            None => ExprKind::Bytes(bytes.into(), Section::Constant),
+        let (length, kind) = match &self.blob {
+            Some((blob, section)) => (blob.len(), ExprKind::Blob(blob.clone(), *section)),
+            None => (
+                bytes.len(),
+                ExprKind::Bytes(bytes.into(), Section::Constant),
+            ),
         };
+        let array = TyKind::Array(Ty::int(IntTy::U8), Ty::value(length as i64));
         self.add(
             kind,
             Ty::reference(Mutability::Shared, Ty::new(array)),

@@ -321,9 +321,11 @@ impl Checker<'_> {
         let tokens = tokens
             .map_err(|_| self.error(span, format!("the expansion of `{name}!` is malformed")))?;
         let expr = self.parse_expression(respan(tokens, span), span)?;
-        let outer = self.blob_section.replace(expansion.section);
+        let outer = self
+            .blob
+            .replace((expansion.bytes.into(), expansion.section));
         let value = self.check(&expr, expect);
-        self.blob_section = outer;
+        self.blob = outer;
         value
     }
 }

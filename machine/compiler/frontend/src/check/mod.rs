@@ -101,7 +101,7 @@ struct Checker<'a> {
     diverging: Vec<Ty>,
     is_unsafe: bool,
     /// Inside the host's expansion of a macro, where its byte strings lie.
-    blob_section: Option<Section>,
+    blob: Option<(Rc<[u8]>, Section)>,
 }
 
 impl Program<'_> {
@@ -137,7 +137,7 @@ impl<'a> Checker<'a> {
             diverges: false,
             diverging: Vec::new(),
             is_unsafe: false,
-            blob_section: None,
+            blob: None,
         })
     }
 

@@ -45,7 +45,8 @@ impl Host for Game {
         self.macro_calls.push(call.clone());
         match call.arguments.as_slice() {
             [Literal::Str(text)] => Ok(Expansion {
-                expression: format!("b{text:?}"),
+                expression: "b\"\"".into(),
+                bytes: text.clone().into_bytes(),
                 section: Section::Asset,
             }),
             _ => Err("the host wants one string".to_owned()),

@@ -57,7 +57,7 @@ impl Puzzle {
             Way::Up if to / SIDE < SIDE - 1 => to + SIDE,
             Way::Down if to / SIDE > 0 => to - SIDE,
             Way::Left if to % SIDE < SIDE - 1 => to + 1,
-            Way::Right if to % SIDE > 0 => to - 1,
+            Way::Right if !to.is_multiple_of(SIDE) => to - 1,
             _ => return None,
         };
         self.pieces.swap(to.into(), self.gap.into());

@@ -7,8 +7,9 @@ use x4k_console::Console;
 
 use super::controls::Command;
 use super::settings::{Hotkey, Settings};
+use super::thumbnail::Thumbnail;
 use crate::library;
-use crate::ui::{Canvas, Font, Rect, Scaling, colour, picture_aspect};
+use crate::ui::{Canvas, Font, Rect, colour};
 
 /// By then a game has faded its title in.
 const COVER_FRAME: u64 = 70;
@@ -18,7 +19,7 @@ const ROW_HEIGHT: i32 = 120;
 
 struct Game {
     cartridge: Arc<Cartridge>,
-    cover: Option<(Vec<u32>, usize, f64)>,
+    cover: Option<Thumbnail>,
 }
 
 pub struct Launcher {
@@ -89,12 +90,7 @@ impl Launcher {
         if let Some((index, mut console)) = self.posing.take().or_else(next) {
             let stopped = (0..COVER_FRAMES_A_TURN).any(|_| console.run_frame().is_err());
             if stopped || console.frame() >= COVER_FRAME {
-                let (picture, aspect) = (
-                    console.picture(),
-                    picture_aspect(&console.chips().video.timing()),
-                );
-                self.games[index].cover =
-                    Some((picture.pixels().to_vec(), picture.width(), aspect));
+                self.games[index].cover = Some(Thumbnail::of(&console));
             } else {
                 self.posing = Some((index, console));
             }
@@ -155,14 +151,7 @@ impl Launcher {
         let screen = area.cut_top(area.width * 2 / 3);
         canvas.fill(screen, 0);
         let Some(console) = &self.preview else { return };
-        let (picture, aspect) = (
-            console.picture(),
-            picture_aspect(&console.chips().video.timing()),
-        );
-        canvas.picture(
-            picture,
-            Scaling::Fit.place((picture.width(), picture.height()), aspect, screen),
-        );
+        Thumbnail::of(console).draw(canvas, screen);
         let (mut area, label) = (area.inset(16, 10), &console.cartridge().label);
         canvas.text(
             area.cut_bottom(20),
@@ -198,9 +187,8 @@ impl Game {
         );
         let frame = row.cut_left(160).inset(8, 8);
         canvas.fill(frame, 0);
-        if let Some((pixels, width, aspect)) = &self.cover {
-            let size = (*width, pixels.len() / width.max(&1));
-            canvas.stretch(pixels, *width, Scaling::Fit.place(size, *aspect, frame));
+        if let Some(cover) = &self.cover {
+            cover.draw(canvas, frame);
         }
         let (mut text, label) = (row.inset(10, 8), &self.cartridge.label);
         canvas.text(text.cut_top(34), Font::TITLE, colour::TEXT, &label.title);

@@ -3,12 +3,12 @@
 use std::time::SystemTime;
 
 use x4k_cart::Label;
-use x4k_console::Console;
 
 use super::controls::Command;
 use super::settings::{Hotkey, Settings};
 use super::slots::{SLOTS, Slots};
-use crate::ui::{Canvas, Font, Rect, Scaling, colour, picture_aspect};
+use super::thumbnail::Thumbnail;
+use crate::ui::{Canvas, Font, Rect, colour};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Choice {
@@ -35,7 +35,7 @@ const ITEMS: [Choice; 11] = [
 pub struct Menu {
     item: usize,
     /// What each slot holds, and since when.
-    saved: [Option<(Console, SystemTime)>; SLOTS],
+    saved: [Option<(Thumbnail, SystemTime)>; SLOTS],
     /// What was drawn where.
     targets: Vec<(Rect, Choice)>,
 }
@@ -61,7 +61,12 @@ impl Menu {
     }
 
     pub fn refresh(&mut self, slots: &Slots, slot: usize) {
-        self.saved[slot] = slots.load(slot).ok().zip(slots.saved_at(slot));
+        self.saved[slot] = slots
+            .load(slot)
+            .ok()
+            .as_ref()
+            .map(Thumbnail::of)
+            .zip(slots.saved_at(slot));
     }
 
     pub fn command(&mut self, command: Command, slot: usize) -> Option<Choice> {
@@ -185,19 +190,8 @@ impl Menu {
                     .as_ref()
                     .map_or("empty".into(), |(_, time)| age(*time)),
             );
-            if let Some((console, _)) = saved {
-                let (picture, aspect) = (
-                    console.picture(),
-                    picture_aspect(&console.chips().video.timing()),
-                );
-                canvas.picture(
-                    picture,
-                    Scaling::Fit.place(
-                        (picture.width(), picture.height()),
-                        aspect,
-                        card.inset(6, 6),
-                    ),
-                );
+            if let Some((thumbnail, _)) = saved {
+                thumbnail.draw(canvas, card.inset(6, 6));
             }
         }
     }

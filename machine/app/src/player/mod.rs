@@ -13,6 +13,7 @@ mod playing;
 mod save_file;
 mod settings;
 mod slots;
+mod thumbnail;
 mod viewer;
 
 use std::process::ExitCode;

@@ -100,7 +100,7 @@ struct Checker<'a> {
     /// Variables that `!` was coerced to, and which are `!` if nothing else decides.
     diverging: Vec<Ty>,
     is_unsafe: bool,
-    /// Inside the host's expansion of a macro, where its byte strings lie.
+    /// Inside the host's expansion of a macro, what its byte string stands for and where that lies.
     blob: Option<(Rc<[u8]>, Section)>,
 }
 

@@ -1,0 +1,25 @@
+//! A console's picture, kept without the console.
+
+use x4k_console::{Console, Picture};
+
+use crate::ui::{Canvas, Rect, Scaling, picture_aspect};
+
+pub struct Thumbnail {
+    picture: Picture,
+    aspect: f64,
+}
+
+impl Thumbnail {
+    pub fn of(console: &Console) -> Self {
+        Self {
+            picture: console.picture().clone(),
+            aspect: picture_aspect(&console.chips().video.timing()),
+        }
+    }
+
+    /// As large as fits.
+    pub fn draw(&self, canvas: &mut Canvas, area: Rect) {
+        let size = (self.picture.width(), self.picture.height());
+        canvas.picture(&self.picture, Scaling::Fit.place(size, self.aspect, area));
+    }
+}

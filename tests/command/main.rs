@@ -3,6 +3,7 @@
 mod games;
 mod gdb;
 mod headless;
+mod inspector;
 mod new;
 mod play;
 mod safety;

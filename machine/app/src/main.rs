@@ -9,6 +9,7 @@ mod files;
 mod gdb;
 mod headless;
 mod home;
+mod inspector;
 mod interrupt;
 mod library;
 mod number;

@@ -80,12 +80,23 @@ impl Session {
     }
 
     pub fn run_frame(&mut self) -> Result<(), Stop> {
+        self.run_with(Console::run_frame)
+    }
+
+    /// Lets `run` take the console to the end of the frame, or part of the way.
+    pub fn run_with<T>(
+        &mut self,
+        run: impl FnOnce(&mut Console) -> Result<T, Stop>,
+    ) -> Result<T, Stop> {
+        let frame = self.console.frame();
         self.begin_frame();
         // A frame in which the program ends belongs to the recording too.
-        self.past.track.extend_to(self.console.frame() + 1);
-        self.console.run_frame()?;
-        self.frame_ended();
-        Ok(())
+        self.past.track.extend_to(frame + 1);
+        let outcome = run(&mut self.console)?;
+        if self.console.frame() != frame {
+            self.frame_ended();
+        }
+        Ok(outcome)
     }
 
     pub fn frame_ended(&mut self) {

@@ -43,6 +43,9 @@ pub struct Args {
     /// Rebuild and restart whenever a source file or an asset changes
     #[arg(long, conflicts_with_all = ["headless", "replay", "load_state"])]
     watch: bool,
+    /// Open the inspector beside the game, as F1 does
+    #[arg(long, conflicts_with = "headless")]
+    inspect: bool,
     /// End after this many frames [headless default: when the program, script or replay ends]
     #[arg(long, value_name = "N", value_parser = number::parse::<u64>)]
     frames: Option<u64>,
@@ -134,6 +137,7 @@ impl Args {
                     frames: self.frames,
                     outputs,
                     builds,
+                    inspect: self.inspect,
                 }),
                 &self.sound,
             );

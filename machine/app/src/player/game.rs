@@ -15,6 +15,7 @@ use super::settings::Hotkey;
 use super::{Host, IDLE_TURN};
 use crate::commands::run::Outputs;
 use crate::headless::report_stop;
+use crate::inspector::{Inspector, Order};
 use crate::session::Session;
 use crate::terminal::DebugPrinter;
 use crate::ui::Rect;
@@ -37,6 +38,9 @@ pub struct Game {
     pub captures: Captures,
     pub outputs: Outputs,
     printer: DebugPrinter,
+    pub inspector: Option<Inspector>,
+    /// The inspector halted within a frame, where input could not be replayed.
+    is_mid_frame: bool,
     /// Where the picture was last drawn.
     pub view: Rect,
     pub paused: bool,
@@ -103,6 +107,8 @@ impl Game {
             captures: Captures::default(),
             outputs: Outputs::default(),
             printer: DebugPrinter::default(),
+            inspector: None,
+            is_mid_frame: false,
             view: Rect::default(),
             paused: false,
             slow_motion: false,
@@ -121,12 +127,48 @@ impl Game {
         self.flush_save(notices);
         let fresh = Self::start(cartridge, seed, InputTrack::default(), notices);
         (self.session, self.save_file, self.is_in_touch) = (fresh.session, fresh.save_file, false);
+        self.changed_console();
     }
 
     pub fn load(&mut self, console: Console, notices: &mut Notices) {
         self.flush_save(notices);
         self.session = Session::new(console, InputTrack::default());
         self.jumped_in_time();
+        self.changed_console();
+    }
+
+    fn changed_console(&mut self) {
+        self.is_mid_frame = false;
+        if let Some(inspector) = &mut self.inspector {
+            inspector.start_afresh(self.session.console());
+        }
+    }
+
+    pub fn toggle_inspector(&mut self, notices: &mut Notices) {
+        match self.inspector.take() {
+            Some(inspector) => inspector.close(self.session.console_mut()),
+            None => match Inspector::open(self.console()) {
+                Ok(inspector) => self.inspector = Some(inspector),
+                Err(error) => notices.warn(error),
+            },
+        }
+    }
+
+    pub fn obey_inspector(&mut self, notices: &mut Notices) {
+        let Some(inspector) = &mut self.inspector else {
+            return;
+        };
+        match inspector.take_order(&mut self.session, self.paused) {
+            Some(Order::Pause) => self.paused = true,
+            Some(Order::Run) => self.paused = false,
+            Some(Order::StepBack) => {
+                // From within a frame, the step is to that frame's start.
+                self.rewind(u64::from(!self.is_mid_frame), notices);
+                self.paused = true;
+            }
+            Some(Order::Close) => self.toggle_inspector(notices),
+            None => {}
+        }
     }
 
     pub fn rewind(&mut self, frames: u64, notices: &mut Notices) {
@@ -136,7 +178,7 @@ impl Game {
     }
 
     fn jumped_in_time(&mut self) {
-        self.is_in_touch = false;
+        (self.is_in_touch, self.is_mid_frame) = (false, false);
         if let Some(file) = &mut self.save_file {
             file.accept_without_writing(self.session.console().save_ram());
         }
@@ -167,8 +209,11 @@ impl Game {
             self.console().clock(),
         );
         let is_audible = !(is_fast || self.slow_motion || self.paused);
-        if let Err(stop) = (0..frames).try_for_each(|_| self.run_frame(host, is_audible)) {
-            report_stop(&stop);
+        for _ in 0..frames {
+            let result = self.run_frame(host, is_audible);
+            if result.inspect_err(report_stop).is_err() || self.paused {
+                break;
+            }
         }
         if let Some(Err(error)) = self
             .save_file
@@ -190,12 +235,23 @@ impl Game {
     }
 
     fn run_frame(&mut self, host: &mut Host, is_audible: bool) -> Result<(), Stop> {
-        self.give_input(host);
-        let result = self.session.run_frame();
+        if !self.is_mid_frame {
+            self.give_input(host);
+        }
+        let frame = self.console().frame();
+        let result = match &mut self.inspector {
+            Some(inspector) => (self.session.run_with(|console| inspector.run(console)))
+                .map(|has_halted| self.paused |= has_halted),
+            None => self.session.run_frame(),
+        };
+        self.is_mid_frame = self.console().frame() == frame;
+        if self.is_mid_frame && result.is_ok() {
+            return result;
+        }
         self.frames_run += 1;
         let console = self.session.console();
         self.printer.print(console.debug_output());
-        if is_audible {
+        if is_audible && !self.paused {
             host.speaker.push(console.samples());
         }
         if let Err(error) = self

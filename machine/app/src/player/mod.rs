@@ -49,6 +49,7 @@ pub struct Request {
     pub outputs: Outputs,
     /// Rebuilt cartridges, with `--watch`.
     pub builds: Option<Builds>,
+    pub inspect: bool,
 }
 
 /// What outlives any one game.
@@ -132,9 +133,11 @@ impl Host {
     }
 
     /// Sleeps out a turn that ran so many frames and should last so long.
-    fn finish_turn(&mut self, (length, frames): (Duration, u32)) {
-        self.window
-            .wait_until(self.pacer.next_deadline(length, frames, Instant::now()));
+    fn finish_turn(&mut self, (length, frames): (Duration, u32), companion: Option<&mut Window>) {
+        self.window.wait_until(
+            self.pacer.next_deadline(length, frames, Instant::now()),
+            companion,
+        );
     }
 
     fn toggle_fullscreen(&mut self) {
@@ -163,7 +166,7 @@ impl Host {
                 launcher.draw(canvas, &self.settings);
                 self.notices.draw(canvas);
             })?;
-            self.finish_turn((IDLE_TURN, 0));
+            self.finish_turn((IDLE_TURN, 0), None);
         }
         Ok(None)
     }

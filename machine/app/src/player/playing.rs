@@ -15,6 +15,7 @@ use super::slots::{SLOTS, Slots};
 use super::{Host, Request};
 use crate::commands::run::Start;
 use crate::headless::status_of;
+use crate::inspector::Inspector;
 use crate::terminal;
 use crate::ui::{Canvas, picture_aspect};
 use crate::watch::Builds;
@@ -60,6 +61,7 @@ impl Playing {
             frames,
             outputs,
             builds,
+            inspect,
         }: Request,
         host: &mut Host,
     ) -> Self {
@@ -81,6 +83,9 @@ impl Playing {
             Start::Replay(session) => (Game::watch_replay(session), None),
         };
         game.outputs = outputs;
+        if inspect {
+            game.toggle_inspector(&mut host.notices);
+        }
         Self {
             is_chosen: false,
             frame_limit: frames,
@@ -120,6 +125,7 @@ impl Playing {
             return Ok(Some(next));
         }
         self.take_builds(host);
+        self.game.obey_inspector(&mut host.notices);
         let pace = if self.menu.is_some() {
             self.game.idle(&mut host.notices)
         } else {
@@ -130,7 +136,10 @@ impl Playing {
             self.draw(canvas, &host.settings, &status);
             host.notices.draw(canvas);
         })?;
-        host.finish_turn(pace);
+        if let Some(inspector) = &mut self.game.inspector {
+            inspector.draw(self.game.session.console(), self.game.paused)?;
+        }
+        host.finish_turn(pace, self.game.inspector.as_mut().map(Inspector::window));
         Ok(self.ending(host))
     }
 
@@ -193,7 +202,7 @@ impl Playing {
     fn hotkey(&mut self, hotkey: Hotkey, host: &mut Host) -> Option<Next> {
         let (game, notices) = (&mut self.game, &mut host.notices);
         match hotkey {
-            Hotkey::Inspector => notices.show("The inspector is not here yet"),
+            Hotkey::Inspector => game.toggle_inspector(notices),
             Hotkey::Menu if self.menu.is_some() => self.menu = None,
             Hotkey::Menu => self.menu = Some(Menu::new(&Slots::of(game.console()))),
             Hotkey::Pause => game.paused = !game.paused,
@@ -292,8 +301,10 @@ impl Playing {
 
     fn draw(&mut self, canvas: &mut Canvas, settings: &Settings, status: &str) {
         let console = self.game.session.console();
+        let preview =
+            (self.game.inspector.as_ref()).and_then(|inspector| inspector.preview(console));
         let (picture, aspect) = (
-            console.picture(),
+            preview.unwrap_or(console.picture()),
             picture_aspect(&console.chips().video.timing()),
         );
         let view = settings.picture.scaling.place(

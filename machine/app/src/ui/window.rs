@@ -106,16 +106,21 @@ impl Window {
         Ok(())
     }
 
-    /// Sleeps, but for looking at the input. It looks at least once, and last.
-    pub fn wait_until(&mut self, deadline: Instant) {
+    /// Sleeps, but for looking at its input and its companion's. It looks at least once, and last.
+    pub fn wait_until(&mut self, deadline: Instant, mut companion: Option<&mut Self>) {
         loop {
             std::thread::sleep(
                 deadline
                     .saturating_duration_since(Instant::now())
                     .min(POLL_INTERVAL),
             );
-            self.native.update();
-            self.collect_events();
+            for window in [Some(&mut *self), companion.as_deref_mut()]
+                .into_iter()
+                .flatten()
+            {
+                window.native.update();
+                window.collect_events();
+            }
             if Instant::now() >= deadline {
                 return;
             }

@@ -1,0 +1,78 @@
+//! What the inspector remembers of the frames that it has watched.
+
+use std::collections::{HashMap, VecDeque};
+
+use x4k_console::{CLOCK_HZ, Console};
+use x4k_inspect::{Doctor, registers};
+
+pub const REMEMBERED_FRAMES: usize = 128;
+/// How long a change stays lit, in the console's time: so for as long as a pause lasts.
+const GLOW_CLOCKS: u64 = CLOCK_HZ;
+
+#[derive(Clone, Copy)]
+struct FrameEnd {
+    frame: u64,
+    clock: u64,
+    sleep_clocks: u64,
+}
+
+#[derive(Default)]
+pub struct Record {
+    pub doctor: Doctor,
+    /// Of consecutive frames, the oldest first.
+    frame_ends: VecDeque<FrameEnd>,
+    /// By address: the value, and the clock at which it was seen to change.
+    registers: HashMap<u32, (u16, Option<u64>)>,
+}
+
+impl Record {
+    pub fn frame_ended(&mut self, console: &Console) {
+        self.doctor.examine(console);
+        let frame = console.frame();
+        self.frame_ends.retain(|end| end.frame < frame);
+        if (self.frame_ends.back()).is_some_and(|last| last.frame + 1 != frame) {
+            self.frame_ends.clear();
+        }
+        if self.frame_ends.len() > REMEMBERED_FRAMES {
+            self.frame_ends.pop_front();
+        }
+        self.frame_ends.push_back(FrameEnd {
+            frame,
+            clock: console.clock(),
+            sleep_clocks: console.cpu().sleep_clocks,
+        });
+    }
+
+    /// For each frame up to the present, the share of it that the CPU did not sleep through.
+    pub fn cpu_shares(&self, console: &Console) -> Vec<f64> {
+        (self.frame_ends.iter().zip(self.frame_ends.iter().skip(1)))
+            .filter(|(_, end)| end.frame <= console.frame())
+            .map(|(start, end)| {
+                let slept = end.sleep_clocks.saturating_sub(start.sleep_clocks);
+                1.0 - slept as f64 / end.clock.saturating_sub(start.clock).max(1) as f64
+            })
+            .collect()
+    }
+
+    pub fn note_registers(&mut self, console: &Console) {
+        let tables = [
+            registers::crtc,
+            registers::video_controller,
+            registers::sprite_controller,
+            registers::mfp,
+        ];
+        for register in tables.into_iter().flat_map(|table| table(console)) {
+            let seen = (self.registers.entry(register.address)).or_insert((register.value, None));
+            if seen.0 != register.value {
+                *seen = (register.value, Some(console.clock()));
+            }
+        }
+    }
+
+    /// From 1 for a register that has just changed, down to 0.
+    pub fn glow(&self, address: u32, console: &Console) -> f64 {
+        let changed_at = self.registers.get(&address).and_then(|seen| seen.1);
+        let age = changed_at.map_or(GLOW_CLOCKS, |clock| clock.abs_diff(console.clock()));
+        GLOW_CLOCKS.saturating_sub(age) as f64 / GLOW_CLOCKS as f64
+    }
+}

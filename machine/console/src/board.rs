@@ -369,6 +369,8 @@ impl Board {
     #[inline]
     fn note(&mut self, kind: EventKind, cycle: &BusCycle) {
         if let Some(log) = &mut self.log {
+            // Only the video chips' own accesses have drawn up to the beam.
+            self.chips.advance_video(cycle.clock());
             log.note(kind, self.chips.video.position(cycle.clock()), cycle);
         }
     }

@@ -148,6 +148,8 @@ impl Console {
             self.fatal = Some(exception);
         }
         self.board.chips.catch_up(self.cpu.clock);
+        // No event is due, but the beam's place is only known once it has been drawn up to.
+        self.board.chips.advance_video(self.cpu.clock);
         self.cpu
             .set_interrupt_level(self.board.chips.interrupt_level());
         let watched = self.board.watched.take();

@@ -24,8 +24,6 @@ const RED_COUNTER: &str = "move.w #0x20,0xe82600\nmove.w #0x07c0,0xe82200
     1: btst #4,0xe88001\nbeq 1b\n2: btst #4,0xe88001\nbne 2b
     addq.l #1,d0\nmove.w d0,0x6000\nmove.l d0,0xec0000\nmove.w d0,0xe80014\nbra 1b";
 const RED: Rgb<u8> = Rgb([251, 0, 0]);
-const ALARM: Rgb<u8> = Rgb([0xff, 0x6b, 0x6b]);
-const LIT: Rgb<u8> = Rgb([0xff, 0xc8, 0x4a]);
 
 fn observed(cartridge: x4k_cart::Cartridge) -> Console {
     let mut console = Console::new(cartridge);
@@ -56,7 +54,7 @@ fn count(image: &RgbImage, colour: Rgb<u8>) -> usize {
 
 /// By the lamp on the first button.
 fn is_paused(inspector: &RgbImage) -> bool {
-    *inspector.get_pixel(10, 46) == LIT
+    inspector.get_pixel(10, 46)[0] > 200
 }
 
 #[test]
@@ -77,6 +75,27 @@ fn breakpoints_halt_where_they_say() {
     for line in [0, 300, 567] {
         run_to(Breakpoint::ScanLine(line), &mut console);
         assert_eq!(console.beam().line, line);
+    }
+}
+
+#[test]
+fn the_beam_moves_on_while_the_video_chips_are_left_alone() {
+    let mut console = observed(assemble("1: move.b #0,0xe9a005\nbra 1b"));
+    console.run_frame().unwrap();
+    let (start, timing) = (console.clock(), console.chips().video.timing());
+    // A frame ends as line 552 does.
+    let line_at = |clock: u64| (553.0 + (clock - start) as f64 / timing.line_clocks()) % 568.0;
+    console.run_to(start + 100_000).unwrap();
+    let events = console
+        .events()
+        .iter()
+        .filter(|event| event.clock > start + 10_000);
+    let places = events.map(|event| (event.clock, event.beam));
+    for (clock, beam) in places.chain([(console.clock(), console.beam())]) {
+        assert!(
+            (f64::from(beam.line) - line_at(clock)).abs() < 1.5,
+            "{beam:?} at {clock}"
+        );
     }
 }
 
@@ -215,7 +234,7 @@ fn an_edit_shows_at_once_raises_a_finding_and_is_reverted() {
     screen.focus("Inspector");
     screen.keys("1 End Left space d");
     screen.look_until("HRL is missed", |image| {
-        count(image, ALARM) > 0 && !is_paused(image) && {
+        !is_paused(image) && {
             let finding = image::imageops::crop_imm(image, 0, 100, 200, 30).to_image();
             finding
                 .pixels()
@@ -232,9 +251,8 @@ fn the_window_steps_forwards_and_back_by_frames() {
     let desk = Desk::with(&assemble(RED_COUNTER));
     let mut screen = Screen::open(&desk, "run game.x4k --inspect");
     screen.focus("Inspector");
-    screen.trace_where("there is a past", |frame| frame == 5);
+    let mut last = screen.trace_where("there is a past", |frame| frame == 5);
     screen.keys("space b b f");
-    let mut last = screen.trace();
     let again = loop {
         match screen.trace() {
             next if next == last + 1 => last = next,

@@ -176,6 +176,7 @@ impl Session {
         .ok()?;
         while console.frame() < frame {
             console.observe(self.console.is_observed());
+            console.hide_layers(self.console.chips().video.hidden());
             self.past.track.feed(&mut console);
             console.run_frame().ok()?;
         }

@@ -44,7 +44,7 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["headless", "replay", "load_state"])]
     watch: bool,
     /// Open the inspector beside the game, as F1 does
-    #[arg(long, conflicts_with = "headless")]
+    #[arg(long, conflicts_with_all = ["headless", "gdb"])]
     inspect: bool,
     /// End after this many frames [headless default: when the program, script or replay ends]
     #[arg(long, value_name = "N", value_parser = number::parse::<u64>)]

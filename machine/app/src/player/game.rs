@@ -211,7 +211,7 @@ impl Game {
         let is_audible = !(is_fast || self.slow_motion || self.paused);
         for _ in 0..frames {
             let result = self.run_frame(host, is_audible);
-            if result.inspect_err(report_stop).is_err() || self.paused {
+            if result.map_err(|stop| report_stop(&stop)).is_err() || self.paused {
                 break;
             }
         }

@@ -61,7 +61,7 @@ impl Viewer {
         self.host.speaker.push(console.samples());
         self.show(console, "")?;
         let clocks = console.clock() - std::mem::replace(&mut self.clock, console.clock());
-        self.host.finish_turn((duration_of(clocks), 1));
+        self.host.finish_turn((duration_of(clocks), 1), None);
         Ok(())
     }
 

@@ -6,7 +6,7 @@ use minifb::Key;
 use x4k_cart::debug::SourceFile;
 use x4k_cart::map;
 use x4k_console::Console;
-use x4k_console::cpu::{Activity, Disassembly, disassemble};
+use x4k_console::cpu::{Activity, Disassembly, Flow, disassemble};
 use x4k_inspect::{Breakpoint, Place, addresses_of_line};
 
 use crate::inspector::prompt::Question;
@@ -16,7 +16,7 @@ use crate::inspector::widgets::{
 };
 use crate::ui::{Rect, colour};
 
-const LISTING_WIDTH: i32 = 330;
+const LISTING_WIDTH: i32 = 300;
 const LONGEST_INSTRUCTION: u32 = 10;
 /// How many instructions are listed before the one that is looked at.
 const LEAD_IN: usize = 8;
@@ -129,6 +129,24 @@ fn lead_in(console: &Console, address: u32) -> u32 {
     recent.pop_back().filter(|_| is_in_step).unwrap_or(address)
 }
 
+/// The last part of the name of the function that an instruction goes to.
+fn callee<'a>(console: &'a Console, instruction: &Disassembly) -> Option<&'a str> {
+    let mut target = instruction.target?;
+    // A firmware call goes by way of a table of branches.
+    if map::FIRMWARE_CODE.contains(&target)
+        && let Some((_, entry)) = instructions(console, target).next()
+        && entry.flow == Flow::Jump
+    {
+        target = entry.target?;
+    }
+    let symbol = console.debug_info_at(target).symbol_at(target)?;
+    symbol
+        .name
+        .rsplit("::")
+        .next()
+        .filter(|_| symbol.address == target)
+}
+
 fn listing(
     ui: &mut Ui,
     area: Rect,
@@ -157,8 +175,18 @@ fn listing(
         let mut margin = ui.margin(&mut row, state.has_breakpoint(&breakpoint));
         margin.width += ui.cell(&mut row, 7, BLUE, &format!("{address:06X}")).width;
         ui.link(margin, Action::ToggleBreakpoint(breakpoint.clone()));
-        ui.text(row, colour::TEXT, &instruction.text);
         ui.link(row, Action::ShowCode(instruction.target.unwrap_or(address)));
+        ui.cell(
+            &mut row,
+            instruction.text.len() as i32 + 1,
+            colour::TEXT,
+            &instruction.text,
+        );
+        ui.text(
+            row,
+            colour::DIM,
+            callee(console, &instruction).unwrap_or(""),
+        );
         if address == focus && chosen_line.is_none() {
             ui.on_key(Key::K, Action::ToggleBreakpoint(breakpoint));
             ui.on_key(

@@ -118,7 +118,7 @@ pub fn video(ui: &mut Ui, area: Rect, console: &Console, state: &mut State) {
             setting.value >> bit & 1 != 0,
             flip,
         );
-        bits.cut_left(if bit % 4 == 0 { GAP } else { 0 });
+        bits.cut_left(if bit.is_multiple_of(4) { GAP } else { 0 });
     }
     ui.paragraph(&mut inside, colour::TEXT, &chosen.meaning);
 }

@@ -7,7 +7,7 @@ use x4k_inspect::{Breakpoint, Edits, Halt, Place, RunControl, Setting, Step};
 use x4k_tests::{assemble, compile, rom};
 
 use crate::Desk;
-use crate::screen::Screen;
+use crate::screen::{Screen, count};
 
 const COUNTING: &str = "#![no_std]
 use x4k_sdk::prelude::*;
@@ -48,13 +48,18 @@ fn step(step: Step, console: &mut Console) {
     assert_eq!(halt(&mut control, console), Halt::Stepped);
 }
 
-fn count(image: &RgbImage, colour: Rgb<u8>) -> usize {
-    image.pixels().filter(|pixel| **pixel == colour).count()
-}
-
 /// By the lamp on the first button.
 fn is_paused(inspector: &RgbImage) -> bool {
     inspector.get_pixel(10, 46)[0] > 200
+}
+
+fn visit_every_page(screen: &Screen, name: &str) {
+    let mut tabs = screen.look(name);
+    for key in "2 3 4 5 6 7 8 9 e c d 1".split(' ') {
+        screen.keys(&format!("{key} Down Down"));
+        let row = |image: &RgbImage| image.rows().nth(34).unwrap().copied().collect::<Vec<_>>();
+        tabs = screen.look_until(&format!("{name} {key}"), |image| row(image) != row(&tabs));
+    }
 }
 
 #[test]
@@ -194,12 +199,7 @@ fn a_run_that_is_inspected_on_every_page_ends_as_one_that_is_not() {
     screen.keys("n 2 0 0 Return");
     screen.look_until("the scan line is reached", is_paused);
     screen.keys("i l s Delete f b b x space");
-    let mut tabs = screen.look("running");
-    for key in "2 3 4 5 6 7 8 9 e c d 1".split(' ') {
-        screen.keys(&format!("{key} Down Down"));
-        let row = |image: &RgbImage| image.rows().nth(34).unwrap().copied().collect::<Vec<_>>();
-        tabs = screen.look_until(&format!("page {key}"), |image| row(image) != row(&tabs));
-    }
+    visit_every_page(&screen, "page");
     screen.xdotool("windowsize WINDOW 200 120");
     screen.keys("Tab Tab Tab Tab Tab Tab Tab Tab Tab Tab Tab Tab space");
     screen.look_until("a tiny window", is_paused);
@@ -262,4 +262,20 @@ fn the_window_steps_forwards_and_back_by_frames() {
     assert_eq!(again, last - 1);
     screen.keys("f");
     assert_eq!(screen.trace(), last);
+}
+
+#[test]
+fn every_page_is_drawn_whatever_the_registers_hold() {
+    let desk = Desk::with(&assemble(
+        "1: lea 0xe80000,a0\nbsr 3f\nlea 0xe80018,a0\nbsr 3f\nlea 0xeb0800,a0\nbsr 3f
+        move.w d0,0xe82400\nmove.w d0,0xe82600\nmove.w #20000,d2\n2: dbra d2,2b\nbra 1b
+        3: moveq #8,d2\n4: mulu #25173,d0\nadd.w #13849,d0\nmove.w d0,d1\nrol.w #8,d1
+        lsr.w #6,d1\nmove.w d0,d3\nrol.w #6,d3\nand.w #7,d3\nlsr.w d3,d1
+        move.w d1,(a0)+\ndbra d2,4b\nrts",
+    ));
+    let mut screen = Screen::open(&desk, "run game.x4k --inspect");
+    screen.focus("Inspector");
+    screen.keys("x");
+    visit_every_page(&screen, "wild");
+    assert_eq!(screen.x4k.interrupt(), Some(0));
 }

@@ -48,6 +48,10 @@ pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
     }
 }
 
+pub fn count(image: &RgbImage, colour: Rgb<u8>) -> usize {
+    image.pixels().filter(|pixel| **pixel == colour).count()
+}
+
 /// `x4k`, running in a window.
 pub struct Screen {
     pub x4k: Process,

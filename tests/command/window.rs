@@ -1,11 +1,11 @@
 //! The player's real window, driven by real keys.
 
-use image::{Rgb, RgbImage};
+use image::Rgb;
 use x4k_cart::Cartridge;
 use x4k_tests::assemble;
 
 use crate::Desk;
-use crate::screen::{Screen, eventually};
+use crate::screen::{Screen, count, eventually};
 
 /// A red screen that runs `each_frame` in every vertical blank.
 fn looping(each_frame: &str) -> Cartridge {
@@ -22,10 +22,6 @@ const PAD_ECHO: &str = "
     3: move.b 0xed0000,d2\nlsl.w #8,d2\nmove.b d0,d2\nmove.l d2,0xec0000";
 const COUNTER: &str = "addq.l #1,d0\nmove.l d0,0xec0000";
 const RED: Rgb<u8> = Rgb([251, 0, 0]);
-
-fn count(image: &RgbImage, colour: Rgb<u8>) -> usize {
-    image.pixels().filter(|pixel| **pixel == colour).count()
-}
 
 fn files_in(desk: &Desk, folder: &str) -> Vec<String> {
     let entries = desk.path(folder).read_dir().into_iter().flatten();

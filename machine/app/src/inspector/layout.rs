@@ -112,7 +112,7 @@ fn side_bar(ui: &mut Ui, mut area: Rect, console: &Console, state: &State) {
     let mut inside = ui.panel(panel, &console.cartridge().label.title, &size);
     let view = pages::picture(ui, take_top(&mut inside, 256), console, state);
     if state.shows_boxes {
-        pages::sprite_boxes(ui, view, console, None);
+        pages::sprite_boxes(ui, view, console, state, None);
     }
     let mut row = inside.cut_top(BUTTON_HEIGHT);
     for ((label, layer), key) in LAYERS.into_iter().zip(LAYER_KEYS) {

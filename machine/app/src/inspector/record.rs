@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, VecDeque};
 
+use x4k_console::video::Sprite;
 use x4k_console::{CLOCK_HZ, Console};
 use x4k_inspect::{Doctor, registers};
 
@@ -21,6 +22,8 @@ pub struct Record {
     pub doctor: Doctor,
     /// Of consecutive frames, the oldest first.
     frame_ends: VecDeque<FrameEnd>,
+    /// The sprite table as the last frame ended.
+    sprites: Vec<Sprite>,
     /// By address: the value, and the clock at which it was seen to change.
     registers: HashMap<u32, (u16, Option<u64>)>,
 }
@@ -28,6 +31,7 @@ pub struct Record {
 impl Record {
     pub fn frame_ended(&mut self, console: &Console) {
         self.doctor.examine(console);
+        self.sprites = console.chips().video.sprites().sprites().collect();
         let frame = console.frame();
         self.frame_ends.retain(|end| end.frame < frame);
         if (self.frame_ends.back()).is_some_and(|last| last.frame + 1 != frame) {
@@ -41,6 +45,12 @@ impl Record {
             clock: console.clock(),
             sleep_clocks: console.cpu().sleep_clocks,
         });
+    }
+
+    /// The sprites of the console's picture, if that frame was watched. Within a frame, the table
+    /// itself is already ahead of the picture.
+    pub fn pictured_sprites(&self, console: &Console) -> Option<&[Sprite]> {
+        (self.frame_ends.back()?.frame == console.frame()).then_some(&self.sprites)
     }
 
     /// For each frame up to the present, the share of it that the CPU did not sleep through.

@@ -36,7 +36,7 @@ pub fn draw(ui: &mut Ui, mut area: Rect, console: &Console, state: &mut State) {
         let mut inside = take_left(&mut area, width);
         ui.canvas.fill(inside, colour::PANEL);
         inside = inside.inset(6, 6);
-        let name = |file: &&SourceFile| file.path.rsplit('/').next().unwrap_or("").to_owned();
+        let name = |file: &&SourceFile| file.path.trim_start_matches("src/").to_owned();
         let names: Vec<String> = files.iter().map(name).collect();
         let row = take_top(&mut inside, BUTTON_HEIGHT);
         let file = files[ui.choices(row, &names, *state.cursor())];

@@ -18,14 +18,24 @@ pub fn picture(ui: &mut Ui, area: Rect, console: &Console, state: &State) -> Rec
 }
 
 /// Outlines the sprites that are shown. With one `chosen`, a click chooses another.
-pub fn sprite_boxes(ui: &mut Ui, view: Rect, console: &Console, chosen: Option<usize>) {
+pub fn sprite_boxes(
+    ui: &mut Ui,
+    view: Rect,
+    console: &Console,
+    state: &State,
+    chosen: Option<usize>,
+) {
     let video = &console.chips().video;
     let (timing, mode) = (video.timing(), video.sprites().mode());
     let (width, height) = timing.picture_size();
     let lines = timing.vertical().visible.max(1);
     let down = mode.shift_in_lines(&timing) * height as i32 / lines;
     let side = i32::from(Sprite::SIZE);
-    for (number, sprite) in video.sprites().sprites().enumerate() {
+    let sprites = match state.record.pictured_sprites(console) {
+        Some(pictured) if state.preview(console).is_none() => pictured.to_vec(),
+        _ => video.sprites().sprites().collect(),
+    };
+    for (number, sprite) in sprites.into_iter().enumerate() {
         if sprite.depth == Depth::Hidden {
             continue;
         }
@@ -52,7 +62,8 @@ pub fn draw(ui: &mut Ui, mut area: Rect, console: &Console, state: &mut State) {
     let remark = format!("at most {most} on a line; {SPRITES_PER_LINE} can be drawn");
     let mut inside = ui.panel(top, "Boxes and load per line", &remark);
     let view = picture(ui, inside.cut_left(576).cut_top(384), console, state);
-    sprite_boxes(ui, view, console, Some(state.cursor().row));
+    let chosen = state.cursor().row;
+    sprite_boxes(ui, view, console, state, Some(chosen));
 
     let graph = Rect::new(inside.x + GAP, view.y, inside.width - GAP, view.height);
     let size = (SPRITES_PER_LINE as i32 * 5 / 4, loads.len() as i32);

@@ -85,5 +85,5 @@ macro_rules! samples {
 
 samples! {
     aggregates closures constants control conversions corners dispatch generics idioms inference
-    iterators memory names options patterns regressions slices text traits
+    iterators library memory names options patterns regressions slices text traits
 }

@@ -2,6 +2,7 @@
 
 use crate::intrinsics::{check, transmute};
 use crate::iter::{Once, once};
+use crate::str::FromStr;
 
 pub type ToLowercase = Once<char>;
 pub type ToUppercase = Once<char>;
@@ -147,6 +148,24 @@ pub struct CharTryFromError(());
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct TryFromCharError(());
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct ParseCharError {
+    is_empty: bool,
+}
+
+impl FromStr for char {
+    type Err = ParseCharError;
+
+    fn from_str(text: &str) -> Result<char, ParseCharError> {
+        match text.chars().next() {
+            Some(only) if only.len_utf8() == text.len() => Ok(only),
+            _ => Err(ParseCharError {
+                is_empty: text.is_empty(),
+            }),
+        }
+    }
+}
 
 impl TryFrom<u32> for char {
     type Error = CharTryFromError;

@@ -4,6 +4,20 @@
 //! the 68000 over speed on long inputs. Nothing has a destructor and moves are not checked, so
 //! `*place` takes a value out of anything.
 
+/// Gives macros that the compiler expands a path, so that they can be imported.
+macro_rules! built_in_macros {
+    ($($name:ident)*) => {$(
+        #[intrinsic]
+        macro_rules! $name {}
+    )*};
+}
+
+built_in_macros! {
+    assert assert_eq assert_ne cfg column compile_error concat debug_assert debug_assert_eq
+    debug_assert_ne file include_bytes include_str line matches panic stringify todo unimplemented
+    unreachable
+}
+
 pub mod array;
 mod bool;
 pub mod borrow;

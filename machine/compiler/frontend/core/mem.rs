@@ -3,6 +3,8 @@ use crate::marker::PhantomData;
 
 pub use crate::intrinsics::{align_of, size_of, size_of_val, transmute, zeroed};
 
+built_in_macros!(offset_of);
+
 pub const fn replace<T>(place: &mut T, value: T) -> T {
     let old = *place;
     *place = value;
@@ -22,6 +24,10 @@ pub fn take<T: Default>(place: &mut T) -> T {
 pub fn drop<T>(_value: T) {}
 
 pub const fn forget<T>(_value: T) {}
+
+pub const unsafe fn transmute_copy<T, U>(source: &T) -> U {
+    unsafe { crate::ptr::read_unaligned(source as *const T as *const U) }
+}
 
 pub struct Discriminant<T>(isize, PhantomData<T>);
 

@@ -1,6 +1,8 @@
 use crate::cmp::Ordering;
 use crate::intrinsics::{self, element};
 
+built_in_macros!(addr_of addr_of_mut);
+
 pub const fn null<T>() -> *const T {
     intrinsics::zeroed()
 }
@@ -176,6 +178,14 @@ macro_rules! pointer {
 
             pub const unsafe fn offset_from(self, origin: *const T) -> isize {
                 (self as isize - origin as isize) / size_of::<T>() as isize
+            }
+
+            pub const unsafe fn offset_from_unsigned(self, origin: *const T) -> usize {
+                unsafe { self.offset_from(origin) as usize }
+            }
+
+            pub fn is_aligned(self) -> bool {
+                self.addr() % crate::mem::align_of::<T>() == 0
             }
 
             pub const unsafe fn read(self) -> T {

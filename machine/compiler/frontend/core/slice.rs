@@ -174,6 +174,23 @@ impl<T> [T] {
         self.as_ptr()..end
     }
 
+    pub const fn as_mut_ptr_range(&mut self) -> Range<*mut T> {
+        let end: *mut T = item(self, self.len());
+        self.as_mut_ptr()..end
+    }
+
+    pub const fn split_off_first<'a>(self: &mut &'a Self) -> Option<&'a T> {
+        let (first, rest) = self.split_first()?;
+        *self = rest;
+        Some(first)
+    }
+
+    pub const fn split_off_last<'a>(self: &mut &'a Self) -> Option<&'a T> {
+        let (last, rest) = self.split_last()?;
+        *self = rest;
+        Some(last)
+    }
+
     pub fn get_disjoint_mut<const N: usize>(
         &mut self,
         indices: [usize; N],

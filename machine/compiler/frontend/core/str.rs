@@ -107,6 +107,28 @@ impl str {
         }
     }
 
+    pub const fn floor_char_boundary(&self, index: usize) -> usize {
+        let mut index = if index < self.len() {
+            index
+        } else {
+            self.len()
+        };
+        while !self.is_char_boundary(index) {
+            index -= 1;
+        }
+        index
+    }
+
+    pub const fn ceil_char_boundary(&self, mut index: usize) -> usize {
+        while index < self.len() {
+            if self.is_char_boundary(index) {
+                return index;
+            }
+            index += 1;
+        }
+        self.len()
+    }
+
     const fn before(&self, end: usize) -> &str {
         transmute(part(self.as_bytes(), 0, end))
     }

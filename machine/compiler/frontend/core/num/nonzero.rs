@@ -1,4 +1,4 @@
-use super::Integer;
+use super::{Integer, TryFromIntError};
 use crate::intrinsics::{transmute, unchecked_div, unchecked_rem};
 use crate::ops::{Div, Rem};
 
@@ -34,6 +34,26 @@ macro_rules! limits {
         impl NonZero<$name> {
             pub const MIN: Self = Self($min);
             pub const MAX: Self = Self($name::MAX);
+
+            pub const fn leading_zeros(self) -> u32 { self.0.leading_zeros() }
+
+            pub const fn trailing_zeros(self) -> u32 { self.0.trailing_zeros() }
+
+            pub const fn checked_mul(self, other: Self) -> Option<Self> {
+                Some(Self(self.0.checked_mul(other.0)?))
+            }
+
+            pub const fn saturating_mul(self, other: Self) -> Self {
+                Self(self.0.saturating_mul(other.0))
+            }
+        }
+
+        impl TryFrom<$name> for NonZero<$name> {
+            type Error = TryFromIntError;
+
+            fn try_from(value: $name) -> Result<Self, TryFromIntError> {
+                Self::new(value).ok_or(TryFromIntError(()))
+            }
         }
 
         impl From<NonZero<$name>> for $name {
@@ -43,6 +63,26 @@ macro_rules! limits {
 }
 
 limits!(u8 1, u16 1, u32 1, usize 1, i8 i8::MIN, i16 i16::MIN, i32 i32::MIN, isize isize::MIN);
+
+macro_rules! unsigned_methods {
+    ($($name:ident),*) => {$(
+        impl NonZero<$name> {
+            pub const fn checked_add(self, other: $name) -> Option<Self> {
+                Some(Self(self.0.checked_add(other)?))
+            }
+
+            pub const fn saturating_add(self, other: $name) -> Self {
+                Self(self.0.saturating_add(other))
+            }
+
+            pub const fn ilog2(self) -> u32 { self.0.ilog2() }
+
+            pub const fn is_power_of_two(self) -> bool { self.0.is_power_of_two() }
+        }
+    )*};
+}
+
+unsigned_methods!(u8, u16, u32, usize);
 
 macro_rules! divides {
     ($name:ident, $method:ident, $intrinsic:ident) => {

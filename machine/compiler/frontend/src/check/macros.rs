@@ -1,6 +1,6 @@
 //! Macros in expressions: the built-in ones, and the SDK's, which the host expands.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{TokenStream, TokenTree};
 use syn::parse::{Parse, ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::visit_mut::VisitMut;
@@ -8,6 +8,7 @@ use syn::{Expr, Lit, Token};
 
 use super::operators::Operator;
 use super::{Checker, Expect};
+use crate::defs::Crate;
 use crate::diagnostics::Result;
 use crate::host::{Literal, MacroCall, Package};
 use crate::names::collect::macro_name;
@@ -54,10 +55,15 @@ impl Checker<'_> {
             call.path.segments.len(),
             Namespace::Macro,
         );
-        if let Ok((Meaning::Def(def), 0)) = resolution {
-            return self.check_sdk_macro(program.def(def).name, call, expect);
-        }
-        let name = macro_name(call);
+        let name = match resolution {
+            Ok((Meaning::Def(def), 0)) if program.def(def).krate == Crate::Core => {
+                program.def(def).name
+            }
+            Ok((Meaning::Def(def), 0)) => {
+                return self.check_sdk_macro(program.def(def).name, call, expect);
+            }
+            _ => macro_name(call),
+        };
         let krate = program.def(self.owner).krate;
         match name {
             "assert" | "assert_eq" | "assert_ne" => self.check_assertion(name, call, span),
@@ -75,6 +81,7 @@ impl Checker<'_> {
                 let place = self.parse_expression(call.tokens.clone(), span)?;
                 self.check_raw_address(&place, Mutability::of(name == "addr_of_mut"), span)
             }
+            "offset_of" => self.check_offset_of(call, span),
             "cfg" => {
                 let holds = self.parse_with(cfg::sole_condition, call.tokens.clone(), span)?;
                 Ok(self.add(ExprKind::Int(holds.into()), Ty::bool(), span))
@@ -93,7 +100,7 @@ impl Checker<'_> {
                 Ok(self.byte_string(&bytes, span))
             }
             "compile_error" => Err(self.error(span, self.sole_text(call)?)),
-            _ => match (self.text_of_macro(call)?, resolution) {
+            _ => match (self.text_of_macro(name, call)?, resolution) {
                 (Some(text), _) => Ok(self.string(&text, span)),
                 (None, Err(failure)) if program.library_macro(krate, name).is_none() => {
                     Err(program.report_unresolved(&failure, self.scope, "macro"))
@@ -210,6 +217,25 @@ impl Checker<'_> {
         Ok(self.add(ExprKind::Match(scrutinee, arms.into()), Ty::bool(), span))
     }
 
+    /// A field's offset is its address in a value that lies at address 0.
+    fn check_offset_of(&mut self, call: &syn::Macro, span: Span) -> Result<ExprId> {
+        let arguments = |input: ParseStream| {
+            let container: syn::Type = input.parse()?;
+            input.parse::<Token![,]>()?;
+            let mut fields: TokenStream = input.parse::<TokenTree>()?.into();
+            while !input.is_empty() && !input.peek(Token![,]) {
+                fields.extend([input.parse::<TokenTree>()?]);
+            }
+            input.parse::<Option<Token![,]>>()?;
+            Ok((container, fields))
+        };
+        let (container, fields) = self.parse_with(arguments, call.tokens.clone(), span)?;
+        let address = quote::quote_spanned! {span=>
+            (&raw const (*(0usize as *const #container)).#fields) as usize
+        };
+        self.check(&self.parse_expression(address, span)?, Expect::Nothing)
+    }
+
     /// The value of a literal, or of a macro that stands for a string literal.
     fn literal_of(&self, expr: &Expr) -> Result<Literal> {
         let literal = match bare_expr(expr) {
@@ -228,7 +254,9 @@ impl Checker<'_> {
                     _ => None,
                 }
             }
-            Expr::Macro(inner) => self.text_of_macro(&inner.mac)?.map(Literal::Str),
+            Expr::Macro(inner) => self
+                .text_of_macro(macro_name(&inner.mac), &inner.mac)?
+                .map(Literal::Str),
             _ => None,
         };
         literal.ok_or_else(|| self.error(spans::of_expr(expr), "expected a literal"))
@@ -252,9 +280,9 @@ impl Checker<'_> {
     }
 
     /// The string that a built-in macro stands for, if it is one of those that do.
-    fn text_of_macro(&self, call: &syn::Macro) -> Result<Option<String>> {
+    fn text_of_macro(&self, name: &str, call: &syn::Macro) -> Result<Option<String>> {
         let span = spans::of_macro(call);
-        Ok(Some(match macro_name(call) {
+        Ok(Some(match name {
             "stringify" => call.tokens.to_string(),
             "file" => self.file_at(span),
             "include_str" => String::from_utf8(self.include(call)?)

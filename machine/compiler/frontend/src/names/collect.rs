@@ -508,6 +508,13 @@ impl Program<'_> {
             );
             return Ok(());
         }
+        if site.krate == Crate::Core && attributes::has(&item.attrs, "intrinsic") {
+            // The checker expands these: the definition gives `use` something to name.
+            let header = (name, &public(span), [].as_slice());
+            let id = self.declare(site, header, DefKind::Macro, Syntax::None);
+            self.define(site.scope, Namespace::Macro, id, Visibility::Public);
+            return Ok(());
+        }
         let rules = Macro::parse(item.mac.tokens);
         let rules = rules.ok_or_else(|| self.error(span, "this macro is malformed"))?;
         let mut macros = self.names.macros.borrow_mut();

@@ -1,0 +1,90 @@
+//! Built-in macros by their paths, and the less common methods of `core`.
+
+use core::mem::{self, offset_of};
+use core::num::{NonZeroI16, NonZeroU8};
+use core::ptr::{addr_of, addr_of_mut as address};
+use core::{assert_eq, matches as fits, stringify as spelt};
+
+pub fn imported_macros() {
+    static mut LIVES: u8 = 3;
+    unsafe { *address!(LIVES) += vary(2) };
+    let lives = unsafe { addr_of!(LIVES).read() };
+    assert_eq!(lives, 5);
+    show((lives, fits!(lives, 4..=6), spelt!(lives)));
+}
+
+pub fn globbed_macros() {
+    use core::ptr::*;
+    let mut lives = vary(1u8);
+    unsafe { *addr_of_mut!(lives) += 1 };
+    show((lives, core::matches!(lives, 2)));
+}
+
+pub fn field_offsets() {
+    #[repr(C)]
+    struct Pair<T>(u8, T);
+    #[repr(C)]
+    struct Registers {
+        mode: u8,
+        scroll: Pair<Pair<u16>>,
+        flags: [u8; 3],
+    }
+    const FLAGS: usize = offset_of!(Registers, flags);
+    show([
+        FLAGS,
+        offset_of!(Registers, mode),
+        offset_of!(Registers, scroll.1.1,),
+        mem::offset_of!(Pair<u8>, 1),
+    ]);
+}
+
+pub fn ends_of_slices() {
+    let mut words = vary([1u16, 2, 3]);
+    let range = words.as_mut_ptr_range();
+    show(unsafe { range.end.offset_from_unsigned(range.start) });
+    show((
+        range.end.is_aligned(),
+        range
+            .end
+            .cast::<u8>()
+            .wrapping_sub(1)
+            .cast::<u16>()
+            .is_aligned(),
+    ));
+    show(unsafe { mem::transmute_copy::<[u8; 3], i16>(&vary([200; 3])) });
+    let mut rest = &words[..];
+    for _ in 0..3 {
+        show((rest.split_off_first(), rest.split_off_last(), rest));
+    }
+}
+
+pub fn boundaries_of_characters() {
+    let text = vary("a剣é");
+    for index in 0..8 {
+        show((
+            text.floor_char_boundary(index),
+            text.ceil_char_boundary(index),
+        ));
+    }
+    for text in ["", "x", "剣", "xy"] {
+        show(text.parse::<char>().ok());
+    }
+}
+
+pub fn never_zero() {
+    for value in vary([0u8, 6, 16, 255]) {
+        let Ok(number) = NonZeroU8::try_from(value) else {
+            show(value);
+            continue;
+        };
+        show(number.checked_add(1).map(NonZeroU8::get));
+        show(number.checked_mul(number).map(NonZeroU8::get));
+        show((number.saturating_add(9).get(), number.is_power_of_two()));
+        show([
+            number.ilog2(),
+            number.leading_zeros(),
+            number.trailing_zeros(),
+        ]);
+    }
+    show(vary(NonZeroI16::MIN).saturating_mul(NonZeroI16::MAX).get());
+}

@@ -99,3 +99,18 @@ fn a_watchpoint_stops_just_after_its_instruction() {
         (0x2008, Some(7))
     );
 }
+
+#[test]
+fn a_hit_by_the_last_instruction_of_a_frame_is_not_late() {
+    let mut console = Console::new(assemble("1: addq.l #1,0x6000\nbra 1b"));
+    console.set_watchpoints(vec![Watchpoint {
+        addresses: 0x6000..0x6004,
+        on_read: false,
+        on_write: true,
+    }]);
+    while console.frame() < 10 {
+        if console.run_to(u64::MAX).unwrap() != Progress::FrameEnded {
+            assert_eq!(console.cpu().instruction_address, 0x2000);
+        }
+    }
+}

@@ -41,7 +41,11 @@ fn the_profiler_counts_exact_cycles_and_finds_the_worst_frame() {
     );
     assert_eq!(
         profile.busy_cycles,
-        profile.functions.iter().map(|cost| cost.cycles).sum()
+        profile
+            .functions
+            .iter()
+            .map(|cost| cost.cycles)
+            .sum::<u64>()
     );
     assert!(profile.busy_cycles < spin.cycles + 1000);
     let worst = profile.worst_frame.unwrap();

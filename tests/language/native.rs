@@ -7,7 +7,7 @@ use std::process::Command;
 use crate::stages::{Ending, Outcome};
 
 const PRELUDE: &str = r#"
-#![allow(warnings, arithmetic_overflow, unconditional_panic)]
+#![allow(warnings, arithmetic_overflow, overflowing_literals, unconditional_panic)]
 extern crate self as x4k_sdk;
 
 pub fn trace(value: u32) {

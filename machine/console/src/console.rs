@@ -105,6 +105,9 @@ impl Console {
     /// hit. However a run is cut into pieces, it comes out the same.
     pub fn run_to(&mut self, clock: u64) -> Result<Progress, Stop> {
         self.begin_run()?;
+        if self.board.chips.frame_ended {
+            return self.end_slice(Exit::Completed);
+        }
         loop {
             // A slice is never empty, so that time passes even if a chip's event is overdue.
             let until = self
@@ -124,6 +127,9 @@ impl Console {
     /// Runs one instruction or takes one interrupt. A sleeping CPU sleeps to the next event.
     pub fn step(&mut self) -> Result<Progress, Stop> {
         self.begin_run()?;
+        if self.board.chips.frame_ended {
+            return self.end_slice(Exit::Completed);
+        }
         let before = self.cpu.clock;
         let exit = self.cpu.step(&mut self.memory, &mut self.board);
         if exit == Exit::Completed && self.cpu.clock == before && !self.board.chips.frame_ended {
@@ -152,23 +158,18 @@ impl Console {
         self.board.chips.advance_video(self.cpu.clock);
         self.cpu
             .set_interrupt_level(self.board.chips.interrupt_level());
-        let watched = self.board.watched.take();
         if let Some(stop) = self.stop() {
             self.finish_outputs();
             Err(stop)
+        } else if let Some((address, wrote)) = self.board.watched.take() {
+            // If the frame has ended too, the next call says so before it runs anything.
+            Ok(Progress::Watched { address, wrote })
         } else if std::mem::take(&mut self.board.chips.frame_ended) {
             self.frame += 1;
             self.finish_outputs();
-            // The hit is reported by the next call, so that neither is lost.
-            self.board.watched = watched;
             Ok(Progress::FrameEnded)
         } else {
-            Ok(
-                watched.map_or(Progress::Reached, |(address, wrote)| Progress::Watched {
-                    address,
-                    wrote,
-                }),
-            )
+            Ok(Progress::Reached)
         }
     }
 

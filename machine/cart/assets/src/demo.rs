@@ -1,7 +1,7 @@
 //! `demo!`: lines of a frame count and buttons, to pairs of bytes.
 
 use crate::expansion::BYTES;
-use crate::{Error, Expansion, text_file};
+use crate::{Error, Expansion};
 use x4k_sdk::Buttons;
 
 const BUTTONS: [(&str, Buttons); 8] = [
@@ -17,7 +17,7 @@ const BUTTONS: [(&str, Buttons); 8] = [
 
 pub(crate) fn expand(path: &str, file: &[u8]) -> Result<Expansion, Error> {
     let mut bytes = Vec::new();
-    for (index, line) in text_file::decode(file).lines().enumerate() {
+    for (index, line) in x4k_cart::decode_text(file).lines().enumerate() {
         compile_line(line, &mut bytes)
             .map_err(|problem| Error::in_file(&format!("{path}:{}", index + 1), problem))?;
         crate::check_size(path, bytes.len())?;

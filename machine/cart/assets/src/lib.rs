@@ -10,7 +10,6 @@ mod graphics;
 mod markup;
 pub mod mml;
 mod options;
-mod text_file;
 
 pub use error::Error;
 pub use expansion::{Expansion, PatternUse, Placement};

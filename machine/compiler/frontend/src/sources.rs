@@ -99,7 +99,13 @@ fn clean(text: &str) -> String {
         Some(rest) if rest.starts_with('/') => &rest[rest.find('\n').unwrap_or(rest.len())..],
         _ => text,
     };
-    text.replace("\r\n", "\n")
+    let text = text.replace("\r\n", "\n");
+    // A file with only the old Mac's line ends would otherwise be one long line.
+    if text.contains('\n') {
+        text
+    } else {
+        text.replace('\r', "\n")
+    }
 }
 
 impl Program<'_> {

@@ -16,7 +16,9 @@ pub struct Scanner {
 
 impl Scanner {
     pub fn new(bytes: &[u8]) -> Result<Self, Error> {
-        let text = crate::text_file::decode(bytes);
+        // Only comments may hold more than ASCII, so their encoding need not be known: no byte of a
+        // Shift_JIS character can be mistaken for the end of one.
+        let text = x4k_cart::decode_text(bytes);
         // Human68k's editors end a file with Ctrl-Z.
         let text = text.trim_end_matches('\u{1A}');
         let mut characters = Vec::new();

@@ -202,3 +202,43 @@ fn the_readme_s_game_plays_in_a_new_project_and_its_sizes_are_true() {
         );
     }
 }
+
+#[test]
+fn a_build_tells_of_sheets_that_overlap() {
+    let desk = Desk::default();
+    desk.succeed("new game");
+    let load =
+        |options| format!("x4k_sdk::patterns!(\"assets/sprites.png\", \"{options}\").load();");
+    let loads = ["at 1", "at 64, palette 8", "at 2, palette 4"]
+        .map(load)
+        .concat();
+    desk.write(
+        "game/src/lib.rs",
+        format!("#![no_std] pub fn main() {{ {loads} }}"),
+    );
+    let report = desk.run("build game --quick").stderr;
+    let overlaps: Vec<_> = report
+        .lines()
+        .filter(|line| line.contains("pattern RAM"))
+        .map(|line| line.contains("overlaps"))
+        .collect();
+    assert_eq!(overlaps, [false, false, true], "{report}");
+}
+
+#[test]
+fn the_most_variables_that_build_also_load() {
+    let desk = Desk::default();
+    let source = |bytes| {
+        tracing(&format!(
+            "{{ static mut A: [u8; {bytes}] = [0; {bytes}]; unsafe {{ (&raw mut A[9]).read_volatile().into() }} }}"
+        ))
+    };
+    desk.write("most.rs", source(1_744_896))
+        .write("more.rs", source(1_744_898));
+    desk.succeed("build most.rs --quick");
+    desk.succeed("run most.x4k --headless --frames 1");
+    assert!(
+        desk.fail("build more.rs --quick")
+            .contains("there is room for 1744896")
+    );
+}

@@ -59,7 +59,7 @@ fn setting_hrl_carelessly_silences_the_keyboard() {
             &format!("move.b #0x02,0xe8e007\n{KEY_PRINTER}"),
             "tap key:esc"
         ),
-        []
+        [0u8; 0]
     );
 }
 

@@ -58,7 +58,7 @@ fn chips_add_their_wait_states() {
 fn the_area_set_keeps_the_user_out_of_low_memory() {
     let source =
         |address| format!("move.b #0,0xe86001\nmove.w #0,sr\ntst.b {address}\nmove.w #0,0xec0004");
-    assert_eq!(traces_of(assemble(&source(0x6000))), []);
+    assert_eq!(traces_of(assemble(&source(0x6000))), [0u32; 0]);
     assert!(
         fault_of(assemble(&source(0x1fff)))
             .to_string()
@@ -72,6 +72,6 @@ fn the_power_port_ends_the_run() {
         traces_of(assemble(
             "lea 0xe8e00f,a0\nmove.b #0,(a0)\nmove.b #15,(a0)\nmove.b #15,(a0)\nillegal"
         )),
-        []
+        [0u32; 0]
     );
 }

@@ -1,5 +1,6 @@
 //! `x4k build`
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -115,15 +116,36 @@ fn report(cartridge: Cartridge, patterns: &[PatternUse], effort: Effort) -> Cart
         "{DIM}  {raw} bytes unpacked, {} of assets{DIM:#}",
         cartridge.assets.len()
     );
-    for PatternUse { file, bytes, .. } in patterns {
-        let (first, last) = (bytes.start / 128, bytes.end.saturating_sub(1) / 128);
-        let (used, capacity) = (bytes.len(), PatternUse::CAPACITY);
-        tell!(
-            "{DIM}  pattern RAM: {} takes {used} of {capacity} bytes (patterns {first}-{last}){DIM:#}",
-            printable(file)
-        );
+    for (index, sheet) in patterns.iter().enumerate() {
+        let line = describe_sheet(sheet, &patterns[..index]);
+        tell!("{DIM}  pattern RAM: {}{DIM:#}", printable(&line));
     }
     cartridge
+}
+
+/// Sheets may share a place on purpose, so that is told and not warned of.
+fn describe_sheet(sheet: &PatternUse, earlier: &[PatternUse]) -> String {
+    let numbered = |what: &str, numbers: Range<usize>| match numbers.len() {
+        0 => format!("no {what}"),
+        1 => format!("{what} {}", numbers.start),
+        _ => format!("{what}s {}-{}", numbers.start, numbers.end - 1),
+    };
+    let overlap = |a: &Range<usize>, b: &Range<usize>| a.start < b.end && b.start < a.end;
+    let rival = earlier.iter().find(|other| {
+        overlap(&other.bytes, &sheet.bytes) || overlap(&other.palettes, &sheet.palettes)
+    });
+    format!(
+        "{} takes {} of {} bytes ({}, {}){}",
+        sheet.file,
+        sheet.bytes.len(),
+        PatternUse::CAPACITY,
+        numbered(
+            "pattern",
+            sheet.bytes.start / 128..sheet.bytes.end.div_ceil(128)
+        ),
+        numbered("palette", sheet.palettes.clone()),
+        rival.map_or(String::new(), |other| format!("; overlaps {}", other.file)),
+    )
 }
 
 /// Notes this build's size, and returns the last one's that was packed as hard.

@@ -37,7 +37,7 @@ impl Target {
     /// A game leaves the top 64 KB of RAM to its stack.
     pub(crate) const fn variables_limit(self) -> u32 {
         match self {
-            Self::Game => 0x1F_0000,
+            Self::Game => 0x1B_0000,
             Self::Firmware => 0x2000,
         }
     }

@@ -110,7 +110,7 @@ fn what_does_not_fit_is_named() {
             &touching("variable @world align 2 zeros 3000000", "", "@world"),
             Target::Game
         ),
-        "the variables take 3000000 bytes, and there is room for 2007040; the largest is `world`"
+        "the variables take 3000000 bytes, and there is room for 1744896; the largest is `world`"
     );
     assert_eq!(
         refusal(

@@ -36,7 +36,7 @@ fn the_generator_follows_the_runs_seed_until_it_is_given_another() {
         };
         numbers(&Console::with_setup(cartridge.clone(), setup).run_to_end().1)
     });
-    assert_eq!(first[0], x4k_sdk::Random::new(10).below(0).into());
+    assert_eq!(first[0], u32::from(x4k_sdk::Random::new(10).below(0)));
     assert_eq!(first[1], second[1]);
     assert!(first[0] != second[0] && first[2] != second[2] && first[2] != first[0]);
 }

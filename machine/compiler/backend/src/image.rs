@@ -34,7 +34,7 @@ impl Target {
         }
     }
 
-    /// A game leaves the top 64 KB of RAM to its stack.
+    /// A game leaves the top of RAM to its 256 KB of stack and 64 KB of guard.
     pub(crate) const fn variables_limit(self) -> u32 {
         match self {
             Self::Game => 0x1B_0000,

@@ -55,7 +55,7 @@ pub enum Focus {
 #[derive(Default)]
 pub struct Controls {
     held: Vec<(Source, Role)>,
-    pointer: (i32, i32),
+    pointer: Option<(i32, i32)>,
     mouse: MouseButtons,
     /// Changes that the console has not had yet.
     waiting: VecDeque<Input>,
@@ -90,13 +90,11 @@ impl Controls {
         match event {
             Event::KeyDown { key, repeat } => self.key_down(key, repeat, settings, focus),
             Event::KeyUp(key) => self.release(|source| source == Source::Key(key)),
-            Event::Pointer(at) => {
-                self.pointer = at;
-                Some(Command::Point(at))
-            }
+            // A pointer that the window merely opens under chooses nothing.
+            Event::Pointer(at) => self.pointer.replace(at).map(|_| Command::Point(at)),
             Event::Button { button, down: true } if focus == Focus::Menu => {
                 Some(if button == MouseButtons::LEFT {
-                    Command::Click(self.pointer)
+                    Command::Click(self.pointer?)
                 } else {
                     Command::Back
                 })
@@ -280,8 +278,9 @@ impl Controls {
                 .min(size as i32 - 1)
                 .max(0) as i16
         };
-        let x = logical(self.pointer.0, view.x, view.width, picture.width());
-        let y = logical(self.pointer.1, view.y, view.height, picture.height());
+        let pointer = self.pointer.unwrap_or_default();
+        let x = logical(pointer.0, view.x, view.width, picture.width());
+        let y = logical(pointer.1, view.y, view.height, picture.height());
         let mut inputs =
             Vec::from_iter((chips.mouse.position != [x, y]).then_some(Input::Pointer { x, y }));
 

@@ -199,8 +199,9 @@ fn macros_choose_the_type_and_the_place() {
         assert!(
             expansion
                 .expression
-                .contains(&format!(r#"{made}::from_score(b"\x01x0\xe1")"#))
+                .contains(&format!("{made}::from_score("))
         );
+        assert_eq!(expansion.bytes, b"\x01x0\xe1");
         assert_eq!(expansion.placement, placement);
     }
 }

@@ -1,4 +1,4 @@
-//! Times snapshots of tsh in play: `cargo run --release -p x4k-console --example snapshot_time`
+//! Times snapshots of tsh in play: `cargo run -p x4k-console --example snapshot_time`
 
 use std::error::Error;
 use std::hint::black_box;

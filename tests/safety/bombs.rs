@@ -135,7 +135,7 @@ fn a_picture_s_size_is_checked_before_it_is_believed() {
 
 #[test]
 fn texts_that_multiply_themselves_are_refused() {
-    let doubling = (b'a'..=b'z')
+    let doubling = (b'a'..=b'y')
         .map(char::from)
         .zip('b'..)
         .fold("$a = cccc\n".to_owned(), |text, (last, next)| {

@@ -2,7 +2,7 @@
 
 BUILD_PACKAGES="build-essential pkg-config libasound2-dev libudev-dev libx11-6 libxcursor1"
 TEST_PACKAGES="gcc-m68k-linux-gnu binutils-m68k-linux-gnu gdb-multiarch xvfb xdotool x11-apps
-    pulseaudio pulseaudio-utils libasound2-plugins edict scowl"
+    pulseaudio pulseaudio-utils libasound2-plugins edict scowl procps"
 
 as_root() {
     if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi

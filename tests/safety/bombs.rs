@@ -8,7 +8,6 @@ use x4k_tests::readers::{self, Reader};
 use x4k_tests::{assemble, fault_of, gcc};
 
 use crate::damage::varint;
-use crate::files::with_mended_chunks;
 use crate::{fixture, heap};
 
 fn assert_refused(mebibytes: isize, read: Reader, file: &[u8], cause: &str) {
@@ -130,7 +129,7 @@ fn an_elf_symbol_s_name_has_a_limit() {
 fn a_picture_s_size_is_checked_before_it_is_believed() {
     let mut png = fixture("homebrew/assets/sprites.png");
     png[16..24].copy_from_slice([60_000u32.to_be_bytes(); 2].as_flattened());
-    assert_refused(4, readers::png, &with_mended_chunks(&png), "60000");
+    assert_refused(4, readers::png_contents, &png, "60000");
 }
 
 #[test]

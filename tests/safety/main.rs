@@ -4,17 +4,14 @@ mod bombs;
 mod damage;
 mod files;
 mod frozen;
+mod fuzz_targets;
 mod heap;
 mod programs;
 mod texts;
 
 use proptest::strategy::Strategy;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
-
-/// A file of the first release.
-fn fixture(name: &str) -> Vec<u8> {
-    std::fs::read(x4k_tests::workspace("tests/fixtures/v1").join(name)).unwrap()
-}
+use x4k_tests::samples::fixture;
 
 fn setting(name: &str) -> Option<u32> {
     Some(std::env::var(name).ok()?.parse().expect("a whole number"))

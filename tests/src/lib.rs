@@ -2,7 +2,9 @@
 //!
 //! Everything here panics with the cause, as a test wants.
 
+pub mod fuzzing;
 pub mod readers;
+pub mod samples;
 
 use std::fs;
 use std::path::{Path, PathBuf};

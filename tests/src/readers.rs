@@ -7,10 +7,11 @@ use std::fmt::Display;
 use std::fs;
 
 use x4k_cart::envelope::{self, Kind};
-use x4k_cart::{Cartridge, Effort, import_elf, steers_terminal};
-use x4k_compiler::Project;
+use x4k_cart::{Cartridge, Effort, Firmware, import_elf, steers_terminal};
+use x4k_compiler::{Error, Options, Project, build};
 use x4k_console::{Console, InputTrack, Replay, Snapshot, parse_script};
 use x4k_inspect::{Report, registers};
+use x4k_settings::Settings;
 
 pub type Verdict = Result<(), String>;
 pub type Reader = fn(&[u8]) -> Verdict;
@@ -103,6 +104,16 @@ pub fn machine(sound: &Snapshot, machine: &[u8]) -> Verdict {
     resume(&snapshot, &InputTrack::default())
 }
 
+/// What a state's firmware holds behind its checksum, put in place of that of `sound`.
+pub fn firmware_contents(sound: &Snapshot, contents: &[u8]) -> Verdict {
+    let file = envelope::seal_encoded(Kind::Firmware, contents);
+    let snapshot = Snapshot {
+        firmware: Firmware::from_bytes(&file).map_err(refusal)?.into(),
+        ..sound.clone()
+    };
+    resume(&snapshot, &InputTrack::default())
+}
+
 pub fn replay(file: &[u8]) -> Verdict {
     let replay = Replay::from_bytes(file).map_err(refusal)?;
     resume(&replay.start, &replay.track)
@@ -115,6 +126,26 @@ pub fn replay_contents(contents: &[u8]) -> Verdict {
 
 pub fn script(file: &[u8]) -> Verdict {
     parse_script(file).map(drop).map_err(refusal)
+}
+
+pub fn settings(file: &[u8]) -> Verdict {
+    let settings = Settings::parse(file).map_err(refusal)?;
+    assert!(settings.hotkey_names().all(|(_, name)| !name.is_empty()));
+    assert!(!settings.button_keys().contains(steers_terminal));
+    Ok(())
+}
+
+/// Compiles with the verifier on, and runs what comes of it.
+pub fn source(file: &[u8]) -> Verdict {
+    let project = Project::from_source("a", "").with_file("a.rs", file);
+    let options = Options {
+        verify: true,
+        ..Options::default()
+    };
+    match build(&project, options).and_then(|build| build.cartridge(Effort::Quick)) {
+        Err(error @ Error::Internal(_)) => panic!("{error}"),
+        built => built.map(power_on).map_err(refusal),
+    }
 }
 
 pub fn manifest(file: &[u8]) -> Verdict {
@@ -147,6 +178,26 @@ pub fn png(file: &[u8]) -> Verdict {
         ("colours", &["a.png"]),
     ];
     asset(&calls, file)
+}
+
+/// Gives each whole chunk of a PNG file the checksum of what it now holds.
+fn with_mended_chunks(png: &[u8]) -> Vec<u8> {
+    let (mut png, mut at) = (png.to_vec(), 8);
+    while let Some(length) = png.get(at..).and_then(<[u8]>::first_chunk) {
+        let end = at + 8 + u32::from_be_bytes(*length) as usize;
+        if end + 4 > png.len() {
+            break;
+        }
+        let checksum = crc32fast::hash(&png[at + 4..end]);
+        png[end..end + 4].copy_from_slice(&checksum.to_be_bytes());
+        at = end + 4;
+    }
+    png
+}
+
+/// What a picture holds behind its checksums.
+pub fn png_contents(contents: &[u8]) -> Verdict {
+    png(&with_mended_chunks(contents))
 }
 
 pub fn demo(file: &[u8]) -> Verdict {

@@ -5,10 +5,9 @@ use std::collections::VecDeque;
 use gilrs::Button;
 use minifb::Key;
 use x4k_console::{Console, Input, MouseButtons, Pad};
+use x4k_settings::{Hotkey, Settings, Trigger, guest_key};
 
 use super::gamepads::GamepadEvent;
-use super::keys::guest_key;
-use super::settings::{Hotkey, Settings, Trigger};
 use crate::ui::{Event, Rect};
 
 /// What the player asks of x4k itself.

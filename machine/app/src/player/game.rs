@@ -6,12 +6,12 @@ use std::time::{Duration, SystemTime};
 use anyhow::Result;
 use x4k_cart::Cartridge;
 use x4k_console::{Console, InputTrack, Setup, Stop};
+use x4k_settings::Hotkey;
 
 use super::captures::Captures;
 use super::notices::Notices;
 use super::pacer::duration_of;
 use super::save_file::SaveFile;
-use super::settings::Hotkey;
 use super::{Host, IDLE_TURN};
 use crate::commands::run::Outputs;
 use crate::headless::report_stop;

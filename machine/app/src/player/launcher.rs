@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use x4k_cart::{BUDGET, Cartridge};
 use x4k_console::Console;
+use x4k_settings::{Hotkey, Settings};
 
 use super::controls::Command;
-use super::settings::{Hotkey, Settings};
 use super::thumbnail::Thumbnail;
 use crate::library;
 use crate::ui::{Canvas, Font, Rect, colour};

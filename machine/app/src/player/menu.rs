@@ -3,9 +3,9 @@
 use std::time::SystemTime;
 
 use x4k_cart::Label;
+use x4k_settings::{Hotkey, Settings};
 
 use super::controls::Command;
-use super::settings::{Hotkey, Settings};
 use super::slots::{SLOTS, Slots};
 use super::thumbnail::Thumbnail;
 use crate::ui::{Canvas, Font, Rect, colour};

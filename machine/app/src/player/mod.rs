@@ -4,14 +4,12 @@ mod captures;
 mod controls;
 mod game;
 mod gamepads;
-mod keys;
 mod launcher;
 mod menu;
 mod notices;
 mod pacer;
 mod playing;
 mod save_file;
-mod settings;
 mod slots;
 mod thumbnail;
 mod viewer;
@@ -23,6 +21,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use x4k_cart::Cartridge;
 use x4k_console::InputTrack;
+use x4k_settings::{Hotkey, Settings};
 
 use self::controls::{Command, Controls, Focus};
 use self::game::Game;
@@ -31,13 +30,12 @@ use self::launcher::Launcher;
 use self::notices::Notices;
 use self::pacer::Pacer;
 use self::playing::{Next, Playing};
-use self::settings::{Hotkey, Settings};
 pub use self::viewer::Viewer;
 use crate::commands::run::{Outputs, Start};
-use crate::interrupt;
 use crate::sound::{SoundOptions, Speaker};
 use crate::ui::Window;
 use crate::watch::Builds;
+use crate::{files, home, interrupt};
 
 /// The length of a turn in which no game sets the pace: a frame of the default mode.
 const IDLE_TURN: Duration = Duration::from_micros(18_293);
@@ -88,9 +86,21 @@ pub fn run(request: Option<Request>, sound: &SoundOptions) -> Result<ExitCode> {
     }
 }
 
+/// Reads the player's file, or leaves them one to edit.
+fn load_settings() -> Result<Settings> {
+    match home::root().map(|root| root.join("settings.toml")) {
+        Ok(path) if path.exists() => files::load(&path, Settings::parse),
+        path => {
+            // The defaults serve as well without their file.
+            let _ = path.map(|path| files::store(&path, x4k_settings::DEFAULTS.as_bytes()));
+            Settings::parse(b"")
+        }
+    }
+}
+
 impl Host {
     fn open(sound: &SoundOptions) -> Result<Self> {
-        let settings = Settings::load()?;
+        let settings = load_settings()?;
         let mut window = Window::open("x4k", settings.picture.window_size())?;
         if settings.picture.fullscreen {
             window.toggle_fullscreen();

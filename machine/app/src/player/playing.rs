@@ -4,13 +4,13 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use x4k_console::Stop;
+use x4k_settings::{Hotkey, Settings};
 
 use super::captures::Captures;
 use super::controls::{Command, Focus};
 use super::game::{Game, fresh_seed};
 use super::menu::{Choice, Menu};
 use super::notices::{draw_problem, draw_status};
-use super::settings::{Hotkey, Settings};
 use super::slots::{SLOTS, Slots};
 use super::{Host, Request};
 use crate::commands::run::Start;
@@ -307,10 +307,10 @@ impl Playing {
             preview.unwrap_or(console.picture()),
             picture_aspect(&console.chips().video.timing()),
         );
-        let view = settings.picture.scaling.place(
+        let view = canvas.bounds().place(
             (picture.width(), picture.height()),
             aspect,
-            canvas.bounds(),
+            settings.picture.scaling,
         );
         self.game.view = view;
         canvas.fill_around(canvas.bounds(), view, 0);

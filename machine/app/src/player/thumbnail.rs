@@ -20,6 +20,6 @@ impl Thumbnail {
     /// As large as fits.
     pub fn draw(&self, canvas: &mut Canvas, area: Rect) {
         let size = (self.picture.width(), self.picture.height());
-        canvas.picture(&self.picture, Scaling::Fit.place(size, self.aspect, area));
+        canvas.picture(&self.picture, area.place(size, self.aspect, Scaling::Fit));
     }
 }

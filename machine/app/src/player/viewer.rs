@@ -4,11 +4,11 @@ use std::time::Instant;
 
 use anyhow::Result;
 use x4k_console::Console;
+use x4k_settings::Hotkey;
 
 use super::controls::{Command, Focus};
 use super::notices::draw_status;
 use super::pacer::duration_of;
-use super::settings::Hotkey;
 use super::{Host, IDLE_TURN};
 use crate::session::Session;
 use crate::sound::SoundOptions;
@@ -93,7 +93,7 @@ impl Viewer {
         let size = (picture.width(), picture.height());
         let aspect = picture_aspect(&console.chips().video.timing());
         host.window.present(|canvas| {
-            self.view = (host.settings.picture.scaling).place(size, aspect, canvas.bounds());
+            self.view = (canvas.bounds()).place(size, aspect, host.settings.picture.scaling);
             canvas.fill_around(canvas.bounds(), self.view, 0);
             canvas.picture(picture, self.view);
             draw_status(canvas, status);

@@ -9,9 +9,10 @@ mod window;
 
 pub use canvas::Canvas;
 pub use rect::Rect;
-pub use scale::{Scaling, picture_aspect};
+pub use scale::picture_aspect;
 pub use text::Font;
 pub use window::{Event, Window};
+pub use x4k_settings::Scaling;
 
 /// `0x00RRGGBB`
 pub mod colour {

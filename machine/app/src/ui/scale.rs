@@ -1,8 +1,8 @@
 //! From the console's picture to the window's pixels.
 
-use serde::Deserialize;
 use x4k_console::Picture;
 use x4k_console::video::Timing;
+use x4k_settings::Scaling;
 
 use super::canvas::mix;
 use super::{Canvas, Rect};
@@ -12,16 +12,6 @@ const ASPECT_TOLERANCE: f64 = 1.15;
 /// How much of the width or height that would fit it must still use.
 const MIN_FILL: f64 = 0.7;
 const SCAN_LINE_DARKNESS: u32 = 96;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Scaling {
-    /// Every dot is the same whole number of pixels, where that comes near the right shape and size.
-    #[default]
-    Even,
-    /// As large as fits. Dots stay sharp, with at most one blended pixel between them.
-    Fit,
-}
 
 /// Width over height on a monitor that shows the default mode's dots square. A monitor stretches
 /// any line and any field over the same glass, so the shape follows the share of each that is picture.
@@ -35,24 +25,26 @@ pub fn picture_aspect(timing: &Timing) -> f64 {
     (1.5 * shares(timing) / shares(&Timing::DEFAULT)).clamp(0.25, 4.0)
 }
 
-impl Scaling {
-    /// Where in `area` a picture goes.
-    pub fn place(self, (width, height): (usize, usize), aspect: f64, area: Rect) -> Rect {
-        let fit_height = f64::from(area.height).min(f64::from(area.width) / aspect);
-        let fit = area.centred(
+impl Rect {
+    /// Where in this area a picture goes.
+    pub fn place(self, (width, height): (usize, usize), aspect: f64, scaling: Scaling) -> Self {
+        let fit_height = f64::from(self.height).min(f64::from(self.width) / aspect);
+        let fit = self.centred(
             (fit_height * aspect).round() as i32,
             fit_height.round() as i32,
         );
         let (width, height) = (width.max(1) as i32, height.max(1) as i32);
-        let even = (1..=area.height / height).rev().find_map(|down| {
+        let even = (1..=self.height / height).rev().find_map(|down| {
             let ideal_width = f64::from(down * height) * aspect;
-            let across = ((ideal_width / f64::from(width)).round() as i32).min(area.width / width);
+            let across = ((ideal_width / f64::from(width)).round() as i32).min(self.width / width);
             let error = f64::from(across * width) / ideal_width;
             (error.max(1.0 / error) <= ASPECT_TOLERANCE)
-                .then(|| area.centred(across * width, down * height))
+                .then(|| self.centred(across * width, down * height))
         });
-        even.filter(|even| self == Self::Even && f64::from(even.height) >= MIN_FILL * fit_height)
-            .unwrap_or(fit)
+        even.filter(|even| {
+            scaling == Scaling::Even && f64::from(even.height) >= MIN_FILL * fit_height
+        })
+        .unwrap_or(fit)
     }
 }
 
@@ -171,7 +163,11 @@ mod tests {
             (Timing::DEFAULT, (300, 300), (300, 200)),
         ] {
             let area = Rect::new(0, 0, window.0, window.1);
-            let placed = Scaling::Even.place(timing.picture_size(), picture_aspect(&timing), area);
+            let placed = area.place(
+                timing.picture_size(),
+                picture_aspect(&timing),
+                Scaling::Even,
+            );
             assert_eq!((placed.width, placed.height), expected);
         }
     }

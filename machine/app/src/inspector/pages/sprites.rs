@@ -12,7 +12,7 @@ use crate::ui::{Rect, Scaling, colour, picture_aspect};
 pub fn picture(ui: &mut Ui, area: Rect, console: &Console, state: &State) -> Rect {
     let picture = state.preview(console).unwrap_or(console.picture());
     let aspect = picture_aspect(&console.chips().video.timing());
-    let view = Scaling::Fit.place((picture.width(), picture.height()), aspect, area);
+    let view = area.place((picture.width(), picture.height()), aspect, Scaling::Fit);
     ui.canvas.picture(picture, view);
     view
 }

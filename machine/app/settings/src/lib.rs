@@ -1,5 +1,7 @@
 //! The player's `settings.toml`. The commented file beside this one holds the defaults.
 
+mod keys;
+
 use std::collections::BTreeMap;
 use std::fmt;
 
@@ -10,11 +12,9 @@ use serde::Deserialize;
 use x4k_cart::decode_text;
 use x4k_console::Pad;
 
-use super::keys;
-use crate::ui::Scaling;
-use crate::{files, home};
+pub use keys::guest_key;
 
-const DEFAULTS: &str = include_str!("settings.toml");
+pub const DEFAULTS: &str = include_str!("defaults.toml");
 const VERSION: u32 = 1;
 const MAX_BYTES: usize = 1 << 20;
 
@@ -173,6 +173,16 @@ impl fmt::Display for Trigger {
     }
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Scaling {
+    /// Every dot is the same whole number of pixels, where that comes near the right shape and size.
+    #[default]
+    Even,
+    /// As large as fits. Dots stay sharp, with at most one blended pixel between them.
+    Fit,
+}
+
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct PictureSettings {
@@ -231,18 +241,6 @@ fn bound<T: PartialEq>(bindings: &BTreeMap<PadButton, Vec<T>>, wanted: &T) -> Pa
 }
 
 impl Settings {
-    /// Reads the player's file, or leaves them one to edit.
-    pub fn load() -> Result<Self> {
-        match home::root().map(|root| root.join("settings.toml")) {
-            Ok(path) if path.exists() => files::load(&path, Self::parse),
-            path => {
-                // The defaults serve as well without their file.
-                let _ = path.map(|path| files::store(&path, DEFAULTS.as_bytes()));
-                Self::parse(b"")
-            }
-        }
-    }
-
     pub fn parse(file: &[u8]) -> Result<Self> {
         if file.len() > MAX_BYTES {
             bail!("the settings are over the limit of 1 MiB");

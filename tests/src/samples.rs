@@ -1,0 +1,82 @@
+//! Sound files of each kind, for the property tests to damage and the fuzzer to start from.
+
+use x4k_cart::Cartridge;
+use x4k_console::{Console, Input, Key, Pad, Replay};
+
+use crate::{Play, assemble, compile, gcc, workspace};
+
+/// Every command.
+pub const MML: &str = "t120\n$p = { c4^16 d8.&e%30 }
+A: @12 v13 @v121 (3 ) q6 p1 k-12 kr2 @k8 s-60 m25,6,200 o4 l8 c+4_>g < L [ $p [r2 b-]3 / a12 ]2
+H: w20 y24,200 c1 w m0 c";
+
+pub const MARKUP: &str = "{on patterns 64 4}{at 8 120}{ink 3}{paper navy}{scale 2}{gradient 4}かな\n\
+    {on page 1}{fill 16 8}{disc 9}{panel 40 30}{06} {3}{}";
+
+pub const PICTURE_OPTIONS: [&str; 3] = [
+    "at 64, palette 3, frame 16x16, cell 16",
+    "at 1, cell 8",
+    "colours 256",
+];
+
+/// Keeps the timers, the FM chip, the mouse and the interrupts going, and then sleeps. It leaves
+/// the memories empty, so that damage falls on the chips' registers and counters.
+const BUSY: &str = "
+    lea 0x100,a0\nmoveq #63,d0\n1: move.l #9f,(a0)+\ndbra d0,1b
+    move.w #0x7f,0xe82600\nmove.w #0x209,0xeb0808
+    move.b #0x77,0xe8801d\nmove.b #0x78,0xe88009\nmove.b #0x78,0xe88015
+    move.b #0x14,0xe90001\nmove.b #0x8f,0xe90003\nmove.b #8,0xe90001\nmove.b #0x78,0xe90003
+    2: move.b #0x41,0xe8802f\nmove.b #0x40,0xe8802f\nmove.b 0xe98003,d0\nmove.b 0xe8802f,d0
+    move.b #0x78,0xe90003\nstop #0x2000\nbra 2b
+    9: rte";
+
+pub fn busy_console() -> Console {
+    let mut console = Console::new(assemble(BUSY));
+    console.play("wait 2\npress key:a\npoint 300 9");
+    console
+}
+
+/// A file of the first release.
+pub fn fixture(name: &str) -> Vec<u8> {
+    std::fs::read(workspace("tests/fixtures/v1").join(name)).unwrap()
+}
+
+pub fn cartridge() -> Cartridge {
+    let mut cartridge = compile(
+        "fn pick(at: usize) -> u8 { [1, 2][at] }\npub fn main() { for at in 0..9 { x4k_sdk::trace(pick(at).into()) } }",
+    );
+    // Texts would take most of the damage.
+    (cartridge.debug.sources.files.iter_mut()).for_each(|file| file.text.truncate(40));
+    cartridge
+}
+
+pub fn elf() -> Vec<u8> {
+    let folder = tempfile::tempdir().unwrap();
+    let source = "int count = 5, total; void _start(void) { while (count--) total += count; }";
+    std::fs::write(folder.path().join("a.c"), source).unwrap();
+    let linking = "-Wl,-n,-Ttext=0x2000,-Tdata=0x6000,-Tbss=0x8000";
+    gcc(folder.path(), &[linking, "a.c"])
+}
+
+pub fn replay() -> Replay {
+    let mut replay = Replay::begin(&busy_console());
+    replay.start.firmware = Default::default();
+    let key = Key::named("z").unwrap();
+    for frame in 2..200 {
+        let (port, held) = (frame as u8 % 2, Pad::from_bits_retain(frame as u8));
+        replay.track.push(frame / 50, Input::Pad { port, held });
+        replay.track.push(
+            frame / 50,
+            Input::Key {
+                key,
+                down: port == 0,
+            },
+        );
+    }
+    replay
+}
+
+pub fn script() -> Vec<u8> {
+    let more = b"hold left b for 1.5s\ntap up times 3\ntype hi 2\nclick 3 4";
+    [&fixture("input.txt"), &more[..]].concat()
+}

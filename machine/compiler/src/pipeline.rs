@@ -4,7 +4,7 @@ use x4k_assets::PatternUse;
 use x4k_backend::Image;
 use x4k_cart::{Cartridge, Effort, Firmware, Label, Program, RamLayout};
 use x4k_frontend::Target;
-use x4k_ir::Module;
+use x4k_ir::{Module, VerifyError};
 
 use crate::host::{ProjectHost, SDK_ROOT};
 use crate::{Error, Project, SizeReport};
@@ -82,27 +82,28 @@ fn translate(
         patterns: Vec::new(),
     };
     let (root, sdk_root) = (project.root_file().to_owned(), SDK_ROOT.to_owned());
-    let mut module = x4k_frontend::compile(
-        &x4k_frontend::Options {
-            target,
-            root,
-            sdk_root,
-        },
-        &mut host,
-    )?;
-    if options.verify {
-        x4k_ir::verify(&module).map_err(|error| Error::Internal(error.to_string()))?;
-    }
-    if options.optimise {
-        x4k_optimiser::optimise(
-            &mut module,
-            x4k_optimiser::Options {
-                verify: options.verify,
-            },
-        )
-        .map_err(|error| Error::Internal(error.to_string()))?;
-    }
+    let sources = x4k_frontend::Options {
+        target,
+        root,
+        sdk_root,
+    };
+    let module =
+        x4k_frontend::compile_then(&sources, &mut host, |module| improve(module, options))?
+            .map_err(|error| Error::Internal(error.to_string()))?;
     Ok((module, host.patterns))
+}
+
+fn improve(
+    mut module: Module,
+    Options { optimise, verify }: Options,
+) -> Result<Module, VerifyError> {
+    if verify {
+        x4k_ir::verify(&module)?;
+    }
+    if optimise {
+        x4k_optimiser::optimise(&mut module, x4k_optimiser::Options { verify })?;
+    }
+    Ok(module)
 }
 
 impl Build {

@@ -155,10 +155,10 @@ fn swap_last_size(cartridge: &Cartridge, effort: Effort) -> Option<usize> {
     let last = files::read(&path)
         .ok()
         .and_then(|text| String::from_utf8(text).ok()?.parse().ok());
-    // Only a convenience: a build does not fail for it.
-    let _ = files::store(
-        &path,
-        cartridge.program.stored_size().to_string().as_bytes(),
-    );
+    let size = cartridge.program.stored_size();
+    if last != Some(size) {
+        // Only a convenience: a build does not fail for it.
+        let _ = files::store(&path, size.to_string().as_bytes());
+    }
     last
 }

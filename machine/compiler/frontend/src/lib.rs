@@ -25,6 +25,7 @@ mod unsupported;
 mod validate;
 
 use std::cell::RefCell;
+use std::sync::mpsc;
 use std::thread;
 
 use defs::Crate;
@@ -32,33 +33,48 @@ use diagnostics::Error;
 pub use diagnostics::{Diagnostic, Diagnostics};
 pub use host::{Expansion, Host, Literal, MacroCall, Options, Package, Target};
 use program::{HostCalls, Program, STACK_BYTES};
+use x4k_ir::Module;
 
 /// Compiles a game or the firmware.
-pub fn compile(options: &Options, host: &mut dyn Host) -> Result<x4k_ir::Module, Diagnostics> {
-    with_program(options, host, |program| {
+pub fn compile(options: &Options, host: &mut dyn Host) -> Result<Module, Diagnostics> {
+    compile_then(options, host, |module| module)
+}
+
+/// As [`compile`], and gives the module to `next` while another thread frees the syntax trees,
+/// which takes a tenth of a build's time.
+pub fn compile_then<T>(
+    options: &Options,
+    host: &mut dyn Host,
+    next: impl FnOnce(Module) -> T,
+) -> Result<T, Diagnostics> {
+    let lower = |program: &Program| {
         program.validate(Crate::Main)?;
         lower::lower(program, &program.roots(options)?)
-    })
+    };
+    with_program(options, host, lower, next)
 }
 
 /// Type-checks every item of all three crates, where [`compile`] checks only as much of the
 /// libraries as the main crate reaches.
 pub fn check_everything(options: &Options, host: &mut dyn Host) -> Result<(), Diagnostics> {
-    with_program(options, host, |program| {
+    let check = |program: &Program| {
         let crates = [Crate::Core, Crate::Sdk, Crate::Main];
         crates
             .into_iter()
             .try_for_each(|krate| program.validate(krate))
-    })
+    };
+    with_program(options, host, check, |()| ())
 }
 
 /// Loads the crates and runs `work`, on a thread of its own: the stack is then of a known size,
-/// and the parser's record of the sources is freed at the end.
-fn with_program<T: Send>(
+/// and the parser's record of the sources is freed at the end. `next` runs on this thread.
+fn with_program<T: Send, U>(
     options: &Options,
     host: &mut dyn Host,
     work: impl FnOnce(&Program) -> diagnostics::Result<T> + Send,
-) -> Result<T, Diagnostics> {
+    next: impl FnOnce(T) -> U,
+) -> Result<U, Diagnostics> {
+    let (sender, receiver) = mpsc::channel();
     let run = move || {
         let host = RefCell::new(host);
         let read = |package, path: &str| host.borrow_mut().read(package, path);
@@ -67,22 +83,22 @@ fn with_program<T: Send>(
             read: &read,
             expand: &expand,
         });
-        let outcome = program.load(options).and_then(|()| work(&program));
-        outcome
+        let outcome = (program.load(options).and_then(|()| work(&program)))
             .and_then(|value| program.verdict().map(|()| value))
-            .map_err(|_| Diagnostics(program.errors.take()))
+            .map_err(|_| Diagnostics(program.errors.take()));
+        sender.send(outcome).expect("the receiver outlives us");
     };
     thread::scope(|scope| {
         let builder = thread::Builder::new().name("compiler".into());
-        match builder.stack_size(STACK_BYTES).spawn_scoped(scope, run) {
-            Ok(thread) => thread
-                .join()
-                .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            Err(cause) => {
+        let thread =
+            (builder.stack_size(STACK_BYTES).spawn_scoped(scope, run)).map_err(|cause| {
                 let message = format!("cannot start the compiler's thread: {cause}");
-                let error = Error::in_file(&options.root, message);
-                Err(Diagnostics(vec![error.into_diagnostic(None)]))
-            }
-        }
+                Diagnostics(vec![
+                    Error::in_file(&options.root, message).into_diagnostic(None),
+                ])
+            })?;
+        let outcome = receiver.recv().map(|outcome| outcome.map(next));
+        (thread.join()).unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        outcome.expect("a thread that did not panic has sent its outcome")
     })
 }

@@ -57,6 +57,13 @@ pub struct Table<K, V> {
 }
 
 impl<K: Entity, V> Table<K, V> {
+    pub fn with_capacity(capacity: usize) -> Self {
+        Self {
+            items: Vec::with_capacity(capacity),
+            key: PhantomData,
+        }
+    }
+
     pub fn filled(len: usize, value: V) -> Self
     where
         V: Clone,

@@ -165,8 +165,9 @@ impl Function {
     pub fn reverse_postorder(&self) -> Vec<Block> {
         let mut seen = Table::filled(self.blocks.len(), false);
         seen[Self::ENTRY] = true;
-        let mut order = Vec::new();
-        let mut path = vec![(Self::ENTRY, self.blocks[Self::ENTRY].terminator.edges())];
+        let mut order = Vec::with_capacity(self.blocks.len());
+        let mut path = Vec::with_capacity(self.blocks.len());
+        path.push((Self::ENTRY, self.blocks[Self::ENTRY].terminator.edges()));
         while let Some((block, edges)) = path.last_mut() {
             if let Some(edge) = edges.find(|edge| !seen[edge.block]) {
                 seen[edge.block] = true;

@@ -13,11 +13,10 @@ pub struct Square {
 }
 
 impl Square {
-    /// Its dots, row by row, as indices into the image's colours.
-    pub fn dots(self, image: &Image) -> impl Iterator<Item = u16> {
+    /// Its dots, as indices into the image's colours.
+    pub fn rows(self, image: &Image) -> impl Iterator<Item = &[u16]> {
         (self.y..self.y + self.side)
-            .flat_map(move |y| &image.dots[y * image.width + self.x..][..self.side])
-            .copied()
+            .map(move |y| &image.dots[y * image.width + self.x..][..self.side])
     }
 }
 
@@ -63,16 +62,15 @@ impl Cell {
     }
 
     pub fn flipped(&self, horizontally: bool, vertically: bool) -> Self {
-        let last = self.side - 1;
-        let mirror = |place: usize, flip: bool| if flip { last - place } else { place };
-        let dots = (0..self.dots.len()).map(|index| {
-            let (x, y) = (index % self.side, index / self.side);
-            self.dots[mirror(y, vertically) * self.side + mirror(x, horizontally)]
-        });
-        Self {
-            side: self.side,
-            dots: dots.collect(),
+        let mut dots = self.dots.clone();
+        // Turning the square half round flips it both ways.
+        if vertically {
+            dots.reverse();
         }
+        if horizontally != vertically {
+            dots.chunks_mut(self.side).for_each(<[u8]>::reverse);
+        }
+        Self { dots, ..*self }
     }
 
     /// Its bytes in pattern RAM: strips eight dots wide, the left one first.

@@ -1,7 +1,7 @@
 //! Any kind of PNG, read as numbered dots and the console's colours for them.
 
 use crate::Error;
-use png::{ColorType, Decoder, OutputInfo, Transformations};
+use png::{BitDepth, ColorType, Decoder, OutputInfo, Transformations};
 use std::collections::HashMap;
 use std::io::Cursor;
 
@@ -55,10 +55,17 @@ impl Image {
             is_indexed,
         };
         let beyond_palette = |&dot: &u16| usize::from(dot) >= image.colours.len();
-        match image.dots.iter().position(beyond_palette) {
-            Some(dot) => Err(image.error_at(dot, "has an index beyond the end of the palette")),
-            None => Ok(image),
+        // The greatest is found much faster than the first.
+        if beyond_palette(
+            &image
+                .dots
+                .iter()
+                .fold(0, |greatest, &dot| dot.max(greatest)),
+        ) {
+            let dot = image.dots.iter().position(beyond_palette).unwrap_or(0);
+            return Err(image.error_at(dot, "has an index beyond the end of the palette"));
         }
+        Ok(image)
     }
 
     pub fn colour(&self, index: u16) -> u16 {
@@ -112,11 +119,27 @@ fn palette_of(info: &png::Info) -> Vec<u16> {
 }
 
 fn unpack_indices(samples: &[u8], frame: &OutputInfo) -> Vec<u16> {
-    let bits = frame.bit_depth as usize;
-    let index = |row: &[u8], x: usize| row[x * bits / 8] << (x * bits % 8) >> (8 - bits);
-    (samples.chunks(frame.line_size))
-        .flat_map(|row| (0..frame.width as usize).map(move |x| u16::from(index(row, x))))
-        .collect()
+    /// A constant depth lets the loop work on many bytes at once.
+    fn unpack<const PER_BYTE: usize>(samples: &[u8], frame: &OutputInfo) -> Vec<u16> {
+        let bits = 8 / PER_BYTE;
+        let indices = |byte: &u8| -> [u16; PER_BYTE] {
+            std::array::from_fn(|place| (byte << (place * bits) >> (8 - bits)).into())
+        };
+        let (mut dots, mut padded) = (Vec::with_capacity(samples.len() * PER_BYTE), Vec::new());
+        for row in samples.chunks(frame.line_size) {
+            padded.clear();
+            padded.extend(row.iter().map(indices));
+            dots.extend_from_slice(&padded.as_flattened()[..frame.width as usize]);
+        }
+        dots
+    }
+    match frame.bit_depth {
+        BitDepth::One => unpack::<8>(samples, frame),
+        BitDepth::Two => unpack::<4>(samples, frame),
+        BitDepth::Four => unpack::<2>(samples, frame),
+        // The decoder refuses indices of 16 bits.
+        BitDepth::Eight | BitDepth::Sixteen => unpack::<1>(samples, frame),
+    }
 }
 
 /// Numbers the colours of grey-and-alpha or RGBA samples.

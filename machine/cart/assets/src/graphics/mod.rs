@@ -16,6 +16,6 @@ fn push_words(bytes: &mut Vec<u8>, words: impl IntoIterator<Item = u16>) {
 
 /// Packs 4-bit dots two to a byte, the left one on top.
 fn pack_nibbles(dots: &[u8]) -> impl Iterator<Item = u8> {
-    dots.chunks(2)
-        .map(|pair| pair[0] << 4 | pair.get(1).unwrap_or(&0))
+    let (pairs, odd) = dots.as_chunks();
+    (pairs.iter().map(|[left, right]| left << 4 | right)).chain(odd.iter().map(|left| left << 4))
 }

@@ -21,13 +21,21 @@ type ColourSet = BTreeSet<u16>;
 
 /// Colours the squares with at most `available` blocks.
 pub fn assign(image: &Image, squares: &[Square], available: usize) -> Result<Coloured, Error> {
-    let opaque = |&square: &Square| -> ColourSet {
-        let mut dots: Vec<u16> = square.dots(image).collect();
-        dots.dedup();
-        dots.retain(|&dot| image.colour(dot) != CLEAR);
-        dots.into_iter().collect()
+    // For each colour, the last square that it was seen in.
+    let mut seen_in = vec![usize::MAX; image.colours.len()];
+    let opaque = |(number, square): (usize, &Square)| {
+        let mut set = ColourSet::new();
+        for row in square.rows(image) {
+            for &dot in row {
+                let is_new = std::mem::replace(&mut seen_in[usize::from(dot)], number) != number;
+                if is_new && image.colour(dot) != CLEAR {
+                    set.insert(dot);
+                }
+            }
+        }
+        set
     };
-    let sets: Vec<ColourSet> = squares.iter().map(opaque).collect();
+    let sets: Vec<ColourSet> = squares.iter().enumerate().map(opaque).collect();
     match keep_layout(image, squares, &sets) {
         Some(coloured) if coloured.blocks.len() <= available => Ok(coloured),
         _ => pack(image, squares, &sets, available),
@@ -35,13 +43,15 @@ pub fn assign(image: &Image, squares: &[Square], available: usize) -> Result<Col
 }
 
 fn cell(image: &Image, square: Square, number: impl Fn(u16) -> usize) -> Cell {
-    let dot = |index| match image.colour(index) {
+    let dot = |&index| match image.colour(index) {
         CLEAR => 0,
         _ => number(index) as u8,
     };
+    let mut dots = Vec::with_capacity(square.side * square.side);
+    (square.rows(image)).for_each(|row| dots.extend(row.iter().map(dot)));
     Cell {
         side: square.side,
-        dots: square.dots(image).map(dot).collect(),
+        dots,
     }
 }
 

@@ -1,13 +1,20 @@
 //! Renumbers a function without its dead parts.
 
-use x4k_ir::{Block, BlockData, Function, Op, Slot, Table, Terminator, Value, ValueData, ValueDef};
+use x4k_ir::{
+    Block, BlockData, Entity, Function, Op, Slot, Table, Terminator, Value, ValueData, ValueDef,
+};
+
+/// Takes a table, and leaves room for as many entries.
+fn renew<K: Entity, V>(table: &mut Table<K, V>) -> Table<K, V> {
+    std::mem::replace(table, Table::with_capacity(table.len()))
+}
 
 /// Blocks come out in reverse postorder. A slot goes when nothing takes its address.
 pub fn compact(function: &mut Function) -> bool {
     let order = function.reverse_postorder();
-    let mut old_blocks = std::mem::take(&mut function.blocks);
-    let mut old_insts = std::mem::take(&mut function.insts);
-    let old_values = std::mem::take(&mut function.values);
+    let mut old_blocks = renew(&mut function.blocks);
+    let mut old_insts = renew(&mut function.insts);
+    let old_values = renew(&mut function.values);
     let old_slots = std::mem::take(&mut function.slots);
 
     let mut blocks = Table::filled(old_blocks.len(), Function::ENTRY);

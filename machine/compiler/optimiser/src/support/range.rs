@@ -154,6 +154,9 @@ impl Range {
         let (size, stride) = (1 << self.ty.bits(), i64::from(self.stride.max(1)));
         let (type_least, type_greatest) = limits(self.ty, signed);
         let (least, greatest) = (least.max(type_least), greatest.min(type_greatest));
+        if least <= self.low && self.high <= greatest {
+            return Some(self);
+        }
         // In either reading the members form at most two runs.
         let runs = [-size, 0, size].into_iter().filter_map(|shift| {
             let (mut low, mut high) = (self.low + shift, self.high + shift);

@@ -71,7 +71,13 @@ impl Drop for Screen {
 
 impl Screen {
     pub fn open(desk: &Desk, arguments: &str) -> Self {
+        Self::open_on(&[], desk, arguments)
+    }
+
+    /// With further options for the X server.
+    pub fn open_on(options: &[&str], desk: &Desk, arguments: &str) -> Self {
         let mut server = Command::new("Xvfb");
+        server.args(options);
         server.args([
             "-displayfd",
             "1",

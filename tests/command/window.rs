@@ -103,6 +103,15 @@ fn states_and_rewind_go_back_and_captures_are_written() {
 }
 
 #[test]
+fn a_display_that_shares_no_memory_shows_the_same() {
+    let desk = Desk::with(&looping(COUNTER));
+    let screen = Screen::open_on(&["-extension", "MIT-SHM"], &desk, "run game.x4k");
+    screen.look_until("unshared", |image| count(image, RED) == 1152 * 768);
+    screen.xdotool("windowsize --sync WINDOW 800 600");
+    screen.look_until("unshared-small", |image| count(image, RED) == 768 * 512);
+}
+
+#[test]
 fn the_picture_and_the_pointer_follow_the_window_s_size() {
     let report = "lea 0xe98001,a0\n3: btst #0,(a0)\nbeq 4f\nmove.b 2(a0),d1\nmove.b 2(a0),d1\next.w d1\nadd.w d1,d2
         move.b 2(a0),d1\next.w d1\nadd.w d1,d3\nmove.w d2,0xec0000\nmove.w d3,0xec0002

@@ -71,6 +71,7 @@ impl Viewer {
             return Ok(());
         }
         self.is_in_touch = false;
+        self.host.window.poll();
         let status = format!("Stopped for gdb in frame {}", console.frame());
         self.show(console, &status)
     }

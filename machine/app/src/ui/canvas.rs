@@ -1,10 +1,11 @@
 //! The pixels of a window.
 
+use std::ops::DerefMut;
+
 use super::Rect;
 
-#[derive(Default)]
 pub struct Canvas {
-    pixels: Vec<u32>,
+    pixels: Box<dyn DerefMut<Target = [u32]>>,
     bounds: Rect,
 }
 
@@ -15,10 +16,23 @@ pub fn mix(from: u32, to: u32, weight: u32) -> u32 {
 }
 
 impl Canvas {
-    /// The contents are left undefined.
-    pub fn resize(&mut self, (width, height): (usize, usize)) {
-        self.pixels.resize(width * height, 0);
-        self.bounds = Rect::new(0, 0, width as i32, height as i32);
+    pub fn new((width, height): (usize, usize)) -> Self {
+        Self::over(vec![0; width * height], (width, height))
+    }
+
+    /// A canvas in memory that comes from elsewhere.
+    pub fn over(
+        pixels: impl DerefMut<Target = [u32]> + 'static,
+        (width, height): (usize, usize),
+    ) -> Self {
+        Self {
+            pixels: Box::new(pixels),
+            bounds: Rect::new(0, 0, width as i32, height as i32),
+        }
+    }
+
+    pub fn size(&self) -> (usize, usize) {
+        (self.bounds.width as usize, self.bounds.height as usize)
     }
 
     pub fn bounds(&self) -> Rect {

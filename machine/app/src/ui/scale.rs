@@ -174,8 +174,7 @@ mod tests {
 
     #[test]
     fn only_the_pixel_between_two_dots_is_blended() {
-        let mut canvas = Canvas::default();
-        canvas.resize((5, 2));
+        let mut canvas = Canvas::new((5, 2));
         canvas.stretch(&[0, 0xfe], 2, canvas.bounds());
         assert_eq!(canvas.pixels(), [0, 0, 0x7f, 0xfe, 0xfe].repeat(2));
     }

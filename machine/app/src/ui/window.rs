@@ -8,9 +8,10 @@ use minifb::{InputCallback, Key, MouseButton, MouseMode, ScaleMode, WindowOption
 use x4k_cart::printable;
 use x4k_console::MouseButtons;
 
-use super::{Canvas, platform};
+use super::Canvas;
+use super::platform::{self, Doorbell, SharedCanvas};
 
-/// Mouse buttons can only be polled, and this is often enough to see a click.
+/// Mouse buttons can only be polled. Without a doorbell, this is often enough to see a click.
 const POLL_INTERVAL: Duration = Duration::from_millis(4);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,6 +43,9 @@ impl InputCallback for KeySender {
 
 pub struct Window {
     native: minifb::Window,
+    doorbell: Option<Doorbell>,
+    shared: Option<SharedCanvas>,
+    /// For minifb to show, where none is shared.
     canvas: Canvas,
     key_changes: Receiver<(Key, bool)>,
     events: Vec<Event>,
@@ -69,8 +73,10 @@ impl Window {
         let (sender, key_changes) = mpsc::channel();
         native.set_input_callback(Box::new(KeySender(sender)));
         Ok(Self {
+            doorbell: Doorbell::of(&native),
+            shared: SharedCanvas::open(&native, (width, height)).ok(),
             native,
-            canvas: Canvas::default(),
+            canvas: Canvas::new((0, 0)),
             key_changes,
             events: Vec::new(),
             held: Vec::new(),
@@ -90,14 +96,23 @@ impl Window {
 
     /// Returns whether this system has a way to.
     pub fn toggle_fullscreen(&mut self) -> bool {
-        platform::toggle_fullscreen(self.native.get_window_handle())
+        platform::toggle_fullscreen(&self.native)
     }
 
     /// Lets `draw` cover a canvas of the window's size, and shows it.
     pub fn present(&mut self, draw: impl FnOnce(&mut Canvas)) -> Result<()> {
         let (width, height) = self.native.get_size();
         let (width, height) = (width.max(1), height.max(1));
-        self.canvas.resize((width, height));
+        if let Some(mut shared) = self.shared.take()
+            && let Ok(canvas) = shared.prepare((width, height))
+        {
+            draw(canvas);
+            self.shared = shared.show().is_ok().then_some(shared);
+            return Ok(());
+        }
+        if self.canvas.size() != (width, height) {
+            self.canvas = Canvas::new((width, height));
+        }
         draw(&mut self.canvas);
         self.native
             .update_with_buffer(self.canvas.pixels(), width, height)
@@ -107,24 +122,26 @@ impl Window {
     }
 
     /// Sleeps, but for looking at its input and its companion's. It looks at least once, and last.
-    pub fn wait_until(&mut self, deadline: Instant, mut companion: Option<&mut Self>) {
+    pub fn wait_until(&mut self, deadline: Instant, companion: Option<&mut Self>) {
+        let mut windows: Vec<&mut Self> = [self].into_iter().chain(companion).collect();
         loop {
-            std::thread::sleep(
-                deadline
-                    .saturating_duration_since(Instant::now())
-                    .min(POLL_INTERVAL),
-            );
-            for window in [Some(&mut *self), companion.as_deref_mut()]
-                .into_iter()
-                .flatten()
-            {
-                window.native.update();
-                window.collect_events();
+            let left = deadline.saturating_duration_since(Instant::now());
+            let bells = windows.iter().map(|window| window.doorbell.as_ref());
+            match bells.collect::<Option<Vec<_>>>() {
+                Some(bells) => Doorbell::wait(&bells, left),
+                None => std::thread::sleep(left.min(POLL_INTERVAL)),
             }
+            windows.iter_mut().for_each(|window| window.poll());
             if Instant::now() >= deadline {
                 return;
             }
         }
+    }
+
+    /// Looks at its input, without waiting.
+    pub fn poll(&mut self) {
+        self.native.update();
+        self.collect_events();
     }
 
     pub fn take_events(&mut self) -> Vec<Event> {

@@ -1,6 +1,7 @@
 //! Windows, and drawing in them.
 
 mod canvas;
+mod font;
 pub mod platform;
 mod rect;
 mod scale;
@@ -8,9 +9,9 @@ mod text;
 mod window;
 
 pub use canvas::Canvas;
+pub use font::Font;
 pub use rect::Rect;
 pub use scale::picture_aspect;
-pub use text::Font;
 pub use window::{Event, Window};
 pub use x4k_settings::Scaling;
 

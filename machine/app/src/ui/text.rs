@@ -1,47 +1,37 @@
-//! Text on a canvas: Noto Sans Mono, which has Latin-1. Other characters show as U+FFFD.
+//! Lines and paragraphs of text on a canvas.
 
-use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
+use super::{Canvas, Font, Rect};
 
-use super::{Canvas, Rect};
+const ELLIPSIS: &str = "...";
 
-#[derive(Clone, Copy)]
-pub struct Font(FontWeight, RasterHeight);
-
-impl Font {
-    pub const SMALL: Self = Self(FontWeight::Regular, RasterHeight::Size16);
-    pub const BODY: Self = Self(FontWeight::Regular, RasterHeight::Size20);
-    pub const BOLD: Self = Self(FontWeight::Bold, RasterHeight::Size20);
-    pub const TITLE: Self = Self(FontWeight::Bold, RasterHeight::Size32);
-
-    pub fn height(self) -> i32 {
-        self.1.val() as i32
-    }
-
-    /// Every character is as wide.
-    pub fn advance(self) -> i32 {
-        get_raster_width(self.0, self.1) as i32
-    }
-
-    pub fn width_of(self, text: &str) -> i32 {
-        text.chars().count() as i32 * self.advance()
-    }
+/// The longest start of `text` that is no wider than `width`.
+fn fitting(text: &str, font: Font, mut width: i32) -> &str {
+    let overflows = |letter| {
+        width -= font.letter_width(letter);
+        width < 0
+    };
+    &text[..text.find(overflows).unwrap_or(text.len())]
 }
 
 /// Breaks at spaces where it can, and keeps the text's own lines and indents.
-fn wrap(text: &str, columns: usize) -> Vec<String> {
+fn wrap(text: &str, font: Font, width: i32) -> Vec<&str> {
     let mut lines = Vec::new();
-    for line in text.lines() {
-        let letters: Vec<char> = line.chars().collect();
-        let mut rest = &letters[..];
-        while rest.len() > columns {
-            let space = rest[..=columns]
+    for mut rest in text.lines() {
+        loop {
+            // A line takes a character even if that is too wide, or the text would never end.
+            let end = fitting(rest, font, width)
+                .len()
+                .max(rest.ceil_char_boundary(1));
+            if end == rest.len() {
+                break lines.push(rest);
+            }
+            let space = rest.as_bytes()[..=end]
                 .iter()
-                .rposition(|letter| *letter == ' ')
-                .filter(|at| *at > 0);
-            lines.push(rest[..space.unwrap_or(columns)].iter().collect());
-            rest = &rest[space.map_or(columns, |at| at + 1)..];
+                .rposition(|&byte| byte == b' ');
+            let space = space.filter(|&at| at > 0);
+            lines.push(&rest[..space.unwrap_or(end)]);
+            rest = &rest[space.map_or(end, |at| at + 1)..];
         }
-        lines.push(rest.iter().collect());
     }
     lines
 }
@@ -49,30 +39,24 @@ fn wrap(text: &str, columns: usize) -> Vec<String> {
 impl Canvas {
     /// One line, from the left of `area` and midway down it. What does not fit ends in dots.
     pub fn text(&mut self, area: Rect, font: Font, colour: u32, text: &str) {
-        let room = (area.width / font.advance()) as usize;
-        let kept = if text.chars().nth(room).is_some() {
-            room.saturating_sub(3)
-        } else {
-            room
-        };
-        let top = area.y + (area.height - font.height()) / 2;
         if area.height < font.height() {
             return;
         }
-        for (column, letter) in text.chars().take(room).enumerate() {
-            let letter = match letter {
-                _ if column >= kept => '.',
-                ' ' | '\t' | '\n' => continue,
-                _ => letter,
-            };
-            let glyph = get_raster(letter, font.0, font.1)
-                .or_else(|| get_raster('\u{fffd}', font.0, font.1));
-            let left = area.x + column as i32 * font.advance();
-            for (y, row) in (top..).zip(glyph.iter().flat_map(|glyph| glyph.rows())) {
-                for (x, &coverage) in (left..).zip(row).filter(|(_, coverage)| **coverage != 0) {
-                    self.blend_pixel(x, y, colour, u32::from(coverage) + 1);
-                }
-            }
+        let shown = if fitting(text, font, area.width).len() == text.len() {
+            [text, ""]
+        } else {
+            let room = area.width - font.width_of(ELLIPSIS);
+            [
+                fitting(text, font, room),
+                fitting(ELLIPSIS, font, area.width),
+            ]
+        };
+        let (mut left, top) = (area.x, area.y + (area.height - font.height()) / 2);
+        for letter in shown.into_iter().flat_map(str::chars) {
+            font.trace(letter, |x, y, opacity| {
+                self.blend_pixel(left + x, top + y, colour, opacity)
+            });
+            left += font.letter_width(letter);
         }
     }
 
@@ -91,19 +75,57 @@ impl Canvas {
 
     /// Wraps the text into the top of `area`, and cuts off what it used.
     pub fn paragraph(&mut self, area: &mut Rect, font: Font, colour: u32, text: &str) {
-        for line in wrap(text, (area.width / font.advance()).max(1) as usize) {
-            self.text(area.cut_top(font.height() + 3), font, colour, &line);
+        for line in wrap(text, font, area.width) {
+            self.text(area.cut_top(font.height() + 3), font, colour, line);
         }
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use super::*;
+
+    fn drawn(font: Font, width: i32, text: &str) -> Vec<u32> {
+        let mut canvas = Canvas::new((400, 32));
+        canvas.text(Rect::new(0, 0, width, 32), font, 0xff_ff_ff, text);
+        canvas.pixels().to_vec()
+    }
+
     #[test]
     fn lines_break_at_spaces_or_where_they_must() {
         assert_eq!(
-            super::wrap("one two three\n\n  abcdefghi", 7),
+            wrap(
+                "one two three\n\n  abcdefghi",
+                Font::SMALL,
+                7 * Font::SMALL.advance()
+            ),
             ["one two", "three", "", " ", "abcdefg", "hi"]
         );
+        assert_eq!(wrap("星のゲーム", Font::SMALL, 40), ["星の", "ゲー", "ム"]);
+        assert_eq!(wrap("星の", Font::SMALL, 0), ["星", "の"]);
+    }
+
+    #[test]
+    fn each_character_of_any_script_has_its_own_shape() {
+        for font in [Font::SMALL, Font::BOLD, Font::TITLE] {
+            let letters = " \u{fffd}aéЖあア連鎖한←";
+            let mut shapes = Vec::from_iter(
+                letters
+                    .chars()
+                    .map(|letter| drawn(font, 400, &letter.to_string())),
+            );
+            shapes.sort();
+            shapes.dedup();
+            assert_eq!(shapes.len(), letters.chars().count());
+        }
+    }
+
+    #[test]
+    fn wide_characters_that_do_not_fit_give_way_to_dots() {
+        let (font, title) = (Font::TITLE, "星のゲーム");
+        let width = font.width_of(title);
+        assert_eq!(width, 5 * 32);
+        assert!(drawn(font, width, title) == drawn(font, 400, title));
+        assert!(drawn(font, width - 1, title) == drawn(font, 400, "星のゲ..."));
     }
 }

@@ -7,10 +7,7 @@ use crate::modulation::{Beat, Modulation};
 use crate::registers::{self, LfoShape, Registers, Status};
 use crate::timers::Timers;
 use crate::view::ChannelView;
-use crate::{CHANNELS, CLOCKS_PER_SAMPLE, SAMPLE_RATE, Sample, wave};
-
-/// A data write keeps the chip busy for 64 of its own clocks.
-const BUSY_CLOCKS: u64 = 160;
+use crate::{BUSY_CLOCKS, CHANNELS, CLOCKS_PER_SAMPLE, SAMPLE_RATE, Sample, wave};
 
 /// Samples made at a time, channel by channel.
 const BLOCK: usize = 256;

@@ -50,5 +50,8 @@ pub const SAMPLE_RATE: u32 = 62_500;
 /// Ticks of the console's 10 MHz clock in one sample.
 pub const CLOCKS_PER_SAMPLE: u64 = 160;
 
+/// Ticks for which a data write keeps the chip busy: 64 of its own clocks.
+pub const BUSY_CLOCKS: u64 = 160;
+
 /// How many notes the chip plays at once.
 pub const CHANNELS: usize = 8;

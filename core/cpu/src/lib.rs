@@ -18,5 +18,5 @@ mod state;
 pub use bus::{Acknowledge, Bus, BusCycle, BusError, BusWidth};
 pub use disassemble::{Disassembly, Flow, disassemble};
 pub use exception::{AccessKind, Exception, Fault, Vector};
-pub use memory::{ADDRESS_SPACE, Memory, PAGE_SIZE, Page, Permissions};
+pub use memory::{ADDRESS_MASK, ADDRESS_SPACE, Memory, PAGE_SIZE, Page, Permissions};
 pub use state::{Activity, Cpu, Exit, Status};

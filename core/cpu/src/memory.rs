@@ -6,6 +6,8 @@ use bitflags::bitflags;
 
 /// The bytes that 24 address lines reach.
 pub const ADDRESS_SPACE: u32 = 1 << 24;
+/// The bits of an address that reach the bus. A short call leaves `$FF` above them in the PC.
+pub const ADDRESS_MASK: u32 = ADDRESS_SPACE - 1;
 /// The unit of mapping.
 pub const PAGE_SIZE: u32 = 1 << 12;
 

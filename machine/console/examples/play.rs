@@ -2,6 +2,7 @@
 
 use std::error::Error;
 
+use x4k_console::cpu::ADDRESS_MASK;
 use x4k_console::{Cartridge, Console, Input, Pad, Stop};
 
 /// Holds some buttons for so many frames, and returns the loudest sample.
@@ -46,7 +47,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             .count();
         println!(
             "{way:?}: {changed} dots changed, peak level {loudest}, PC at ${:06X}",
-            console.cpu().pc & 0xff_ffff
+            console.cpu().pc & ADDRESS_MASK
         );
         console.restore(&shuffled)?;
     }

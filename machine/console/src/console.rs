@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use x4k_audio::Sample;
 use x4k_cart::{Cartridge, Firmware, map};
-use x4k_cpu::{Activity, BusError, BusWidth, Cpu, Exception, Exit, Memory};
+use x4k_cpu::{ADDRESS_MASK, Activity, BusError, BusWidth, Cpu, Exception, Exit, Memory};
 use x4k_video::{Layers, Picture, Position};
 
 use crate::board::Board;
@@ -253,7 +253,7 @@ impl Console {
     /// What the CPU would read, without the side effects of reading. `None` is a bus error.
     pub fn peek(&self, address: u32) -> Option<u8> {
         self.board
-            .peek(&self.memory, address & 0xff_ffff, self.cpu.clock)
+            .peek(&self.memory, address & ADDRESS_MASK, self.cpu.clock)
     }
 
     pub fn peek_word(&self, address: u32) -> Option<u16> {
@@ -282,7 +282,7 @@ impl Console {
     }
 
     fn write(&mut self, address: u32, width: BusWidth, value: u16) -> Result<(), BusError> {
-        let (address, now) = (address & 0xff_ffff, self.cpu.clock);
+        let (address, now) = (address & ADDRESS_MASK, self.cpu.clock);
         self.board
             .write_device(&mut self.memory, address, width, value, now)?;
         self.cpu

@@ -4,7 +4,7 @@ use std::fmt;
 
 use x4k_cart::debug::DebugInfo;
 use x4k_cart::{map, printable};
-use x4k_cpu::{AccessKind, Exception, Memory, Vector};
+use x4k_cpu::{ADDRESS_MASK, AccessKind, Exception, Memory, Vector};
 
 use crate::Console;
 use crate::memory_map::MemoryMap;
@@ -12,7 +12,6 @@ use crate::memory_map::MemoryMap;
 pub(crate) const MAX_CALLS: usize = 32;
 /// Calls, with those that were inlined.
 const MAX_FRAMES: usize = 128;
-pub(crate) const ADDRESS_MASK: u32 = 0xff_ffff;
 
 /// The program has ended, and the console runs no further.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

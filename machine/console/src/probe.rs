@@ -4,10 +4,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use x4k_cart::{Firmware, map};
-use x4k_cpu::{BusCycle, BusWidth, Vector};
+use x4k_cpu::{ADDRESS_MASK, BusCycle, BusWidth, Vector};
 use x4k_video::Position;
 
-use crate::fault::{ADDRESS_MASK, MAX_CALLS, calling_frame};
+use crate::fault::{MAX_CALLS, calling_frame};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Event {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use x4k_cart::debug::{CodeRow, DebugInfo};
 use x4k_cart::{map, printable};
-use x4k_console::cpu::Activity;
+use x4k_console::cpu::{ADDRESS_MASK, Activity};
 use x4k_console::{Console, Event, EventKind, Progress, Stop, Watchpoint};
 
 use crate::registers::{canonical, name_at};
@@ -72,7 +72,7 @@ pub fn addresses_of_line(debug: &DebugInfo, file: &str, line: u32) -> Vec<u32> {
 /// The instruction that runs next, unless the CPU sleeps.
 fn next_instruction(console: &Console) -> Option<u32> {
     let cpu = console.cpu();
-    (cpu.activity != Activity::Stopped).then_some(cpu.pc & 0xFF_FFFF)
+    (cpu.activity != Activity::Stopped).then_some(cpu.pc & ADDRESS_MASK)
 }
 
 fn source_line(console: &Console) -> Option<(&str, u32)> {

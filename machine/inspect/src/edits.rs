@@ -3,10 +3,7 @@
 use x4k_console::Console;
 use x4k_console::cpu::BusError;
 
-use crate::registers::{CONTRAST_PORT, HRL_PORT, Register};
-
-/// In the port that HRL shares.
-const KEYBOARD_MAY_SEND: u8 = 1 << 3;
+use crate::registers::{CONTRAST_PORT, HRL, HRL_PORT, KEYBOARD_MAY_SEND, Register};
 
 /// A video register or a palette entry, with a value as [`registers`](crate::registers) gives it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,7 +37,7 @@ impl Setting {
                 let keyboard = u8::from(console.chips().system.keyboard_may_send());
                 console.poke(
                     HRL_PORT,
-                    (keyboard * KEYBOARD_MAY_SEND) | (value as u8) << 1,
+                    (keyboard * KEYBOARD_MAY_SEND) | (value as u8 * HRL),
                 )
             }
             CONTRAST_PORT => console.poke(CONTRAST_PORT, value as u8),

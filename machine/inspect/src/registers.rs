@@ -5,8 +5,10 @@ use x4k_console::Console;
 use x4k_console::io::{Channels, TimerMode};
 use x4k_video::{Crtc, Operation, Target, TextAccess, Timing, address};
 
-/// Bit 1 is HRL.
 pub const HRL_PORT: u32 = 0xE8_E007;
+/// The two bits of [`HRL_PORT`].
+pub(crate) const HRL: u8 = 1 << 1;
+pub(crate) const KEYBOARD_MAY_SEND: u8 = 1 << 3;
 pub const CONTRAST_PORT: u32 = 0xE8_E001;
 pub const FM_ADDRESS_PORT: u32 = 0xE9_0001;
 pub const FM_DATA_PORT: u32 = 0xE9_0003;

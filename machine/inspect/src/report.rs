@@ -4,7 +4,7 @@
 
 use serde::Serialize;
 use x4k_console::audio::{CHANNELS, ChannelView};
-use x4k_console::cpu::{Activity, BusWidth};
+use x4k_console::cpu::{ADDRESS_MASK, Activity, BusWidth};
 use x4k_console::io::TimerMode;
 use x4k_console::{Console, EventKind, Key};
 use x4k_video::{Crtc, Depth, Position, Scroll, SpriteMode, Target};
@@ -127,7 +127,7 @@ impl Report {
                 pc: cpu.pc,
                 sr: cpu.sr.bits(),
                 sleeping: cpu.activity == Activity::Stopped,
-                place: Place::at(console, cpu.pc & 0xFF_FFFF),
+                place: Place::at(console, cpu.pc & ADDRESS_MASK),
             },
             crtc: Decoded {
                 registers: NumberedRegisters(all_registers.collect()),

@@ -5,10 +5,9 @@ use std::process::ExitCode;
 use anyhow::Result;
 use gdbstub::common::Signal;
 use gdbstub::target::ext::breakpoints::WatchKind;
-use x4k_console::cpu::{Activity, Vector};
+use x4k_console::cpu::{ADDRESS_MASK, Activity, Vector};
 use x4k_console::{Console, Fault, FaultKind, Progress, Stop, Watchpoint};
 
-use super::registers::ADDRESS_MASK;
 use super::symbols::Executable;
 use super::{Request, StopReason};
 use crate::commands::run::Outputs;

@@ -1,10 +1,7 @@
 //! The 68000 as gdb sees it.
 
 use gdbstub::arch::{Arch, Registers};
-use x4k_console::cpu::{ADDRESS_SPACE, Cpu};
-
-/// An address as the bus and the debug tables have it. A short call leaves `$FF` above these bits.
-pub const ADDRESS_MASK: u32 = ADDRESS_SPACE - 1;
+use x4k_console::cpu::{ADDRESS_MASK, Cpu};
 
 pub enum M68000 {}
 

@@ -19,9 +19,10 @@ use gdbstub::target::ext::host_io::{
 };
 use gdbstub::target::{Target, TargetError, TargetResult};
 use x4k_console::Watchpoint;
+use x4k_console::cpu::ADDRESS_MASK;
 
 use super::debuggee::{Debuggee, Motion};
-use super::registers::{ADDRESS_MASK, M68000, RegisterFile};
+use super::registers::{M68000, RegisterFile};
 
 /// The only file that gdb can open. It is served from memory: the host's files are out of reach.
 const EXECUTABLE_PATH: &[u8] = b"/game.elf";

@@ -1,6 +1,7 @@
 //! Asking for a number.
 
 use minifb::Key;
+use x4k_console::cpu::ADDRESS_MASK;
 use x4k_inspect::registers::name_at;
 use x4k_inspect::{Breakpoint, Setting};
 
@@ -50,7 +51,7 @@ impl Question {
         match self {
             Self::Decimal(setting) | Self::Hexadecimal(setting) => setting.max_value().into(),
             Self::BreakAtScanLine => 1023,
-            _ => 0xFF_FFFF,
+            _ => ADDRESS_MASK,
         }
     }
 

@@ -2,7 +2,7 @@
 
 use minifb::Key;
 use x4k_cart::debug::SourceFile;
-use x4k_console::cpu::BusError;
+use x4k_console::cpu::{ADDRESS_MASK, BusError};
 use x4k_console::video::Layers;
 use x4k_console::{Console, Picture};
 use x4k_inspect::{Breakpoint, Edits, Place, RunControl, Setting, Step};
@@ -112,7 +112,7 @@ impl State {
 
     /// Turns the code page to the next instruction.
     pub fn follow(&mut self, console: &Console) {
-        let address = console.cpu().pc & 0xFF_FFFF;
+        let address = console.cpu().pc & ADDRESS_MASK;
         self.aim_code_page(console, address, Place::running(console));
     }
 

@@ -1,7 +1,7 @@
 //! Checks of interrupts that never arrive, and of frames that come too late.
 
 use x4k_cart::map;
-use x4k_console::cpu::{Activity, Vector};
+use x4k_console::cpu::{ADDRESS_MASK, Activity, Vector};
 use x4k_console::{Console, EventKind};
 
 use super::sprites::{sprites_are_shown, sprites_in_view};
@@ -32,7 +32,7 @@ fn handler_of(console: &Console, channel: u32) -> u32 {
     console
         .peek_long(vector_of(console, channel).address())
         .unwrap_or_default()
-        & 0xFF_FFFF
+        & ADDRESS_MASK
 }
 
 /// A request that waited through a whole frame, and that the program did not poll either.

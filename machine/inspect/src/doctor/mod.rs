@@ -13,6 +13,7 @@ mod writes;
 
 use std::collections::BTreeMap;
 
+use x4k_console::cpu::ADDRESS_MASK;
 use x4k_console::{Console, FaultKind, Stop};
 use x4k_video::Target;
 
@@ -198,7 +199,7 @@ fn check_fault(console: &Console) -> Option<Finding> {
     let touched = match &fault.kind {
         FaultKind::Unhandled(exception) => exception
             .fault
-            .and_then(|access| Target::at(access.address & 0xFF_FFFF)),
+            .and_then(|access| Target::at(access.address & ADDRESS_MASK)),
         _ => None,
     };
     let video = &console.chips().video;

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use x4k_console::audio::BUSY_CLOCKS;
 use x4k_console::cpu::BusWidth;
 use x4k_console::{Console, Event, EventKind};
 use x4k_video::{BgControl, Enable, Target, Video, address};
@@ -11,7 +12,6 @@ use super::{Code, Finding};
 use crate::place::{Place, responsible_address};
 use crate::registers::{FM_DATA_PORT, canonical, name_at};
 
-const FM_BUSY_CLOCKS: u64 = 160;
 /// The raster and H-SYNC interrupts, from which sprites are rewritten on purpose.
 const LINE_CHANNELS: [u32; 2] = [14, 15];
 
@@ -119,7 +119,7 @@ impl Writes {
                     .last_fm_write
                     .replace(event.clock)
                     .map(|last| event.clock.abs_diff(last))
-                && gap < FM_BUSY_CLOCKS
+                && gap < BUSY_CLOCKS
             {
                 early_fm_write.get_or_insert((event, gap));
             }
@@ -167,7 +167,7 @@ fn late_write_finding(video: &Video, event: &Event, address: u32) -> Finding {
 
 fn early_fm_write_finding(gap: u64) -> Finding {
     let message = format!(
-        "The YM2151 was written {gap} clocks after the last write, but stays busy for {FM_BUSY_CLOCKS}. A real \
+        "The YM2151 was written {gap} clocks after the last write, but stays busy for {BUSY_CLOCKS}. A real \
          chip may lose the write."
     );
     Finding::warning(

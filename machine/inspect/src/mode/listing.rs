@@ -5,9 +5,10 @@ use std::fmt::{self, Formatter};
 use x4k_video::{SpriteMode, Timing};
 
 use super::switch::{Step, steps_between};
+use crate::registers::mfp_address;
 
 /// Bit 7 is H-SYNC. Counting its pulses times a pause on a CPU of any speed.
-const MFP_PINS: u32 = 0xE8_8001;
+const MFP_PINS: u32 = mfp_address(0);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -4,11 +4,8 @@ use serde::Serialize;
 use x4k_video::{Timing, address};
 
 use super::sprite_mode_for;
-use crate::registers::HRL_PORT;
+use crate::registers::{HRL, HRL_PORT, KEYBOARD_MAY_SEND};
 
-/// In the HRL port: the keyboard may send.
-const KEYBOARD_ON: u8 = 0x08;
-const HRL: u8 = 0x02;
 /// What the sprite controller needs between H-DISP and H-TOTAL.
 const SPRITE_PAUSE: u32 = 130;
 
@@ -58,9 +55,9 @@ pub fn steps_between(from: &Timing, to: &Timing) -> Vec<Step> {
     );
     // HRL only ever slows the clock, so it is on for as long as either mode has it.
     let clock = if to.hrl() {
-        [byte("HRL on", HRL_PORT, KEYBOARD_ON | HRL), r20]
+        [byte("HRL on", HRL_PORT, KEYBOARD_MAY_SEND | HRL), r20]
     } else {
-        [r20, byte("HRL off", HRL_PORT, KEYBOARD_ON)]
+        [r20, byte("HRL off", HRL_PORT, KEYBOARD_MAY_SEND)]
     };
     let mut steps: Vec<Step> = if to.dot_clock_hz() > from.dot_clock_hz() {
         (0..9).map(count).chain(clock).collect()

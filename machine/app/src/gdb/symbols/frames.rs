@@ -5,9 +5,9 @@ use gimli::write::{
     Address, CallFrameInstruction, CommonInformationEntry, Expression, FrameDescriptionEntry,
     FrameTable,
 };
+use x4k_console::cpu::ADDRESS_MASK;
 
 use super::{ENCODING, Routine};
-use crate::gdb::registers::ADDRESS_MASK;
 
 const STACK_POINTER: Register = Register(15);
 const RETURN_ADDRESS: Register = Register(24);

@@ -6,7 +6,7 @@ use minifb::Key;
 use x4k_cart::debug::SourceFile;
 use x4k_cart::map;
 use x4k_console::Console;
-use x4k_console::cpu::{Activity, Disassembly, Flow, disassemble};
+use x4k_console::cpu::{ADDRESS_MASK, Activity, Disassembly, Flow, disassemble};
 use x4k_inspect::{Breakpoint, Place, addresses_of_line};
 
 use crate::inspector::prompt::Question;
@@ -27,7 +27,7 @@ pub fn draw(ui: &mut Ui, mut area: Rect, console: &Console, state: &mut State) {
     registers(ui, take_left(&mut bottom, 390), console);
     calls(ui, bottom, console);
     ui.on_key(Key::G, Action::Ask(Question::ShowCode));
-    ui.on_key(Key::P, Action::ShowCode(console.cpu().pc & 0xFF_FFFF));
+    ui.on_key(Key::P, Action::ShowCode(console.cpu().pc & ADDRESS_MASK));
 
     let (files, (mut address, aimed_at)) = (source_files(console), state.code_anchor);
     let mut chosen_line = None;
@@ -168,7 +168,7 @@ fn listing(
         if address == focus || line.is_some() && line == chosen_line {
             ui.canvas.fill(row, colour::SELECTED);
         }
-        if address == console.cpu().pc & 0xFF_FFFF {
+        if address == console.cpu().pc & ADDRESS_MASK {
             ui.canvas.tint(row, colour::ACCENT, 56);
         }
         let breakpoint = Breakpoint::Address(address);
@@ -191,7 +191,7 @@ fn listing(
             ui.on_key(Key::K, Action::ToggleBreakpoint(breakpoint));
             ui.on_key(
                 Key::Down,
-                Action::ShowCode((address + instruction.length) & 0xFF_FFFF),
+                Action::ShowCode((address + instruction.length) & ADDRESS_MASK),
             );
         } else if address < focus && chosen_line.is_none() {
             ui.on_key(Key::Up, Action::ShowCode(address));
@@ -213,7 +213,7 @@ fn registers(ui: &mut Ui, area: Rect, console: &Console) {
             for (number, value) in bank.into_iter().enumerate().skip(first).take(4) {
                 ui.cell(&mut row, 3, BLUE, &format!("{letter}{number}"));
                 let cell = ui.cell(&mut row, 10, colour::TEXT, &format!("{value:08X}"));
-                ui.link(cell, Action::ShowMemory(value & 0xFF_FFFF));
+                ui.link(cell, Action::ShowMemory(value & ADDRESS_MASK));
             }
         }
     }

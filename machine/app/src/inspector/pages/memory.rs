@@ -3,6 +3,7 @@
 use minifb::Key;
 use x4k_cart::map;
 use x4k_console::Console;
+use x4k_console::cpu::ADDRESS_MASK;
 use x4k_console::video::address;
 use x4k_inspect::Breakpoint;
 use x4k_inspect::registers::name_at;
@@ -28,7 +29,7 @@ pub fn draw(ui: &mut Ui, area: Rect, console: &Console, state: &mut State) {
         ("Vectors", map::WORK_AREA.start),
         ("Program", map::PROGRAM.start),
         ("Variables", map::RAM.start),
-        ("Stack", console.cpu().a[7] & 0xFF_FFFF),
+        ("Stack", console.cpu().a[7] & ADDRESS_MASK),
         ("Assets", map::ASSETS.start),
         ("Graphics", address::GRAPHIC_VRAM),
         ("Text", address::TEXT_VRAM),

@@ -197,6 +197,11 @@ impl Intervals {
         self.sync + self.back_porch + self.visible + self.front_porch
     }
 
+    /// In the order in which the beam passes them.
+    pub const fn lengths(self) -> [i32; 4] {
+        [self.sync, self.back_porch, self.visible, self.front_porch]
+    }
+
     /// What the beam makes of them: a part that would start or end too late is cut short.
     pub fn as_swept(self) -> Self {
         let visible_end = (self.total() - self.front_porch).min(self.total());

@@ -83,16 +83,15 @@ pub fn say_heading(title: &str) {
 }
 
 pub fn say_registers(registers: &[Register]) {
-    for Register {
-        name,
-        address,
-        bytes,
-        value,
-        meaning,
-        ..
-    } in registers
-    {
-        let hex = format!("${value:0digits$X}", digits = 2 * usize::from(*bytes));
+    for register in registers {
+        let Register {
+            name,
+            address,
+            value,
+            meaning,
+            ..
+        } = register;
+        let hex = register.hex();
         say!("  {name:10}{DIM}${address:06X}{DIM:#} {hex:>6} {value:>5}  {meaning}");
     }
 }

@@ -57,6 +57,11 @@ pub struct Register {
 }
 
 impl Register {
+    /// The value with as many digits as the register has, as `$0045`.
+    pub fn hex(&self) -> String {
+        format!("${:01$X}", self.value, 2 * usize::from(self.bytes))
+    }
+
     fn word(name: impl Into<String>, address: u32, value: u16, meaning: String) -> Self {
         Self {
             name: name.into(),

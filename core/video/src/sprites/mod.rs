@@ -131,6 +131,20 @@ impl SpriteController {
         self.tile_dot(usize::from(pattern) * 4 + x / 8 % 2 * 2 + y / 8 % 2, x, y)
     }
 
+    /// The palette index of a dot of a sprite or BG cell, 8 or 16 dots a side, unless it is clear.
+    pub fn cell_dot(&self, cell: Cell, side: usize, x: usize, y: usize) -> Option<u8> {
+        let flip = |at, is_flipped| if is_flipped { side - 1 - at } else { at };
+        let (x, y) = (
+            flip(x, cell.flips_horizontally()),
+            flip(y, cell.flips_vertically()),
+        );
+        let dot = match side {
+            8 => self.tile_dot(cell.pattern().into(), x, y),
+            _ => self.pattern_dot(cell.pattern(), x, y),
+        };
+        (dot != 0).then_some(cell.palette() << 4 | dot)
+    }
+
     /// An entry of map 0 or 1. Coordinates wrap at 64.
     pub fn map_cell(&self, map: usize, column: usize, row: usize) -> Cell {
         Cell(u16::from_be_bytes(self.map_row(map, row)[column % 64]))

@@ -42,7 +42,7 @@ fn stretched(picture: &Picture, (width, height): (usize, usize)) -> RgbaImage {
             x as usize * picture.width() / width,
             y as usize * picture.height() / height,
         );
-        let [_, red, green, blue] = picture.pixels()[y * picture.width() + x].to_be_bytes();
+        let [_, red, green, blue] = picture.pixel(x, y).to_be_bytes();
         Rgba([red, green, blue, 255])
     })
 }

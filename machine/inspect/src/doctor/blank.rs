@@ -120,18 +120,8 @@ fn black_palette(
 
 /// The palette entries that a sprite or a BG cell uses.
 fn entries_of(video: &Video, cell: Cell, size: usize) -> impl Iterator<Item = u8> {
-    let dot = move |place: usize| match size {
-        8 => video
-            .sprites()
-            .tile_dot(cell.pattern().into(), place % 8, place / 8),
-        _ => video
-            .sprites()
-            .pattern_dot(cell.pattern(), place % 16, place / 16),
-    };
     (0..size * size)
-        .map(dot)
-        .filter(|&dot| dot != 0)
-        .map(move |dot| cell.palette() << 4 | dot)
+        .filter_map(move |at| video.sprites().cell_dot(cell, size, at % size, at / size))
 }
 
 fn check_sprites(video: &Video) -> Option<Finding> {

@@ -112,20 +112,12 @@ impl SpriteWatch {
             return None;
         }
         let trespasses = |sprite: &Sprite| {
-            let columns = (0..16).filter(|column| {
+            let mut columns = (0..16).filter(|column| {
                 (ERASED_WIDTH..viewport.left + viewport.width)
                     .contains(&(sprite.position().0 + *column as i32))
             });
-            let mut columns = columns.map(|column| {
-                if sprite.cell.flips_horizontally() {
-                    15 - column
-                } else {
-                    column
-                }
-            });
-            columns.any(|x| {
-                (0..16).any(|y| video.sprites().pattern_dot(sprite.cell.pattern(), x, y) != 0)
-            })
+            columns
+                .any(|x| (0..16).any(|y| video.sprites().cell_dot(sprite.cell, 16, x, y).is_some()))
         };
         let newcomer = || sprites.iter().find(|(_, sprite)| trespasses(sprite));
         self.trespasser = self

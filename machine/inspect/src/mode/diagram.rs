@@ -23,21 +23,12 @@ struct Sweep {
     formulas: [&'static str; 4],
 }
 
-fn lengths(parts: Intervals) -> [i32; 4] {
-    [
-        parts.sync,
-        parts.back_porch,
-        parts.visible,
-        parts.front_porch,
-    ]
-}
-
 impl Sweep {
     /// Every part that exists gets a character, and the longest takes up the rounding.
     fn widths(&self) -> [usize; 4] {
         let total = self.parts.total();
         let scale = |length: i32| ((length * BAR_WIDTH + total / 2) / total).max(length.min(1));
-        let mut widths = lengths(self.parts.as_swept()).map(scale);
+        let mut widths = self.parts.as_swept().lengths().map(scale);
         let excess = widths.iter().sum::<i32>() - BAR_WIDTH;
         if let Some(longest) = widths.iter_mut().max() {
             *longest -= excess;
@@ -72,7 +63,7 @@ impl fmt::Display for Sweep {
             .map(|(shade, width)| shade.repeat(width))
             .collect();
         writeln!(f, "  {pulse}\n  {bar}")?;
-        for (part, length) in lengths(self.parts).into_iter().enumerate() {
+        for (part, length) in self.parts.lengths().into_iter().enumerate() {
             let (shade, name, formula) = (SHADES[part], NAMES[part], self.formulas[part]);
             writeln!(
                 f,

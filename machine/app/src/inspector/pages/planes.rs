@@ -12,16 +12,8 @@ const MAP_CELLS: usize = 64;
 
 /// The colour of a dot in a cell that is 8 or 16 dots a side, unless it is clear.
 pub fn cell_dot(video: &Video, cell: Cell, side: usize, x: usize, y: usize) -> Option<u32> {
-    let flip = |at, is_flipped| if is_flipped { side - 1 - at } else { at };
-    let (x, y) = (
-        flip(x, cell.flips_horizontally()),
-        flip(y, cell.flips_vertically()),
-    );
-    let dot = match side {
-        8 => video.sprites().tile_dot(cell.pattern().into(), x, y),
-        _ => video.sprites().pattern_dot(cell.pattern(), x, y),
-    };
-    (dot != 0).then(|| video.palette().sprite(cell.palette() * 16 + dot).rgb())
+    let index = video.sprites().cell_dot(cell, side, x, y)?;
+    Some(video.palette().sprite(index).rgb())
 }
 
 /// Cuts off the largest square that is a multiple of 256 a side, or else that fits.

@@ -1,7 +1,6 @@
 //! The pages that are tables of registers: the CRTC, the other video chips, and timers and input.
 
 use minifb::Key;
-use x4k_console::video::Intervals;
 use x4k_console::{Console, MouseButtons, Pad};
 use x4k_inspect::mode::Monitor;
 use x4k_inspect::registers::{self, Register};
@@ -64,16 +63,18 @@ fn rates(ui: &mut Ui, mut area: Rect, console: &Console) {
     heading.cut_left(16);
     let columns = format!("{:12}{:>6}{:>9}{:>8}{:>9}", "", "dots", "µs", "lines", "ms");
     ui.text(heading, colour::DIM, &columns);
-    let parts = |of: Intervals| [of.sync, of.back_porch, of.visible, of.front_porch];
+
     let names = [
         ("sync", SYNC),
         ("back porch", BACK_PORCH),
         ("picture", 0),
         ("front porch", FRONT_PORCH),
     ];
-    let lengths = parts(timing.horizontal())
+    let lengths = timing
+        .horizontal()
+        .lengths()
         .into_iter()
-        .zip(parts(timing.vertical()));
+        .zip(timing.vertical().lengths());
     for ((name, swatch), (columns, lines)) in names.into_iter().zip(lengths) {
         let mut row = area.cut_top(ROW_HEIGHT + 2);
         ui.canvas.fill(row.cut_left(16).inset(3, 4), swatch);
@@ -182,12 +183,9 @@ fn table(
         let original = state.edits.original(address);
         let is_lit = glow > 0.0 || original.is_some();
         let ink = if is_lit { colour::ACCENT } else { colour::TEXT };
-        let hex = format!(
-            "${value:0digits$X}",
-            digits = 2 * usize::from(register.bytes)
-        );
+
         for (question, text) in [
-            (Question::Hexadecimal(setting), hex),
+            (Question::Hexadecimal(setting), register.hex()),
             (Question::Decimal(setting), value.to_string()),
         ] {
             let prompt = state

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use tempfile::NamedTempFile;
 use x4k_cart::envelope::MAX_FILE_BYTES;
-use x4k_console::{Console, Snapshot};
+use x4k_console::{Console, InputTrack, Replay, Snapshot, parse_script};
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     let mut contents = Vec::new();
@@ -41,14 +41,22 @@ pub fn load_state(path: &Path) -> Result<Console> {
     })
 }
 
+/// The console where the replay begins, and its input.
+pub fn load_replay(path: &Path) -> Result<(Console, InputTrack)> {
+    load(path, |file| {
+        let replay = Replay::from_bytes(file)?;
+        anyhow::Ok((Console::from_snapshot(&replay.start)?, replay.track))
+    })
+}
+
+/// The script of an `--input` option, if that was given.
+pub fn load_script(path: Option<&Path>) -> Result<Option<InputTrack>> {
+    path.map(|path| load(path, parse_script)).transpose()
+}
+
 /// Afterwards the file holds either all of its old contents or all of the new.
 pub fn replace(path: &Path, contents: &[u8]) -> Result<()> {
-    let mut replacement = Replacement::begin(path)?;
-    replacement
-        .file()?
-        .write_all(contents)
-        .with_context(|| cannot_write(path))?;
-    replacement.finish()
+    Replacement::begin(path)?.write(contents)
 }
 
 /// As [`replace`], in a folder of ours that may not exist yet.
@@ -119,6 +127,11 @@ impl Replacement {
             .as_file()
             .try_clone()
             .with_context(|| cannot_write(&self.path))
+    }
+
+    /// Fills the file, and puts it in place.
+    pub fn write(self, contents: &[u8]) -> Result<()> {
+        self.write_with(|writer| Ok(writer.write_all(contents)?))
     }
 
     /// Fills the file through a buffer, and puts it in place.

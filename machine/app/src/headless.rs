@@ -3,9 +3,9 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
-use x4k_console::Stop;
+use x4k_console::{Console, Stop};
 
-use crate::commands::run::Outputs;
+use crate::capture::Outputs;
 use crate::interrupt;
 use crate::session::Session;
 use crate::terminal::{self, DebugPrinter, Progress};
@@ -50,6 +50,14 @@ pub fn report_stop(stop: &Stop) -> ExitCode {
         terminal::report(&anyhow::anyhow!("{fault}"));
     }
     status_of(stop)
+}
+
+/// For the commands that only measure a program, and so fail for its fault but not for its status.
+pub fn report_any_fault(console: &Console) -> ExitCode {
+    match console.stop() {
+        Some(fault @ Stop::Faulted(_)) => report_stop(&fault),
+        _ => ExitCode::SUCCESS,
+    }
 }
 
 /// What the command should end with.

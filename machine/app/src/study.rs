@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use x4k_cart::printable;
-use x4k_console::{Console, Replay, Setup, Stop, parse_script};
+use x4k_console::{Console, Setup, Stop};
 use x4k_inspect::registers::Register;
 use x4k_inspect::{Finding, Severity};
 
@@ -42,16 +42,11 @@ impl Subject {
         mut run_frame: impl FnMut(&mut Console) -> Result<(), Stop>,
     ) -> Result<Console> {
         let (mut console, track) = match &self.replay {
-            Some(path) => files::load(path, |file| {
-                let replay = Replay::from_bytes(file)?;
-                anyhow::Ok((Console::from_snapshot(&replay.start)?, Some(replay.track)))
-            })?,
+            Some(path) => {
+                files::load_replay(path).map(|(console, track)| (console, Some(track)))?
+            }
             None => {
-                let script = self
-                    .input
-                    .as_ref()
-                    .map(|path| files::load(path, parse_script))
-                    .transpose()?;
+                let script = files::load_script(self.input.as_deref())?;
                 let setup = Setup {
                     seed: self.seed,
                     ..Setup::default()

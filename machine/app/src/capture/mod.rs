@@ -1,6 +1,7 @@
 //! Pictures and sound, written to files.
 
 mod gif;
+mod outputs;
 mod wav;
 
 use anyhow::Result;
@@ -9,7 +10,8 @@ use x4k_console::Picture;
 
 use crate::files::Replacement;
 
-pub use gif::write_gif;
+pub use gif::{GIF_FRAMES, write_gif};
+pub use outputs::{OutputPaths, Outputs};
 pub use wav::WavRecorder;
 
 /// At its logical size.

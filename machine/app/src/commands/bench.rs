@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 use serde::Serialize;
-use x4k_console::{CLOCK_HZ, Console, Stop, parse_script};
+use x4k_console::{CLOCK_HZ, Console, Stop};
 
 use crate::terminal::{self, Progress};
 use crate::{files, headless, number, target};
@@ -38,11 +38,7 @@ struct Measurement {
 
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
-        let script = self
-            .input
-            .map(|path| files::load(&path, parse_script))
-            .transpose()?
-            .unwrap_or_default();
+        let script = files::load_script(self.input.as_deref())?.unwrap_or_default();
         let mut console = Console::new(target::load(&self.target)?);
         let mut progress = Progress::new(Some(self.frames));
         let start = Instant::now();

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use serde::Serialize;
-use x4k_console::{Console, Stop};
+use x4k_console::Console;
 use x4k_inspect::mode::Diagram;
 use x4k_inspect::{CrtcWrite, Report, registers};
 
@@ -72,10 +72,7 @@ impl Args {
         } else {
             say_report(&console, &report);
         }
-        Ok(match console.stop() {
-            Some(fault @ Stop::Faulted(_)) => headless::report_stop(&fault),
-            _ => ExitCode::SUCCESS,
-        })
+        Ok(headless::report_any_fault(&console))
     }
 }
 

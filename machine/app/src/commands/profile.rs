@@ -4,7 +4,6 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use x4k_cart::printable;
-use x4k_console::Stop;
 use x4k_inspect::{Cost, Profile, Profiler};
 
 use crate::study::{Subject, say_heading};
@@ -46,10 +45,7 @@ impl Args {
         } else {
             say_profile(&profile, if self.all { usize::MAX } else { USUAL_ROWS });
         }
-        Ok(match console.stop() {
-            Some(fault @ Stop::Faulted(_)) => headless::report_stop(&fault),
-            _ => ExitCode::SUCCESS,
-        })
+        Ok(headless::report_any_fault(&console))
     }
 }
 

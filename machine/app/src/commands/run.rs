@@ -1,25 +1,21 @@
 //! `x4k run`
 
-use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use x4k_cart::{Cartridge, Effort, is_elf};
-use x4k_console::{Console, InputTrack, Replay, Sample, Setup, parse_script};
+use x4k_console::{Console, InputTrack, Setup};
 
 use super::build::build_and_report;
-use crate::capture::{self, WavRecorder};
-use crate::files::{self, Replacement};
+use crate::capture::OutputPaths;
+pub use crate::capture::{GIF_FRAMES, Outputs};
 use crate::player::{self, Request, Viewer};
 use crate::session::Session;
 use crate::sound::SoundOptions;
 use crate::target::Target;
 use crate::watch::{self, Builds};
-use crate::{gdb, headless, number, terminal};
-
-/// About eight seconds.
-pub const GIF_FRAMES: u64 = 440;
+use crate::{files, gdb, headless, number, terminal};
 
 /// Play a game
 #[derive(clap::Args)]
@@ -68,26 +64,6 @@ pub struct Args {
     sound: SoundOptions,
     #[command(flatten)]
     outputs: OutputPaths,
-}
-
-#[derive(clap::Args)]
-#[command(next_help_heading = "Written when the run ends")]
-struct OutputPaths {
-    /// The last frame, at its logical size
-    #[arg(long, value_name = "FILE.png")]
-    screenshot: Option<PathBuf>,
-    /// The last eight seconds
-    #[arg(long, value_name = "FILE.gif")]
-    gif: Option<PathBuf>,
-    /// All the sound, at the chip's 62,500 Hz
-    #[arg(long, value_name = "FILE.wav")]
-    wav: Option<PathBuf>,
-    /// A replay of the run
-    #[arg(long, value_name = "FILE")]
-    record: Option<PathBuf>,
-    /// A save state
-    #[arg(long, value_name = "FILE")]
-    save_state: Option<PathBuf>,
 }
 
 /// Where a run begins.
@@ -167,17 +143,9 @@ impl Args {
     }
 
     fn start(&self, target: Option<&Target>, builds: Option<&Builds>) -> Result<Start> {
-        let script = self
-            .input
-            .as_deref()
-            .map(|path| files::load(path, parse_script))
-            .transpose()?
-            .unwrap_or_default();
+        let script = files::load_script(self.input.as_deref())?.unwrap_or_default();
         if let Some(path) = &self.replay {
-            let (console, track) = files::load(path, |file| {
-                Replay::from_bytes(file)
-                    .and_then(|replay| Ok((Console::from_snapshot(&replay.start)?, replay.track)))
-            })?;
+            let (console, track) = files::load_replay(path)?;
             warn_if_another_game(target, &console);
             return Ok(Start::Replay(Session::new(console, track)));
         }
@@ -222,58 +190,5 @@ fn warn_if_another_game(target: Option<&Target>, console: &Console) {
             "the file was made with {}, not {}, and runs that",
             carried.title, named.label.title
         ));
-    }
-}
-
-/// The files that a run was asked to write, open from its start.
-#[derive(Default)]
-pub struct Outputs {
-    screenshot: Option<Replacement>,
-    gif: Option<Replacement>,
-    wav: Option<WavRecorder>,
-    record: Option<Replacement>,
-    save_state: Option<Replacement>,
-}
-
-impl Outputs {
-    fn begin(paths: &OutputPaths) -> Result<Self> {
-        let begin = |path: &Option<PathBuf>| path.as_deref().map(Replacement::begin).transpose();
-        Ok(Self {
-            screenshot: begin(&paths.screenshot)?,
-            gif: begin(&paths.gif)?,
-            wav: begin(&paths.wav)?.map(WavRecorder::new).transpose()?,
-            record: begin(&paths.record)?,
-            save_state: begin(&paths.save_state)?,
-        })
-    }
-
-    pub fn needs_keyframes(&self) -> bool {
-        self.gif.is_some()
-    }
-
-    pub fn push_samples(&mut self, samples: &[Sample]) -> Result<()> {
-        let result = self.wav.as_mut().map_or(Ok(()), |wav| wav.push(samples));
-        result.inspect_err(|_| self.wav = None)
-    }
-
-    /// Tries every file, even after one has failed.
-    pub fn finish(self, session: &Session) -> Result<()> {
-        let (console, picture) = (session.console(), session.console().picture());
-        let write = |file: Replacement, bytes: Vec<u8>| {
-            file.write_with(|writer| Ok(writer.write_all(&bytes)?))
-        };
-        let size = (picture.width(), picture.height());
-        let results = [
-            self.save_state
-                .map(|file| write(file, console.snapshot().to_bytes())),
-            self.record
-                .map(|file| write(file, session.replay().to_bytes())),
-            self.screenshot
-                .map(|file| capture::write_png(picture, file)),
-            self.wav.map(WavRecorder::finish),
-            self.gif
-                .map(|file| capture::write_gif(&session.recent(GIF_FRAMES), size, file)),
-        ];
-        results.into_iter().flatten().collect()
     }
 }

@@ -10,7 +10,7 @@ use x4k_console::{Console, Fault, FaultKind, Progress, Stop, Watchpoint};
 
 use super::symbols::Executable;
 use super::{Request, StopReason};
-use crate::commands::run::Outputs;
+use crate::capture::Outputs;
 use crate::headless::report_stop;
 use crate::interrupt;
 use crate::player::Viewer;

@@ -20,7 +20,7 @@ use gdbstub::stub::{DisconnectReason, GdbStub, SingleThreadStopReason};
 use self::debuggee::Debuggee;
 use self::link::Link;
 use self::symbols::Executable;
-use crate::commands::run::Outputs;
+use crate::capture::Outputs;
 use crate::player::Viewer;
 use crate::session::Session;
 use crate::{interrupt, terminal};

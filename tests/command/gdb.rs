@@ -6,8 +6,8 @@ use std::process::Command;
 
 use x4k_tests::{assemble, compile, gcc, rom};
 
-use crate::Desk;
 use crate::screen::{Process, Screen, eventually};
+use crate::{Desk, programs};
 
 const COUNTER: &str = "\
 static mut TOTAL: u32 = 0;
@@ -34,12 +34,6 @@ fn main() {
     assert!(total == 110, \"the total is wrong\");
 }
 ";
-
-/// Once a frame, counts in D0 and traces the count.
-const FRAME_COUNTER: &str = "
-1:  btst #4,0xe88001\nbeq 1b
-2:  btst #4,0xe88001\nbne 2b
-    addq.l #1,d0\nmove.l d0,0xec0000\nbra 1b";
 
 fn text_of(desk: &Desk, name: &str) -> String {
     String::from_utf8_lossy(&desk.read(name)).into_owned()
@@ -205,7 +199,7 @@ fn a_step_passes_over_interrupts() {
 
 #[test]
 fn ctrl_c_stops_the_program_and_gdb_can_come_back() {
-    let desk = Desk::with(&assemble(FRAME_COUNTER));
+    let desk = Desk::with(&programs::looping(programs::COUNTER));
     let (mut x4k, address) = serve(&desk, "game.x4k");
     let mut gdb = start_gdb(&desk, &address, &["continue", "set $d7 = 42", "detach"]);
     eventually("the program runs", || desk.read("out").pop());

@@ -1,11 +1,13 @@
 //! The `x4k` command, used as its users use it.
 
+mod building;
 mod games;
 mod gdb;
 mod headless;
 mod inspector;
 mod new;
 mod play;
+mod programs;
 mod safety;
 mod screen;
 mod study;

@@ -76,11 +76,11 @@ fn a_mistake_is_placed_and_leaves_the_old_recording() {
 mod through_pulseaudio {
     use std::f64::consts::TAU;
     use std::fs::File;
-    use std::process::{Child, Command, Stdio};
-    use std::thread::sleep;
+    use std::process::{Command, Stdio};
     use std::time::{Duration, Instant};
 
     use super::{DRONE, rising_crossings};
+    use crate::screen::{Process, eventually};
     use crate::{Desk, Ran};
 
     const RATE: usize = 48_000;
@@ -88,15 +88,6 @@ mod through_pulseaudio {
         pcm.!default { type pulse }
         pcm.desk { type pulse hint.description "Desk speaker" }
     "#;
-
-    struct Running(Child);
-
-    impl Drop for Running {
-        fn drop(&mut self) {
-            let _ = self.0.kill();
-            let _ = self.0.wait();
-        }
-    }
 
     /// A desk whose only sound device is a private server's null sink, once that is started.
     struct Room(Desk);
@@ -131,7 +122,7 @@ mod through_pulseaudio {
             self.x4k(arguments).output().unwrap().into()
         }
 
-        fn start_server(&self) -> Running {
+        fn start_server(&self) -> Process {
             let socket = self.0.path("socket");
             let server = (self.wire(Command::new("pulseaudio")))
                 .args([
@@ -151,12 +142,12 @@ mod through_pulseaudio {
                 ))
                 .stderr(Stdio::null())
                 .spawn();
-            let server = Running(server.expect("pulseaudio is installed"));
-            wait_until(|| socket.exists());
+            let server = Process(server.expect("pulseaudio is installed"));
+            eventually("the server listens", || socket.exists().then_some(()));
             server
         }
 
-        fn start_recording(&self) -> Running {
+        fn start_recording(&self) -> Process {
             let recorder = (self.wire(Command::new("parec")))
                 .args([
                     "-d",
@@ -168,8 +159,8 @@ mod through_pulseaudio {
                 .arg(format!("--rate={RATE}"))
                 .stdout(File::create(self.0.path("heard")).unwrap())
                 .spawn();
-            let recorder = Running(recorder.expect("pulseaudio-utils is installed"));
-            wait_until(|| !self.0.read("heard").is_empty());
+            let recorder = Process(recorder.expect("pulseaudio-utils is installed"));
+            eventually("the recording starts", || self.0.read("heard").pop());
             recorder
         }
 
@@ -189,17 +180,6 @@ mod through_pulseaudio {
             let ran = room.run(&format!("play tune.mml {options}"));
             assert_eq!((ran.status, ran.stderr.as_str()), (Some(0), ""));
             room.heard()
-        }
-    }
-
-    fn wait_until(condition: impl Fn() -> bool) {
-        let start = Instant::now();
-        while !condition() {
-            assert!(
-                start.elapsed() < Duration::from_secs(60),
-                "it never happened"
-            );
-            sleep(Duration::from_millis(20));
         }
     }
 
@@ -279,7 +259,7 @@ mod through_pulseaudio {
         let room = Room::new();
         let (server, _recorder) = (room.start_server(), room.start_recording());
         let player = room.x4k("play tune.mml --seconds 6").spawn().unwrap();
-        wait_until(|| !room.heard().is_empty());
+        eventually("the tune is heard", || room.heard().pop());
         drop(server);
         assert_one_warning(&player.wait_with_output().unwrap().into(), "has stopped");
     }

@@ -9,6 +9,7 @@ use x4k_cart::steers_terminal;
 use x4k_console::Snapshot;
 use x4k_tests::{assemble, workspace};
 
+use crate::programs::{COUNTER, looping};
 use crate::screen::{Process, Screen};
 use crate::{Desk, Ran};
 
@@ -108,9 +109,7 @@ fn a_writer_that_dies_or_runs_out_of_room_halfway_keeps_the_old_file() {
 
 #[test]
 fn a_game_goes_on_where_nothing_can_be_saved() {
-    let counter = "move.b #0x31,0xe8e00d\n1: btst #4,0xe88001\nbeq 1b\n2: btst #4,0xe88001\nbne 2b
-        addq.l #1,d0\nmove.l d0,0xed0000\nmove.l d0,0xec0000\nbra 1b";
-    let desk = Desk::with(&assemble(counter));
+    let desk = Desk::with(&looping(&format!("{COUNTER}\nmove.l d0,0xed0000")));
     // Permissions would not stop the superuser, but a file in the folder's place does.
     desk.write("home", "in the way");
     let mut screen = Screen::open(&desk, "run game.x4k");

@@ -1,28 +1,16 @@
 //! The player's real window, driven by real keys.
 
 use image::Rgb;
-use x4k_cart::Cartridge;
-use x4k_tests::assemble;
 
 use crate::Desk;
+use crate::programs::{COUNTER, RED, looping};
 use crate::screen::{Screen, count, eventually};
-
-/// A red screen that runs `each_frame` in every vertical blank.
-fn looping(each_frame: &str) -> Cartridge {
-    assemble(&format!(
-        "move.w #0x20,0xe82600\nmove.w #0x07c0,0xe82200\nmove.b #0x31,0xe8e00d
-        1: btst #4,0xe88001\nbeq 1b\n2: btst #4,0xe88001\nbne 2b\n{each_frame}\nbra 1b"
-    ))
-}
 
 /// Traces the pad's pins when they change, and counts presses of A in save RAM.
 const PAD_ECHO: &str = "
     move.b 0xe9a001,d1\ncmp.b d1,d0\nbeq 1b\nmove.b d1,d0
     btst #5,d0\nbne 3f\naddq.b #1,0xed0000
     3: move.b 0xed0000,d2\nlsl.w #8,d2\nmove.b d0,d2\nmove.l d2,0xec0000";
-const COUNTER: &str = "addq.l #1,d0\nmove.l d0,0xec0000";
-const RED: Rgb<u8> = Rgb([251, 0, 0]);
-
 fn files_in(desk: &Desk, folder: &str) -> Vec<String> {
     let entries = desk.path(folder).read_dir().into_iter().flatten();
     let names = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap());

@@ -1,4 +1,4 @@
-//! Each source of interrupts, timed against the fact sheet's figures.
+//! Each source of interrupts, timed against the figures of docs/hardware.md.
 
 use x4k_console::{Console, Event, EventKind};
 use x4k_tests::assemble;

@@ -1,5 +1,6 @@
-//! The mode solver, the doctor and the profiler, on programs that run on the console.
+//! The mode solver, the doctor, the profiler and run control, on programs that run on the console.
 
+mod control;
 mod doctor;
 mod looking;
 mod solver;

@@ -3,8 +3,8 @@
 use image::RgbImage;
 use image::imageops::crop_imm;
 
-use crate::Desk;
 use crate::screen::{Screen, eventually};
+use crate::{Desk, Ran};
 
 /// A strip across the top of each of fifteen's sixteen cells, at the window's three pixels a dot.
 fn pieces(window: &RgbImage) -> Vec<RgbImage> {
@@ -106,4 +106,21 @@ fn the_bundled_games_are_listed_within_the_budget() {
         desk.fail("run stretory")
             .contains("did you mean `stretori`?")
     );
+}
+#[test]
+fn a_cartridge_is_listed_once_and_in_line_from_within_its_own_folder() {
+    let desk = Desk::default();
+    desk.write(
+        "home/cartridges/mine.x4k",
+        x4k_tests::rom("fifteen").to_bytes(),
+    );
+    let mut list = desk.command("list");
+    let ran = Ran::from(
+        list.current_dir(desk.path("home/cartridges"))
+            .output()
+            .unwrap(),
+    );
+    assert_eq!(ran.stdout.matches("mine.x4k").count(), 1, "{}", ran.stdout);
+    let columns = Vec::from_iter(ran.stdout.lines().map(|line| line.find("/4096")));
+    assert_eq!(columns, [columns[0]; 6], "{}", ran.stdout);
 }

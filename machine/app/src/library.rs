@@ -23,8 +23,10 @@ pub fn own_folder() -> Result<PathBuf> {
 /// The player's own are the `.x4k` files in [`own_folder`] and in the working folder. One that
 /// cannot be read is left out with a warning.
 pub fn entries() -> Vec<Entry> {
-    let folders = own_folder().into_iter().chain([PathBuf::from(".")]);
+    let mut folders = Vec::from_iter(own_folder().into_iter().chain([PathBuf::from(".")]));
+    folders.dedup_by_key(|folder| folder.canonicalize().ok());
     let mut own: Vec<PathBuf> = (folders
+        .iter()
         .filter_map(|folder| folder.read_dir().ok())
         .flatten()
         .flatten())

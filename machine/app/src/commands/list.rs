@@ -28,13 +28,15 @@ impl Args {
             return Ok(ExitCode::SUCCESS);
         }
         let one_line = |text: &str| printable(text).replace('\n', " ");
+        let widths = entries.iter().map(|entry| entry.name.chars().count());
+        let width = widths.max().unwrap_or(0);
         for Entry { name, cartridge } in &entries {
             let (stored, description) = (
                 cartridge.program.stored_size(),
                 one_line(&cartridge.label.description),
             );
             say!(
-                "{BOLD}{:<10}{BOLD:#} {stored:>4}/{BUDGET}  {description}",
+                "{BOLD}{:width$}{BOLD:#}  {stored:>4}/{BUDGET}  {description}",
                 one_line(name)
             );
         }

@@ -81,9 +81,10 @@ impl Manifest {
             .description
             .as_deref()
             .or(description.as_ref().and_then(toml::Value::as_str));
+        let title = game.title.as_ref().filter(|title| !title.trim().is_empty());
         Label {
             id: game.id.as_ref().unwrap_or(name).clone(),
-            title: game.title.as_ref().unwrap_or(name).clone(),
+            title: title.unwrap_or(name).clone(),
             description: description.unwrap_or_default().to_owned(),
             controls: game.controls.clone(),
         }
@@ -102,6 +103,12 @@ mod tests {
             [label.id, label.title, label.description],
             ["a", "ことば", "d"]
         );
+    }
+
+    #[test]
+    fn a_blank_title_counts_as_none() {
+        let text = b"[package]\nname = 'a'\n[package.metadata.x4k]\ntitle = ' '";
+        assert_eq!(Manifest::parse(text).unwrap().label().title, "a");
     }
 
     #[test]

@@ -63,7 +63,6 @@ impl Outputs {
     /// Tries every file, even after one has failed.
     pub fn finish(self, session: &Session) -> Result<()> {
         let (console, picture) = (session.console(), session.console().picture());
-
         let size = (picture.width(), picture.height());
         let results = [
             self.save_state

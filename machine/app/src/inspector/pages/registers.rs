@@ -63,7 +63,6 @@ fn rates(ui: &mut Ui, mut area: Rect, console: &Console) {
     heading.cut_left(16);
     let columns = format!("{:12}{:>6}{:>9}{:>8}{:>9}", "", "dots", "µs", "lines", "ms");
     ui.text(heading, colour::DIM, &columns);
-
     let names = [
         ("sync", SYNC),
         ("back porch", BACK_PORCH),
@@ -183,7 +182,6 @@ fn table(
         let original = state.edits.original(address);
         let is_lit = glow > 0.0 || original.is_some();
         let ink = if is_lit { colour::ACCENT } else { colour::TEXT };
-
         for (question, text) in [
             (Question::Hexadecimal(setting), register.hex()),
             (Question::Decimal(setting), value.to_string()),

@@ -5,6 +5,7 @@
 mod assemble;
 mod order;
 
+use x4k_cpu::ADDRESS_MASK;
 use x4k_debug_info::{CodeRow, DebugInfo, PanicSite, Symbol, SymbolKind};
 use x4k_ir::{GlobalId, Module, Relocation, Section, Table};
 
@@ -14,7 +15,6 @@ use crate::start::InitialValues;
 use crate::{Error, Image, Target};
 use assemble::{Assembly, Kind};
 
-const ADDRESS_MASK: u32 = 0xFF_FFFF;
 /// A `BRA.W`.
 const JUMP_TABLE_ENTRY_BYTES: i32 = 4;
 const BRA_WORD: u16 = 0x6000;

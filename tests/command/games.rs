@@ -107,13 +107,13 @@ fn the_bundled_games_are_listed_within_the_budget() {
             .contains("did you mean `stretori`?")
     );
 }
+
 #[test]
 fn a_cartridge_is_listed_once_and_in_line_from_within_its_own_folder() {
     let desk = Desk::default();
-    desk.write(
-        "home/cartridges/mine.x4k",
-        x4k_tests::rom("fifteen").to_bytes(),
-    );
+    let cartridge = x4k_tests::rom("fifteen").to_bytes();
+    desk.write("home/cartridges/mine.x4k", &cartridge);
+    desk.write("home/cartridges/another.x4k", &cartridge);
     let mut list = desk.command("list");
     let ran = Ran::from(
         list.current_dir(desk.path("home/cartridges"))
@@ -122,5 +122,6 @@ fn a_cartridge_is_listed_once_and_in_line_from_within_its_own_folder() {
     );
     assert_eq!(ran.stdout.matches("mine.x4k").count(), 1, "{}", ran.stdout);
     let columns = Vec::from_iter(ran.stdout.lines().map(|line| line.find("/4096")));
-    assert_eq!(columns, [columns[0]; 6], "{}", ran.stdout);
+    assert_eq!(columns[..5], [Some("stretori  2588".len()); 5]);
+    assert_eq!(columns[5..], [columns[5]; 2], "{}", ran.stdout);
 }

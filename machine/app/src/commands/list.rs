@@ -7,6 +7,7 @@ use x4k_cart::{BUDGET, printable};
 
 use super::info::Summary;
 use crate::library::{self, Entry};
+use crate::target::BUNDLED;
 use crate::terminal::{self, BOLD, DIM};
 
 /// List the bundled games and your own cartridges
@@ -27,19 +28,10 @@ impl Args {
             terminal::say_json(&summaries.collect::<Vec<_>>());
             return Ok(ExitCode::SUCCESS);
         }
-        let one_line = |text: &str| printable(text).replace('\n', " ");
-        let widths = entries.iter().map(|entry| entry.name.chars().count());
-        let width = widths.max().unwrap_or(0);
-        for Entry { name, cartridge } in &entries {
-            let (stored, description) = (
-                cartridge.program.stored_size(),
-                one_line(&cartridge.label.description),
-            );
-            say!(
-                "{BOLD}{:width$}{BOLD:#}  {stored:>4}/{BUDGET}  {description}",
-                one_line(name)
-            );
-        }
+        // Apart, so that a long path does not push the bundled games' descriptions off the screen.
+        let (bundled, own) = entries.split_at(BUNDLED.len().min(entries.len()));
+        say_in_columns(bundled);
+        say_in_columns(own);
         if let Ok(folder) = library::own_folder() {
             tell!(
                 "{DIM}Cartridges in {} are listed too.{DIM:#}",
@@ -47,5 +39,21 @@ impl Args {
             );
         }
         Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn say_in_columns(entries: &[Entry]) {
+    let one_line = |text: &str| printable(text).replace('\n', " ");
+    let widths = entries.iter().map(|entry| entry.name.chars().count());
+    let width = widths.max().unwrap_or(0);
+    for Entry { name, cartridge } in entries {
+        let (stored, description) = (
+            cartridge.program.stored_size(),
+            one_line(&cartridge.label.description),
+        );
+        say!(
+            "{BOLD}{:width$}{BOLD:#}  {stored:>4}/{BUDGET}  {description}",
+            one_line(name)
+        );
     }
 }

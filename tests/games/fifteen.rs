@@ -120,6 +120,21 @@ fn the_stick_alone_solves_it_and_the_record_survives() {
 }
 
 #[test]
+fn equalling_the_record_is_no_new_one() {
+    let (mut first, mut second) = (shuffled(1, "tap a"), shuffled(1, "tap a"));
+    let stick = ["up", "left", "right", "down"];
+    let slides = play_out(&mut first, stick);
+    for (address, &byte) in (0xed_0000..).zip(first.save_ram()) {
+        second.poke(0xe8_e00d, 0x31).unwrap();
+        second.poke(address, byte).unwrap();
+    }
+    assert_eq!(records(&second), [slides]);
+    assert_eq!(play_out(&mut second, stick), slides);
+    let differs = |(x, y)| first.pixel(x, y) != second.pixel(x, y);
+    assert!((192..208).any(|y| (246..376).any(|x| differs((x, y)))));
+}
+
+#[test]
 fn the_phone_keys_solve_another_picture() {
     let mut console = shuffled(2, "tap key:6\nwait 30\ntap key:5");
     let slides = play_out(&mut console, ["key:2", "key:pad4", "key:6", "key:pad8"]);

@@ -230,7 +230,8 @@ fn ending(picture: u8, score: &Score) {
     sound::stop_music();
     FANFARE.play();
     let (moves, seconds) = records(picture);
-    let is_record = moves.lower(score.moves.into()) == score.moves.into();
+    let before = moves.get();
+    let is_record = moves.lower(score.moves.into()) != before;
     seconds.lower(score.seconds.into());
     show_records(picture);
     text!("{plain}{at 246 166}{erase 130 42}{centre}{wide}{ink yellow}{shadow maroon}{at 310 168}SOLVED!{plain}{centre}{at 310 192}{}")

@@ -29,6 +29,17 @@ fn watching_restarts_on_a_change_and_outlives_a_failed_build() {
 }
 
 #[test]
+fn a_cartridge_is_named_after_its_project_however_that_is_given() {
+    let desk = Desk::default();
+    desk.write("pong/Cargo.toml", "[package]\nname = 'pong'")
+        .write("pong/src/lib.rs", tracing("1"));
+    for target in ["pong", "pong/Cargo.toml", "pong/src/lib.rs"] {
+        let report = desk.run(&format!("build --quick {target}")).stderr;
+        assert!(report.contains("wrote pong.x4k"), "{report}");
+    }
+}
+
+#[test]
 fn builds_report_their_size_its_change_and_what_is_over() {
     let desk = Desk::default();
     desk.write("game.rs", tracing("1"));

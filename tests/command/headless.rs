@@ -94,7 +94,7 @@ fn a_wrong_file_gets_one_clear_message() {
         ),
         (
             "state",
-            "error: state: this is a save state, not a cartridge\n",
+            "error: state: this is a save state, not a cartridge; `x4k run` takes it after --load-state\n",
         ),
         (
             "--replay state",

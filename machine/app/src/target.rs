@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
+use x4k_cart::envelope::Kind;
 use x4k_cart::{Cartridge, Effort, import_elf, is_elf};
 use x4k_compiler::{Options, Project};
 
@@ -53,11 +54,15 @@ impl Target {
             Self::Bundled(file) => Cartridge::from_bytes(file).context("a bundled game is damaged"),
             Self::Binary(path) => files::load(path, |file| {
                 let name = path.file_stem().unwrap_or_default().to_string_lossy();
-                anyhow::Ok(if is_elf(file) {
-                    import_elf(&name, file, effort)?
-                } else {
-                    Cartridge::from_bytes(file)?
-                })
+                let advise = |kind, flag| {
+                    anyhow!("this is a {kind}, not a cartridge; `x4k run` takes it after {flag}")
+                };
+                match Kind::of(file) {
+                    Some(kind @ Kind::State) => Err(advise(kind, "--load-state")),
+                    Some(kind @ Kind::Replay) => Err(advise(kind, "--replay")),
+                    _ if is_elf(file) => Ok(import_elf(&name, file, effort)?),
+                    _ => Ok(Cartridge::from_bytes(file)?),
+                }
             }),
             Self::Source(path) => Ok(x4k_compiler::build(
                 &Project::open(path)?,

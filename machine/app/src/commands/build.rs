@@ -79,7 +79,15 @@ impl Listing {
 
 fn default_output(target: &Path) -> PathBuf {
     let real = target.canonicalize().unwrap_or_else(|_| target.to_owned());
-    let mut name = real.file_stem().unwrap_or("game".as_ref()).to_owned();
+    // These names say nothing, so their project's folder speaks for them.
+    let named = match real
+        .ancestors()
+        .nth(1 + usize::from(real.ends_with("src/lib.rs")))
+    {
+        Some(folder) if real.ends_with("Cargo.toml") || real.ends_with("src/lib.rs") => folder,
+        _ => &real,
+    };
+    let mut name = named.file_stem().unwrap_or("game".as_ref()).to_owned();
     name.push(".x4k");
     name.into()
 }

@@ -8,8 +8,7 @@ use x4k_cart::{Cartridge, Effort, is_elf};
 use x4k_console::{Console, InputTrack, Setup};
 
 use super::build::build_and_report;
-use crate::capture::OutputPaths;
-pub use crate::capture::{GIF_FRAMES, Outputs};
+use crate::capture::{OutputPaths, Outputs};
 use crate::player::{self, Request, Viewer};
 use crate::session::Session;
 use crate::sound::SoundOptions;

@@ -7,8 +7,7 @@ use std::thread::{self, JoinHandle};
 use anyhow::{Context, Result};
 use x4k_console::{Console, Sample};
 
-use crate::capture::{self, WavRecorder};
-use crate::commands::run::GIF_FRAMES;
+use crate::capture::{self, GIF_FRAMES, WavRecorder};
 use crate::files::{self, Replacement};
 use crate::home;
 use crate::session::Session;

@@ -13,7 +13,7 @@ use super::notices::Notices;
 use super::pacer::duration_of;
 use super::save_file::SaveFile;
 use super::{Host, IDLE_TURN};
-use crate::commands::run::Outputs;
+use crate::capture::Outputs;
 use crate::headless::report_stop;
 use crate::inspector::{Inspector, Order};
 use crate::session::Session;

@@ -77,13 +77,9 @@ pub fn draw_status(canvas: &mut Canvas, text: &str) {
 /// A fault or a failed build, over the top of the picture.
 pub fn draw_problem(canvas: &mut Canvas, heading: &str, details: &str, advice: &str) {
     let bounds = canvas.bounds().inset(16, 16);
-    let columns = ((bounds.width - 32) / Font::SMALL.advance()).max(1) as usize;
-    let lines: usize = details
-        .lines()
-        .map(|line| line.chars().count() / columns + 1)
-        .sum();
+    let text_height = Font::SMALL.paragraph_height(details, bounds.width - 32);
     let panel = Rect {
-        height: (lines.min(200) as i32 * 19 + 104).min(bounds.height),
+        height: text_height.saturating_add(104).min(bounds.height),
         ..bounds
     };
     canvas.tint(panel, colour::BACKGROUND, 240);

@@ -3,6 +3,7 @@
 use super::{Canvas, Font, Rect};
 
 const ELLIPSIS: &str = "...";
+const LINE_GAP: i32 = 3;
 
 /// The longest start of `text` that is no wider than `width`.
 fn fitting(text: &str, font: Font, mut width: i32) -> &str {
@@ -34,6 +35,13 @@ fn wrap(text: &str, font: Font, width: i32) -> Vec<&str> {
         }
     }
     lines
+}
+
+impl Font {
+    /// What [`Canvas::paragraph`] takes of an area so wide.
+    pub fn paragraph_height(self, text: &str, width: i32) -> i32 {
+        (wrap(text, self, width).len() as i32).saturating_mul(self.height() + LINE_GAP)
+    }
 }
 
 impl Canvas {
@@ -76,7 +84,7 @@ impl Canvas {
     /// Wraps the text into the top of `area`, and cuts off what it used.
     pub fn paragraph(&mut self, area: &mut Rect, font: Font, colour: u32, text: &str) {
         for line in wrap(text, font, area.width) {
-            self.text(area.cut_top(font.height() + 3), font, colour, line);
+            self.text(area.cut_top(font.height() + LINE_GAP), font, colour, line);
         }
     }
 }
@@ -102,6 +110,7 @@ mod tests {
             ["one two", "three", "", " ", "abcdefg", "hi"]
         );
         assert_eq!(wrap("星のゲーム", Font::SMALL, 40), ["星の", "ゲー", "ム"]);
+        assert_eq!(Font::SMALL.paragraph_height("星のゲーム", 40), 3 * 19);
         assert_eq!(wrap("星の", Font::SMALL, 0), ["星", "の"]);
     }
 

@@ -6,6 +6,7 @@
 mod calls;
 mod casts;
 mod coerce;
+mod constant_patterns;
 mod control;
 mod exhaustive;
 mod exprs;

@@ -49,6 +49,8 @@ pub struct Program<'host> {
     pub(crate) deferred: Deferred,
     /// The main crate says so somewhere.
     pub(crate) allows_overflowing_literals: Cell<bool>,
+    /// How many files `include!` has read.
+    pub(crate) inclusions: Cell<u32>,
     defs: RefCell<Table<DefId, Rc<Def>>>,
     pub(crate) names: Names,
     pub(crate) core_items: RefCell<FxHashMap<&'static str, Option<DefId>>>,
@@ -74,6 +76,7 @@ impl<'host> Program<'host> {
             sources: Sources::default(),
             deferred: Deferred::default(),
             allows_overflowing_literals: Cell::new(false),
+            inclusions: Cell::new(0),
             defs: RefCell::default(),
             names: Names::default(),
             core_items: RefCell::default(),

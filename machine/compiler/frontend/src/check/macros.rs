@@ -99,6 +99,18 @@ impl Checker<'_> {
                 let bytes = self.include(call)?;
                 Ok(self.byte_string(&bytes, span))
             }
+            "include" | "cfg_select" => {
+                let tokens = program.source_of_macro(krate, call)?;
+                self.check(
+                    &self.parse_expression(quote::quote_spanned!(span=> { #tokens }), span)?,
+                    expect,
+                )
+            }
+            "env" | "option_env" | "module_path" => Err(program.error_with_help(
+                span,
+                format!("`{name}!` is not supported"),
+                "a build depends only on the game's files: use a constant, or `include_str!`",
+            )),
             "compile_error" => Err(self.error(span, self.sole_text(call)?)),
             _ => match (self.text_of_macro(name, call)?, resolution) {
                 (Some(text), _) => Ok(self.string(&text, span)),

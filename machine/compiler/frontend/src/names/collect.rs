@@ -483,6 +483,9 @@ impl Program<'_> {
                     };
                     self.collect_tokens(&site, item.mac.tokens)
                 }
+                "include" | "cfg_select" => {
+                    self.collect_tokens(site, self.source_of_macro(site.krate, &item.mac)?)
+                }
                 "compile_error" => Err(match item.mac.parse_body::<syn::LitStr>() {
                     Ok(message) => self.error(span, message.value()),
                     Err(error) => self.syntax_error(&error, span),

@@ -21,7 +21,7 @@ pub struct Condition(pub bool);
 impl Parse for Condition {
     fn parse(input: ParseStream) -> syn::Result<Self> {
         let name = syn::Ident::parse_any(input)?;
-        if input.parse::<Option<Token![=]>>()?.is_some() {
+        if !input.peek(Token![=>]) && input.parse::<Option<Token![=]>>()?.is_some() {
             let value = input.parse::<syn::LitStr>()?.value();
             let is_set = |&(key, set): &(&str, &str)| name == key && value == set;
             return Ok(Self(OPTIONS.iter().any(is_set)));

@@ -4,6 +4,7 @@ pub mod attributes;
 pub mod cfg;
 pub mod deferral;
 pub mod derive;
+mod inclusion;
 pub mod macro_rules;
 pub mod nesting;
 pub mod spans;

@@ -77,6 +77,23 @@ fn included_files_lie_beside_the_file_that_names_them() {
 }
 
 #[test]
+fn source_is_included_as_items_or_as_an_expression() {
+    let mut game = Game::new("include!(\"art/items.rs\"); pub fn main() { x4k_sdk::trace(T[1]) }")
+        .with(
+            "src/art/items.rs",
+            "const T: [u32; 2] = include!(\"table.in\");",
+        )
+        .with("src/art/table.in", "[5, 6]");
+    assert_eq!(game.run(), [6]);
+    for source in ["include!(\"a\");", "const A: u8 = include!(\"b\");"] {
+        let mut game = Game::new(source)
+            .with("src/a", "include!(\"a\");")
+            .with("src/b", "include!(\"b\")");
+        assert!(game.first_error().plain.contains("includes itself"));
+    }
+}
+
+#[test]
 fn byte_order_marks_and_windows_line_ends_read_like_clean_text() {
     let source = "//! A game.\npub fn main() {\n\tx4k_sdk::trace(\"a\nb\\\n  c\".len() as u32);\n\tx4k_sdk::trace(line!());\n}\n";
     assert_eq!(Game::new(source).run(), [4, 6]);

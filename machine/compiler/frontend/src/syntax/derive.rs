@@ -5,6 +5,7 @@
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
+use syn::visit::{self, Visit};
 
 use super::{attributes, respan};
 use crate::diagnostics::{Error, Result};
@@ -27,6 +28,22 @@ pub struct Subject<'a> {
     cases: Vec<Case<'a>>,
     /// For an enum, an integer type that holds its discriminants in order.
     tag: Option<TokenStream>,
+}
+
+/// Finds the associated types of type parameters, such as the `T::Item` in `Option<T::Item>`.
+struct Projections<'a> {
+    params: &'a [&'a syn::Ident],
+    found: Vec<&'a syn::TypePath>,
+}
+
+impl<'a> Visit<'a> for Projections<'a> {
+    fn visit_type_path(&mut self, ty: &'a syn::TypePath) {
+        let segments = &ty.path.segments;
+        if segments.len() > 1 && self.params.contains(&&segments[0].ident) {
+            self.found.push(ty);
+        }
+        visit::visit_type_path(self, ty);
+    }
 }
 
 impl Case<'_> {
@@ -217,11 +234,14 @@ impl<'a> Subject<'a> {
             .type_params()
             .map(|param| &param.ident)
             .collect();
-        let fields = self.cases.iter().flat_map(|case| case.fields);
-        let projections = fields.map(|field| &field.ty).filter(|ty| {
-            matches!(ty, syn::Type::Path(ty) if ty.path.segments.len() > 1
-                && names.contains(&&ty.path.segments[0].ident))
-        });
+        let mut finder = Projections {
+            params: &names,
+            found: Vec::new(),
+        };
+        for field in self.cases.iter().flat_map(|case| case.fields) {
+            finder.visit_type(&field.ty);
+        }
+        let projections = finder.found;
         let name = self.name;
         let tokens = quote_spanned! {span=>
             impl #params #path for #name #args

@@ -4,6 +4,8 @@ use super::halves;
 use crate::cmp::Ordering;
 use crate::intrinsics::{check, element, item};
 
+const LONGEST_BY_INSERTION: usize = 64;
+
 impl<T: PartialEq<U>, U> PartialEq<[U]> for [T] {
     fn eq(&self, other: &[U]) -> bool {
         if self.len() != other.len() {
@@ -41,18 +43,26 @@ impl<T: Ord> Ord for [T] {
 }
 
 impl<T> [T] {
-    /// Insertion takes the least code, and is quick on the nearly sorted lists that games keep.
-    fn insertion_sort(&mut self, mut is_less: impl FnMut(&T, &T) -> bool) {
-        let first = self.as_mut_ptr();
-        for sorted in 1..self.len() {
-            let mut place = element(first, sorted);
-            while place != first {
-                let before = element(place, usize::MAX);
-                if !unsafe { is_less(&*place, &*before) } {
-                    break;
+    /// Insertion takes the least code, and is quick on the nearly sorted lists that games keep. A
+    /// long slice is first sorted in strides, as Shell did, which folds away for a short array.
+    fn sort_by_less(&mut self, mut is_less: impl FnMut(&T, &T) -> bool) {
+        let (first, is_long) = (self.as_mut_ptr(), self.len() > LONGEST_BY_INSERTION);
+        let mut stride = self.len();
+        loop {
+            stride = if is_long { stride >> 2 | 1 } else { 1 };
+            for sorted in stride..self.len() {
+                let mut place = element(first, sorted);
+                while place != first && (!is_long || place >= element(first, stride)) {
+                    let before = element(place, 0 - stride);
+                    if !unsafe { is_less(&*place, &*before) } {
+                        break;
+                    }
+                    unsafe { crate::mem::swap(&mut *place, &mut *before) };
+                    place = before;
                 }
-                unsafe { crate::mem::swap(&mut *place, &mut *before) };
-                place = before;
+            }
+            if stride == 1 {
+                return;
             }
         }
     }
@@ -61,15 +71,15 @@ impl<T> [T] {
     where
         T: Ord,
     {
-        self.insertion_sort(|a, b| *a < *b);
+        self.sort_by_less(|a, b| *a < *b);
     }
 
     pub fn sort_unstable_by<F: FnMut(&T, &T) -> Ordering>(&mut self, mut compare: F) {
-        self.insertion_sort(move |a, b| compare(a, b).is_lt());
+        self.sort_by_less(move |a, b| compare(a, b).is_lt());
     }
 
     pub fn sort_unstable_by_key<K: Ord, F: FnMut(&T) -> K>(&mut self, mut key: F) {
-        self.insertion_sort(move |a, b| key(a) < key(b));
+        self.sort_by_less(move |a, b| key(a) < key(b));
     }
 
     fn around(&mut self, index: usize) -> (&mut [T], &mut T, &mut [T]) {

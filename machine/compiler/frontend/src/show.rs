@@ -22,7 +22,7 @@ impl Program<'_> {
                 _ => Some(def.name.to_owned()),
             }
         };
-        let mut words: Vec<String> = self.ancestors(def).filter_map(word).collect();
+        let mut words: Vec<String> = self.readable_ancestors(def).filter_map(word).collect();
         words.reverse();
         words.join("::")
     }

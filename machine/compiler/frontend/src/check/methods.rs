@@ -165,7 +165,7 @@ impl Checker<'_> {
             }
         }
         let implemented = program
-            .ancestors(self.owner)
+            .readable_ancestors(self.owner)
             .filter_map(|def| program.impl_trait(def).ok()?);
         let implemented: Vec<DefId> = implemented.map(|trait_ref| trait_ref.def).collect();
         for item in program.trait_items_named(name) {

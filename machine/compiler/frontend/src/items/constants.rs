@@ -80,6 +80,17 @@ impl Program<'_> {
                 Some(self.integer_constant(*def, own, expr.span)?)
             }
             ExprKind::Block(statements, Some(tail)) if statements.is_empty() => Some(fold(*tail)?),
+            // A discriminant may be made of others, while the enum has no layout yet.
+            ExprKind::Cast(operand)
+                if let Expr {
+                    kind: ExprKind::Construct { variant, .. },
+                    ty,
+                    ..
+                } = body.exprs[*operand]
+                    && let TyKind::Adt(def, _) = ty.kind() =>
+            {
+                Some(int.wrap(self.discriminant(def, variant)?))
+            }
             ExprKind::Cast(operand) => Some(int.wrap(fold(*operand)?)),
             ExprKind::Unary(UnaryOp::Neg, operand) => Some(-fold(*operand)?),
             ExprKind::Unary(UnaryOp::Not, operand) if expr.ty != Ty::bool() => {
@@ -109,15 +120,9 @@ impl Program<'_> {
             let int = def.attributes.repr_int.unwrap_or(IntTy::Isize);
             let mut values: Vec<i64> = Vec::new();
             let mut taken = FxHashSet::default();
-            for variant in &item.variants {
-                let value = match &variant.discriminant {
-                    Some((_, expr)) => {
-                        let (span, value) = (spans::of_expr(expr), Some((Ty::int(int), expr)));
-                        let constant = self.add_anonymous(id, def.scope, span, value);
-                        self.integer_constant(constant, &[], span)?
-                    }
-                    None => values.last().map_or(0, |last| last + 1),
-                };
+            for (index, variant) in item.variants.iter().enumerate() {
+                let counted = values.last().map_or(0, |last| last + 1);
+                let value = self.written_discriminant(id, index)?.unwrap_or(counted);
                 let span = variant.ident.span();
                 if value > int.max() {
                     let message = format!("discriminant {value} does not fit in `{}`", int.name());
@@ -130,6 +135,34 @@ impl Program<'_> {
             }
             Ok(values.into())
         })
+    }
+
+    /// The discriminant of one variant, without those after it.
+    fn discriminant(&self, id: DefId, variant: usize) -> Result<i64> {
+        for index in (0..=variant).rev() {
+            if let Some(value) = self.written_discriminant(id, index)? {
+                return Ok(value + (variant - index) as i64);
+            }
+        }
+        Ok(variant as i64)
+    }
+
+    fn written_discriminant(&self, id: DefId, variant: usize) -> Result<Option<i64>> {
+        let def = self.def(id);
+        let Syntax::Enum(item, _) = &def.syntax else {
+            return Ok(None);
+        };
+        let Some((_, expr)) = &item.variants[variant].discriminant else {
+            return Ok(None);
+        };
+        let evaluate = || {
+            let ty = Ty::int(def.attributes.repr_int.unwrap_or(IntTy::Isize));
+            let span = spans::of_expr(expr);
+            let constant = self.add_anonymous(id, def.scope, span, Some((ty, expr)));
+            self.integer_constant(constant, &[], span)
+        };
+        let variant = def.members.borrow()[variant];
+        self.items.integers.get(self, variant, evaluate).map(Some)
     }
 }
 

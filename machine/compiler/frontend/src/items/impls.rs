@@ -84,6 +84,18 @@ impl Program<'_> {
             .unwrap_or_default()
     }
 
+    /// As [`Self::ancestors`], without an impl that has `def` in its header. That header cannot be
+    /// read until the constant's value is known.
+    pub(crate) fn readable_ancestors(&self, def: DefId) -> impl Iterator<Item = DefId> {
+        let mut is_inside_constant = false;
+        self.ancestors(def).filter(move |&id| {
+            let def = self.def(id);
+            let is_being_read = is_inside_constant && def.kind == DefKind::Impl;
+            is_inside_constant = matches!(def.syntax, Syntax::Anonymous(..));
+            !is_being_read
+        })
+    }
+
     fn sort_impls(&self) {
         for id in self.impls.unsorted.take() {
             let def = self.def(id);

@@ -262,3 +262,36 @@ pub fn own_order() {
         table[0].lt(&table[1]),
     ]);
 }
+
+pub fn a_qualified_trait_takes_its_defaults() {
+    trait Convert<T = Self> {
+        fn convert(&self) -> T;
+    }
+    impl Convert for u8 {
+        fn convert(&self) -> u8 {
+            1
+        }
+    }
+    impl Convert<i8> for u8 {
+        fn convert(&self) -> i8 {
+            -1
+        }
+    }
+    show(<u8 as Convert>::convert(&0));
+    show(<u8 as core::ops::Add>::add(vary(1), 2).pow(2));
+}
+
+pub fn derives_ask_for_associated_types_inside_fields() {
+    trait Kind {
+        type Health;
+    }
+    #[derive(Clone, Default, PartialEq)]
+    struct Boss;
+    impl Kind for Boss {
+        type Health = u8;
+    }
+    #[derive(Clone, Default, PartialEq)]
+    struct Party<K: Kind>([Option<K::Health>; 2]);
+    let party = Party::<Boss>(vary([Some(3), None]));
+    show((party == party.clone(), party == Party::default()));
+}

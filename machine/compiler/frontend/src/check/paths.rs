@@ -103,7 +103,7 @@ impl Checker<'_> {
                 return self.resolve_associated(Some(qself), path);
             }
             let self_ty = self.read_type(&qself.ty, last.ident.span())?;
-            return self.resolve_trait_item(self_ty, path);
+            return self.resolve_trait_item(Some(self_ty), path);
         }
         if let Some(local) = self.local_named(path) {
             return Ok(Value::Local(local));
@@ -127,8 +127,7 @@ impl Checker<'_> {
                 _ => Ok(Value::Item(def, self.segment_args(def, &[], last)?)),
             },
             Ok((Meaning::Def(def), 1)) if program.def(def).kind == DefKind::Trait => {
-                let self_ty = self.fresh();
-                self.resolve_trait_item(self_ty, path)
+                self.resolve_trait_item(None, path)
             }
             Ok((_, 1..)) => self.resolve_associated(None, path),
             Ok((meaning, 0)) => Err(self.report_not_a_value(meaning, path)),
@@ -166,11 +165,13 @@ impl Checker<'_> {
         try_map_list(args, |ty| self.infer.normalize(ty, segment.ident.span()))
     }
 
-    /// `Trait::item`, or `<Type as Trait>::item`.
-    fn resolve_trait_item(&mut self, self_ty: Ty, path: &syn::Path) -> Result<Value> {
+    /// `Trait::item`, or `<Type as Trait>::item`, where the trait's parameters take their defaults.
+    fn resolve_trait_item(&mut self, self_ty: Option<Ty>, path: &syn::Path) -> Result<Value> {
         let length = path.segments.len();
         let last = &path.segments[length - 1];
-        let trait_ref = self.reader().trait_ref(path, length - 1, self_ty, true)?;
+        let infers = self_ty.is_none();
+        let self_ty = self_ty.unwrap_or_else(|| self.fresh());
+        let trait_ref = self.reader().trait_ref(path, length - 1, self_ty, infers)?;
         let name = name_of(&last.ident);
         let Some(item) = self.program.member(trait_ref.def, name, Namespace::Value) else {
             let owner = self.program.def(trait_ref.def).name;

@@ -1,5 +1,6 @@
 use crate::cmp::Ordering;
 use crate::mem;
+use crate::ops::{Deref, DerefMut};
 
 /// The compiler keeps whatever holds one of these out of read-only memory.
 #[derive(Default)]
@@ -21,8 +22,13 @@ impl<T> UnsafeCell<T> {
     pub const fn get_mut(&mut self) -> &mut T {
         &mut self.0
     }
+
+    pub const fn raw_get(this: *const Self) -> *mut T {
+        this as *mut T
+    }
 }
 
+/// Behind a reference, the compiler lets it hold a slice.
 #[derive(Default)]
 pub struct Cell<T>(UnsafeCell<T>);
 
@@ -112,6 +118,12 @@ impl<T: Copy + Ord> Ord for Cell<T> {
 
 pub struct OnceCell<T>(UnsafeCell<Option<T>>);
 
+impl<T: Clone> Clone for OnceCell<T> {
+    fn clone(&self) -> Self {
+        Self(UnsafeCell(self.get().cloned()))
+    }
+}
+
 impl<T> OnceCell<T> {
     pub const fn new() -> Self {
         Self(UnsafeCell(None))
@@ -119,6 +131,10 @@ impl<T> OnceCell<T> {
 
     pub fn get(&self) -> Option<&T> {
         self.0.0.as_ref()
+    }
+
+    pub fn get_mut(&mut self) -> Option<&mut T> {
+        self.0.0.as_mut()
     }
 
     pub fn set(&self, value: T) -> Result<(), T> {
@@ -145,6 +161,62 @@ impl<T> OnceCell<T> {
 impl<T> Default for OnceCell<T> {
     fn default() -> Self {
         Self::new()
+    }
+}
+
+pub struct LazyCell<T, F = fn() -> T> {
+    value: OnceCell<T>,
+    make: Cell<Option<F>>,
+}
+
+impl<T, F: FnOnce() -> T> LazyCell<T, F> {
+    pub const fn new(make: F) -> Self {
+        Self {
+            value: OnceCell::new(),
+            make: Cell::new(Some(make)),
+        }
+    }
+
+    pub fn force(this: &Self) -> &T {
+        this.value
+            .get_or_init(|| this.make.take().expect("a `LazyCell` needs its own value")())
+    }
+
+    pub fn force_mut(this: &mut Self) -> &mut T {
+        unsafe { &mut *(Self::force(this) as *const T as *mut T) }
+    }
+
+    pub fn get(this: &Self) -> Option<&T> {
+        this.value.get()
+    }
+
+    pub fn get_mut(this: &mut Self) -> Option<&mut T> {
+        this.value.get_mut()
+    }
+}
+
+impl<T, F: FnOnce() -> T> Deref for LazyCell<T, F> {
+    type Target = T;
+    fn deref(&self) -> &T {
+        Self::force(self)
+    }
+}
+
+impl<T, F: FnOnce() -> T> DerefMut for LazyCell<T, F> {
+    fn deref_mut(&mut self) -> &mut T {
+        Self::force_mut(self)
+    }
+}
+
+impl<T: Default> Default for LazyCell<T> {
+    fn default() -> Self {
+        Self::new(T::default)
+    }
+}
+
+impl<T> Cell<[T]> {
+    pub const fn as_slice_of_cells(&self) -> &[Cell<T>] {
+        unsafe { mem::transmute(self) }
     }
 }
 

@@ -13,9 +13,9 @@ macro_rules! built_in_macros {
 }
 
 built_in_macros! {
-    assert assert_eq assert_ne cfg column compile_error concat debug_assert debug_assert_eq
-    debug_assert_ne file include_bytes include_str line matches panic stringify todo unimplemented
-    unreachable
+    assert assert_eq assert_ne cfg cfg_select column compile_error concat debug_assert
+    debug_assert_eq debug_assert_ne file include include_bytes include_str line matches panic
+    stringify todo unimplemented unreachable
 }
 
 pub mod array;
@@ -55,6 +55,18 @@ pub mod primitive {
     pub use {bool, char, i8, i16, i32, isize, str, u8, u16, u32, usize};
 }
 
+/// The old paths of the integers' limits.
+macro_rules! limit_modules {
+    ($($name:ident)*) => {$(
+        pub mod $name {
+            pub const MIN: $name = $name::MIN;
+            pub const MAX: $name = $name::MAX;
+        }
+    )*};
+}
+
+limit_modules!(u8 u16 u32 usize i8 i16 i32 isize);
+
 pub mod sync {
     pub mod atomic;
 }
@@ -68,7 +80,7 @@ pub mod prelude {
         DoubleEndedIterator, ExactSizeIterator, Extend, FromIterator, IntoIterator, Iterator,
     };
     pub use crate::marker::{Copy, Send, Sized, Sync, Unpin};
-    pub use crate::mem::{align_of, drop, size_of, size_of_val};
+    pub use crate::mem::{align_of, align_of_val, drop, size_of, size_of_val};
     pub use crate::ops::{Fn, FnMut, FnOnce};
     pub use crate::option::Option::{self, None, Some};
     pub use crate::result::Result::{self, Err, Ok};

@@ -1,5 +1,6 @@
 use crate::intrinsics;
 use crate::marker::PhantomData;
+use crate::ops::{Deref, DerefMut};
 
 pub use crate::intrinsics::{align_of, size_of, size_of_val, transmute, zeroed};
 
@@ -24,6 +25,14 @@ pub fn take<T: Default>(place: &mut T) -> T {
 pub fn drop<T>(_value: T) {}
 
 pub const fn forget<T>(_value: T) {}
+
+pub const fn needs_drop<T: ?Sized>() -> bool {
+    false
+}
+
+pub const fn align_of_val<T: ?Sized>(_value: &T) -> usize {
+    align_of::<T>()
+}
 
 pub const unsafe fn transmute_copy<T, U>(source: &T) -> U {
     unsafe { crate::ptr::read_unaligned(source as *const T as *const U) }
@@ -50,6 +59,38 @@ impl<T> PartialEq for Discriminant<T> {
 }
 
 impl<T> Eq for Discriminant<T> {}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ManuallyDrop<T>(T);
+
+impl<T> ManuallyDrop<T> {
+    pub const fn new(value: T) -> Self {
+        Self(value)
+    }
+
+    pub const fn into_inner(slot: Self) -> T {
+        slot.0
+    }
+
+    pub unsafe fn take(slot: &mut Self) -> T {
+        slot.0
+    }
+
+    pub unsafe fn drop(_slot: &mut Self) {}
+}
+
+impl<T> Deref for ManuallyDrop<T> {
+    type Target = T;
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+impl<T> DerefMut for ManuallyDrop<T> {
+    fn deref_mut(&mut self) -> &mut T {
+        &mut self.0
+    }
+}
 
 pub struct MaybeUninit<T>(T);
 
@@ -93,6 +134,27 @@ impl<T> MaybeUninit<T> {
 
     pub const unsafe fn assume_init_mut(&mut self) -> &mut T {
         &mut self.0
+    }
+
+    pub unsafe fn assume_init_drop(&mut self) {}
+}
+
+impl<T> [MaybeUninit<T>] {
+    pub const unsafe fn assume_init_ref(&self) -> &[T] {
+        transmute(self)
+    }
+
+    pub const unsafe fn assume_init_mut(&mut self) -> &mut [T] {
+        transmute(self)
+    }
+
+    pub const fn write_copy_of_slice(&mut self, source: &[T]) -> &mut [T]
+    where
+        T: Copy,
+    {
+        let items: &mut [T] = transmute(self);
+        items.copy_from_slice(source);
+        items
     }
 }
 

@@ -40,6 +40,18 @@ impl<T: Copy> Atomic<T> {
         Self(UnsafeCell::new(value))
     }
 
+    pub fn get_mut(&mut self) -> &mut T {
+        self.0.get_mut()
+    }
+
+    pub const fn into_inner(self) -> T {
+        self.0.into_inner()
+    }
+
+    pub const fn as_ptr(&self) -> *mut T {
+        self.0.get()
+    }
+
     #[inline(always)]
     pub fn load(&self, _order: Ordering) -> T {
         let value = volatile_load(self.0.get());
@@ -79,6 +91,47 @@ impl<T: Copy> Atomic<T> {
     {
         let old = self.change(|old| if old == current { new } else { old });
         if old == current { Ok(old) } else { Err(old) }
+    }
+
+    pub fn compare_exchange_weak(
+        &self,
+        current: T,
+        new: T,
+        success: Ordering,
+        failure: Ordering,
+    ) -> Result<T, T>
+    where
+        T: PartialEq,
+    {
+        self.compare_exchange(current, new, success, failure)
+    }
+
+    pub fn update(&self, _set: Ordering, _fetch: Ordering, change: impl FnMut(T) -> T) -> T {
+        self.change(change)
+    }
+
+    pub fn try_update(
+        &self,
+        _set: Ordering,
+        _fetch: Ordering,
+        mut change: impl FnMut(T) -> Option<T>,
+    ) -> Result<T, T> {
+        let mut has_changed = false;
+        let old = self.change(|old| change(old).inspect(|_| has_changed = true).unwrap_or(old));
+        if has_changed { Ok(old) } else { Err(old) }
+    }
+
+    pub fn fetch_update<F: FnMut(T) -> Option<T>>(
+        &self,
+        set: Ordering,
+        fetch: Ordering,
+        change: F,
+    ) -> Result<T, T> {
+        self.try_update(set, fetch, change)
+    }
+
+    pub fn fetch_not(&self, _order: Ordering) -> T {
+        self.change(|old| intrinsics::not(old))
     }
 
     pub fn fetch_add(&self, value: T, _order: Ordering) -> T {

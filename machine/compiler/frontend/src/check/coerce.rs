@@ -101,7 +101,12 @@ impl Checker<'_> {
 
     /// Whether an array of type `source` can be seen as the slice `target`; if so, it now is.
     fn unsizes(&mut self, source: Ty, target: Ty) -> bool {
-        let variables = &mut self.infer.variables;
+        let (program, variables) = (self.program, &mut self.infer.variables);
+        let (source, target) = (variables.shallow(source), variables.shallow(target));
+        let in_cells = program.inside_cell(source).zip(program.inside_cell(target));
+        let (source, target) = in_cells
+            .filter(|_| source.has_shape_of(target))
+            .unwrap_or((source, target));
         match (
             variables.shallow(source).kind(),
             variables.shallow(target).kind(),

@@ -177,6 +177,15 @@ impl Program<'_> {
         }
     }
 
+    /// What a `Cell` or an `UnsafeCell` holds. Only these may hold a slice.
+    pub(crate) fn inside_cell(&self, ty: Ty) -> Option<Ty> {
+        let TyKind::Adt(def, &[inside]) = ty.kind() else {
+            return None;
+        };
+        let is_named = |path| self.find_core_item(path) == Some(def);
+        (is_named("cell::Cell") || is_named("cell::UnsafeCell")).then_some(inside)
+    }
+
     pub fn adt(&self, id: DefId) -> Result<Rc<Adt>> {
         self.items.adts.get(self, id, || {
             let def = self.def(id);

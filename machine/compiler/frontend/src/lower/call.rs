@@ -213,6 +213,7 @@ impl Lowering<'_, '_, '_> {
             let arg = self.type_of(arg)?;
             let is_harmless = match arg.kind() {
                 TyKind::Ref(_, pointee) => {
+                    let pointee = self.context.unsized_element(pointee).unwrap_or(pointee);
                     let (pointee, ty) = (innermost(pointee), innermost(ty));
                     !self.layout(pointee)?.has_pointer
                         && !self.holds(pointee, ty)?

@@ -105,7 +105,9 @@ impl Lowering<'_, '_, '_> {
                 self.cast(&operand, ty)?
             }
             &ExprKind::Unsize(pointer) => {
-                let array = self.type_of(pointer)?.pointee();
+                let program = self.context.program;
+                let pointee = self.type_of(pointer)?.pointee();
+                let array = pointee.map(|ty| program.inside_cell(ty).unwrap_or(ty));
                 let len = array.and_then(array_length).unwrap_or_default();
                 vec![self.scalar(pointer)?, self.usize(len)]
             }

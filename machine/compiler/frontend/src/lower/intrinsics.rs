@@ -6,7 +6,7 @@ use x4k_ir::{
 
 use super::body::Lowering;
 use super::builder::{Flow, Known, Scalars};
-use super::layout::{Leaf, element_of, int_of};
+use super::layout::{Leaf, int_of};
 use super::operators::arithmetic;
 use super::place::{Address, Location, Place, memory_destination};
 use crate::diagnostics::Result;
@@ -74,11 +74,13 @@ impl Lowering<'_, '_, '_> {
                 self.usize(size)
             }
             ("size_of_val", &[ty], _, &[_, len]) => {
-                let size = self.layout(element_of(ty))?.size;
+                let element = self.context.unsized_element(ty).unwrap_or(ty);
+                let size = self.layout(element)?.size;
                 self.builder.binary_with(Ir::Mul, len, size)
             }
             ("align_of", &[ty], ..) => {
-                let align = self.layout(ty)?.align;
+                let sized = self.context.unsized_element(ty).unwrap_or(ty);
+                let align = self.layout(sized)?.align;
                 self.usize(align)
             }
             ("uninitialised" | "zeroed", ..) => {

@@ -189,12 +189,20 @@ impl Context<'_, '_> {
         Ok(layout)
     }
 
+    /// The element of a type whose pointers carry a length: a slice or `str`, perhaps in a cell.
+    pub fn unsized_element(&self, ty: Ty) -> Option<Ty> {
+        let ty = self.program.inside_cell(ty).unwrap_or(ty);
+        ty.is_unsized().then(|| element_of(ty))
+    }
+
     fn compute_layout(&mut self, ty: Ty, span: Span) -> Result<Layout> {
         Ok(match ty.kind() {
             TyKind::Bool | TyKind::Char | TyKind::Int(_) => {
                 Layout::of_scalars(&[int_type(int_of(ty))])
             }
-            TyKind::Ref(_, target) | TyKind::Ptr(_, target) if target.is_unsized() => {
+            TyKind::Ref(_, target) | TyKind::Ptr(_, target)
+                if self.unsized_element(target).is_some() =>
+            {
                 Layout::of_scalars(&[Type::Ptr, Type::I32])
             }
             TyKind::Ref(..) | TyKind::Ptr(..) | TyKind::FnPtr(_) => {

@@ -189,7 +189,7 @@ impl Lowering<'_, '_, '_> {
 
     /// The place that a pointer's scalars lead to.
     pub fn pointee(&mut self, ty: Ty, pointer: &[Value]) -> Result<Place> {
-        let sized = if ty.is_unsized() { element_of(ty) } else { ty };
+        let sized = self.context.unsized_element(ty).unwrap_or(ty);
         let address = Address::new(pointer[0], self.layout(sized)?.align);
         let at = match pointer.get(1) {
             Some(&len) => Location::Unsized(address, len),

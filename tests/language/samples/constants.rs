@@ -127,3 +127,64 @@ pub fn generic_and_computed() {
     show(const { (1u32 << 20).isqrt().pow(2).ilog10() });
     show([next_ticket(), next_ticket()]);
 }
+
+pub fn constants_in_the_headers_of_impls() {
+    #[derive(Clone, Copy)]
+    enum Side {
+        Left,
+        Right,
+    }
+    impl Side {
+        const COUNT: usize = Self::Right as usize + 1;
+    }
+    impl<T> core::ops::Index<Side> for [T; Side::COUNT] {
+        type Output = T;
+        fn index(&self, side: Side) -> &T {
+            &self[side as usize]
+        }
+    }
+    struct Board<const CELLS: usize>;
+    impl Board<{ Side::COUNT.pow(3) }> {
+        const WIDTH: u8 = 4;
+    }
+    show((vary([5u8, 6])[Side::Right], Board::<8>::WIDTH));
+}
+
+pub fn discriminants_made_of_others() {
+    #[repr(u8)]
+    enum Button {
+        Up = 1,
+        Down,
+        Either = Self::Up as u8 | Button::Down as u8,
+        Fire = Self::Last as u8 - 1,
+        Last = 9,
+    }
+    show([Button::Either, Button::Fire].map(|button| vary(button) as u8));
+}
+
+pub fn promoted_calls_outlive_their_function() {
+    use core::cell::Cell;
+    #[inline(never)]
+    fn limits() -> (
+        &'static [usize],
+        &'static [*const u8],
+        &'static [Option<Cell<u8>>],
+    ) {
+        (
+            &[size_of::<u16>(), u8::max_value() as usize],
+            &[core::ptr::null()],
+            &[None, None],
+        )
+    }
+    #[inline(never)]
+    fn scribble() {
+        vary([0xeeu8; 40]);
+    }
+    let (sizes, pointers, cells) = vary(limits());
+    scribble();
+    show((
+        sizes,
+        pointers[0].is_null(),
+        cells.iter().all(Option::is_none),
+    ));
+}

@@ -23,7 +23,9 @@ impl Lowering<'_, '_, '_> {
         let layout = self
             .context
             .layout(ty, self.frame.facts.body.exprs[id].span)?;
-        if layout.has_cell || layout.size == 0 || (access == Access::Read && !layout.is_in_memory())
+        if self.may_hold_cell(id)?
+            || layout.size == 0
+            || (access == Access::Read && !layout.is_in_memory())
         {
             return Ok(None);
         }
@@ -126,7 +128,7 @@ impl Lowering<'_, '_, '_> {
                 constant(left) && constant(right) && !self.is_address(*left)
             }
             ExprKind::Call(callee, args) => {
-                self.is_constructor(*callee) && args.iter().all(constant)
+                self.is_promotable(*callee) && args.iter().all(constant)
             }
             _ => false,
         }
@@ -149,8 +151,8 @@ impl Lowering<'_, '_, '_> {
         }
     }
 
-    /// A tuple struct or variant, or what `a..=b` calls.
-    fn is_constructor(&self, callee: ExprId) -> bool {
+    /// A tuple struct or variant, or one of the few functions of `core` whose calls Rust promotes.
+    fn is_promotable(&self, callee: ExprId) -> bool {
         let expr = &self.frame.facts.body.exprs[callee];
         let (ExprKind::Function, TyKind::FnDef(def, _)) = (&expr.kind, expr.ty.kind()) else {
             return false;
@@ -161,9 +163,34 @@ impl Lowering<'_, '_, '_> {
             let range = program.core_item("ops::RangeInclusive");
             matches!(signature.output.kind(), TyKind::Adt(made, _) if Ok(made) == range)
         };
-        item.kind != DefKind::Function
-            || item.krate == Crate::Core
-                && item.name == "new"
-                && program.signature(def).is_ok_and(makes_range)
+        match item.name {
+            _ if item.kind != DefKind::Function => true,
+            _ if item.krate != Crate::Core => false,
+            "size_of" | "align_of" | "null" | "null_mut" | "min_value" | "max_value" => true,
+            "new" => program.signature(def).is_ok_and(makes_range),
+            _ => false,
+        }
+    }
+
+    /// Whether a value made of constants could be changed through `&`. Its type may allow for a
+    /// cell that it does not have, as that of `None` does.
+    fn may_hold_cell(&mut self, id: ExprId) -> Result<bool> {
+        if !self.layout_of(id)?.has_cell {
+            return Ok(false);
+        }
+        let body = self.body();
+        let parts = match &body.exprs[id].kind {
+            ExprKind::Construct {
+                fields, base: None, ..
+            } => fields.iter().map(|&(_, value)| value).collect(),
+            ExprKind::Array(elements) => elements.clone(),
+            _ => return Ok(true),
+        };
+        let ty = self.type_of(id)?;
+        let is_cell = self.context.program.inside_cell(ty).is_some();
+        parts.into_iter().try_fold(
+            is_cell,
+            |found, part| Ok(found || self.may_hold_cell(part)?),
+        )
     }
 }

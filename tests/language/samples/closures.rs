@@ -149,3 +149,19 @@ pub fn function_pointers() {
         counter(),
     ]);
 }
+
+pub fn function_pointers_inside_values_compare() {
+    #[derive(Clone, Copy, PartialEq, Eq)]
+    struct Actor {
+        think: Option<fn(&mut u8, i8) -> bool>,
+    }
+    fn rest(_: &mut u8, _: i8) -> bool {
+        false
+    }
+    let actors = vary([Actor { think: Some(rest) }, Actor { think: None }]);
+    show((
+        actors[0] == actors[0],
+        actors[0] == actors[1],
+        actors[1].think == None,
+    ));
+}

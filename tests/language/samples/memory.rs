@@ -130,3 +130,39 @@ pub fn views_of_one_array() {
     show(unsafe { bytes.split_at_unchecked(2) });
     show(Ok::<_, ()>(&mut bytes[1]).copied());
 }
+
+pub fn an_optional_reference_is_a_nullable_pointer() {
+    use core::mem::{transmute, zeroed};
+    use core::ptr::NonNull;
+    static TABLE: [Option<&[u8]>; 3] = [Some(b"ab"), None, Some(&[])];
+    show([
+        size_of::<Option<&u8>>() == size_of::<usize>(),
+        size_of::<Option<&mut [u8]>>() == size_of::<&[u8]>(),
+        size_of::<Option<NonNull<u8>>>() == size_of::<usize>(),
+    ]);
+    let pointer: *const u8 = unsafe { transmute(vary(Some(&7u8))) };
+    show(unsafe { (*pointer, zeroed::<Option<&str>>()) });
+    show(vary(&TABLE));
+    let nothing = [(); 2];
+    show(vary([
+        Some(&()),
+        nothing.get(vary(1)),
+        nothing.get(vary(2)),
+    ]));
+    show(vary([Some(""), None]));
+    show(vary([Some(Some(&1u8)), Some(None), None]));
+}
+
+pub fn pointers_to_slices_compare_their_lengths() {
+    let mut words = vary([1u16, 2, 3, 4]);
+    let (all, front): (*const [u16], *const [u16]) = (&words[..], &words[..vary(2)]);
+    show((all == front, all == all, core::ptr::addr_eq(all, front)));
+    show((front.len(), front.is_empty()));
+    let first = core::ptr::NonNull::from_mut(&mut words).cast::<u16>();
+    unsafe {
+        core::ptr::swap_nonoverlapping(first.as_ptr(), first.add(2).as_ptr(), 2);
+        first.add(1).write(first.offset(3).read() + 7);
+        show(first.add(3).as_ptr().byte_offset_from(first.as_ptr()));
+    }
+    show(words);
+}

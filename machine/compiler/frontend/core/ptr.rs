@@ -48,6 +48,24 @@ pub fn eq<T: ?Sized>(a: *const T, b: *const T) -> bool {
         && unsafe { size_of_val(&*a) == size_of_val(&*b) }
 }
 
+pub fn addr_eq<T: ?Sized, U: ?Sized>(a: *const T, b: *const U) -> bool {
+    a as *const u8 == b as *const u8
+}
+
+pub fn fn_addr_eq<T, U>(a: T, b: U) -> bool {
+    intrinsics::transmute::<T, usize>(a) == intrinsics::transmute::<U, usize>(b)
+}
+
+pub const fn dangling<T>() -> *const T {
+    align_of::<T>() as *const T
+}
+
+pub const fn dangling_mut<T>() -> *mut T {
+    align_of::<T>() as *mut T
+}
+
+pub unsafe fn drop_in_place<T: ?Sized>(_place: *mut T) {}
+
 pub const unsafe fn read<T>(from: *const T) -> T {
     unsafe { *from }
 }
@@ -83,6 +101,10 @@ pub const unsafe fn replace<T>(place: *mut T, value: T) -> T {
 pub const unsafe fn swap<T>(a: *mut T, b: *mut T) {
     // The two may overlap, so both are read first.
     unsafe { (*a, *b) = (*b, *a) }
+}
+
+pub const unsafe fn swap_nonoverlapping<T>(a: *mut T, b: *mut T, count: usize) {
+    unsafe { (*intrinsics::slice(a, count)).swap_with_slice(&mut *intrinsics::slice(b, count)) }
 }
 
 /// Copies from the first element up, so [`copy`] also uses it to move elements down.
@@ -176,6 +198,26 @@ macro_rules! pointer {
                 (self as usize + count) as Self
             }
 
+            pub const fn wrapping_byte_sub(self, count: usize) -> Self {
+                self.wrapping_byte_add(0 - count)
+            }
+
+            pub const fn wrapping_byte_offset(self, count: isize) -> Self {
+                self.wrapping_byte_add(count as usize)
+            }
+
+            pub fn with_addr(self, address: usize) -> Self {
+                address as Self
+            }
+
+            pub fn map_addr(self, change: impl FnOnce(usize) -> usize) -> Self {
+                change(self as usize) as Self
+            }
+
+            pub const unsafe fn byte_offset_from<U>(self, origin: *const U) -> isize {
+                self as isize - origin as isize
+            }
+
             pub const unsafe fn offset_from(self, origin: *const T) -> isize {
                 (self as isize - origin as isize) / size_of::<T>() as isize
             }
@@ -220,7 +262,7 @@ macro_rules! pointer {
 
         impl<T> PartialEq for $pointer {
             fn eq(&self, other: &Self) -> bool {
-                *self as usize == *other as usize
+                *self == *other
             }
         }
 
@@ -242,6 +284,16 @@ macro_rules! pointer {
 
 pointer!(*const T, *const U);
 pointer!(*mut T, *mut U);
+
+impl<T> *const [T] {
+    pub const fn len(self) -> usize {
+        intrinsics::slice_len(self)
+    }
+
+    pub const fn is_empty(self) -> bool {
+        self.len() == 0
+    }
+}
 
 impl<T> *const T {
     pub const fn cast_mut(self) -> *mut T {
@@ -296,6 +348,26 @@ impl<T> *mut T {
     }
 }
 
+macro_rules! function_pointer {
+    ($($input:ident)*) => {
+        impl<R, $($input),*> PartialEq for fn($($input),*) -> R {
+            fn eq(&self, other: &Self) -> bool {
+                *self == *other
+            }
+        }
+        impl<R, $($input),*> Eq for fn($($input),*) -> R {}
+    };
+}
+
+function_pointer!();
+function_pointer!(A);
+function_pointer!(A B);
+function_pointer!(A B C);
+function_pointer!(A B C D);
+function_pointer!(A B C D E);
+function_pointer!(A B C D E F);
+
+/// An `Option` of this is the pointer itself, with null for `None`.
 pub struct NonNull<T>(*mut T);
 
 impl<T> NonNull<T> {
@@ -311,6 +383,56 @@ impl<T> NonNull<T> {
         Self(pointer)
     }
 
+    pub const fn dangling() -> Self {
+        Self(dangling_mut())
+    }
+
+    pub const fn from_ref(reference: &T) -> Self {
+        Self(reference as *const T as *mut T)
+    }
+
+    pub const fn from_mut(reference: &mut T) -> Self {
+        Self(reference)
+    }
+
+    pub const fn cast<U>(self) -> NonNull<U> {
+        NonNull(self.0 as *mut U)
+    }
+
+    pub const unsafe fn add(self, count: usize) -> Self {
+        Self(element(self.0, count))
+    }
+
+    pub const unsafe fn sub(self, count: usize) -> Self {
+        Self(element(self.0, 0 - count))
+    }
+
+    pub const unsafe fn offset(self, count: isize) -> Self {
+        Self(element(self.0, count as usize))
+    }
+
+    pub const unsafe fn offset_from(self, origin: Self) -> isize {
+        unsafe { self.0.offset_from(origin.0) }
+    }
+
+    pub const unsafe fn read(self) -> T {
+        unsafe { *self.0 }
+    }
+
+    pub const unsafe fn write(self, value: T) {
+        unsafe { *self.0 = value }
+    }
+
+    #[inline(always)]
+    pub unsafe fn read_volatile(self) -> T {
+        intrinsics::volatile_load(self.0)
+    }
+
+    #[inline(always)]
+    pub unsafe fn write_volatile(self, value: T) {
+        intrinsics::volatile_store(self.0, value);
+    }
+
     pub const fn as_ptr(self) -> *mut T {
         self.0
     }
@@ -321,6 +443,12 @@ impl<T> NonNull<T> {
 
     pub const unsafe fn as_mut<'a>(&mut self) -> &'a mut T {
         unsafe { &mut *self.0 }
+    }
+}
+
+impl<T> From<&T> for NonNull<T> {
+    fn from(reference: &T) -> Self {
+        Self::from_ref(reference)
     }
 }
 

@@ -1,7 +1,8 @@
 //! Where the parts of each type lie in memory, and which types travel as scalars.
 //!
 //! An enum has a tag of its own even where a payload has bits to spare, because the optimiser can
-//! then follow a constant tag from where it is set to where it is tested.
+//! then follow a constant tag from where it is set to where it is tested. The exceptions are the
+//! `Option`s whose layout Rust guarantees.
 
 use std::rc::Rc;
 
@@ -46,7 +47,7 @@ pub enum Tag {
     Only(usize),
     /// The discriminant itself.
     Stored(IntTy),
-    /// An `Option` whose payload is a scalar that is never zero.
+    /// An `Option` whose payload starts with a scalar that is never zero.
     ZeroIsNone(Type),
 }
 
@@ -326,14 +327,18 @@ impl Context<'_, '_> {
         Ok(layout)
     }
 
-    /// The scalar in an `Option` of a function pointer or a `NonZero`.
+    /// The scalar in an `Option` that cannot be zero. No object lies at address 0, where the
+    /// vectors are.
     fn never_zero_payload(&mut self, def: DefId, args: Args, span: Span) -> Result<Option<Type>> {
         if !self.is_core_item(def, "option::Option")? {
             return Ok(None);
         }
         let is_never_zero = match args[0].kind() {
-            TyKind::Adt(payload, _) => self.is_core_item(payload, "num::NonZero")?,
-            kind => matches!(kind, TyKind::FnPtr(_)),
+            TyKind::Adt(payload, _) => {
+                self.is_core_item(payload, "num::NonZero")?
+                    || self.is_core_item(payload, "ptr::NonNull")?
+            }
+            kind => matches!(kind, TyKind::Ref(..) | TyKind::FnPtr(_)),
         };
         let payload = self.layout(args[0], span)?;
         Ok(payload

@@ -153,3 +153,55 @@ pub fn letters() {
         show_all(c.to_uppercase().chain(c.to_lowercase()));
     }
 }
+
+/// Scripts that have long been in Unicode, so that any rustc agrees.
+fn far_characters() -> impl Iterator<Item = char> {
+    let ranges = [
+        '\0'..='\u{17f}',
+        'Ά'..='ӿ',
+        'ᾀ'..='ῼ',
+        '、'..='ヿ',
+        'ﬀ'..='ﬆ',
+        '！'..='ﾟ',
+        '𐐀'..='𐑏',
+    ];
+    vary(ranges)
+        .into_iter()
+        .flatten()
+        .chain(['一', '\u{d7ff}', char::MAX])
+}
+
+pub fn letters_beyond_ascii() {
+    let tests = [
+        char::is_alphabetic,
+        char::is_numeric,
+        char::is_lowercase,
+        char::is_uppercase,
+    ];
+    for test in tests {
+        show(far_characters().fold(0u32, |sum, c| sum * 3 + test(c) as u32));
+    }
+    show(const { 'É'.is_uppercase() });
+}
+
+pub fn case_beyond_ascii() {
+    let both = far_characters().flat_map(|c| c.to_uppercase().chain(c.to_lowercase()));
+    show(both.fold(0u32, |sum, c| sum * 31 + c as u32));
+    show_all(vary('ﬃ').to_uppercase().rev());
+    show(vary('İ').to_lowercase().len());
+}
+
+pub fn matches_from_the_end() {
+    for pattern in vary(["a", "aa", "", "é"]) {
+        show_all("aaaéa".rmatch_indices(&pattern));
+    }
+    show_all(vary("a,b,").rsplit_terminator(','));
+}
+
+pub fn text_in_place() {
+    let mut bytes = vary(*b"ab cd");
+    let text = str::from_utf8_mut(&mut bytes).unwrap();
+    text[3..].make_ascii_uppercase();
+    show(&*text);
+    show_all(vary("aあ𐐀").encode_utf16());
+}

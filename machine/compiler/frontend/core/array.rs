@@ -57,6 +57,19 @@ impl<T, const N: usize> IntoIter<T, N> {
     pub fn as_slice(&self) -> &[T] {
         part(&self.items, self.start, self.end - self.start)
     }
+
+    /// Over the first `len` items.
+    pub(crate) fn of_first(items: [T; N], len: usize) -> Self {
+        Self {
+            start: 0,
+            end: len,
+            items,
+        }
+    }
+
+    pub fn as_mut_slice(&mut self) -> &mut [T] {
+        part(&self.items, self.start, self.end - self.start)
+    }
 }
 
 impl<T, const N: usize> Iterator for IntoIter<T, N> {

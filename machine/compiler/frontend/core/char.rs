@@ -1,17 +1,22 @@
-//! Characters. Unicode's tables would not fit a program, so what needs them panics beyond ASCII.
+//! Characters.
+
+mod tables;
+mod unicode;
 
 use crate::intrinsics::{check, transmute};
-use crate::iter::{Once, once};
 use crate::str::FromStr;
 
-pub type ToLowercase = Once<char>;
-pub type ToUppercase = Once<char>;
+pub use unicode::{Converted as ToLowercase, Converted as ToUppercase};
 
 pub const MAX: char = char::MAX;
 pub const REPLACEMENT_CHARACTER: char = char::REPLACEMENT_CHARACTER;
 
 pub const fn from_u32(code: u32) -> Option<char> {
     char::from_u32(code)
+}
+
+pub const unsafe fn from_u32_unchecked(code: u32) -> char {
+    transmute(code)
 }
 
 pub const fn from_digit(digit: u32, radix: u32) -> Option<char> {
@@ -21,6 +26,8 @@ pub const fn from_digit(digit: u32, radix: u32) -> Option<char> {
 impl char {
     pub const MIN: char = '\0';
     pub const MAX: char = '\u{10ffff}';
+    pub const MAX_LEN_UTF8: usize = 4;
+    pub const MAX_LEN_UTF16: usize = 2;
     pub const REPLACEMENT_CHARACTER: char = '\u{fffd}';
 
     pub const fn from_u32(code: u32) -> Option<char> {
@@ -76,42 +83,6 @@ impl char {
         )
     }
 
-    const fn ascii(self) -> u8 {
-        check(
-            self.is_ascii(),
-            "letters, digits and case are only known for ASCII; use the `ascii` methods",
-        );
-        self as u8
-    }
-
-    pub const fn is_alphabetic(self) -> bool {
-        self.ascii().is_ascii_alphabetic()
-    }
-
-    pub const fn is_alphanumeric(self) -> bool {
-        self.ascii().is_ascii_alphanumeric()
-    }
-
-    pub const fn is_numeric(self) -> bool {
-        self.ascii().is_ascii_digit()
-    }
-
-    pub const fn is_lowercase(self) -> bool {
-        self.ascii().is_ascii_lowercase()
-    }
-
-    pub const fn is_uppercase(self) -> bool {
-        self.ascii().is_ascii_uppercase()
-    }
-
-    pub fn to_lowercase(self) -> ToLowercase {
-        once(self.ascii().to_ascii_lowercase() as char)
-    }
-
-    pub fn to_uppercase(self) -> ToUppercase {
-        once(self.ascii().to_ascii_uppercase() as char)
-    }
-
     pub const fn is_control(self) -> bool {
         matches!(self, '\0'..='\x1f' | '\x7f'..='\u{9f}')
     }
@@ -127,6 +98,17 @@ impl char {
 
     pub const fn len_utf16(self) -> usize {
         if (self as u32) < 0x1_0000 { 1 } else { 2 }
+    }
+
+    pub const fn encode_utf16(self, buffer: &mut [u16]) -> &mut [u16] {
+        let units = &mut buffer[..self.len_utf16()];
+        match (self as u32).checked_sub(0x1_0000) {
+            None => units[0] = self as u16,
+            Some(high) => {
+                (units[0], units[1]) = (0xd800 | (high >> 10) as u16, 0xdc00 | high as u16 & 0x3ff)
+            }
+        }
+        units
     }
 
     pub const fn encode_utf8(self, buffer: &mut [u8]) -> &mut str {

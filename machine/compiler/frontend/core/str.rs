@@ -6,12 +6,15 @@ mod split;
 
 pub use chars::{CharIndices, Chars};
 pub use pattern::Pattern;
-pub use split::{Lines, MatchIndices, Split, SplitAsciiWhitespace, SplitN, SplitWhitespace};
+pub use split::{
+    Lines, MatchIndices, RSplit, Split, Split as SplitTerminator, SplitAsciiWhitespace, SplitN,
+    SplitN as RSplitN, SplitWhitespace,
+};
 
 use crate::cmp::Ordering;
 use crate::intrinsics::{check, part, transmute};
 use crate::iter::Copied;
-use crate::ops::Index;
+use crate::ops::{Index, IndexMut};
 use crate::slice::{Iter, SliceIndex};
 
 pub type Bytes<'a> = Copied<Iter<'a, u8>>;
@@ -66,6 +69,14 @@ pub const unsafe fn from_utf8_unchecked(bytes: &[u8]) -> &str {
     transmute(bytes)
 }
 
+pub const fn from_utf8_mut(bytes: &mut [u8]) -> Result<&mut str, Utf8Error> {
+    from_utf8(bytes).map(|text| transmute(text))
+}
+
+pub const unsafe fn from_utf8_unchecked_mut(bytes: &mut [u8]) -> &mut str {
+    transmute(bytes)
+}
+
 const fn is_continuation(byte: u8) -> bool {
     (byte as i8) < -0x40
 }
@@ -77,6 +88,14 @@ impl str {
 
     pub const unsafe fn from_utf8_unchecked(bytes: &[u8]) -> &str {
         transmute(bytes)
+    }
+
+    pub const fn from_utf8_mut(bytes: &mut [u8]) -> Result<&mut str, Utf8Error> {
+        from_utf8_mut(bytes)
+    }
+
+    pub const unsafe fn as_bytes_mut(&mut self) -> &mut [u8] {
+        transmute(self)
     }
 
     pub const fn as_bytes(&self) -> &[u8] {
@@ -184,6 +203,14 @@ impl str {
         self.as_bytes().eq_ignore_ascii_case(other.as_bytes())
     }
 
+    pub const fn make_ascii_uppercase(&mut self) {
+        unsafe { self.as_bytes_mut() }.make_ascii_uppercase();
+    }
+
+    pub const fn make_ascii_lowercase(&mut self) {
+        unsafe { self.as_bytes_mut() }.make_ascii_lowercase();
+    }
+
     pub const fn trim_ascii(&self) -> &str {
         transmute(self.as_bytes().trim_ascii())
     }
@@ -204,6 +231,12 @@ impl<I: SliceIndex<[u8], Output = [u8]>> Index<I> for str {
         let part: &[u8] = range.checked(self.as_bytes());
         check(self.has_whole(part), "byte index is not a char boundary");
         transmute(part)
+    }
+}
+
+impl<I: SliceIndex<[u8], Output = [u8]>> IndexMut<I> for str {
+    fn index_mut(&mut self, range: I) -> &mut str {
+        transmute(&self[range])
     }
 }
 

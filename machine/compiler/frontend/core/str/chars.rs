@@ -104,6 +104,14 @@ impl str {
         Chars { rest: self }
     }
 
+    pub fn encode_utf16(&self) -> impl Iterator<Item = u16> + Clone {
+        self.chars().flat_map(|character| {
+            let mut units = [0; 2];
+            let len = character.encode_utf16(&mut units).len();
+            crate::array::IntoIter::of_first(units, len)
+        })
+    }
+
     pub fn char_indices(&self) -> CharIndices<'_> {
         CharIndices {
             chars: self.chars(),

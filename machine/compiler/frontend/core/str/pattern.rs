@@ -21,6 +21,16 @@ impl Pattern for &str {
     }
 }
 
+impl Pattern for &&str {
+    fn strip_start<'a>(&mut self, text: &'a str) -> Option<&'a str> {
+        text.strip_prefix(**self)
+    }
+
+    fn strip_end<'a>(&mut self, text: &'a str) -> Option<&'a str> {
+        text.strip_suffix(**self)
+    }
+}
+
 macro_rules! character_pattern {
     ([$($generics:tt)*] $kind:ty, |$pattern:ident, $character:ident| $matches:expr) => {
         impl<$($generics)*> Pattern for $kind {

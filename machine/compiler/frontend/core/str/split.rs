@@ -136,6 +136,7 @@ impl<'a> DoubleEndedIterator for Lines<'a> {
     }
 }
 
+pub type RSplit<'a, P> = Rev<Split<'a, P>>;
 pub type SplitWhitespace<'a> = Filter<Split<'a, fn(char) -> bool>, fn(&&str) -> bool>;
 pub type SplitAsciiWhitespace<'a> = SplitWhitespace<'a>;
 
@@ -149,7 +150,7 @@ impl str {
         }
     }
 
-    pub fn rsplit<P: Pattern>(&self, pattern: P) -> Rev<Split<'_, P>> {
+    pub fn rsplit<P: Pattern>(&self, pattern: P) -> RSplit<'_, P> {
         self.split(pattern).rev()
     }
 
@@ -158,6 +159,10 @@ impl str {
             is_terminated: true,
             ..self.split(pattern)
         }
+    }
+
+    pub fn rsplit_terminator<P: Pattern>(&self, pattern: P) -> RSplit<'_, P> {
+        self.split_terminator(pattern).rev()
     }
 
     pub fn split_inclusive<P: Pattern>(&self, pattern: P) -> impl Iterator<Item = &str> {
@@ -193,6 +198,28 @@ impl str {
 
     pub fn matches<P: Pattern>(&self, pattern: P) -> impl Iterator<Item = &str> {
         self.match_indices(pattern).map(|(_, text)| text)
+    }
+
+    pub fn rmatch_indices<P: Pattern>(
+        &self,
+        mut pattern: P,
+    ) -> impl Iterator<Item = (usize, &str)> {
+        let mut rest = Some(self);
+        crate::iter::from_fn(move || {
+            let text = rest?;
+            let (before, after) = last_match(text, &mut pattern)?;
+            let found = text
+                .after(before.len())
+                .before(text.len() - before.len() - after.len());
+            // After an empty match, the next must lie further back.
+            let mut chars = before.chars();
+            rest = (!found.is_empty() || chars.next_back().is_some()).then_some(chars.as_str());
+            Some((before.len(), found))
+        })
+    }
+
+    pub fn rmatches<P: Pattern>(&self, pattern: P) -> impl Iterator<Item = &str> {
+        self.rmatch_indices(pattern).map(|(_, text)| text)
     }
 
     pub fn lines(&self) -> Lines<'_> {

@@ -205,3 +205,48 @@ pub fn sources() {
             .map(|tally| tally.0),
     );
 }
+
+pub fn long_ranges_are_not_walked() {
+    let end = vary(3_000_000_000u32);
+    show(((1..end).count(), (1..end).last(), (1..=end).max()));
+    show((
+        (1..=end).nth(1 << 31),
+        (1..=end).rev().nth(1 << 31),
+        (end..end).min(),
+    ));
+    for n in vary([0, 2, 3]) {
+        let (mut up, mut down) = (253..=255u8, 0..=2u8);
+        show((up.nth(n), up.len(), (up.start(), up.end())));
+        show((down.nth_back(n), down.len(), (down.start(), down.end())));
+    }
+}
+
+pub fn pairs_are_collected_apart() {
+    #[derive(Default)]
+    struct Total(u8);
+    impl Extend<u8> for Total {
+        fn extend<I: IntoIterator<Item = u8>>(&mut self, items: I) {
+            self.0 += items.into_iter().sum::<u8>();
+        }
+    }
+    let mut totals: (Total, Total) = (1..vary(4)).map(|n| (n, n * n)).collect();
+    totals.extend([(1, 2)]);
+    show((totals.0.0, totals.1.0));
+}
+
+pub fn named_iterators() {
+    fn total(items: impl core::iter::FusedIterator<Item = u8>) -> u8 {
+        items.sum()
+    }
+    show(total(
+        (1..vary(4))
+            .map(|n| n * 2)
+            .chain(core::iter::Empty::default()),
+    ));
+    show(core::slice::Iter::<u8>::default().len());
+    let mut text = vary("1x").chars().peekable();
+    for _ in 0..2 {
+        show(text.next_if_map(|c| c.to_digit(10).ok_or(c)));
+    }
+    show_all(text);
+}

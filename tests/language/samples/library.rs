@@ -88,3 +88,55 @@ pub fn never_zero() {
     }
     show(vary(NonZeroI16::MIN).saturating_mul(NonZeroI16::MAX).get());
 }
+
+pub fn old_paths_of_limits() {
+    use core::u8;
+    let most: u8 = u8::MAX;
+    show((most, u8::BITS, (core::i16::MIN, core::u32::MAX)));
+}
+
+core::cfg_select! {
+    any(false, test) => { const CHOSEN: u8 = 1; }
+    _ => { const CHOSEN: u8 = 2; }
+}
+
+pub fn selected_configuration() {
+    show((CHOSEN, cfg_select! { false => 1, true => 2, _ => 3 }));
+}
+
+pub fn wide_products() {
+    for [a, b, c, d] in vary([
+        [u32::MAX; 4],
+        [0x1234_5678, 0x9abc_def0, 0xffff, 1 << 31],
+        [3, 4, 5, 6],
+    ]) {
+        show(a.carrying_mul_add(b, c, d));
+        show((a as u8).carrying_mul(b as u8, c as u8));
+    }
+}
+
+pub fn strict_arithmetic_panics() {
+    show((
+        vary(3u8).strict_pow(5),
+        vary(5i8).strict_neg(),
+        vary(9u16).strict_add_signed(-2),
+    ));
+    show(vary(100i8).overflowing_add_unsigned(28));
+    show(vary(1u8).strict_shl(8));
+}
+
+pub fn small_conversions() {
+    use core::borrow::Borrow;
+    use core::ops::ControlFlow;
+    let mut lives = vary(Some(3u8));
+    lives.as_mut_slice()[0] += 1;
+    show(Option::<&u8>::from(&lives));
+    show(vary([1u8, 2]).map(|n| bool::try_from(n).ok()));
+    show(Borrow::<[u8]>::borrow(&[1, 2]));
+    show(
+        ControlFlow::<u8>::Break(vary(1))
+            .map_break(|n| n + 1)
+            .break_value(),
+    );
+    show((-core::num::Saturating(vary(i8::MIN))).0);
+}

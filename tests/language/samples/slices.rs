@@ -154,3 +154,60 @@ pub fn splitting() {
         all.as_ptr_range().contains(&(&raw const all[7])),
     ));
 }
+
+pub fn sorting_long_slices() {
+    let mut seed = vary(1u16);
+    for len in vary([64, 65, 257, 1500]) {
+        let mut all = [0u16; 1500];
+        all.fill_with(|| {
+            seed = seed * 75 + 74 ^ seed >> 7;
+            seed % 999
+        });
+        all[..len].sort_unstable();
+        show(all.iter().fold(0u32, |sum, &n| sum * 3 + n as u32));
+    }
+}
+
+pub fn pairs_of_bounds() {
+    use core::ops::{Bound, RangeBounds};
+    let all = numbers();
+    let range = vary(1)..=3;
+    show(&all[(range.start_bound().cloned(), range.end_bound().cloned())]);
+    for start in vary([1, 6, 7, usize::MAX]) {
+        let bounds = (Bound::Excluded(start), Bound::Unbounded);
+        show((all.get(bounds), bounds.contains(&6)));
+    }
+}
+
+pub fn disjoint_ranges() {
+    let mut all = numbers();
+    for other in vary([2..4, 1..3, 6..8, 1..1]) {
+        let parts = all.get_disjoint_mut([0..2, other]);
+        show(parts.ok().map(|[a, b]| (a, b)));
+    }
+    show(all.get_disjoint_mut([0..=2, vary(2)..=3]).is_ok());
+}
+
+pub fn splitting_off() {
+    let mut all = numbers();
+    let mut rest = &all[..];
+    show((
+        rest.split_off(..vary(2)),
+        rest.split_off(vary(9)..),
+        rest.split_off(3..),
+    ));
+    show((rest.split_off(..=0), rest, all.element_offset(&rest[0])));
+    let mut rest = &mut all[..];
+    *rest.split_off_first_mut().unwrap() += *rest.split_off_last_mut().unwrap();
+    rest.split_off_mut(vary(3)..).unwrap().fill(0);
+    show(all.as_rchunks::<3>());
+}
+
+pub fn rarer_splits() {
+    let mut all = numbers();
+    show_all(all.rsplitn(2, |&n| n < 0));
+    all.splitn_mut(2, |&n| n < 0).for_each(<[_]>::reverse);
+    all.split_inclusive_mut(|&n| n < 0).for_each(<[_]>::reverse);
+    all.rchunks_exact_mut(2).for_each(<[_]>::reverse);
+    show(all);
+}

@@ -35,3 +35,15 @@ impl<T: ?Sized> BorrowMut<T> for &mut T {
         &mut **self
     }
 }
+
+impl<T, const N: usize> Borrow<[T]> for [T; N] {
+    fn borrow(&self) -> &[T] {
+        self
+    }
+}
+
+impl<T, const N: usize> BorrowMut<[T]> for [T; N] {
+    fn borrow_mut(&mut self) -> &mut [T] {
+        self
+    }
+}

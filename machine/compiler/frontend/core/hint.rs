@@ -19,3 +19,7 @@ pub const unsafe fn assert_unchecked(condition: bool) {
         intrinsics::unreachable()
     }
 }
+
+pub fn select_unpredictable<T>(condition: bool, if_true: T, if_false: T) -> T {
+    if condition { if_true } else { if_false }
+}

@@ -65,3 +65,13 @@ const fn mirror<const N: usize>(bytes: &mut [u8; N]) {
         bytes.swap(1, 2);
     }
 }
+
+/// The low and the high half of `a * b + c + d`, by long multiplication in words.
+const fn long_product([a, b, c, d]: [u32; 4]) -> (u32, u32) {
+    let (a, a_high, b, b_high) = (a as u16, (a >> 16) as u16, b as u16, (b >> 16) as u16);
+    let (first, carry) = a.carrying_mul_add(b, c as u16, d as u16);
+    let (middle, top) = a_high.carrying_mul_add(b, carry, (c >> 16) as u16);
+    let (second, carry) = a.carrying_mul_add(b_high, middle, (d >> 16) as u16);
+    let high = a_high as u32 * b_high as u32 + top as u32 + carry as u32;
+    ((second as u32) << 16 | first as u32, high)
+}

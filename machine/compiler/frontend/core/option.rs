@@ -50,6 +50,13 @@ impl<T> Option<T> {
         }
     }
 
+    pub const fn as_mut_slice(&mut self) -> &mut [T] {
+        match self {
+            Some(value) => crate::slice::from_mut(value),
+            None => &mut [],
+        }
+    }
+
     #[inline(always)]
     pub const fn expect(self, message: &str) -> T {
         match self {
@@ -298,6 +305,18 @@ impl<T> Default for Option<T> {
 impl<T> From<T> for Option<T> {
     fn from(value: T) -> Self {
         Some(value)
+    }
+}
+
+impl<'a, T> From<&'a Option<T>> for Option<&'a T> {
+    fn from(option: &'a Option<T>) -> Self {
+        option.as_ref()
+    }
+}
+
+impl<'a, T> From<&'a mut Option<T>> for Option<&'a mut T> {
+    fn from(option: &'a mut Option<T>) -> Self {
+        option.as_mut()
     }
 }
 

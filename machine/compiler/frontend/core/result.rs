@@ -1,5 +1,7 @@
 use crate::intrinsics;
 use crate::iter::Once;
+use crate::ops::Deref;
+pub use crate::option::{IntoIter, Iter, IterMut};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Result<T, E> {
@@ -89,6 +91,13 @@ impl<T, E> Result<T, E> {
             look(error);
         }
         self
+    }
+
+    pub fn as_deref(&self) -> Result<&<T as Deref>::Target, &E>
+    where
+        T: Deref,
+    {
+        self.as_ref().map(T::deref)
     }
 
     pub fn iter(&self) -> Once<&T> {
@@ -230,5 +239,13 @@ impl<'a, T, E> IntoIterator for &'a Result<T, E> {
 
     fn into_iter(self) -> Once<&'a T> {
         self.iter()
+    }
+}
+
+impl<'a, T, E> IntoIterator for &'a mut Result<T, E> {
+    type Item = &'a mut T;
+    type IntoIter = Once<&'a mut T>;
+    fn into_iter(self) -> Once<&'a mut T> {
+        self.iter_mut()
     }
 }

@@ -10,6 +10,7 @@ pub use chunks::{
     ChunkBy, ChunkByMut, Chunks, ChunksExact, ChunksExactMut, ChunksMut, RChunks, RChunksMut,
     Split, SplitMut, Windows,
 };
+use index::DisjointIndex;
 pub use index::SliceIndex;
 pub use iter::{Iter, IterMut};
 
@@ -38,6 +39,22 @@ const fn halves<T>(slice: &[T], middle: usize) -> (&mut [T], &mut [T]) {
         part(slice, 0, middle),
         part(slice, middle, slice.len() - middle),
     )
+}
+
+/// The part that a range with one open end covers, and the rest.
+fn split_off<T>(slice: &[T], range: impl RangeBounds<usize>) -> Option<(&mut [T], &mut [T])> {
+    let is_front = matches!(range.start_bound(), Bound::Unbounded);
+    let Range { start, end } = index::range_of(&range, slice.len());
+    let middle = if is_front { end } else { start };
+    if middle > slice.len() {
+        return None;
+    }
+    let (front, back) = halves(slice, middle);
+    Some(if is_front {
+        (front, back)
+    } else {
+        (back, front)
+    })
 }
 
 const fn array_at<T, const N: usize>(slice: &[T], start: usize) -> &mut [T; N] {
@@ -159,6 +176,36 @@ impl<T> [T] {
         }
     }
 
+    pub const fn as_mut_array<const N: usize>(&mut self) -> Option<&mut [T; N]> {
+        if self.len() == N {
+            self.first_chunk_mut::<N>()
+        } else {
+            None
+        }
+    }
+
+    pub const fn as_rchunks<const N: usize>(&self) -> (&[T], &[[T; N]]) {
+        let (remainder, whole) = self.split_at(self.len() % N);
+        (remainder, whole.as_chunks::<N>().0)
+    }
+
+    pub const fn split_last_chunk_mut<const N: usize>(
+        &mut self,
+    ) -> Option<(&mut [T], &mut [T; N])> {
+        let last = self.last_chunk_mut::<N>()?;
+        Some((part(self, 0, self.len() - N), last))
+    }
+
+    pub const unsafe fn split_at_mut_unchecked(&mut self, middle: usize) -> (&mut [T], &mut [T]) {
+        halves(self, middle)
+    }
+
+    pub fn element_offset(&self, element: &T) -> Option<usize> {
+        let bytes = element as *const T as usize - self.as_ptr() as usize;
+        let index = bytes / size_of::<T>();
+        (index < self.len() && bytes % size_of::<T>() == 0).then_some(index)
+    }
+
     pub const fn split_last_chunk<const N: usize>(&self) -> Option<(&[T], &[T; N])> {
         let last = self.last_chunk::<N>()?;
         Some((&*part(self, 0, self.len() - N), last))
@@ -191,20 +238,50 @@ impl<T> [T] {
         Some(last)
     }
 
-    pub fn get_disjoint_mut<const N: usize>(
+    pub const fn split_off_first_mut<'a>(self: &mut &'a mut Self) -> Option<&'a mut T> {
+        let (first, rest) = self.split_first_mut()?;
+        *self = rest;
+        Some(first)
+    }
+
+    pub const fn split_off_last_mut<'a>(self: &mut &'a mut Self) -> Option<&'a mut T> {
+        let (last, rest) = self.split_last_mut()?;
+        *self = rest;
+        Some(last)
+    }
+
+    pub fn split_off<'a, R: RangeBounds<usize>>(self: &mut &'a Self, range: R) -> Option<&'a Self> {
+        let (taken, rest) = split_off(*self, range)?;
+        *self = rest;
+        Some(taken)
+    }
+
+    pub fn split_off_mut<'a, R: RangeBounds<usize>>(
+        self: &mut &'a mut Self,
+        range: R,
+    ) -> Option<&'a mut Self> {
+        let (taken, rest) = split_off(*self, range)?;
+        *self = rest;
+        Some(taken)
+    }
+
+    pub fn get_disjoint_mut<I: DisjointIndex + SliceIndex<[T]>, const N: usize>(
         &mut self,
-        indices: [usize; N],
-    ) -> Result<[&mut T; N], GetDisjointMutError> {
-        for position in 0..N {
-            if indices[position] >= self.len() {
+        indices: [I; N],
+    ) -> Result<[&mut <I as SliceIndex<[T]>>::Output; N], GetDisjointMutError> {
+        let slice: &[T] = self;
+        for (position, index) in indices.iter().enumerate() {
+            if !index.fits(slice) {
                 return Err(GetDisjointMutError::IndexOutOfBounds);
             }
-            if indices[..position].contains(&indices[position]) {
+            if part(&indices, 0, position)
+                .iter()
+                .any(|earlier| index.overlaps(earlier))
+            {
                 return Err(GetDisjointMutError::OverlappingIndices);
             }
         }
-        let slice: &[T] = self;
-        Ok(indices.map(move |index| item(slice, index)))
+        Ok(indices.map(move |index| index.unchecked(slice)))
     }
 
     pub const fn swap(&mut self, a: usize, b: usize) {
@@ -285,16 +362,7 @@ impl<T> [T] {
     where
         T: Copy,
     {
-        let start = match source.start_bound() {
-            Bound::Included(&start) => start,
-            Bound::Excluded(&before) => before.saturating_add(1),
-            Bound::Unbounded => 0,
-        };
-        let end = match source.end_bound() {
-            Bound::Included(&last) => last.saturating_add(1),
-            Bound::Excluded(&end) => end,
-            Bound::Unbounded => self.len(),
-        };
+        let Range { start, end } = index::range_of(&source, self.len());
         let from = self[start..end].as_ptr();
         let count = end - start;
         check(

@@ -29,6 +29,12 @@ macro_rules! accumulator {
             }
         }
 
+        impl<'a, T: Integer> $name<&'a Wrapping<T>> for Wrapping<T> {
+            fn $method<I: Iterator<Item = &'a Self>>(items: I) -> Self {
+                Wrapping(<T as $name<T>>::$method(items.map(|item| item.0)))
+            }
+        }
+
         impl<T: $name<U>, U> $name<Option<U>> for Option<T> {
             fn $method<I: Iterator<Item = Option<U>>>(items: I) -> Self {
                 until_error(items.map(|item| item.ok_or(())), |values| {
@@ -52,6 +58,21 @@ accumulator!(Product, product, 1u8, mul);
 impl FromIterator<()> for () {
     fn from_iter<I: IntoIterator<Item = ()>>(items: I) {
         for () in items {}
+    }
+}
+
+impl<A, B, X: Default + Extend<A>, Y: Default + Extend<B>> FromIterator<(A, B)> for (X, Y) {
+    fn from_iter<I: IntoIterator<Item = (A, B)>>(items: I) -> Self {
+        items.into_iter().unzip()
+    }
+}
+
+impl<A, B, X: Extend<A>, Y: Extend<B>> Extend<(A, B)> for (X, Y) {
+    fn extend<I: IntoIterator<Item = (A, B)>>(&mut self, items: I) {
+        for (first, second) in items {
+            self.0.extend(Some(first));
+            self.1.extend(Some(second));
+        }
     }
 }
 

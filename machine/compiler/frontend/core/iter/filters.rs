@@ -210,6 +210,18 @@ impl<I: Iterator> Peekable<I> {
         }
     }
 
+    pub fn next_if_map<R>(
+        &mut self,
+        change: impl FnOnce(I::Item) -> Result<R, I::Item>,
+    ) -> Option<R> {
+        let outcome = self.next().map(change);
+        if let Some(Ok(value)) = outcome {
+            return Some(value);
+        }
+        self.peeked = Some(outcome.and_then(Result::err));
+        None
+    }
+
     pub fn next_if_eq<T: ?Sized>(&mut self, expected: &T) -> Option<I::Item>
     where
         I::Item: PartialEq<T>,

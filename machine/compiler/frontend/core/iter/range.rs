@@ -78,6 +78,22 @@ impl<A: Step> Iterator for Range<A> {
         exactly(self.remaining())
     }
 
+    fn count(self) -> usize {
+        self.size_hint().0
+    }
+
+    fn last(mut self) -> Option<A> {
+        self.next_back()
+    }
+
+    fn min(mut self) -> Option<A> {
+        self.next()
+    }
+
+    fn max(mut self) -> Option<A> {
+        self.next_back()
+    }
+
     fn nth(&mut self, n: usize) -> Option<A> {
         if n < self.remaining() {
             let item = self.start.forward(n);
@@ -151,6 +167,34 @@ impl<A: Step> Iterator for RangeInclusive<A> {
         (steps.saturating_add(1), steps.checked_add(1))
     }
 
+    fn count(self) -> usize {
+        self.size_hint().0
+    }
+
+    fn last(mut self) -> Option<A> {
+        self.next_back()
+    }
+
+    fn min(mut self) -> Option<A> {
+        self.next()
+    }
+
+    fn max(mut self) -> Option<A> {
+        self.next_back()
+    }
+
+    fn nth(&mut self, n: usize) -> Option<A> {
+        if self.is_empty() {
+            return None;
+        }
+        if n > self.start.steps_to(self.end) {
+            (self.start, self.exhausted) = (self.end, true);
+            return None;
+        }
+        self.start = self.start.forward(n);
+        self.next()
+    }
+
     fn __step(&mut self, gap: usize, _owes_gap: &mut bool) -> Option<A> {
         let item = self.start;
         if self.is_empty() {
@@ -177,6 +221,18 @@ impl<A: Step> DoubleEndedIterator for RangeInclusive<A> {
             self.exhausted = true;
         }
         Some(item)
+    }
+
+    fn nth_back(&mut self, n: usize) -> Option<A> {
+        if self.is_empty() {
+            return None;
+        }
+        if n > self.start.steps_to(self.end) {
+            (self.end, self.exhausted) = (self.start, true);
+            return None;
+        }
+        self.end = self.end.backward(n);
+        self.next_back()
     }
 }
 

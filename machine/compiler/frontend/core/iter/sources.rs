@@ -1,13 +1,46 @@
 use super::{Map, exactly};
+use crate::marker::PhantomData;
 
 /// At most one item.
 #[derive(Clone)]
 pub struct Once<T>(pub(crate) Option<T>);
 
-pub type Empty<T> = Once<T>;
+pub struct Empty<T>(PhantomData<T>);
 
-pub const fn empty<T>() -> Once<T> {
-    Once(None)
+pub const fn empty<T>() -> Empty<T> {
+    Empty(PhantomData)
+}
+
+impl<T> Iterator for Empty<T> {
+    type Item = T;
+
+    fn next(&mut self) -> Option<T> {
+        None
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        exactly(0)
+    }
+}
+
+impl<T> DoubleEndedIterator for Empty<T> {
+    fn next_back(&mut self) -> Option<T> {
+        None
+    }
+}
+
+impl<T> ExactSizeIterator for Empty<T> {}
+
+impl<T> Clone for Empty<T> {
+    fn clone(&self) -> Self {
+        empty()
+    }
+}
+
+impl<T> Default for Empty<T> {
+    fn default() -> Self {
+        empty()
+    }
 }
 
 pub fn once<T>(item: T) -> Once<T> {

@@ -57,6 +57,7 @@ pub trait ExactSizeIterator: Iterator {
     }
 }
 
+/// Holds for every iterator: nothing here relies on it.
 pub trait FusedIterator: Iterator {}
 
 pub trait FromIterator<A>: Sized {

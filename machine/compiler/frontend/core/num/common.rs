@@ -302,6 +302,33 @@ macro_rules! integer {
                 product
             }
 
+            pub const fn strict_div(self, divisor: Self) -> Self {
+                self / divisor
+            }
+
+            pub const fn strict_rem(self, divisor: Self) -> Self {
+                self % divisor
+            }
+
+            pub const fn strict_neg(self) -> Self {
+                self.checked_neg().expect("attempt to negate with overflow")
+            }
+
+            pub const fn strict_shl(self, count: u32) -> Self {
+                self.checked_shl(count)
+                    .expect("attempt to shift left with overflow")
+            }
+
+            pub const fn strict_shr(self, count: u32) -> Self {
+                self.checked_shr(count)
+                    .expect("attempt to shift right with overflow")
+            }
+
+            pub const fn strict_pow(self, exponent: u32) -> Self {
+                self.checked_pow(exponent)
+                    .expect("attempt to multiply with overflow")
+            }
+
             #[inline(always)]
             pub const fn pow(self, exponent: u32) -> Self {
                 // The exponent is nearly always a small constant.

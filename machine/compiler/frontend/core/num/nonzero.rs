@@ -35,6 +35,14 @@ macro_rules! limits {
             pub const MIN: Self = Self($min);
             pub const MAX: Self = Self($name::MAX);
 
+            pub const fn count_ones(self) -> NonZero<u32> {
+                NonZero(self.0.count_ones())
+            }
+
+            pub const fn checked_pow(self, exponent: u32) -> Option<Self> {
+                Some(Self(self.0.checked_pow(exponent)?))
+            }
+
             pub const fn leading_zeros(self) -> u32 { self.0.leading_zeros() }
 
             pub const fn trailing_zeros(self) -> u32 { self.0.trailing_zeros() }
@@ -76,6 +84,10 @@ macro_rules! unsigned_methods {
             }
 
             pub const fn ilog2(self) -> u32 { self.0.ilog2() }
+
+            pub const fn ilog10(self) -> u32 {
+                self.0.ilog10()
+            }
 
             pub const fn is_power_of_two(self) -> bool { self.0.is_power_of_two() }
         }

@@ -79,14 +79,22 @@ macro_rules! signed {
                 (product as Self, overflowed)
             }
 
-            pub const fn checked_add_unsigned(self, other: $unsigned) -> Option<Self> {
+            pub const fn overflowing_add_unsigned(self, other: $unsigned) -> (Self, bool) {
                 let sum = self + other as Self;
-                checked((sum, sum < self))
+                (sum, sum < self)
+            }
+
+            pub const fn overflowing_sub_unsigned(self, other: $unsigned) -> (Self, bool) {
+                let difference = self - other as Self;
+                (difference, difference > self)
+            }
+
+            pub const fn checked_add_unsigned(self, other: $unsigned) -> Option<Self> {
+                checked(self.overflowing_add_unsigned(other))
             }
 
             pub const fn checked_sub_unsigned(self, other: $unsigned) -> Option<Self> {
-                let difference = self - other as Self;
-                checked((difference, difference > self))
+                checked(self.overflowing_sub_unsigned(other))
             }
 
             pub const fn wrapping_add_unsigned(self, other: $unsigned) -> Self {

@@ -51,6 +51,25 @@ macro_rules! unsigned {
                 (difference, first | second)
             }
 
+            /// The low and the high half of `self * other + carry`.
+            pub const fn carrying_mul(self, other: Self, carry: Self) -> (Self, Self) {
+                self.carrying_mul_add(other, carry, 0)
+            }
+
+            pub const fn carrying_mul_add(
+                self,
+                other: Self,
+                carry: Self,
+                add: Self,
+            ) -> (Self, Self) {
+                if Self::BITS < 32 {
+                    let total = self as u32 * other as u32 + carry as u32 + add as u32;
+                    return (total as Self, (total >> Self::BITS) as Self);
+                }
+                let (low, high) = super::long_product([self, other, carry, add].map(|n| n as u32));
+                (low as Self, high as Self)
+            }
+
             pub const fn checked_add_signed(self, other: $signed) -> Option<Self> {
                 checked(self.overflowing_add_signed(other))
             }
@@ -58,6 +77,11 @@ macro_rules! unsigned {
             pub const fn checked_sub_signed(self, other: $signed) -> Option<Self> {
                 let (difference, borrowed) = self.overflowing_sub(other as Self);
                 checked((difference, borrowed != (other < 0)))
+            }
+
+            pub const fn strict_add_signed(self, other: $signed) -> Self {
+                self.checked_add_signed(other)
+                    .expect("attempt to add with overflow")
             }
 
             pub const fn wrapping_add_signed(self, other: $signed) -> Self {

@@ -1,6 +1,6 @@
 //! Integers whose operators wrap or saturate.
 
-use super::Integer;
+use super::{Integer, Signed};
 use crate::intrinsics;
 use crate::ops::{
     Add, AddAssign, BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Div, DivAssign,
@@ -172,5 +172,12 @@ impl<T: Integer> Not for Wrapping<T> {
 
     fn not(self) -> Self {
         Self(intrinsics::not(self.0))
+    }
+}
+
+impl<T: Edges + Signed> Neg for Saturating<T> {
+    type Output = Self;
+    fn neg(self) -> Self {
+        Self(T::default().saturated_sub(self.0))
     }
 }

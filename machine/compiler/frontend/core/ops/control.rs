@@ -30,6 +30,20 @@ impl<B, C> ControlFlow<B, C> {
         }
     }
 
+    pub fn map_break<T, F: FnOnce(B) -> T>(self, change: F) -> ControlFlow<T, C> {
+        match self {
+            Self::Continue(value) => ControlFlow::Continue(value),
+            Self::Break(value) => ControlFlow::Break(change(value)),
+        }
+    }
+
+    pub fn map_continue<T, F: FnOnce(C) -> T>(self, change: F) -> ControlFlow<B, T> {
+        match self {
+            Self::Continue(value) => ControlFlow::Continue(change(value)),
+            Self::Break(value) => ControlFlow::Break(value),
+        }
+    }
+
     pub fn continue_value(self) -> Option<C> {
         match self {
             Self::Continue(value) => Some(value),

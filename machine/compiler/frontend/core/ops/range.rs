@@ -100,6 +100,30 @@ pub enum Bound<T> {
     Unbounded,
 }
 
+impl<T> Bound<T> {
+    pub const fn as_ref(&self) -> Bound<&T> {
+        match self {
+            Included(value) => Included(value),
+            Excluded(value) => Excluded(value),
+            Unbounded => Unbounded,
+        }
+    }
+
+    pub fn map<U, F: FnOnce(T) -> U>(self, change: F) -> Bound<U> {
+        match self {
+            Included(value) => Included(change(value)),
+            Excluded(value) => Excluded(change(value)),
+            Unbounded => Unbounded,
+        }
+    }
+}
+
+impl<T: Clone> Bound<&T> {
+    pub fn cloned(self) -> Bound<T> {
+        self.map(T::clone)
+    }
+}
+
 pub trait RangeBounds<T> {
     fn start_bound(&self) -> Bound<&T> {
         Unbounded
@@ -168,5 +192,15 @@ impl<T> RangeBounds<T> for RangeTo<T> {
 impl<T> RangeBounds<T> for RangeToInclusive<T> {
     fn end_bound(&self) -> Bound<&T> {
         Included(&self.end)
+    }
+}
+
+impl<T> RangeBounds<T> for (Bound<T>, Bound<T>) {
+    fn start_bound(&self) -> Bound<&T> {
+        self.0.as_ref()
+    }
+
+    fn end_bound(&self) -> Bound<&T> {
+        self.1.as_ref()
     }
 }

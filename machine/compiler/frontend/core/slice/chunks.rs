@@ -193,8 +193,49 @@ impl<T> [T] {
         halves(self, self.len() % size).1.rchunks(size)
     }
 
+    pub fn rchunks_exact_mut(&mut self, size: usize) -> RChunksMut<'_, T> {
+        halves(self, self.len() % size).1.rchunks_mut(size)
+    }
+
     pub fn rsplit<F: FnMut(&T) -> bool>(&self, is_separator: F) -> Rev<Split<'_, T, F>> {
         self.split(is_separator).rev()
+    }
+
+    pub fn rsplit_mut<F: FnMut(&T) -> bool>(&mut self, is_separator: F) -> Rev<SplitMut<'_, T, F>> {
+        self.split_mut(is_separator).rev()
+    }
+
+    pub fn rsplitn<F: FnMut(&T) -> bool>(
+        &self,
+        mut count: usize,
+        is_separator: F,
+    ) -> impl Iterator<Item = &[T]> {
+        let mut parts = self.split(is_separator);
+        from_fn(move || {
+            count = count.checked_sub(1)?;
+            if count == 0 {
+                parts.rest
+            } else {
+                parts.next_back()
+            }
+        })
+    }
+
+    pub fn splitn_mut<F: FnMut(&T) -> bool>(
+        &mut self,
+        count: usize,
+        is_separator: F,
+    ) -> impl Iterator<Item = &mut [T]> {
+        self.splitn(count, is_separator)
+            .map(|piece| part(piece, 0, piece.len()))
+    }
+
+    pub fn split_inclusive_mut<F: FnMut(&T) -> bool>(
+        &mut self,
+        is_last: F,
+    ) -> impl Iterator<Item = &mut [T]> {
+        self.split_inclusive(is_last)
+            .map(|piece| part(piece, 0, piece.len()))
     }
 
     pub fn splitn<F: FnMut(&T) -> bool>(

@@ -1,6 +1,7 @@
 use crate::intrinsics::{check, item, part};
 use crate::ops::{
-    Index, IndexMut, Range, RangeFrom, RangeFull, RangeInclusive, RangeTo, RangeToInclusive,
+    Bound, Index, IndexMut, Range, RangeBounds, RangeFrom, RangeFull, RangeInclusive, RangeTo,
+    RangeToInclusive,
 };
 
 pub trait SliceIndex<S: ?Sized> {
@@ -80,3 +81,59 @@ range_index!(Range<usize>, |range, len| range.start, range.end;
     range.end <= len, range.start <= range.end);
 range_index!(RangeInclusive<usize>, |range, len| range.start + range.exhausted as usize, range.end + 1;
     range.end < len, range.start <= range.end + 1);
+
+impl<T> SliceIndex<[T]> for (Bound<usize>, Bound<usize>) {
+    type Output = [T];
+
+    fn fits(&self, slice: &[T]) -> bool {
+        range_of(self, slice.len()).fits(slice)
+    }
+
+    fn unchecked(self, slice: &[T]) -> &mut [T] {
+        range_of(&self, slice.len()).unchecked(slice)
+    }
+
+    #[inline(always)]
+    fn checked(self, slice: &[T]) -> &mut [T] {
+        range_of(&self, slice.len()).checked(slice)
+    }
+}
+
+/// What the bounds cover of `len` elements. It may not fit.
+#[inline(always)]
+pub(super) fn range_of(bounds: &impl RangeBounds<usize>, len: usize) -> Range<usize> {
+    let start = match bounds.start_bound() {
+        Bound::Included(&start) => start,
+        Bound::Excluded(&before) => before.saturating_add(1),
+        Bound::Unbounded => 0,
+    };
+    let end = match bounds.end_bound() {
+        Bound::Included(&last) => last.saturating_add(1),
+        Bound::Excluded(&end) => end,
+        Bound::Unbounded => len,
+    };
+    start..end
+}
+
+/// What `get_disjoint_mut` takes.
+pub trait DisjointIndex {
+    fn overlaps(&self, other: &Self) -> bool;
+}
+
+impl DisjointIndex for usize {
+    fn overlaps(&self, other: &usize) -> bool {
+        *self == *other
+    }
+}
+
+impl DisjointIndex for Range<usize> {
+    fn overlaps(&self, other: &Self) -> bool {
+        self.start < other.end && other.start < self.end
+    }
+}
+
+impl DisjointIndex for RangeInclusive<usize> {
+    fn overlaps(&self, other: &Self) -> bool {
+        self.start <= other.end && other.start <= self.end
+    }
+}

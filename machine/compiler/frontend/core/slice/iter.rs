@@ -76,6 +76,12 @@ macro_rules! elements {
 
         impl<T> ExactSizeIterator for $name<'_, T> {}
 
+        impl<T> Default for $name<'_, T> {
+            fn default() -> Self {
+                <&mut [T]>::default().$method()
+            }
+        }
+
         impl<'a, T> IntoIterator for &'a $($access)* [T] {
             type Item = &'a $($access)* T;
             type IntoIter = $name<'a, T>;

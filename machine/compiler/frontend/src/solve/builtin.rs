@@ -25,7 +25,7 @@ impl Program<'_> {
     fn built_in(&self, id: DefId) -> Option<BuiltIn> {
         let def = self.def(id);
         let kind = match def.name {
-            "Send" | "Sync" | "Unpin" | "Debug" | "Hash" => BuiltIn::Marker,
+            "Send" | "Sync" | "Unpin" | "Debug" | "Hash" | "FusedIterator" => BuiltIn::Marker,
             "Sized" => BuiltIn::Sized,
             "Copy" | "Clone" => BuiltIn::Duplicate,
             "Fn" | "FnMut" | "FnOnce" => BuiltIn::Call,

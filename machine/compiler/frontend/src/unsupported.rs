@@ -13,6 +13,8 @@ pub(crate) enum Feature {
     Std,
     Dyn,
     Drop,
+    RefCell,
+    Hashing,
     Async,
     UserMacros,
     Formatting,
@@ -31,18 +33,44 @@ impl Feature {
     pub fn named(name: &str) -> Option<Self> {
         Some(match name {
             "f16" | "f32" | "f64" | "f128" => Self::Floats,
-            "i64" | "u64" | "i128" | "u128" => Self::WideIntegers,
+            "i64" | "u64" | "i128" | "u128" | "NonZeroI64" | "NonZeroU64" | "NonZeroI128"
+            | "NonZeroU128" | "AtomicI64" | "AtomicU64" => Self::WideIntegers,
             "alloc" | "Box" | "Vec" | "VecDeque" | "String" | "Rc" | "Arc" | "HashMap"
-            | "HashSet" | "BTreeMap" | "BTreeSet" | "vec" | "to_vec" | "to_string" | "to_owned"
-            | "collections" => Self::Heap,
-            "sort" | "sort_by" | "sort_by_key" => Self::StableSort,
+            | "HashSet" | "BTreeMap" | "BTreeSet" | "BinaryHeap" | "vec" | "collections" => {
+                Self::Heap
+            }
             "std" => Self::Std,
             "Drop" => Self::Drop,
+            "RefCell" | "RefMut" => Self::RefCell,
+            "Hasher" | "BuildHasher" => Self::Hashing,
             "Future" | "future" => Self::Async,
-            "Display" | "Formatter" | "Arguments" | "print" | "println" | "eprint" | "eprintln"
-            | "format" | "format_args" | "write" | "writeln" | "dbg" => Self::Formatting,
+            "Display" | "Write" | "Formatter" | "Arguments" | "print" | "println" | "eprint"
+            | "eprintln" | "format" | "format_args" | "write" | "writeln" | "dbg" => {
+                Self::Formatting
+            }
             "arch" | "asm" | "global_asm" | "naked_asm" => Self::Assembly,
             "macro_rules" => Self::UserMacros,
+            _ => return None,
+        })
+    }
+
+    /// The feature behind a method that `std` gives to many types.
+    pub fn of_method(name: &str) -> Option<Self> {
+        Some(match name {
+            "to_string" | "to_owned" => Self::Heap,
+            "hash" => Self::Hashing,
+            "fmt" => Self::Formatting,
+            _ => return None,
+        })
+    }
+
+    /// The feature behind a method that `std` gives to slices and text, or to `Vec` and `String`.
+    pub fn of_sequence_method(name: &str) -> Option<Self> {
+        Some(match name {
+            "to_vec" | "concat" | "join" | "repeat" | "replace" | "to_uppercase"
+            | "to_lowercase" | "to_ascii_uppercase" | "to_ascii_lowercase" | "push"
+            | "push_str" | "pop" => Self::Heap,
+            "sort" | "sort_by" | "sort_by_key" | "sort_by_cached_key" => Self::StableSort,
             _ => return None,
         })
     }
@@ -76,6 +104,14 @@ impl Feature {
             Self::Drop => (
                 "`Drop` is not supported",
                 "clean up in an ordinary method that takes `self`",
+            ),
+            Self::RefCell => (
+                "`RefCell` is not supported: it needs `Drop`",
+                "use `Cell`, or pass a `&mut` down to where it is needed",
+            ),
+            Self::Hashing => (
+                "hashing is not supported: `Hash` has no methods here",
+                "mix the fields yourself, as with `rotate_left` and `^`",
             ),
             Self::Async => (
                 "`async` is not supported",

@@ -246,6 +246,14 @@ impl Checker<'_> {
 
     /// Brings the earlier values to the type of a new one; different functions meet as pointers.
     fn widen(&mut self, merge: &mut Merge, value: ExprId) -> Result<bool> {
+        let captures = |ty| matches!(self.infer.variables.shallow(ty).kind(), TyKind::Closure(_, id, _) if self.capturing.contains(&id));
+        if captures(merge.ty) && captures(self.type_of(value)) {
+            let message = "no two closures have the same type, and these capture variables";
+            let help = "write one closure, and choose inside it";
+            return Err(self
+                .program
+                .error_with_help(self.span_of(value), message, help));
+        }
         self.adjust(value, |this, moved| this.function_pointer(moved).map(Some))?;
         let ty = self.type_of(value);
         for &earlier in &merge.values {
@@ -316,6 +324,10 @@ impl Checker<'_> {
                 Some("borrow it with `&`".into())
             }
             _ if is_reference_to(found, expected) => Some("dereference it with `*`".into()),
+            _ if wanted == format!("Option<{given}>") => Some("wrap it in `Some(..)`".into()),
+            _ if given == format!("Option<{wanted}>") => {
+                Some("take the value out with `if let`, `unwrap_or` or `?`".into())
+            }
             _ => None,
         };
         let label = format!("expected `{wanted}`, found `{given}`");

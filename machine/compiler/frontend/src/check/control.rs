@@ -198,6 +198,13 @@ impl Checker<'_> {
                     self.branch(|this| this.check_condition(&both.right))?.0,
                 )
             }
+            syn::Expr::Assign(assign) => {
+                let span = assign.eq_token.span;
+                let message = "expected a condition, found an assignment";
+                return Err(self
+                    .program
+                    .error_with_help(span, message, "to compare, write `==`"));
+            }
             _ => return self.check_as(condition, Ty::bool()),
         };
         Ok(self.add(kind, Ty::bool(), spans::of_expr(condition)))

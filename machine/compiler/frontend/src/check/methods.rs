@@ -281,10 +281,12 @@ impl Checker<'_> {
 
     pub(super) fn report_no_item(&self, steps: &[Ty], ident: &syn::Ident, noun: &str) -> Reported {
         let (program, name, span) = (self.program, name_of(ident), ident.span());
-        if let Some(feature) = Feature::named(name) {
+        let last = steps[steps.len() - 1];
+        let is_sequence = last.is_unsized() || last.element().is_some();
+        let of_sequences = || Feature::of_sequence_method(name).filter(|_| is_sequence);
+        if let Some(feature) = Feature::of_method(name).or_else(of_sequences) {
             return program.unsupported(span, feature);
         }
-        let last = steps[steps.len() - 1];
         if matches!(last.kind(), TyKind::Var(_)) && self.infer.variables.is_integral(last) {
             let message = format!("can't call `{name}` on ambiguous numeric type `{{integer}}`");
             return program.error_with_help(span, message, "give the number a type, as in `1_i32`");
@@ -321,6 +323,10 @@ impl Checker<'_> {
         } else if let Some(provider) = provider {
             Some(format!(
                 "`{name}` comes from the trait `{provider}`, which `{shown}` does not implement"
+            ))
+        } else if matches!(last.kind(), TyKind::Param(..)) {
+            Some(format!(
+                "`{shown}` has only what its bounds give it: add a trait that declares `{name}`"
             ))
         } else {
             suggest(name, names).or_else(|| (!is_authors).then(|| PARTIAL_CORE.to_owned()))

@@ -134,7 +134,10 @@ impl Checker<'_> {
         } else {
             // The only impl, if there is only one, tells what the right side must be.
             let right_ty = self.fresh();
-            self.infer.require(bound(right_ty), span)?;
+            // Where there is none, the error can name both sides if it waits.
+            if !self.is_authored || self.infer.may_hold(bound(right_ty), span)? {
+                self.infer.require(bound(right_ty), span)?;
+            }
             self.check_as(right, right_ty)?
         };
         let right_ty = self.settled(self.exprs[right].ty)?;

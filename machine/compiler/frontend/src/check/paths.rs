@@ -7,6 +7,7 @@ use super::places::member_name;
 use crate::defs::{Adt, DefId, DefKind, Shape, Variant};
 use crate::diagnostics::{Error, Reported, Result, suggest};
 use crate::intern::name_of;
+use crate::items::impls::Head;
 use crate::names::{Meaning, Namespace};
 use crate::sources::Span;
 use crate::syntax::spans;
@@ -113,6 +114,14 @@ impl Checker<'_> {
         {
             return Ok(Value::ConstParam(param, ty));
         }
+        if path.is_ident("self") {
+            let help = "give this function a `self`, `&self` or `&mut self` parameter";
+            return Err(program.error_with_help(
+                last.ident.span(),
+                "there is no `self` here",
+                help,
+            ));
+        }
         if path.is_ident("Self") {
             return self.resolve_variant(None, path).map(Value::Constructor);
         }
@@ -136,6 +145,10 @@ impl Checker<'_> {
                     Ok((meaning, 0)) if !failure.is_barred() => {
                         self.report_not_a_value(meaning, path)
                     }
+                    _ if let Some(help) = self.member_advice(path) => {
+                        let message = format!("cannot find value `{}` in this scope", last.ident);
+                        program.error_with_help(last.ident.span(), message, help)
+                    }
                     _ => program.report_unresolved_among(
                         &failure,
                         self.scope,
@@ -145,6 +158,28 @@ impl Checker<'_> {
                 },
             ),
         }
+    }
+
+    /// How to reach the field or the item of `Self` that a lone name may have been meant for.
+    fn member_advice(&self, path: &syn::Path) -> Option<String> {
+        let (program, name) = (self.program, name_of(path.get_ident()?));
+        let around = program.readable_ancestors(self.owner).nth(1)?;
+        if program.def(around).kind != DefKind::Impl {
+            return None;
+        }
+        let ty = program.type_of(around).ok()?;
+        if self.field_names(ty).contains(&name) {
+            return Some(format!("for the field, write `self.{name}`"));
+        }
+        let mut impls = program
+            .inherent_impls(Head::of(ty))
+            .into_iter()
+            .chain([around]);
+        let item = impls.find_map(|id| program.member(id, name, Namespace::Value))?;
+        Some(match program.def(item).is_method() {
+            true => format!("for the method, write `self.{name}(..)`"),
+            false => format!("write `Self::{name}`"),
+        })
     }
 
     fn report_not_a_value(&self, meaning: Meaning, path: &syn::Path) -> Reported {

@@ -47,6 +47,14 @@ impl Inference<'_> {
             (Predicate::Equals(item, args, _), None) => {
                 self.report_unimplemented(TraitRef::new(program.parent_of(item), args), span)
             }
+            // Only `str` asks what a `SliceIndex` gives.
+            (Predicate::Equals(item, ..), Some(found))
+                if program.find_core_item("slice::SliceIndex::Output") == Some(item)
+                    && self.variables.is_integral(found) =>
+            {
+                let help = "index `as_bytes()`, or use `chars().nth(..)`";
+                program.error_with_help(span, "a `str` cannot be indexed by a number", help)
+            }
             (Predicate::Equals(item, args, wanted), Some(found)) => {
                 let subject = if program.is_fn_trait(program.parent_of(item)) {
                     "the result of this function".to_owned()
@@ -94,6 +102,9 @@ impl Inference<'_> {
                 } else {
                     format!("implement `{bound}` for `{adt}`")
                 })
+            }
+            TyKind::Array(..) if name == "FromIterator" => {
+                Some("an array cannot be collected: make it with `core::array::from_fn`".into())
             }
             _ if name.contains("Index") && goal.args.iter().any(is_integer) => {
                 Some("an index is a `usize`: convert with `as usize`".into())

@@ -491,3 +491,80 @@ fn variables_without_a_value() {
     }";
     assert_eq!(Game::new(source).run(), [1, 4]);
 }
+
+#[test]
+fn common_slips_have_a_way_forward() {
+    assert_refused(&[
+        (
+            "struct S { a: u8 } impl S { fn f(&self) { a; } }",
+            "a;",
+            "write `self.a`",
+        ),
+        (
+            "struct S; impl S { fn f(&self) { f(); } }",
+            "f();",
+            "write `self.f(..)`",
+        ),
+        (
+            "struct S; impl S { const N: u8 = 1; fn f() { N; } }",
+            "N;",
+            "write `Self::N`",
+        ),
+        (
+            "struct S; impl S { fn f() { self; } }",
+            "self",
+            "there is no `self` here",
+        ),
+        ("fn f(n: u8) { if n = 1 {} }", "= 1", "write `==`"),
+        (
+            "fn f(n: u8) -> Option<u8> { n }",
+            "n }",
+            "wrap it in `Some(..)`",
+        ),
+        (
+            "fn f(n: Option<u8>) -> u8 { n }",
+            "n }",
+            "take the value out",
+        ),
+        (
+            "fn f(n: Option<u8>) { n + 1u8; }",
+            "n +",
+            "`Option<u8> + u8`",
+        ),
+        (
+            "struct S; fn f(s: S) { s == s; }",
+            "s ==",
+            "can't compare `S` with `S`",
+        ),
+        (
+            "fn f(text: &str) { text[0]; }",
+            "0]",
+            "a `str` cannot be indexed by a number",
+        ),
+        (
+            "fn f() -> [u8; 2] { (0..2).collect() }",
+            "collect",
+            "`core::array::from_fn`",
+        ),
+        (
+            "fn f<T>(t: T) { t.jump(); }",
+            "jump",
+            "add a trait that declares `jump`",
+        ),
+        (
+            "fn f(n: u8) { [|| n, || n + 1]; }",
+            "|| n +",
+            "no two closures have the same type",
+        ),
+        (
+            "struct S; fn f(s: S) { s.sort(); }",
+            "sort",
+            "no method named `sort`",
+        ),
+        (
+            "enum E { A = E::B as isize, B }",
+            "A =",
+            "depends on itself",
+        ),
+    ]);
+}

@@ -21,6 +21,9 @@ fn types_outside_the_subset() {
         ("fn f() { Box::new(1); }", "Box", HEAP),
         ("fn f() { vec![1]; }", "vec", HEAP),
         ("fn f() { \"a\".to_string(); }", "to_string", HEAP),
+        ("fn f() { \"a\".to_uppercase(); }", "to_upper", HEAP),
+        ("fn f() { [1u8].push(2); }", "push", HEAP),
+        ("use core::num::NonZeroU64;", "NonZero", WIDE),
         ("extern crate alloc;", "alloc", HEAP),
         ("use std::mem;", "std", "use the same path in `core`"),
         (
@@ -89,6 +92,23 @@ fn features_outside_the_subset() {
             "fn f() { unsafe { core::arch::asm!(\"nop\") } }",
             "arch",
             "inline assembly is not supported",
+        ),
+        ("use core::fmt::Write;", "Write", FORMATS),
+        ("use core::cell::RefCell;", "RefCell", "use `Cell`"),
+        (
+            "use core::hash::Hasher;",
+            "Hasher",
+            "hashing is not supported",
+        ),
+        (
+            "fn f(mut a: [u8; 2]) { a.sort(); }",
+            "sort",
+            "use `sort_unstable`",
+        ),
+        (
+            "fn f() { env!(\"HOME\"); }",
+            "env",
+            "`env!` is not supported",
         ),
         ("use core::time::Duration;", "time", "docs/core.md"),
         (

@@ -101,7 +101,12 @@ impl Checker<'_> {
 
     /// Whether an array of type `source` can be seen as the slice `target`; if so, it now is.
     fn unsizes(&mut self, source: Ty, target: Ty) -> bool {
-        let variables = &mut self.infer.variables;
+        let (program, variables) = (self.program, &mut self.infer.variables);
+        let (source, target) = (variables.shallow(source), variables.shallow(target));
+        let in_cells = program.inside_cell(source).zip(program.inside_cell(target));
+        let (source, target) = in_cells
+            .filter(|_| source.has_shape_of(target))
+            .unwrap_or((source, target));
         match (
             variables.shallow(source).kind(),
             variables.shallow(target).kind(),
@@ -241,6 +246,14 @@ impl Checker<'_> {
 
     /// Brings the earlier values to the type of a new one; different functions meet as pointers.
     fn widen(&mut self, merge: &mut Merge, value: ExprId) -> Result<bool> {
+        let captures = |ty| matches!(self.infer.variables.shallow(ty).kind(), TyKind::Closure(_, id, _) if self.capturing.contains(&id));
+        if captures(merge.ty) && captures(self.type_of(value)) {
+            let message = "no two closures have the same type, and these capture variables";
+            let help = "write one closure, and choose inside it";
+            return Err(self
+                .program
+                .error_with_help(self.span_of(value), message, help));
+        }
         self.adjust(value, |this, moved| this.function_pointer(moved).map(Some))?;
         let ty = self.type_of(value);
         for &earlier in &merge.values {
@@ -311,6 +324,10 @@ impl Checker<'_> {
                 Some("borrow it with `&`".into())
             }
             _ if is_reference_to(found, expected) => Some("dereference it with `*`".into()),
+            _ if wanted == format!("Option<{given}>") => Some("wrap it in `Some(..)`".into()),
+            _ if given == format!("Option<{wanted}>") => {
+                Some("take the value out with `if let`, `unwrap_or` or `?`".into())
+            }
             _ => None,
         };
         let label = format!("expected `{wanted}`, found `{given}`");

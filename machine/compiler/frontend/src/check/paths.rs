@@ -7,6 +7,7 @@ use super::places::member_name;
 use crate::defs::{Adt, DefId, DefKind, Shape, Variant};
 use crate::diagnostics::{Error, Reported, Result, suggest};
 use crate::intern::name_of;
+use crate::items::impls::Head;
 use crate::names::{Meaning, Namespace};
 use crate::sources::Span;
 use crate::syntax::spans;
@@ -103,7 +104,7 @@ impl Checker<'_> {
                 return self.resolve_associated(Some(qself), path);
             }
             let self_ty = self.read_type(&qself.ty, last.ident.span())?;
-            return self.resolve_trait_item(self_ty, path);
+            return self.resolve_trait_item(Some(self_ty), path);
         }
         if let Some(local) = self.local_named(path) {
             return Ok(Value::Local(local));
@@ -112,6 +113,14 @@ impl Checker<'_> {
             && let Some((param, ty)) = self.reader().const_param(word)?
         {
             return Ok(Value::ConstParam(param, ty));
+        }
+        if path.is_ident("self") {
+            let help = "give this function a `self`, `&self` or `&mut self` parameter";
+            return Err(program.error_with_help(
+                last.ident.span(),
+                "there is no `self` here",
+                help,
+            ));
         }
         if path.is_ident("Self") {
             return self.resolve_variant(None, path).map(Value::Constructor);
@@ -127,8 +136,7 @@ impl Checker<'_> {
                 _ => Ok(Value::Item(def, self.segment_args(def, &[], last)?)),
             },
             Ok((Meaning::Def(def), 1)) if program.def(def).kind == DefKind::Trait => {
-                let self_ty = self.fresh();
-                self.resolve_trait_item(self_ty, path)
+                self.resolve_trait_item(None, path)
             }
             Ok((_, 1..)) => self.resolve_associated(None, path),
             Ok((meaning, 0)) => Err(self.report_not_a_value(meaning, path)),
@@ -136,6 +144,10 @@ impl Checker<'_> {
                 match program.resolve_path(self.scope, path, length, Namespace::Type) {
                     Ok((meaning, 0)) if !failure.is_barred() => {
                         self.report_not_a_value(meaning, path)
+                    }
+                    _ if let Some(help) = self.member_advice(path) => {
+                        let message = format!("cannot find value `{}` in this scope", last.ident);
+                        program.error_with_help(last.ident.span(), message, help)
                     }
                     _ => program.report_unresolved_among(
                         &failure,
@@ -146,6 +158,28 @@ impl Checker<'_> {
                 },
             ),
         }
+    }
+
+    /// How to reach the field or the item of `Self` that a lone name may have been meant for.
+    fn member_advice(&self, path: &syn::Path) -> Option<String> {
+        let (program, name) = (self.program, name_of(path.get_ident()?));
+        let around = program.readable_ancestors(self.owner).nth(1)?;
+        if program.def(around).kind != DefKind::Impl {
+            return None;
+        }
+        let ty = program.type_of(around).ok()?;
+        if self.field_names(ty).contains(&name) {
+            return Some(format!("for the field, write `self.{name}`"));
+        }
+        let mut impls = program
+            .inherent_impls(Head::of(ty))
+            .into_iter()
+            .chain([around]);
+        let item = impls.find_map(|id| program.member(id, name, Namespace::Value))?;
+        Some(match program.def(item).is_method() {
+            true => format!("for the method, write `self.{name}(..)`"),
+            false => format!("write `Self::{name}`"),
+        })
     }
 
     fn report_not_a_value(&self, meaning: Meaning, path: &syn::Path) -> Reported {
@@ -166,11 +200,13 @@ impl Checker<'_> {
         try_map_list(args, |ty| self.infer.normalize(ty, segment.ident.span()))
     }
 
-    /// `Trait::item`, or `<Type as Trait>::item`.
-    fn resolve_trait_item(&mut self, self_ty: Ty, path: &syn::Path) -> Result<Value> {
+    /// `Trait::item`, or `<Type as Trait>::item`, where the trait's parameters take their defaults.
+    fn resolve_trait_item(&mut self, self_ty: Option<Ty>, path: &syn::Path) -> Result<Value> {
         let length = path.segments.len();
         let last = &path.segments[length - 1];
-        let trait_ref = self.reader().trait_ref(path, length - 1, self_ty, true)?;
+        let infers = self_ty.is_none();
+        let self_ty = self_ty.unwrap_or_else(|| self.fresh());
+        let trait_ref = self.reader().trait_ref(path, length - 1, self_ty, infers)?;
         let name = name_of(&last.ident);
         let Some(item) = self.program.member(trait_ref.def, name, Namespace::Value) else {
             let owner = self.program.def(trait_ref.def).name;

@@ -1,7 +1,8 @@
 //! Where the parts of each type lie in memory, and which types travel as scalars.
 //!
 //! An enum has a tag of its own even where a payload has bits to spare, because the optimiser can
-//! then follow a constant tag from where it is set to where it is tested.
+//! then follow a constant tag from where it is set to where it is tested. The exceptions are the
+//! `Option`s whose layout Rust guarantees.
 
 use std::rc::Rc;
 
@@ -46,7 +47,7 @@ pub enum Tag {
     Only(usize),
     /// The discriminant itself.
     Stored(IntTy),
-    /// An `Option` whose payload is a scalar that is never zero.
+    /// An `Option` whose payload starts with a scalar that is never zero.
     ZeroIsNone(Type),
 }
 
@@ -189,12 +190,20 @@ impl Context<'_, '_> {
         Ok(layout)
     }
 
+    /// The element of a type whose pointers carry a length: a slice or `str`, perhaps in a cell.
+    pub fn unsized_element(&self, ty: Ty) -> Option<Ty> {
+        let ty = self.program.inside_cell(ty).unwrap_or(ty);
+        ty.is_unsized().then(|| element_of(ty))
+    }
+
     fn compute_layout(&mut self, ty: Ty, span: Span) -> Result<Layout> {
         Ok(match ty.kind() {
             TyKind::Bool | TyKind::Char | TyKind::Int(_) => {
                 Layout::of_scalars(&[int_type(int_of(ty))])
             }
-            TyKind::Ref(_, target) | TyKind::Ptr(_, target) if target.is_unsized() => {
+            TyKind::Ref(_, target) | TyKind::Ptr(_, target)
+                if self.unsized_element(target).is_some() =>
+            {
                 Layout::of_scalars(&[Type::Ptr, Type::I32])
             }
             TyKind::Ref(..) | TyKind::Ptr(..) | TyKind::FnPtr(_) => {
@@ -318,14 +327,18 @@ impl Context<'_, '_> {
         Ok(layout)
     }
 
-    /// The scalar in an `Option` of a function pointer or a `NonZero`.
+    /// The scalar in an `Option` that cannot be zero. No object lies at address 0, where the
+    /// vectors are.
     fn never_zero_payload(&mut self, def: DefId, args: Args, span: Span) -> Result<Option<Type>> {
         if !self.is_core_item(def, "option::Option")? {
             return Ok(None);
         }
         let is_never_zero = match args[0].kind() {
-            TyKind::Adt(payload, _) => self.is_core_item(payload, "num::NonZero")?,
-            kind => matches!(kind, TyKind::FnPtr(_)),
+            TyKind::Adt(payload, _) => {
+                self.is_core_item(payload, "num::NonZero")?
+                    || self.is_core_item(payload, "ptr::NonNull")?
+            }
+            kind => matches!(kind, TyKind::Ref(..) | TyKind::FnPtr(_)),
         };
         let payload = self.layout(args[0], span)?;
         Ok(payload

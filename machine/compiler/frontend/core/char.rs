@@ -1,5 +1,6 @@
 //! Characters.
 
+#[lazy]
 mod tables;
 mod unicode;
 

@@ -1,12 +1,17 @@
 //! Iterators. Every consumer is a plain loop over `next`, which gives the least code.
 
 mod accumulate;
+#[lazy]
 mod filters;
 mod iterator;
+#[lazy]
 mod joins;
+#[lazy]
 mod maps;
+#[lazy]
 mod positions;
 mod range;
+#[lazy]
 mod sources;
 mod traits;
 

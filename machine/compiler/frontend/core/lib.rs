@@ -2,7 +2,8 @@
 //!
 //! Paths and behaviour are those of Rust's `core` in a release build. The code favours few bytes on
 //! the 68000 over speed on long inputs. Nothing has a destructor and moves are not checked, so
-//! `*place` takes a value out of anything.
+//! `*place` takes a value out of anything. A `#[lazy]` module is read only when a name leads
+//! into it, so its impls must name its own types.
 
 /// Gives macros that the compiler expands a path, so that they can be imported.
 macro_rules! built_in_macros {
@@ -21,6 +22,7 @@ built_in_macros! {
 pub mod array;
 mod bool;
 pub mod borrow;
+#[lazy]
 pub mod cell;
 pub mod char;
 pub mod clone;
@@ -36,6 +38,7 @@ pub mod num;
 pub mod ops;
 pub mod option;
 pub mod ptr;
+#[lazy]
 pub mod result;
 pub mod slice;
 pub mod str;
@@ -68,6 +71,7 @@ macro_rules! limit_modules {
 limit_modules!(u8 u16 u32 usize i8 i16 i32 isize);
 
 pub mod sync {
+    #[lazy]
     pub mod atomic;
 }
 

@@ -1,9 +1,11 @@
 //! Integers. The operators wrap, so most `wrapping_` methods are the operator itself.
 
 mod common;
+#[lazy]
 mod nonzero;
 mod signed;
 mod unsigned;
+#[lazy]
 mod wrappers;
 
 pub use nonzero::{

@@ -58,6 +58,7 @@ pub fn compile_then<T>(
 /// libraries as the main crate reaches.
 pub fn check_everything(options: &Options, host: &mut dyn Host) -> Result<(), Diagnostics> {
     let check = |program: &Program| {
+        program.read_lazy_modules()?;
         let crates = [Crate::Core, Crate::Sdk, Crate::Main];
         crates
             .into_iter()

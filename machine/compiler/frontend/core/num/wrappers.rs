@@ -14,7 +14,7 @@ pub struct Wrapping<T>(pub T);
 pub struct Saturating<T>(pub T);
 
 /// The integers' own methods, for generic code.
-pub trait Edges: Integer {
+trait Edges: Integer {
     fn wrapped_div(self, other: Self) -> Self;
     fn wrapped_rem(self, other: Self) -> Self;
     fn saturated_add(self, other: Self) -> Self;

@@ -417,26 +417,13 @@ impl Program<'_> {
                 .group_of(&call.mac)
                 .filter(|_| site.krate != Crate::Main)
         {
-            self.names
-                .unparsed
-                .borrow_mut()
-                .insert(id, (site.inside(id), group.stream()));
+            self.names.unread.add_impl(site.inside(id), group.stream());
             return Ok(());
         }
         self.collect_impl_members(&site.inside(id), members)
     }
 
-    /// Collects the members of a library's impl, if that was put off. Errors are recorded.
-    pub(super) fn collect_deferred_members(&self, owner: DefId) {
-        let unparsed = self.names.unparsed.borrow_mut().remove(&owner);
-        if let Some((site, tokens)) = unparsed {
-            let _ = self
-                .parse_members(tokens)
-                .and_then(|members| self.collect_impl_members(&site, members));
-        }
-    }
-
-    fn collect_impl_members(&self, site: &Site, members: Vec<ImplItem>) -> Result<()> {
+    pub(super) fn collect_impl_members(&self, site: &Site, members: Vec<ImplItem>) -> Result<()> {
         for member in members {
             match member {
                 ImplItem::Const(item) => {

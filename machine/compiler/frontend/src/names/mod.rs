@@ -6,12 +6,12 @@
 pub mod collect;
 mod modules;
 pub mod paths;
+mod unread;
 
 use std::cell::{Cell, RefCell};
 use std::cmp::Reverse;
 use std::rc::Rc;
 
-use proc_macro2::TokenStream;
 use rustc_hash::{FxHashMap, FxHashSet};
 use x4k_ir::{Table, entity};
 
@@ -22,8 +22,8 @@ use crate::program::Program;
 use crate::sources::Span;
 use crate::syntax::macro_rules::Macro;
 use crate::ty::Ty;
-use collect::Site;
 use paths::{Segment, Unresolved};
+use unread::Unread;
 
 entity!(ScopeId, "scope");
 entity!(ImportId, "import");
@@ -102,8 +102,7 @@ pub struct Names {
     checked_imports: Cell<usize>,
     /// The items of traits and impls.
     members: RefCell<FxHashMap<(DefId, Name, Namespace), DefId>>,
-    /// The impls whose members have not been needed yet.
-    unparsed: RefCell<FxHashMap<DefId, (Site, TokenStream)>>,
+    pub unread: Unread,
     /// Every trait's functions and constants, by name.
     trait_items: RefCell<FxHashMap<Name, Vec<DefId>>>,
     traits_in_scope: RefCell<FxHashMap<ScopeId, Rc<FxHashSet<DefId>>>>,
@@ -134,7 +133,11 @@ impl Program<'_> {
     /// The scope that a module or an enum opens.
     pub(crate) fn scope_inside(&self, def: DefId) -> Option<ScopeId> {
         match self.def(def).syntax {
-            Syntax::Module(scope) | Syntax::Enum(_, scope) => Some(scope),
+            Syntax::Module(scope) => {
+                self.read_lazy_module(def);
+                Some(scope)
+            }
+            Syntax::Enum(_, scope) => Some(scope),
             _ => None,
         }
     }
@@ -155,14 +158,14 @@ impl Program<'_> {
     }
 
     pub(crate) fn member(&self, owner: DefId, name: Name, namespace: Namespace) -> Option<DefId> {
-        self.collect_deferred_members(owner);
+        self.read_members(owner, Some(name));
         let members = self.names.members.borrow();
         members.get(&(owner, name, namespace)).copied()
     }
 
     /// An enum's variants, or the items of a trait or an impl.
     pub(crate) fn members(&self, owner: DefId) -> Vec<DefId> {
-        self.collect_deferred_members(owner);
+        self.read_members(owner, None);
         self.def(owner).members.borrow().clone()
     }
 
@@ -325,9 +328,16 @@ impl Program<'_> {
         let count = self.names.imports.borrow().len();
         let mut outcome = Ok(());
         for index in self.names.checked_imports.replace(count)..count {
-            outcome = outcome.and(self.check_import(ImportId(index as u32)));
+            let id = ImportId(index as u32);
+            if self.names.unread.is_thorough.get() || !self.is_library(self.import(id).scope) {
+                outcome = outcome.and(self.check_import(id));
+            }
         }
         outcome
+    }
+
+    fn is_library(&self, scope: ScopeId) -> bool {
+        self.def(self.module_of(scope)).krate != Crate::Main
     }
 
     fn check_import(&self, id: ImportId) -> Result<()> {
@@ -414,7 +424,11 @@ impl Program<'_> {
     /// Whether the trait's methods can be called in `scope`.
     pub(crate) fn is_trait_in_scope(&self, wanted: DefId, scope: ScopeId) -> bool {
         let mut scopes = self.enclosing_scopes(scope).chain(self.prelude());
-        scopes.any(|scope| self.traits_in(scope).contains(&wanted))
+        scopes.any(|scope| match self.is_library(scope) {
+            // The libraries rename no trait, and their other imports may lead to lazy modules.
+            true => self.item_in(scope, self.def(wanted).name) == Some(wanted),
+            false => self.traits_in(scope).contains(&wanted),
+        })
     }
 
     fn traits_in(&self, scope: ScopeId) -> Rc<FxHashSet<DefId>> {

@@ -142,16 +142,30 @@ impl Program<'_> {
         }
         let name = name_of(&module.ident);
         let explicit = attributes::module_path(&module.attrs);
-        let (items, folders) = match module.content {
+        let is_lazy = site.krate == Crate::Core && attributes::has(&module.attrs, "lazy");
+        let contents = match module.content {
             Some((_, items)) => {
                 let folder = join_path(&site.folders.children, explicit.as_deref().unwrap_or(name));
-                (items, Folders::both(folder))
+                Some((items, Folders::both(folder)))
             }
-            None => self.load_module(site, name, explicit, span)?,
+            None if is_lazy => None,
+            None => {
+                // After one failure, a module that includes itself twice must not go on doubling.
+                self.verdict()?;
+                Some(self.load_module(site, name, explicit, span)?)
+            }
         };
         let scope = self.new_scope(None, self.next_def());
         let syntax = Syntax::Module(scope);
-        let header = (&module.ident, &module.vis, module.attrs.as_slice());
+        let header = (
+            &module.ident,
+            &module.vis,
+            if is_lazy {
+                &[]
+            } else {
+                module.attrs.as_slice()
+            },
+        );
         let owner = self.declare(site, header, DefKind::Module, syntax);
         self.define(
             site.scope,
@@ -159,7 +173,22 @@ impl Program<'_> {
             owner,
             self.def(owner).visibility,
         );
-        self.collect(&Site::new(site.krate, owner, scope, folders), items);
+        match contents {
+            Some((items, folders)) => {
+                self.collect(&Site::new(site.krate, owner, scope, folders), items)
+            }
+            None => self.names.unread.add_module(owner, site.clone()),
+        }
+        Ok(())
+    }
+
+    /// Reads the file of a module that was declared at `site` and left empty.
+    pub(super) fn fill_module(&self, site: &Site, module: DefId) -> Result<()> {
+        let def = self.def(module);
+        let (items, folders) = self.load_module(site, def.name, None, def.span)?;
+        if let Syntax::Module(scope) = def.syntax {
+            self.collect(&Site::new(site.krate, module, scope, folders), items);
+        }
         Ok(())
     }
 
@@ -170,8 +199,6 @@ impl Program<'_> {
         explicit: Option<String>,
         span: Span,
     ) -> Result<(Vec<syn::Item>, Folders)> {
-        // After one failure, a module that includes itself twice must not go on doubling.
-        self.verdict()?;
         let children = join_path(&site.folders.children, name);
         let candidates = match explicit {
             Some(path) => {

@@ -7,6 +7,7 @@ use proc_macro2::{Delimiter, Group, Literal, TokenStream, TokenTree};
 use quote::quote;
 
 use super::{is_punct, is_word, refill};
+use crate::intern::{Name, name_of};
 
 const PLACEHOLDER: &str = "__deferred";
 
@@ -42,12 +43,7 @@ impl Deferred {
                         awaited = Awaited::Items;
                     }
                 }
-                // Braces before `>` or `,` hold a constant argument.
-                TokenTree::Group(group)
-                    if group.delimiter() == Delimiter::Brace
-                        && !is_punct(next, '>')
-                        && !is_punct(next, ',') =>
-                {
+                TokenTree::Group(group) if is_body(&token, next) => {
                     match std::mem::replace(&mut awaited, Awaited::Nothing) {
                         Awaited::Nothing => {}
                         Awaited::Items => token = refill(group, self.defer(group.stream())),
@@ -77,6 +73,44 @@ impl Deferred {
         let index: usize = call.tokens.to_string().parse().ok()?;
         self.0.borrow().get(index).cloned()
     }
+}
+
+/// An item of an impl, unparsed. A macro's call has no name.
+#[derive(Default)]
+pub struct Member {
+    pub name: Option<Name>,
+    pub tokens: Vec<TokenTree>,
+}
+
+pub fn split_members(tokens: TokenStream) -> Vec<Member> {
+    let (mut members, mut member) = (Vec::new(), Member::default());
+    let mut ends_at_braces = true;
+    let mut tokens = tokens.into_iter().peekable();
+    while let Some(token) = tokens.next() {
+        let (before, next) = (member.tokens.last(), tokens.peek());
+        if let TokenTree::Ident(word) = &token
+            && member.name.is_none()
+            && is_word(before, &["fn", "const", "type"])
+            && !is_word(Some(&token), &["fn", "unsafe"])
+        {
+            (member.name, ends_at_braces) = (Some(name_of(word)), is_word(before, &["fn"]));
+        }
+        let is_last = is_punct(Some(&token), ';') || ends_at_braces && is_body(&token, next);
+        member.tokens.push(token);
+        if is_last {
+            members.push(std::mem::take(&mut member));
+            ends_at_braces = true;
+        }
+    }
+    members.push(member);
+    members
+}
+
+/// Braces before `>` or `,` hold a constant argument instead.
+fn is_body(token: &TokenTree, next: Option<&TokenTree>) -> bool {
+    matches!(token, TokenTree::Group(group) if group.delimiter() == Delimiter::Brace)
+        && !is_punct(next, '>')
+        && !is_punct(next, ',')
 }
 
 fn is_documentation(token: Option<&TokenTree>) -> bool {

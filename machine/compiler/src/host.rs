@@ -1,4 +1,4 @@
-//! Serves the front end its files, and converts the assets that the source names.
+//! Serves the front end its files, and the assets that the source names.
 
 use std::io;
 
@@ -6,6 +6,7 @@ use x4k_assets::{PatternUse, Placement};
 use x4k_frontend::{Expansion, Host, Literal, MacroCall, Package};
 use x4k_ir::Section;
 
+use crate::assets::Assets;
 use crate::{Project, SDK_FILES};
 
 /// SDK files go by this prefix, so that reports tell them from the game's.
@@ -14,6 +15,7 @@ pub(crate) const SDK_ROOT: &str = "x4k_sdk/src/lib.rs";
 
 pub(crate) struct ProjectHost<'a> {
     pub project: &'a Project,
+    pub assets: &'a Assets<'a>,
     pub patterns: Vec<PatternUse>,
 }
 
@@ -35,9 +37,7 @@ impl Host for ProjectHost<'_> {
                 _ => Err(format!("`{}!` takes string literals", call.name)),
             })
             .collect::<Result<Vec<_>, _>>()?;
-        let expansion =
-            x4k_assets::expand(&call.name, &arguments, &mut |path| self.project.read(path))
-                .map_err(|error| error.to_string())?;
+        let expansion = self.assets.expand(&call.name, &arguments)?;
         self.patterns.extend(
             expansion
                 .pattern_use

@@ -4,6 +4,7 @@
 //! which is packed into a cartridge. The SDK and `core` are inside this crate: nothing else needs
 //! to be installed.
 
+mod assets;
 mod check;
 mod error;
 mod host;

@@ -6,6 +6,7 @@ use x4k_cart::{Cartridge, Effort, Firmware, Label, Program, RamLayout};
 use x4k_frontend::Target;
 use x4k_ir::{Module, VerifyError};
 
+use crate::assets::Assets;
 use crate::host::{ProjectHost, SDK_ROOT};
 use crate::{Error, Project, SizeReport};
 
@@ -77,20 +78,23 @@ fn translate(
     target: Target,
     options: Options,
 ) -> Result<(Module, Vec<PatternUse>), Error> {
-    let mut host = ProjectHost {
-        project,
-        patterns: Vec::new(),
-    };
     let (root, sdk_root) = (project.root_file().to_owned(), SDK_ROOT.to_owned());
     let sources = x4k_frontend::Options {
         target,
         root,
         sdk_root,
     };
-    let module =
-        x4k_frontend::compile_then(&sources, &mut host, |module| improve(module, options))?
-            .map_err(|error| Error::Internal(error.to_string()))?;
-    Ok((module, host.patterns))
+    Assets::with(project, |assets| {
+        let mut host = ProjectHost {
+            project,
+            assets,
+            patterns: Vec::new(),
+        };
+        let module =
+            x4k_frontend::compile_then(&sources, &mut host, |module| improve(module, options))?
+                .map_err(|error| Error::Internal(error.to_string()))?;
+        Ok((module, host.patterns))
+    })
 }
 
 fn improve(

@@ -139,6 +139,11 @@ impl Project {
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
             .insert(path.to_owned());
+        self.peek(path)
+    }
+
+    /// Reads a file that need not be watched.
+    pub(crate) fn peek(&self, path: &str) -> io::Result<Vec<u8>> {
         match (self.files.get(path), &self.folder) {
             (Some(contents), _) => Ok(contents.clone()),
             (None, Some(folder)) => read_within(folder, path),

@@ -295,3 +295,14 @@ pub fn derives_ask_for_associated_types_inside_fields() {
     let party = Party::<Boss>(vary([Some(3), None]));
     show((party == party.clone(), party == Party::default()));
 }
+
+pub fn the_default_of_an_enum_asks_nothing_of_its_parameters() {
+    struct Key;
+    #[derive(Default)]
+    enum Slot<T> {
+        #[default]
+        Empty,
+        Full(T),
+    }
+    show(matches!(vary(Slot::<Key>::default()), Slot::Empty));
+}

@@ -225,14 +225,22 @@ impl<'a> Subject<'a> {
         quote!(fn cmp(&self, other: &Self) -> ::core::cmp::Ordering { #order })
     }
 
-    /// The impl, which asks the trait of each type parameter and of its associated types in fields.
-    fn implement(&self, path: &TokenStream, members: &TokenStream, span: Span) -> TokenStream {
+    /// The impl. One that `uses_fields` asks the trait of each type parameter, and of its associated
+    /// types in fields.
+    fn implement(
+        &self,
+        path: &TokenStream,
+        members: &TokenStream,
+        uses_fields: bool,
+        span: Span,
+    ) -> TokenStream {
         let (params, args, clause) = self.generics.split_for_impl();
         let written = clause.into_iter().flat_map(|clause| &clause.predicates);
         let names: Vec<_> = self
             .generics
             .type_params()
             .map(|param| &param.ident)
+            .filter(|_| uses_fields)
             .collect();
         let mut finder = Projections {
             params: &names,
@@ -291,8 +299,15 @@ impl Program<'_> {
                     )));
                 }
             };
+            // An enum's default is a unit variant.
+            let uses_fields = name != "Default" || subject.tag.is_none();
             let name = format_ident!("{name}");
-            impls.extend(subject.implement(&quote!(::core::#module::#name), &members, span));
+            impls.extend(subject.implement(
+                &quote!(::core::#module::#name),
+                &members,
+                uses_fields,
+                span,
+            ));
         }
         Ok(impls)
     }

@@ -166,3 +166,16 @@ pub fn pointers_to_slices_compare_their_lengths() {
     }
     show(words);
 }
+
+pub fn a_static_owns_the_temporaries_in_its_fields() {
+    struct Log {
+        entries: &'static mut [u8],
+    }
+    static mut LOG: Log = Log {
+        entries: &mut [1, 2],
+    };
+    unsafe {
+        LOG.entries[vary(1)] += 5;
+        show(&*LOG.entries);
+    }
+}

@@ -8,7 +8,7 @@ use super::constants::{Constant, Source};
 use crate::defs::{DefId, DefKind};
 use crate::diagnostics::Result;
 use crate::sources::Span;
-use crate::ty::{Mutability, Ty, TyKind};
+use crate::ty::{Mutability, TyKind};
 
 /// A longer constant of all zeros lies in RAM, where it costs no program bytes.
 const MAX_STORED_ZEROS: usize = 32;
@@ -35,13 +35,6 @@ fn section_for(section: Section, bytes: &[u8], relocations: &[Relocation]) -> Se
         return Section::Variable;
     }
     section
-}
-
-fn mentions_mutable_pointer(ty: Ty) -> bool {
-    matches!(
-        ty.kind(),
-        TyKind::Ref(Mutability::Mutable, _) | TyKind::Ptr(Mutability::Mutable, _)
-    ) || ty.kind().children().any(mentions_mutable_pointer)
 }
 
 impl Context<'_, '_> {
@@ -119,7 +112,7 @@ impl Context<'_, '_> {
         let expr = self.program.body(def)?.value;
         let section = self.module.globals[id].section;
         let temporaries = match section {
-            Section::Variable if mentions_mutable_pointer(self.program.type_of(def)?) => section,
+            Section::Variable if self.holds_mutable_pointer(def)? => section,
             _ => Section::Constant,
         };
         self.globals.being_evaluated.push(id);
@@ -138,6 +131,29 @@ impl Context<'_, '_> {
         global.bytes = value.bytes;
         global.relocations = value.relocations;
         Ok(true)
+    }
+
+    /// Whether a static may lead to a temporary that can be changed.
+    fn holds_mutable_pointer(&mut self, def: DefId) -> Result<bool> {
+        let span = self.program.def(def).span;
+        let mut waiting = vec![self.monomorphic(self.program.type_of(def)?, &[], span)?];
+        let mut seen = FxHashSet::default();
+        while let Some(ty) = waiting.pop() {
+            match ty.kind() {
+                _ if !seen.insert(ty) => {}
+                TyKind::Ref(Mutability::Mutable, _) | TyKind::Ptr(Mutability::Mutable, _) => {
+                    return Ok(true);
+                }
+                TyKind::Array(element, _) => waiting.push(element),
+                TyKind::Adt(..) | TyKind::Tuple(_) => {
+                    let layout = self.layout(ty, span)?;
+                    let fields = layout.variants.iter().flat_map(|variant| &variant.fields);
+                    waiting.extend(fields.map(|field| field.ty));
+                }
+                _ => {}
+            }
+        }
+        Ok(false)
     }
 
     /// Puts a constant in the asset bank, with all the nameless constants that it points to.

@@ -277,3 +277,51 @@ pub fn from_later_uses() {
     let parsed: Option<i8> = "-5".parse().ok();
     show((word, average, parsed));
 }
+
+pub fn an_unwritten_scrutinee_has_any_type() {
+    fn later(now: bool) -> u8 {
+        if now {
+            return 1;
+        }
+        if let Some(0u8) = todo!() {
+            return 2;
+        }
+        match unimplemented!() {
+            (true, n) => n,
+            _ => 3,
+        }
+    }
+    show(later(vary(true)));
+}
+
+pub fn a_blank_pointer_takes_the_type_of_its_use() {
+    fn pair(bytes: &[u8]) -> &[u8; 2] {
+        let first = bytes.as_ptr() as *const _;
+        unsafe { &*first }
+    }
+    let bytes = vary([1, 2, 3]);
+    show(pair(&bytes));
+    let first: *const u8 = &bytes as *const _;
+    let all: *const [u8] = &bytes as *const _;
+    show((
+        unsafe { *first },
+        all.len(),
+        &bytes as *const _ as *const u8 == first,
+    ));
+}
+
+pub fn a_where_clause_comes_before_the_bound_of_an_associated_type() {
+    trait Counter {
+        type Count: From<u8>;
+    }
+    impl Counter for () {
+        type Count = u32;
+    }
+    fn count<C: Counter, N>(start: N) -> C::Count
+    where
+        C::Count: From<N>,
+    {
+        C::Count::from(start)
+    }
+    show(count::<(), u16>(vary(300)));
+}

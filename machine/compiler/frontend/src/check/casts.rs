@@ -1,5 +1,6 @@
 //! `as`. A cast that is no coercion tells inference nothing, so it is judged at the end.
 
+use super::places::as_slice;
 use super::{Checker, Expect};
 use crate::diagnostics::{Error, Result};
 use crate::sources::Span;
@@ -19,7 +20,10 @@ impl Checker<'_> {
         let operand = self.check(&cast.expr, expect)?;
         let source = self.settled(self.exprs[operand].ty)?;
         let is_open = |ty: Ty| matches!(ty.kind(), TyKind::Var(_));
+        // The `_` of `*const _` is whatever the use of the result makes it.
+        let is_blank_pointer = matches!(target.kind(), TyKind::Ptr(_, pointee) if self.infer.variables.is_unknown(pointee));
         if !is_open(source)
+            && !is_blank_pointer
             && !is_open(target)
             && let Some(value) = self.try_coerce(operand, target)?
         {
@@ -51,6 +55,12 @@ impl Checker<'_> {
         let (source, target) = (self.type_of(operand), self.type_of(id));
         if source == target {
             self.exprs[id].kind = ExprKind::Block(Vec::new(), Some(operand));
+            return Ok(());
+        }
+        if let (Some(from), TyKind::Ptr(_, to)) = (source.pointee(), target.kind())
+            && as_slice(from) == Some(to)
+        {
+            self.exprs[id].kind = ExprKind::Unsize(operand);
             return Ok(());
         }
         let is_valid = match (source.kind(), target.kind()) {

@@ -188,7 +188,7 @@ impl Checker<'_> {
     pub(super) fn check_condition(&mut self, condition: &syn::Expr) -> Result<ExprId> {
         let kind = match condition {
             syn::Expr::Let(binding) => {
-                let scrutinee = self.check(&binding.expr, Expect::Nothing)?;
+                let scrutinee = self.check_value(&binding.expr)?;
                 ExprKind::Let(self.check_pattern_on(&binding.pat, scrutinee)?, scrutinee)
             }
             syn::Expr::Binary(both) if matches!(both.op, syn::BinOp::And(_)) => {
@@ -255,7 +255,7 @@ impl Checker<'_> {
         expect: Expect,
         span: Span,
     ) -> Result<ExprId> {
-        let scrutinee = self.check(&expr.expr, Expect::Nothing)?;
+        let scrutinee = self.check_value(&expr.expr)?;
         let mut merge = self.start_merge(expect)?;
         // All the patterns come first, since a later one may tell the type that an arm needs.
         let mut patterns = Vec::new();

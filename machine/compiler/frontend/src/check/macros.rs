@@ -214,7 +214,7 @@ impl Checker<'_> {
             pattern,
             guard,
         } = self.parse_with(Matches::parse, call.tokens.clone(), span)?;
-        let scrutinee = self.check(&scrutinee, Expect::Nothing)?;
+        let scrutinee = self.check_value(&scrutinee)?;
         let (pat, guard) = self.scoped(|this| {
             let pat = this.check_pattern_on(&pattern, scrutinee)?;
             let guard = guard.map(|guard| this.branch(|this| this.check_condition(&guard)));

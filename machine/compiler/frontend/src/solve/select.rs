@@ -43,7 +43,8 @@ impl Inference<'_> {
         }
     }
 
-    /// The distinct assumptions and item bounds that are `wanted` and could be about `args`.
+    /// The distinct assumptions that are `wanted` and could be about `args`, or failing those the
+    /// item bounds.
     pub(super) fn facts_about(
         &mut self,
         args: Args,
@@ -54,10 +55,13 @@ impl Inference<'_> {
             .assumptions
             .iter()
             .copied()
-            .filter(|&fact| wanted(fact))
+            .filter(|&fact| wanted(fact) && self.variables.can_unify_all(fact.args(), args))
             .collect();
+        let is_assumed = !facts.is_empty();
         let mut subject = self.variables.shallow(args[0]);
-        while let TyKind::Projection(def, own) | TyKind::Opaque(def, own) = subject.kind() {
+        while !is_assumed
+            && let TyKind::Projection(def, own) | TyKind::Opaque(def, own) = subject.kind()
+        {
             for &bound in self
                 .program
                 .item_bounds(def)?

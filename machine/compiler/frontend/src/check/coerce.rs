@@ -5,6 +5,7 @@ use crate::diagnostics::{Error, Reported, Result};
 use crate::sources::Span;
 use crate::tree::{ExprId, ExprKind};
 use crate::ty::{Mutability, Ty, TyKind};
+use crate::unsupported::Feature;
 
 /// Several values that must come to one type: branches, `break` values or array elements.
 pub struct Merge {
@@ -287,11 +288,31 @@ impl Checker<'_> {
         while let ExprKind::Block(_, Some(tail)) = self.exprs[value].kind {
             value = tail;
         }
+        if self.would_unsize_field(found, expected) {
+            return self
+                .program
+                .unsupported(self.span_of(value), Feature::UnsizedFields);
+        }
         let mut error = self.mismatch(expected, found, self.span_of(value));
         if matches!(self.exprs[value].kind, ExprKind::Block(_, None)) {
             error = error.help("end the block with a value, and no `;` after it");
         }
         self.report_unless_overflowed(error, self.span_of(value))
+    }
+
+    /// Whether the pointers are as `&Row<[u8; 3]>` is to `&Row<[u8]>`.
+    fn would_unsize_field(&self, source: Ty, target: Ty) -> bool {
+        let pointee = |ty| self.infer.variables.resolve(ty).pointee();
+        pointee(source)
+            .zip(pointee(target))
+            .is_some_and(|(source, target)| {
+                let unsizes = |(from, to): (Ty, Ty)| {
+                    matches!(from.kind(), TyKind::Array(..)) && to.is_unsized()
+                };
+                matches!(source.kind(), TyKind::Adt(..))
+                    && source.has_shape_of(target)
+                    && source.children_with(target).any(unsizes)
+            })
     }
 
     pub(super) fn report_mismatch(&self, expected: Ty, found: Ty, span: Span) -> Reported {

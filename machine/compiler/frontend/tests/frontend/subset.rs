@@ -38,6 +38,11 @@ fn types_outside_the_subset() {
             "fields of unknown size are not supported",
         ),
         (
+            "struct Row<T: ?Sized>(T); fn f(row: &Row<[u8; 2]>) -> &Row<[u8]> { row }",
+            "row }",
+            "fields of unknown size are not supported",
+        ),
+        (
             "#[repr(C, packed)] struct S(u8, u16);",
             "packed",
             "`repr(packed)` is not supported",

@@ -1,6 +1,6 @@
 //! Cells of slices, lazy cells and the other wrappers.
 
-use core::cell::{Cell, LazyCell, OnceCell};
+use core::cell::{Cell, LazyCell, OnceCell, UnsafeCell};
 use core::mem::{ManuallyDrop, MaybeUninit};
 use core::sync::atomic::{AtomicBool, AtomicU8, Ordering::Relaxed};
 
@@ -46,6 +46,8 @@ pub fn a_lazy_cell_is_filled_once() {
 pub fn wrappers_of_values() {
     let mut kept = ManuallyDrop::new(vary([1u8, 2]));
     kept.reverse();
+    let first = UnsafeCell::from_mut(&mut kept[0]).get();
+    unsafe { *first.as_mut_unchecked() += UnsafeCell::from(3).get().as_ref_unchecked() };
     show(ManuallyDrop::into_inner(kept));
     let mut room = [MaybeUninit::<u8>::uninit(); 4];
     room[..2].write_copy_of_slice(&*kept)[0] += 1;

@@ -23,8 +23,18 @@ impl<T> UnsafeCell<T> {
         &mut self.0
     }
 
+    pub const fn from_mut(value: &mut T) -> &mut Self {
+        unsafe { mem::transmute(value) }
+    }
+
     pub const fn raw_get(this: *const Self) -> *mut T {
         this as *mut T
+    }
+}
+
+impl<T> From<T> for UnsafeCell<T> {
+    fn from(value: T) -> Self {
+        Self(value)
     }
 }
 

@@ -251,6 +251,10 @@ macro_rules! pointer {
                 }
             }
 
+            pub const unsafe fn as_ref_unchecked<'a>(self) -> &'a T {
+                unsafe { &*self }
+            }
+
             pub const unsafe fn copy_to(self, to: *mut T, count: usize) {
                 unsafe { copy(self, to, count) }
             }
@@ -312,6 +316,10 @@ impl<T> *mut T {
         } else {
             Some(unsafe { &mut *self })
         }
+    }
+
+    pub const unsafe fn as_mut_unchecked<'a>(self) -> &'a mut T {
+        unsafe { &mut *self }
     }
 
     pub const unsafe fn write(self, value: T) {

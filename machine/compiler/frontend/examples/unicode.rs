@@ -1,8 +1,5 @@
-//! Prints the Unicode tables of the built-in `core`, from what the host's `char` answers:
-//!
-//! `cargo run -p x4k-frontend --example unicode > machine/compiler/frontend/core/char/tables.rs`
-//!
-//! core/char/unicode.rs describes their form.
+//! Prints core/char/tables.rs, from what the host's `char` answers. core/char/unicode.rs describes
+//! the form of the tables.
 
 const LINE_WIDTH: usize = 100;
 

@@ -108,6 +108,16 @@ fn clean(text: &str) -> String {
     }
 }
 
+/// Empties each line that holds only a comment.
+fn without_comments(text: &str) -> String {
+    let mut kept = String::with_capacity(text.len());
+    for line in text.lines() {
+        let is_comment = line.trim_ascii_start().starts_with("//");
+        kept.extend([if is_comment { "" } else { line }, "\n"]);
+    }
+    kept
+}
+
 impl Program<'_> {
     pub(crate) fn read(&self, krate: Crate, path: &str) -> io::Result<Vec<u8>> {
         match krate.package() {
@@ -127,17 +137,18 @@ impl Program<'_> {
             let help = "keep large data in files of its own, and use `include_bytes!`";
             return Err(self.report(Error::in_file(path, message).help(help)));
         }
-        let text = std::str::from_utf8(bytes).map(clean).map_err(|error| {
+        let text = std::str::from_utf8(bytes).map_err(|error| {
             let valid = &bytes[..error.valid_up_to()];
             let line = valid.iter().filter(|&&byte| byte == b'\n').count() + 1;
             let message = format!("line {line} of `{path}` is not valid UTF-8");
             self.report(Error::in_file(path, message).help("save the file as UTF-8"))
         })?;
-        let tokens = match krate {
-            Crate::Main => text.parse::<TokenStream>(),
+        let text = match krate {
+            Crate::Main => clean(text),
             // Doc comments would become tokens, and the libraries have many.
-            _ => text.replace("/// ", "//  ").replace("//! ", "//  ").parse(),
+            Crate::Core | Crate::Sdk => without_comments(text),
         };
+        let tokens = text.parse::<TokenStream>();
         let anchor = match &tokens {
             Ok(tokens) => tokens.clone().into_iter().next().map(|token| token.span()),
             Err(error) => Some(error.span()),

@@ -220,17 +220,16 @@ fn initial(global: &Global, access: Access, ty: Type) -> Option<Range> {
     if access.starts().nth(MAX_ENTRIES as usize).is_some() || relocations.any(is_pointer) {
         return None;
     }
-    let entries = access.starts().map(|at| {
-        let bytes = global
-            .bytes
-            .get(at as usize..)?
-            .get(..ty.bytes() as usize)?;
-        Some(Range::constant(
-            ty,
-            bytes
-                .iter()
-                .fold(0, |bits, &byte| bits << 8 | u32::from(byte)),
-        ))
+    let mut entries = access.starts().map(|at| {
+        let bytes = (global.bytes.get(at as usize..)?).get(..ty.bytes() as usize)?;
+        Some((bytes.iter()).fold(0, |bits, &byte| bits << 8 | u32::from(byte)))
     });
-    entries.reduce(|a, b| Some(a?.join(b?)))?
+    let first = Range::constant(ty, entries.next()??);
+    entries.try_fold(first, |range, bits| {
+        let bits = bits?;
+        Some(match range.contains(bits) {
+            true => range,
+            false => range.join(Range::constant(ty, bits)),
+        })
+    })
 }

@@ -1,6 +1,7 @@
 //! The player's real window, driven by real keys.
 
-use image::Rgb;
+use image::{Rgb, RgbImage};
+use x4k_tests::assemble;
 
 use crate::Desk;
 use crate::programs::{COUNTER, RED, looping};
@@ -91,12 +92,34 @@ fn states_and_rewind_go_back_and_captures_are_written() {
 }
 
 #[test]
-fn a_display_that_shares_no_memory_shows_the_same() {
-    let desk = Desk::with(&looping(COUNTER));
-    let screen = Screen::open_on(&["-extension", "MIT-SHM"], &desk, "run game.x4k");
-    screen.look_until("unshared", |image| count(image, RED) == 1152 * 768);
-    screen.xdotool("windowsize --sync WINDOW 800 600");
-    screen.look_until("unshared-small", |image| count(image, RED) == 768 * 512);
+fn every_dot_reaches_the_window_whatever_the_display_offers() {
+    let desk = Desk::with(&assemble(
+        "move.w #0x20,0xe82600\nmove.w #0x07c0,0xe82200\nmove.w #0xffff,0xe82202
+        lea 0xe00000,a0\nmove.w #16383,d0\n1: mulu #25173,d1\nadd.w #13849,d1\nmove.w d1,(a0)+\ndbra d0,1b
+        2: stop #0x2700",
+    ));
+    desk.succeed("run game.x4k --headless --frames 20 --screenshot dots.png");
+    let dots = image::open(desk.path("dots.png")).unwrap().into_rgb8();
+    assert!((30_000..70_000).contains(&count(&dots, RED)));
+    let enlarged = |(width, height): (u32, u32), factor: u32| {
+        let (left, top) = ((width - 384 * factor) / 2, (height - 256 * factor) / 2);
+        RgbImage::from_fn(width, height, |x, y| {
+            let dot =
+                dots.get_pixel_checked(x.wrapping_sub(left) / factor, y.wrapping_sub(top) / factor);
+            dot.copied().unwrap_or(Rgb([0; 3]))
+        })
+    };
+    let (filled, bordered) = (enlarged((1152, 768), 3), enlarged((1000, 600), 2));
+    for lacking in [
+        &[][..],
+        &["-extension", "RENDER"],
+        &["-extension", "MIT-SHM"],
+    ] {
+        let screen = Screen::open_on(lacking, &desk, "run game.x4k");
+        screen.look_until("dots fill the window", |image| *image == filled);
+        screen.xdotool("windowsize --sync WINDOW 1000 600");
+        screen.look_until("dots have a border", |image| *image == bordered);
+    }
 }
 
 #[test]

@@ -40,12 +40,16 @@ impl Notices {
         }
     }
 
+    fn current(&self) -> Option<&(String, u32, Instant)> {
+        (self.0.as_ref()).filter(|(_, _, until)| Instant::now() < *until)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.current().is_none()
+    }
+
     pub fn draw(&self, canvas: &mut Canvas) {
-        if let Some((text, ink, _)) = self
-            .0
-            .as_ref()
-            .filter(|(_, _, until)| Instant::now() < *until)
-        {
+        if let Some((text, ink, _)) = self.current() {
             let mut strip = canvas.bounds().inset(8, 8).cut_bottom(32);
             draw_label(
                 canvas,

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use x4k_console::Stop;
-use x4k_settings::{Hotkey, Settings};
+use x4k_settings::Hotkey;
 
 use super::captures::Captures;
 use super::controls::{Command, Focus};
@@ -17,7 +17,7 @@ use crate::commands::run::Start;
 use crate::headless::status_of;
 use crate::inspector::Inspector;
 use crate::terminal;
-use crate::ui::{Canvas, picture_aspect};
+use crate::ui::picture_aspect;
 use crate::watch::Builds;
 
 #[derive(Clone, Copy)]
@@ -131,11 +131,7 @@ impl Playing {
         } else {
             self.game.turn(host)
         };
-        let status = self.status(host);
-        host.window.present(|canvas| {
-            self.draw(canvas, &host.settings, &status);
-            host.notices.draw(canvas);
-        })?;
+        self.present(host)?;
         if let Some(inspector) = &mut self.game.inspector {
             inspector.draw(self.game.session.console(), self.game.paused)?;
         }
@@ -299,46 +295,55 @@ impl Playing {
             .join("  ")
     }
 
-    fn draw(&mut self, canvas: &mut Canvas, settings: &Settings, status: &str) {
+    fn present(&mut self, host: &mut Host) -> Result<()> {
+        let (status, settings) = (self.status(host), &host.settings);
         let console = self.game.session.console();
         let preview =
             (self.game.inspector.as_ref()).and_then(|inspector| inspector.preview(console));
-        let (picture, aspect) = (
-            preview.unwrap_or(console.picture()),
-            picture_aspect(&console.chips().video.timing()),
-        );
-        let view = canvas.bounds().place(
+        let picture = preview.unwrap_or(console.picture());
+        let view = host.window.bounds().place(
             (picture.width(), picture.height()),
-            aspect,
+            picture_aspect(&console.chips().video.timing()),
             settings.picture.scaling,
         );
         self.game.view = view;
-        canvas.fill_around(canvas.bounds(), view, 0);
-        canvas.picture(picture, view);
-        if settings.picture.scan_lines {
-            canvas.scan_lines(view, picture.height());
+        let has_panel =
+            self.menu.is_some() || self.build_error.is_some() || console.stop().is_some();
+        if !has_panel
+            && status.is_empty()
+            && host.notices.is_empty()
+            && !settings.picture.scan_lines
+        {
+            return host.window.present_picture(picture, view);
         }
-        if let Some(menu) = &mut self.menu {
-            menu.draw(canvas, &console.cartridge().label, self.slot, settings);
-        } else if let Some(error) = &self.build_error {
-            draw_problem(
-                canvas,
-                "The build failed",
-                error,
-                "The last good build is still running",
-            );
-        } else if let Some(stop) = console.stop() {
-            let [rewind, reset, menu] = [Hotkey::Rewind, Hotkey::Reset, Hotkey::Menu]
-                .map(|hotkey| settings.name_of(hotkey));
-            let advice = format!("{rewind}: rewind    {reset}: reset    {menu}: menu");
-            draw_problem(
-                canvas,
-                "The program has stopped",
-                &stop.to_string(),
-                &advice,
-            );
-        } else {
-            draw_status(canvas, status);
-        }
+        host.window.present(|canvas| {
+            canvas.picture_on_black(picture, view);
+            if settings.picture.scan_lines {
+                canvas.scan_lines(view, picture.height());
+            }
+            if let Some(menu) = &mut self.menu {
+                menu.draw(canvas, &console.cartridge().label, self.slot, settings);
+            } else if let Some(error) = &self.build_error {
+                draw_problem(
+                    canvas,
+                    "The build failed",
+                    error,
+                    "The last good build is still running",
+                );
+            } else if let Some(stop) = console.stop() {
+                let [rewind, reset, menu] = [Hotkey::Rewind, Hotkey::Reset, Hotkey::Menu]
+                    .map(|hotkey| settings.name_of(hotkey));
+                let advice = format!("{rewind}: rewind    {reset}: reset    {menu}: menu");
+                draw_problem(
+                    canvas,
+                    "The program has stopped",
+                    &stop.to_string(),
+                    &advice,
+                );
+            } else {
+                draw_status(canvas, &status);
+            }
+            host.notices.draw(canvas);
+        })
     }
 }

@@ -14,7 +14,13 @@ const WRITE_INTERVAL: Duration = Duration::from_millis(500);
 
 /// Trailing zeros are left out, here and in the file.
 fn trimmed(ram: &[u8]) -> &[u8] {
-    &ram[..ram
+    // It is asked every frame, and whole blocks are compared much faster than bytes.
+    const BLANK: [u8; 256] = [0; 256];
+    let mut used = ram;
+    while let Some(rest) = used.strip_suffix(&BLANK) {
+        used = rest;
+    }
+    &used[..used
         .iter()
         .rposition(|byte| *byte != 0)
         .map_or(0, |last| last + 1)]

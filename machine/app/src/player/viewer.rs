@@ -95,8 +95,7 @@ impl Viewer {
         let aspect = picture_aspect(&console.chips().video.timing());
         host.window.present(|canvas| {
             self.view = (canvas.bounds()).place(size, aspect, host.settings.picture.scaling);
-            canvas.fill_around(canvas.bounds(), self.view, 0);
-            canvas.picture(picture, self.view);
+            canvas.picture_on_black(picture, self.view);
             draw_status(canvas, status);
             host.notices.draw(canvas);
         })?;

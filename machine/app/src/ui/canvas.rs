@@ -43,6 +43,10 @@ impl Canvas {
         &self.pixels
     }
 
+    pub fn pixels_mut(&mut self) -> &mut [u32] {
+        &mut self.pixels
+    }
+
     /// The rows of the part of `rect` that is on the canvas.
     pub fn rows(&mut self, rect: Rect) -> impl Iterator<Item = &mut [u32]> {
         let rect = rect.intersection(self.bounds);
@@ -64,14 +68,10 @@ impl Canvas {
     }
 
     /// Fills `outer`, but for `inner`.
-    pub fn fill_around(&mut self, mut outer: Rect, inner: Rect, colour: u32) {
-        let top = outer.cut_top(inner.y - outer.y);
-        let bottom = outer.cut_bottom(outer.bottom() - inner.bottom());
-        let left = outer.cut_left(inner.x - outer.x);
-        let right = outer.cut_right(outer.right() - inner.right());
-        [top, bottom, left, right]
-            .into_iter()
-            .for_each(|strip| self.fill(strip, colour));
+    pub fn fill_around(&mut self, outer: Rect, inner: Rect, colour: u32) {
+        for strip in outer.around(inner) {
+            self.fill(strip, colour);
+        }
     }
 
     pub fn outline(&mut self, rect: Rect, thickness: i32, colour: u32) {

@@ -30,6 +30,16 @@ impl Rect {
         (self.x..self.right()).contains(&x) && (self.y..self.bottom()).contains(&y)
     }
 
+    /// The strips above, below, left and right of `inner`.
+    pub fn around(mut self, inner: Self) -> [Self; 4] {
+        [
+            self.cut_top(inner.y - self.y),
+            self.cut_bottom(self.bottom() - inner.bottom()),
+            self.cut_left(inner.x - self.x),
+            self.cut_right(self.right() - inner.right()),
+        ]
+    }
+
     pub fn intersection(self, other: Self) -> Self {
         let (x, y) = (self.x.max(other.x), self.y.max(other.y));
         Self::new(

@@ -105,6 +105,11 @@ impl Canvas {
         self.stretch(picture.pixels(), picture.width(), target);
     }
 
+    pub fn picture_on_black(&mut self, picture: &Picture, target: Rect) {
+        self.fill_around(self.bounds(), target, 0);
+        self.picture(picture, target);
+    }
+
     /// Darkens the last line of each of a picture's rows, if they are two lines high or more.
     pub fn scan_lines(&mut self, target: Rect, rows: usize) {
         if target.height as usize >= 2 * rows {

@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 use minifb::{InputCallback, Key, MouseButton, MouseMode, ScaleMode, WindowOptions};
 use x4k_cart::printable;
-use x4k_console::MouseButtons;
+use x4k_console::{MouseButtons, Picture};
 
-use super::Canvas;
 use super::platform::{self, Doorbell, SharedCanvas};
+use super::{Canvas, Rect};
 
 /// Mouse buttons can only be polled. Without a doorbell, this is often enough to see a click.
 const POLL_INTERVAL: Duration = Duration::from_millis(4);
@@ -99,10 +99,33 @@ impl Window {
         platform::toggle_fullscreen(&self.native)
     }
 
+    fn size(&self) -> (usize, usize) {
+        let (width, height) = self.native.get_size();
+        (width.max(1), height.max(1))
+    }
+
+    pub fn bounds(&self) -> Rect {
+        let (width, height) = self.size();
+        Rect::new(0, 0, width as i32, height as i32)
+    }
+
+    /// Shows a picture with nothing over it, which may be quicker than drawing it.
+    pub fn present_picture(&mut self, picture: &Picture, view: Rect) -> Result<()> {
+        let size = self.size();
+        if let Some(shared) = &mut self.shared {
+            let prepared = shared.prepare(size).map(drop);
+            match prepared.and_then(|()| shared.show_enlarged(picture, view)) {
+                Ok(true) => return Ok(()),
+                Ok(false) => {}
+                Err(_) => self.shared = None,
+            }
+        }
+        self.present(|canvas| canvas.picture_on_black(picture, view))
+    }
+
     /// Lets `draw` cover a canvas of the window's size, and shows it.
     pub fn present(&mut self, draw: impl FnOnce(&mut Canvas)) -> Result<()> {
-        let (width, height) = self.native.get_size();
-        let (width, height) = (width.max(1), height.max(1));
+        let (width, height) = self.size();
         if let Some(mut shared) = self.shared.take()
             && let Ok(canvas) = shared.prepare((width, height))
         {

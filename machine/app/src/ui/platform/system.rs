@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use anyhow::{Result, bail};
+use x4k_console::Picture;
 
-use crate::ui::Canvas;
+use crate::ui::{Canvas, Rect};
 
 pub fn has_display() -> bool {
     true
@@ -39,6 +40,10 @@ impl SharedCanvas {
     }
 
     pub fn prepare(&mut self, _size: (usize, usize)) -> Result<&mut Canvas> {
+        match *self {}
+    }
+
+    pub fn show_enlarged(&mut self, _picture: &Picture, _view: Rect) -> Result<bool> {
         match *self {}
     }
 

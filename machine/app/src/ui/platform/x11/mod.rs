@@ -1,5 +1,6 @@
 //! What minifb leaves out on X11.
 
+mod enlarger;
 mod shared_canvas;
 
 use std::env;
@@ -13,6 +14,20 @@ use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{self, ClientMessageEvent, ConnectionExt, EventMask};
 
 pub use shared_canvas::SharedCanvas;
+
+use crate::ui::Rect;
+
+const DEPTH: u8 = 24;
+
+/// For a part of a window, whose coordinates fit in 16 bits.
+fn rectangle(rect: Rect) -> xproto::Rectangle {
+    xproto::Rectangle {
+        x: rect.x as i16,
+        y: rect.y as i16,
+        width: rect.width as u16,
+        height: rect.height as u16,
+    }
+}
 
 fn is_set(variable: &str) -> bool {
     env::var_os(variable).is_some_and(|value| !value.is_empty())

@@ -7,15 +7,16 @@ use std::ops::{Deref, DerefMut};
 use anyhow::{Result, bail, ensure};
 use memmap2::MmapMut;
 use rustix::fs::{MemfdFlags, memfd_create};
+use x4k_console::Picture;
 use x11rb::connection::{Connection, RequestConnection};
 use x11rb::protocol::Event;
 use x11rb::protocol::shm::{self, ConnectionExt as _};
 use x11rb::protocol::xproto::{self, ConnectionExt as _, CreateGCAux, ImageFormat, ImageOrder};
 use x11rb::rust_connection::RustConnection;
 
-use crate::ui::Canvas;
-
-const DEPTH: u8 = 24;
+use super::enlarger::{Enlarger, step};
+use super::{DEPTH, rectangle};
+use crate::ui::{Canvas, Rect};
 
 struct SharedPixels(MmapMut);
 
@@ -39,6 +40,7 @@ pub struct SharedCanvas {
     context: xproto::Gcontext,
     segment: shm::Seg,
     canvas: Canvas,
+    enlarger: Option<Enlarger>,
     /// The server may still be reading the last frame.
     is_lent: bool,
 }
@@ -67,6 +69,7 @@ impl SharedCanvas {
         x.create_gc(context, window, &CreateGCAux::new())?.check()?;
         Ok(Self {
             canvas: share(&x, segment, size)?,
+            enlarger: Enlarger::new(&x, window).ok(),
             x,
             window,
             context,
@@ -92,11 +95,39 @@ impl SharedCanvas {
     }
 
     pub fn show(&mut self) -> Result<()> {
-        let (width, height) = self.canvas.size();
+        self.lend(self.window, self.canvas.size())?;
+        Ok(self.x.flush()?)
+    }
+
+    /// Shows a picture over `view` and black around it, instead of what [`Self::prepare`] gave.
+    /// Returns false if the server cannot enlarge it exactly.
+    pub fn show_enlarged(&mut self, picture: &Picture, view: Rect) -> Result<bool> {
+        let (size, bounds) = ((picture.width(), picture.height()), self.canvas.bounds());
+        let steps = step(size.0, view.width).zip(step(size.1, view.height));
+        let steps = steps.filter(|_| view.intersection(bounds) == view);
+        let Some((steps, enlarger)) = steps.zip(self.enlarger.as_mut()) else {
+            return Ok(false);
+        };
+        let pixmap = enlarger.pixmap(&self.x, (size.0.try_into()?, size.1.try_into()?))?;
+        self.canvas.pixels_mut()[..size.0 * size.1].copy_from_slice(picture.pixels());
+        self.lend(pixmap, size)?;
+        if let Some(enlarger) = &self.enlarger {
+            enlarger.enlarge(&self.x, steps, view)?;
+        }
+        // A new context paints in black.
+        let bars = bounds.around(view).map(rectangle);
+        self.x
+            .poly_fill_rectangle(self.window, self.context, &bars)?;
+        self.x.flush()?;
+        Ok(true)
+    }
+
+    /// Has the server copy an image from the start of the shared memory.
+    fn lend(&mut self, drawable: xproto::Drawable, (width, height): (usize, usize)) -> Result<()> {
         let (width, height) = (width.try_into()?, height.try_into()?);
         self.x
             .send_trait_request_without_reply(shm::PutImageRequest {
-                drawable: self.window,
+                drawable,
                 gc: self.context,
                 total_width: width,
                 total_height: height,
@@ -109,6 +140,6 @@ impl SharedCanvas {
                 ..Default::default()
             })?;
         self.is_lent = true;
-        Ok(self.x.flush()?)
+        Ok(())
     }
 }

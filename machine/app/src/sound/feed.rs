@@ -55,8 +55,9 @@ impl Feed {
     pub fn new(device_rate: SampleRate) -> Result<(Self, Tap)> {
         // A second holds the longest frame that the video hardware can be set to.
         let (ring, far_end) = RingBuffer::new(device_rate.get() as usize);
+        // The table of 64 filters fits a first-level cache, and errs by under -80 dB up to 16 kHz.
         let filter = SincInterpolationParameters::new(96, WindowFunction::BlackmanHarris)
-            .oversampling_factor(256)
+            .oversampling_factor(64)
             .interpolation(SincInterpolationType::Linear);
         let ratio = f64::from(device_rate.get()) / f64::from(SAMPLE_RATE);
         let leeway = 1.0 + 2.0 * STEERING;

@@ -165,3 +165,28 @@ pub fn function_pointers_inside_values_compare() {
         actors[1].think == None,
     ));
 }
+
+pub fn calling_through_a_smart_pointer_borrows_as_the_bound_asks() {
+    use core::ops::{Deref, DerefMut};
+    struct Counted<F>(F, u8);
+    impl<F> Deref for Counted<F> {
+        type Target = F;
+        fn deref(&self) -> &F {
+            &self.0
+        }
+    }
+    impl<F> DerefMut for Counted<F> {
+        fn deref_mut(&mut self) -> &mut F {
+            self.1 += 1;
+            &mut self.0
+        }
+    }
+    fn changing(mut pointer: Counted<impl FnMut() -> u8>) -> [u8; 2] {
+        [pointer(), pointer.1]
+    }
+    fn reading(pointer: Counted<impl Fn() -> u8>) -> [u8; 2] {
+        [pointer(), pointer.1]
+    }
+    show(changing(Counted(|| 7, vary(0))));
+    show(reading(Counted(|| 7, vary(0))));
+}

@@ -34,6 +34,9 @@ impl Checker<'_> {
                 TyKind::Param(..) | TyKind::Projection(..) | TyKind::Opaque(..) => {
                     if let Some((signature, borrow)) = self.bounded_signature(ty, span)? {
                         let place = self.apply_derefs(callee, &steps[1..=taken])?;
+                        if borrow == Some(Mutability::Mutable) {
+                            self.make_mutable(place, false)?;
+                        }
                         let callee =
                             borrow.map_or(place, |mutability| self.borrow(mutability, place));
                         let arguments =

@@ -47,7 +47,8 @@ impl Picture {
 pub struct Page(pub(crate) u8);
 
 impl Page {
-    /// Page 0 (the front) to 3. Drawing on a page that the depth lacks does nothing.
+    /// Page 0 (the front) to 3. Drawing on a page that the depth lacks does nothing. A higher
+    /// number is not checked, and scrolls or hides some other layer.
     pub const fn new(number: u8) -> Self {
         Self(number)
     }

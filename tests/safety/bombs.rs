@@ -4,10 +4,10 @@ use x4k_cart::debug::{CodeRow, Origin, OriginId, PanicSite, SourceFile, Symbol, 
 use x4k_cart::envelope::{Kind, MAX_FILE_BYTES, open_encoded, seal_encoded};
 use x4k_cart::{Cartridge, Effort, import_elf};
 use x4k_console::{Console, Replay};
+use x4k_tests::numbers::varint;
 use x4k_tests::readers::{self, Reader};
 use x4k_tests::{assemble, fault_of, gcc};
 
-use crate::damage::varint;
 use crate::{fixture, heap};
 
 fn assert_refused(mebibytes: isize, read: Reader, file: &[u8], cause: &str) {

@@ -5,6 +5,7 @@ use std::cell::Cell;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
+use x4k_tests::numbers::replace_varint;
 use x4k_tests::readers::Verdict;
 
 use crate::for_all;
@@ -14,22 +15,11 @@ pub enum Edit {
     Overwrite(Vec<u8>),
     Insert(Vec<u8>),
     Remove(usize),
-    /// Replaces a number in `postcard`'s encoding, so that what follows keeps its meaning.
     Varint(u64),
     /// Replaces the next run of decimal digits.
     Decimal(&'static str),
     Repeat(usize),
     Cut,
-}
-
-pub fn varint(mut value: u64) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    while value >= 0x80 {
-        bytes.push(value as u8 | 0x80);
-        value >>= 7;
-    }
-    bytes.push(value as u8);
-    bytes
 }
 
 impl Edit {
@@ -40,10 +30,7 @@ impl Edit {
             Self::Overwrite(bytes) => (0, bytes.len(), bytes.clone()),
             Self::Insert(bytes) => (0, 0, bytes.clone()),
             Self::Remove(count) => (0, *count, Vec::new()),
-            Self::Varint(value) => {
-                let continued = rest.iter().take_while(|&&byte| byte >= 0x80).count();
-                (0, continued + 1, varint(*value))
-            }
+            Self::Varint(value) => return replace_varint(file, at, *value),
             Self::Decimal(number) => {
                 let start = rest.iter().position(u8::is_ascii_digit).unwrap_or(0);
                 let digits = rest[start..]

@@ -3,6 +3,7 @@
 //! Everything here panics with the cause, as a test wants.
 
 pub mod fuzzing;
+pub mod numbers;
 pub mod readers;
 pub mod samples;
 

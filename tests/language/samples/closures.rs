@@ -190,3 +190,36 @@ pub fn calling_through_a_smart_pointer_borrows_as_the_bound_asks() {
     show(changing(Counted(|| 7, vary(0))));
     show(reading(Counted(|| 7, vary(0))));
 }
+
+/// Counts the clones between it and the original.
+struct Generation(u8);
+
+impl Clone for Generation {
+    fn clone(&self) -> Self {
+        Self(self.0 + 1)
+    }
+}
+
+pub fn cloning_clones_what_is_held() {
+    let (small, large) = (Generation(vary(0)), [10, 20, 30, 40, 50, 60].map(Generation));
+    let borrowing = || small.0 + large[5].0;
+    show(borrowing.clone()());
+    let inner = move || {
+        let whole = &small;
+        whole.0
+    };
+    let outer = move || [inner(), large[vary(1)].0];
+    show((outer(), outer.clone()(), outer.clone().clone()()));
+    show((0..1).map(move |_| outer()).clone().next());
+    show(double.clone()(2));
+}
+
+pub fn the_last_of_many_clones_is_the_original() {
+    let mut row = [0, 0, 0].map(Generation);
+    row.fill(Generation(vary(5)));
+    row[..0].fill(Generation(9));
+    show(row.map(|item| item.0));
+    for item in core::iter::repeat_n(Generation(vary(7)), 3) {
+        show(item.0);
+    }
+}

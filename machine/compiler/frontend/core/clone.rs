@@ -6,11 +6,6 @@ pub trait Clone: Sized {
     }
 }
 
-/// The `clone` of closures and functions.
-pub fn copy<T>(value: &T) -> T {
-    *value
-}
-
 macro_rules! copied {
     ($($name:ty),*) => {$(
         impl Clone for $name {

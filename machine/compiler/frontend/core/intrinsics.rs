@@ -19,6 +19,13 @@ pub const fn uninitialised<T>() -> T {}
 #[intrinsic]
 pub const fn zeroed<T>() -> T {}
 
+/// The `clone` of closures and functions.
+#[intrinsic]
+pub fn duplicate<T>(value: &T) -> T {}
+
+#[intrinsic]
+pub const fn is_copy<T>() -> bool {}
+
 /// The declared discriminant of an enum's variant, and 0 for any other type.
 #[intrinsic]
 pub const fn discriminant<T>(value: &T) -> isize {}

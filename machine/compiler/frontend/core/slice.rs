@@ -313,8 +313,15 @@ impl<T> [T] {
     where
         T: Clone,
     {
-        for place in self {
-            *place = T::clone(&value);
+        if intrinsics::is_copy::<T>() {
+            for place in self {
+                *place = value;
+            }
+        } else if let [others @ .., last] = self {
+            for place in others {
+                T::clone_from(place, &value);
+            }
+            *last = value;
         }
     }
 

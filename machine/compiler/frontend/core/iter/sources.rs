@@ -1,4 +1,5 @@
 use super::{Map, exactly};
+use crate::intrinsics::is_copy;
 use crate::marker::PhantomData;
 
 /// At most one item.
@@ -112,6 +113,9 @@ impl<T: Clone> Iterator for RepeatN<T> {
 
     fn next(&mut self) -> Option<T> {
         self.count = self.count.checked_sub(1)?;
+        if is_copy::<T>() || self.count == 0 {
+            return Some(self.item);
+        }
         Some(T::clone(&self.item))
     }
 

@@ -40,6 +40,8 @@ pub struct Frame {
     pub environment: Option<Place>,
     /// The number of frames around it.
     pub depth: u32,
+    /// It is the expression of a constant or static.
+    pub checks_overflow: bool,
 }
 
 impl Frame {
@@ -56,6 +58,7 @@ impl Frame {
             returned_local: None,
             environment: None,
             depth: 0,
+            checks_overflow: false,
         }
     }
 }
@@ -116,7 +119,11 @@ pub fn lower_function(
 }
 
 /// Makes a function that writes an expression's value through its parameter.
-pub fn lower_constant(context: &mut Context, source: Source) -> Result<(FuncId, Ty)> {
+pub fn lower_constant(
+    context: &mut Context,
+    source: Source,
+    checks_overflow: bool,
+) -> Result<(FuncId, Ty)> {
     let facts = context.facts(source.def)?;
     let expr = &facts.body.exprs[source.expr];
     let (ty, span) = (
@@ -125,6 +132,7 @@ pub fn lower_constant(context: &mut Context, source: Source) -> Result<(FuncId, 
     );
     let instance = Instance::function(source.def, source.args);
     lower_writer(context, instance, facts, ty, span, |lowering, address| {
+        lowering.frame.checks_overflow = checks_overflow;
         lowering.store_into(source.expr, address)
     })
 }

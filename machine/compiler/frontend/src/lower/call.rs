@@ -11,7 +11,7 @@ use super::uses::patterns_in;
 use crate::defs::{Crate, DefKind, InlineHint};
 use crate::diagnostics::Result;
 use crate::tree::{ExprId, ExprKind, PatKind};
-use crate::ty::{Mutability, Ty, TyKind};
+use crate::ty::{Mutability, Ty, TyKind, list};
 
 /// A function of `core` with no more expressions than this, and at most one call, is expanded at
 /// its calls. The optimiser would inline it too, but takes longer.
@@ -154,6 +154,33 @@ impl Lowering<'_, '_, '_> {
             arguments,
             output,
             destination,
+        )
+    }
+
+    /// Calls a method of one of `core`'s traits that takes only its receiver.
+    pub fn call_method(
+        &mut self,
+        path: &'static str,
+        implementor: Ty,
+        receiver: Place,
+    ) -> Flow<Place> {
+        let method = TyKind::FnDef(self.context.program.core_item(path)?, list(&[implementor]));
+        let instance = self.context.instance_of(Ty::new(method), self.span)?;
+        let output = self.context.signature(instance, self.span)?.output;
+        if output == implementor
+            && output == receiver.ty
+            && self.context.program.def(instance.def).krate == Crate::Core
+        {
+            // An iterator is its own `into_iter`.
+            return Ok(receiver);
+        }
+        let layout = self.layout(output)?;
+        let destination = layout.is_in_memory().then(|| self.temporary(&layout));
+        let values = self.call_instance(instance, None, vec![receiver], output, destination)?;
+        Ok(
+            destination.map_or(Place::values(output, values), |address| {
+                Place::memory(output, address)
+            }),
         )
     }
 

@@ -91,7 +91,7 @@ impl Context<'_, '_> {
             return Err(self.program.error(span, message));
         }
         self.deeper(|context| {
-            let (function, ty) = body::lower_constant(context, source)?;
+            let (function, ty) = body::lower_constant(context, source, true)?;
             if context.prepare_to_run(function, false)?.is_circular {
                 return Err(context.circular(source.def, span));
             }
@@ -113,13 +113,14 @@ impl Context<'_, '_> {
     pub fn promoted_constant(
         &mut self,
         source: Source,
+        checks_overflow: bool,
         span: Span,
     ) -> Result<Option<Rc<Constant>>> {
         if let Some(known) = self.constants.promoted.get(&source) {
             return Ok(known.clone());
         }
         let constant = self.deeper(|context| {
-            let (function, ty) = body::lower_constant(context, source)?;
+            let (function, ty) = body::lower_constant(context, source, checks_overflow)?;
             context.prepare_to_run(function, false)?;
             context.try_running(function, ty, source.def, Limits::default(), span)
         })?;

@@ -9,7 +9,7 @@ use super::for_loop::ForLoop;
 use super::layout::{array_length, int_of, int_type};
 use super::place::{Access, Address, Location, is_place};
 use crate::diagnostics::Result;
-use crate::tree::{ClosureId, ExprId, ExprKind, LocalId};
+use crate::tree::{ClosureId, ExprId, ExprKind, LocalId, UnaryOp};
 use crate::ty::{Mutability, Ty};
 
 impl Lowering<'_, '_, '_> {
@@ -93,6 +93,9 @@ impl Lowering<'_, '_, '_> {
 
             &ExprKind::Unary(op, operand) => {
                 let operand = self.scalar(operand)?;
+                if op == UnaryOp::Neg {
+                    self.check_negation(int_of(ty), operand)?;
+                }
                 vec![self.unary(op, ty, operand)]
             }
             &ExprKind::Binary(op, left, right) => {

@@ -7,10 +7,9 @@ use super::builder::{Flow, Join, Scalars, reached};
 use super::layout::{array_length, element_of};
 use super::operators::condition;
 use super::place::{Access, Place};
-use crate::defs::Crate;
 use crate::diagnostics::Result;
 use crate::tree::{BinaryOp, ExprId, LabelId, PatId};
-use crate::ty::{IntTy, Mutability, Ty, TyKind, list};
+use crate::ty::{IntTy, Mutability, Ty, TyKind};
 
 pub struct ForLoop {
     pub label: LabelId,
@@ -209,27 +208,5 @@ impl Lowering<'_, '_, '_> {
         let item = self.field(&option, 1, 0)?;
         self.run_turn(for_loop, item, true)?;
         Err(self.builder.repeat(header, Vec::new()))
-    }
-
-    /// Calls a method of one of `core`'s traits that takes only its receiver.
-    fn call_method(&mut self, path: &'static str, implementor: Ty, receiver: Place) -> Flow<Place> {
-        let method = TyKind::FnDef(self.context.program.core_item(path)?, list(&[implementor]));
-        let instance = self.context.instance_of(Ty::new(method), self.span)?;
-        let output = self.context.signature(instance, self.span)?.output;
-        if output == implementor
-            && output == receiver.ty
-            && self.context.program.def(instance.def).krate == Crate::Core
-        {
-            // An iterator is its own `into_iter`.
-            return Ok(receiver);
-        }
-        let layout = self.layout(output)?;
-        let destination = layout.is_in_memory().then(|| self.temporary(&layout));
-        let values = self.call_instance(instance, None, vec![receiver], output, destination)?;
-        Ok(
-            destination.map_or(Place::values(output, values), |address| {
-                Place::memory(output, address)
-            }),
-        )
     }
 }

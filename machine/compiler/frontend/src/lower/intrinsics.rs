@@ -11,7 +11,7 @@ use super::operators::arithmetic;
 use super::place::{Address, Location, Place, memory_destination};
 use crate::diagnostics::Result;
 use crate::tree::{BinaryOp, UnaryOp};
-use crate::ty::{Args, Ty};
+use crate::ty::{Args, Ty, TyKind};
 
 fn operator_named(name: &str) -> Option<BinaryOp> {
     Some(match name {
@@ -86,6 +86,11 @@ impl Lowering<'_, '_, '_> {
             ("uninitialised" | "zeroed", ..) => {
                 return Ok(self.blank(output, name == "zeroed", destination)?);
             }
+            ("duplicate", _, [pointer], _) => return self.duplicate(pointer, destination),
+            ("is_copy", &[ty], ..) => {
+                let is_copy = self.context.program.is_copy(self.frame.instance.def, ty);
+                self.builder.constant(Type::I8, is_copy.into())
+            }
             ("discriminant", _, [pointer], _) => {
                 let place = self.dereference(pointer)?;
                 let (tag, int) = self.discriminant(&place)?;
@@ -136,6 +141,24 @@ impl Lowering<'_, '_, '_> {
     fn instruction(&mut self, intrinsic: Intrinsic, operands: Scalars) -> Scalars {
         self.builder
             .emit_many(Op::Intrinsic(intrinsic, operands), &[])
+    }
+
+    /// A closure clones each value that it holds, and shares those that it borrows.
+    fn duplicate(&mut self, pointer: &Place, destination: Option<Address>) -> Flow<Scalars> {
+        let original = self.dereference(pointer)?;
+        if !matches!(original.ty.kind(), TyKind::Closure(..)) {
+            return Ok(self.take(&original, destination)?);
+        }
+        let mut fields = Vec::new();
+        for index in 0..self.layout(original.ty)?.variants[0].fields.len() {
+            let mut field = self.field(&original, 0, index)?;
+            if !matches!(field.ty.kind(), TyKind::Ref(..)) {
+                let receiver = self.borrow(&field)?;
+                field = self.call_method("clone::Clone::clone", field.ty, receiver)?;
+            }
+            fields.push(field);
+        }
+        Ok(self.record(original.ty, &fields, destination)?)
     }
 
     fn advance(&mut self, first: Value, element: Ty, count: Value) -> Result<Value> {

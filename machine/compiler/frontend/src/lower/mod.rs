@@ -21,6 +21,7 @@ mod layout;
 mod matching;
 mod operators;
 mod origins;
+mod overflow;
 mod pattern;
 mod place;
 mod promotion;

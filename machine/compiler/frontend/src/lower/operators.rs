@@ -74,6 +74,7 @@ impl Lowering<'_, '_, '_> {
         if let Some(condition) = condition(op, int) {
             return Ok(self.builder.compare(condition, left, right));
         }
+        self.check_overflow(op, int, left, right)?;
         match op {
             BinaryOp::Div => self.check_division(int, left, right, "divide", "by zero")?,
             BinaryOp::Rem => {

@@ -30,7 +30,11 @@ impl Lowering<'_, '_, '_> {
             return Ok(None);
         }
         let constant = match self.named_constant(id)? {
-            None => self.context.promoted_constant(self.source(id), self.span)?,
+            None => self.context.promoted_constant(
+                self.source(id),
+                self.frame.checks_overflow,
+                self.span,
+            )?,
             named => named,
         };
         Ok(constant

@@ -112,7 +112,7 @@ impl Program<'_> {
                     list(&[impl_args, own_args].concat()),
                 ))
             }
-            None if item.is_required() => Ok((self.core_item("clone::copy")?, args)),
+            None if item.is_required() => Ok((self.core_item("intrinsics::duplicate")?, args)),
             None => Ok((def, args)),
         }
     }

@@ -4,6 +4,7 @@ mod files;
 mod hostile;
 mod libraries;
 mod messages;
+mod overflow;
 mod subset;
 
 use std::collections::HashMap;

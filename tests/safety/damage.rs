@@ -1,6 +1,7 @@
 //! Ways to spoil a sound file, mild enough that much of it still gets past the first check.
 
 use std::cell::Cell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -114,4 +115,19 @@ pub fn survives(
     });
     let (taken, refused) = (taken.get(), refused.get());
     assert!(taken > 0 && refused > 0, "{taken} taken, {refused} refused");
+}
+
+/// Puts each value at every offset in turn, since random damage seldom hits one given field.
+pub fn survives_everywhere(values: &[u64], sound: &[u8], read: impl Fn(&[u8]) -> Verdict) {
+    let mut taken = 0;
+    for at in telling_offsets(sound) {
+        for &value in values {
+            let mut file = sound.to_vec();
+            replace_varint(&mut file, at, value);
+            let verdict = catch_unwind(AssertUnwindSafe(|| read(&file)));
+            let verdict = verdict.unwrap_or_else(|_| panic!("with {value:#x} at offset {at}"));
+            taken += usize::from(verdict.is_ok());
+        }
+    }
+    assert!(taken > 0, "all were refused");
 }

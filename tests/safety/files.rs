@@ -6,7 +6,7 @@ use x4k_cart::envelope::{Kind, open_encoded};
 use x4k_tests::readers::{self, Reader};
 use x4k_tests::samples::{self, busy_console};
 
-use crate::damage::{binary_edit, survives};
+use crate::damage::{binary_edit, survives, survives_everywhere};
 use crate::{fixture, for_all};
 
 #[test]
@@ -43,6 +43,27 @@ fn states_with_impossible_chips() {
     survives(500, &sound.machine, binary_edit(), |machine| {
         readers::machine(&sound, machine)
     });
+}
+
+fn set_every_number_of_a_state(values: &[u64]) {
+    let sound = busy_console().snapshot();
+    survives_everywhere(values, &sound.machine, |machine| {
+        readers::machine(&sound, machine)
+    });
+}
+
+#[test]
+fn every_number_of_a_state_at_its_largest() {
+    set_every_number_of_a_state(&[u64::MAX]);
+}
+
+#[test]
+#[ignore = "takes a minute"]
+fn every_number_of_a_state_at_every_edge() {
+    let edges = [7, 8, 16, 32, 56, 63, 64].map(|bits| u64::MAX >> (64 - bits));
+    set_every_number_of_a_state(
+        &[&edges[..], &edges.map(|edge| edge - 1), &[0, 1, 1 << 56]].concat(),
+    );
 }
 
 #[test]

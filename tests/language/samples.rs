@@ -84,6 +84,6 @@ macro_rules! samples {
 }
 
 samples! {
-    aggregates cells closures constants control conversions corners dispatch generics idioms
-    inference iterators library memory names options patterns regressions slices text traits
+    aggregates captures cells closures constants control conversions corners dispatch generics
+    idioms inference iterators library memory names options patterns regressions slices text traits
 }

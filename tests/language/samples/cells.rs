@@ -67,3 +67,31 @@ pub fn atomic_updates() {
         flag.load(Relaxed),
     ));
 }
+
+pub fn a_guard_changes_the_cell_that_is_matched() {
+    match Cell::new(vary(1u8)) {
+        first if first.replace(2) == 0 => show(0),
+        ref second if second.replace(second.get() + 1) == 0 => show(0),
+        last => show(last.get()),
+    }
+    let pair = (Some(Cell::new(vary(1u8))), 5u8);
+    match pair {
+        (Some(cell), 0) | (Some(cell), 5) if cell.replace(7) == 0 => show(0),
+        (Some(cell), _) if cell.replace(cell.get() + 1) == 7 => show(cell.get()),
+        _ => show(1),
+    }
+}
+
+pub fn a_constant_without_a_cell_in_it_lives_for_ever() {
+    type Slot = (u32, Option<Cell<u32>>);
+    const EMPTY: Slot = (7, None);
+    const FULL: Slot = (8, Some(Cell::new(1)));
+    #[inline(never)]
+    fn empty() -> (&'static Slot, &'static [Slot; 3]) {
+        (&EMPTY, &[EMPTY; 3])
+    }
+    show((empty().0.0, empty().1[vary(2)].0));
+    for _ in 0..2 {
+        show((&FULL).1.as_ref().map(|cell| cell.replace(2)));
+    }
+}

@@ -201,7 +201,10 @@ impl Clone for Generation {
 }
 
 pub fn cloning_clones_what_is_held() {
-    let (small, large) = (Generation(vary(0)), [10, 20, 30, 40, 50, 60].map(Generation));
+    let (small, large) = (
+        Generation(vary(0)),
+        [10, 20, 30, 40, 50, 60].map(Generation),
+    );
     let borrowing = || small.0 + large[5].0;
     show(borrowing.clone()());
     let inner = move || {
@@ -221,5 +224,13 @@ pub fn the_last_of_many_clones_is_the_original() {
     show(row.map(|item| item.0));
     for item in core::iter::repeat_n(Generation(vary(7)), 3) {
         show(item.0);
+    }
+}
+
+pub fn a_closure_inside_a_value_is_cloned() {
+    let held = Generation(vary(1));
+    let function = Some(move || Generation::clone(&held).0);
+    for function in core::iter::repeat_n(function, 2) {
+        show(function.unwrap()());
     }
 }

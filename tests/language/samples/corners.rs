@@ -192,3 +192,23 @@ pub fn numbers_decided_late() {
     pair.1[pair.0] += 1;
     show(u32::from(pair.1[0] == 1u8) + u32::try_from(pair.0).unwrap());
 }
+
+pub fn adding_a_reference_evaluates_the_left_side_first() {
+    let (mut steps, mut sums) = ([1u8, 2].iter(), [0u8; 3]);
+    sums[*steps.next().unwrap() as usize] += steps.next().unwrap();
+    show(sums);
+}
+
+pub fn a_blank_pointer_takes_its_type_from_its_operand() {
+    let mut words = [0x1111u16, 0x2222];
+    let bytes = &words as *const _ as *const u8;
+    show(unsafe { *bytes.add(2) });
+    unsafe { *(&mut words[0] as *mut _ as *mut i16) = -1 };
+    show(words);
+}
+
+pub fn stringify_keeps_the_spacing() {
+    show(stringify!(Tile::Wall).as_bytes());
+    show(stringify!(f(a, [b; 2]) + -c.d).as_bytes());
+    show(stringify!(S { a: &'x {1} }).as_bytes());
+}

@@ -23,6 +23,7 @@ pub const fn zeroed<T>() -> T {}
 #[intrinsic]
 pub fn duplicate<T>(value: &T) -> T {}
 
+/// It may be false of a type that holds a closure.
 #[intrinsic]
 pub const fn is_copy<T>() -> bool {}
 

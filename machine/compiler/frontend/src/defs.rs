@@ -93,7 +93,6 @@ pub enum InlineHint {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Attributes {
     pub inline: InlineHint,
-    pub cold: bool,
     /// The compiler supplies the body, by the function's name.
     pub intrinsic: bool,
     /// The function is this firmware call, and its body is ignored.
@@ -109,6 +108,13 @@ pub struct Attributes {
     pub repr_align: Option<u32>,
     /// The impl was made by `#[derive]`.
     pub derived: bool,
+}
+
+impl Attributes {
+    /// The function's written body is ignored.
+    pub fn is_supplied(self) -> bool {
+        self.intrinsic || self.firmware.is_some()
+    }
 }
 
 pub struct Def {

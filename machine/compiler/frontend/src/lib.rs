@@ -1,26 +1,27 @@
 //! From Rust source to the compiler's intermediate representation.
 //!
 //! Three crates are compiled together: `core` (embedded), `x4k_sdk`, and a game or the firmware.
-//! [`program::Program`] answers questions about them on demand, down to the typed [`tree`] of each
-//! body, and [`lower`] turns what the entry points reach into IR. Lifetimes are ignored: borrow
+//! `Program` answers questions about them on demand, down to the typed `tree` of each
+//! body, and `lower` turns what the entry points reach into IR. Lifetimes are ignored: borrow
 //! checking is left to rustc.
 
 mod check;
-pub mod defs;
-pub mod diagnostics;
+mod defs;
+mod diagnostics;
 mod host;
-pub mod intern;
+mod intern;
 mod items;
-pub mod lower;
+mod lower;
 mod memo;
 mod names;
-pub mod program;
+mod program;
+mod roots;
 mod show;
 mod solve;
-pub mod sources;
+mod sources;
 mod syntax;
-pub mod tree;
-pub mod ty;
+mod tree;
+mod ty;
 mod unsupported;
 mod validate;
 

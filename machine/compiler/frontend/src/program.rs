@@ -26,16 +26,6 @@ use crate::ty::Ty;
 /// The stack of the thread that compiles. Only what is used is ever committed.
 pub(crate) const STACK_BYTES: usize = 256 << 20;
 
-/// Where a program is entered.
-#[derive(Debug, Default)]
-pub struct Roots {
-    pub main: Option<DefId>,
-    pub exports: Vec<(u16, DefId)>,
-    /// The main crate's constants and statics that have no generic parameters. Each must evaluate,
-    /// used or not.
-    pub constants: Vec<DefId>,
-}
-
 /// The methods of the [`Host`](crate::Host), shared.
 pub(crate) struct HostCalls<'host> {
     pub read: &'host dyn Fn(Package, &str) -> io::Result<Vec<u8>>,

@@ -15,7 +15,7 @@ use x4k_ir::{Section, Table, entity};
 use crate::defs::DefId;
 use crate::intern::Name;
 use crate::sources::Span;
-use crate::ty::{Args, Mutability, Ty};
+use crate::ty::{Args, Mutability, Signature, Ty, list};
 
 entity!(ExprId, "expr");
 entity!(PatId, "pattern");
@@ -245,4 +245,25 @@ pub enum PatKind {
         after: Vec<PatId>,
     },
     Or(Vec<PatId>),
+}
+
+impl ExprKind {
+    pub fn is_place(&self) -> bool {
+        use ExprKind::{Deref, Field, Index, Local, Static};
+        matches!(
+            self,
+            Local(_) | Static(_) | Deref(_) | Field(..) | Index(..)
+        )
+    }
+}
+
+impl Body {
+    pub fn closure_signature(&self, id: ClosureId) -> Signature {
+        let Closure { params, output, .. } = &self.closures[id];
+        let inputs: Vec<Ty> = params.iter().map(|&param| self.pats[param].ty).collect();
+        Signature {
+            inputs: list(&inputs),
+            output: *output,
+        }
+    }
 }

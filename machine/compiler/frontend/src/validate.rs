@@ -3,13 +3,12 @@
 use rustc_hash::FxHashMap;
 
 use crate::defs::{Crate, Def, DefId, DefKind, Syntax};
-use crate::diagnostics::{Error, Result};
-use crate::host::{Options, Target};
+use crate::diagnostics::Result;
 use crate::items::generics::{Param, ParamKind};
 use crate::items::impls::Head;
 use crate::items::{Predicate, TraitRef};
 use crate::names::{Meaning, Namespace};
-use crate::program::{Program, Roots};
+use crate::program::Program;
 use crate::solve::Inference;
 use crate::sources::Span;
 use crate::ty::{Ty, TyKind};
@@ -73,9 +72,10 @@ impl Program<'_> {
 
     fn validate_body(&self, id: DefId) -> Result<()> {
         let def = self.def(id);
-        let is_supplied = def.attributes.intrinsic || def.attributes.firmware.is_some();
         match def.syntax {
-            Syntax::Function(_, Some(_)) | Syntax::Value(_, Some(_)) if !is_supplied => {
+            Syntax::Function(_, Some(_)) | Syntax::Value(_, Some(_))
+                if !def.attributes.is_supplied() =>
+            {
                 self.body(id).map(drop)
             }
             Syntax::Enum(..) => self.discriminants(id).map(drop),
@@ -332,63 +332,5 @@ impl Program<'_> {
             }
         }
         Ok(())
-    }
-
-    pub(crate) fn roots(&self, options: &Options) -> Result<Roots> {
-        let mut roots = Roots::default();
-        for id in (0..self.next_def().0).map(DefId) {
-            let def = self.def(id);
-            if def.krate != Crate::Main {
-                continue;
-            }
-            if matches!(def.syntax, Syntax::Value(_, Some(_)))
-                && self.generics(id)?.params.is_empty()
-            {
-                roots.constants.push(id);
-            }
-            if let (Some(number), Target::Firmware) = (def.attributes.export, options.target) {
-                if roots.exports.iter().any(|&(taken, _)| taken == number) {
-                    return Err(self.error(
-                        def.span,
-                        format!("firmware call {number} is exported twice"),
-                    ));
-                }
-                roots.exports.push((number, id));
-            }
-        }
-        if options.target == Target::Game {
-            roots.main = Some(self.main_function(&options.root)?);
-        }
-        Ok(roots)
-    }
-
-    fn main_function(&self, root_file: &str) -> Result<DefId> {
-        let scope = self
-            .root_of(Crate::Main)
-            .and_then(|root| self.scope_inside(root));
-        let found = match scope.and_then(|scope| self.lookup(scope, "main", Namespace::Value)) {
-            Some(Meaning::Def(def)) if self.def(def).kind == DefKind::Function => def,
-            _ => {
-                let error = Error::in_file(
-                    root_file,
-                    format!("`main` function not found in `{root_file}`"),
-                );
-                return Err(self.report(error.help("add `pub fn main() { .. }`")));
-            }
-        };
-        let signature = self.signature(found)?;
-        let returns_nothing = signature.output == Ty::unit() || signature.output.is_never();
-        if !(signature.inputs.is_empty()
-            && returns_nothing
-            && self.generics(found)?.params.is_empty())
-        {
-            let message = "`main` must take and return nothing";
-            return Err(self.error_with_help(
-                self.def(found).span,
-                message,
-                "write `pub fn main()`",
-            ));
-        }
-        Ok(found)
     }
 }

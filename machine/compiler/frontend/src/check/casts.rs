@@ -21,9 +21,10 @@ impl Checker<'_> {
         let source = self.settled(self.exprs[operand].ty)?;
         let is_open = |ty: Ty| matches!(ty.kind(), TyKind::Var(_));
         // The `_` of `*const _` is whatever the use of the result makes it.
-        let is_blank_pointer = matches!(target.kind(), TyKind::Ptr(_, pointee) if self.infer.variables.is_unknown(pointee));
+        let is_blank_pointer = |ty: Ty| matches!(ty.kind(), TyKind::Ptr(_, pointee) if self.infer.variables.is_unknown(pointee));
         if !is_open(source)
-            && !is_blank_pointer
+            && !is_blank_pointer(source)
+            && !is_blank_pointer(target)
             && !is_open(target)
             && let Some(value) = self.try_coerce(operand, target)?
         {

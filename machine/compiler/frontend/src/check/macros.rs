@@ -14,6 +14,7 @@ use crate::host::{Literal, MacroCall, Package};
 use crate::names::collect::macro_name;
 use crate::names::{Meaning, Namespace};
 use crate::sources::{Span, folder_of, join_path};
+use crate::syntax::as_written;
 use crate::syntax::{bare_expr, cfg, respan, spans};
 use crate::tree::{Arm, ExprId, ExprKind, PatKind, UnaryOp};
 use crate::ty::{IntTy, Mutability, Ty};
@@ -295,7 +296,7 @@ impl Checker<'_> {
     fn text_of_macro(&self, name: &str, call: &syn::Macro) -> Result<Option<String>> {
         let span = spans::of_macro(call);
         Ok(Some(match name {
-            "stringify" => call.tokens.to_string(),
+            "stringify" => as_written(call.tokens.clone()),
             "file" => self.file_at(span),
             "include_str" => String::from_utf8(self.include(call)?)
                 .map_err(|_| self.error(span, "this file is not valid UTF-8"))?,

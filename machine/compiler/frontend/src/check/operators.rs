@@ -199,7 +199,10 @@ impl Checker<'_> {
             }
             _ => are_integers,
         };
-        if !is_built_in || assigns && left_refers {
+        // Given a reference, `+=` is a method's call, which evaluates its left side first.
+        let is_call =
+            left_refers || right_refers && !matches!(self.exprs[left].kind, ExprKind::Local(_));
+        if !is_built_in || assigns && is_call {
             return Ok(None);
         }
         if !op.is_shift() {
@@ -227,20 +230,14 @@ impl Checker<'_> {
     /// The left side of an assignment.
     fn check_assignee(&mut self, expr: &Expr) -> Result<ExprId> {
         let place = self.check(expr, Expect::Nothing)?;
-        match self.exprs[place].kind {
-            ExprKind::Local(_)
-            | ExprKind::Static(_)
-            | ExprKind::Deref(_)
-            | ExprKind::Field(..)
-            | ExprKind::Index(..) => {}
-            _ => {
-                let help = "assign to a variable, a field, an element or `*reference`; to compare, write `==`";
-                return Err(self.program.error_with_help(
-                    self.span_of(place),
-                    "cannot assign to this expression",
-                    help,
-                ));
-            }
+        if !self.exprs[place].kind.is_place() {
+            let help =
+                "assign to a variable, a field, an element or `*reference`; to compare, write `==`";
+            return Err(self.program.error_with_help(
+                self.span_of(place),
+                "cannot assign to this expression",
+                help,
+            ));
         }
         self.make_mutable(place, true)?;
         Ok(place)

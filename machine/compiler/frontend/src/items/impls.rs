@@ -8,7 +8,8 @@ use syn::Type;
 
 use super::reader::Reader;
 use crate::defs::{DefId, DefKind, Syntax};
-use crate::intern::name_of;
+use crate::diagnostics::{Reported, Result};
+use crate::intern::{Name, name_of};
 use crate::names::{Meaning, Namespace};
 use crate::program::Program;
 use crate::syntax::bare_type;
@@ -65,6 +66,27 @@ impl ImplIndex {
 }
 
 impl Program<'_> {
+    pub(crate) fn report_missing_items(&self, id: DefId) -> Reported {
+        let names = self.missing_items(id).unwrap_or_default().join("`, `");
+        let message = format!("not all trait items are implemented: missing `{names}`");
+        self.error_with_help(self.def(id).span, message, "add them to this impl")
+    }
+
+    /// The items that a trait requires and its impl lacks.
+    pub(crate) fn missing_items(&self, id: DefId) -> Result<Vec<Name>> {
+        let Some(trait_ref) = self.impl_trait(id)? else {
+            return Ok(Vec::new());
+        };
+        let declared = self.members(trait_ref.def);
+        let missing = declared
+            .into_iter()
+            .map(|item| self.def(item))
+            .filter(|item| {
+                item.is_required() && self.member(id, item.name, item.kind.namespace()).is_none()
+            });
+        Ok(missing.map(|item| item.name).collect())
+    }
+
     /// The impls of a trait whose heads pass `wanted`, and those for any type.
     pub(crate) fn trait_impls(&self, of: DefId, wanted: impl Fn(Head) -> bool) -> Vec<DefId> {
         self.sort_impls();

@@ -79,8 +79,8 @@ pub fn lower_function(
     empty: Function,
 ) -> Result<Function> {
     let def = context.program.def(instance.def);
-    let is_built_in = def.attributes.intrinsic || def.attributes.firmware.is_some();
-    let facts = match is_built_in {
+    let is_supplied = def.attributes.is_supplied();
+    let facts = match is_supplied {
         true => Rc::new(Facts::without_body()),
         false => context.facts(instance.def)?,
     };
@@ -111,7 +111,7 @@ pub fn lower_function(
             false => Place::values(ty, values),
         });
     }
-    let flow = match is_built_in {
+    let flow = match is_supplied {
         true => lowering.call_instance(instance, None, arguments, signature.output, destination),
         false => lowering.run_body(arguments, destination),
     };

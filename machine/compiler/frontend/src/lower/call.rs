@@ -18,10 +18,6 @@ use crate::ty::{Mutability, Ty, TyKind, list};
 const MAX_EXPANDED_SIZE: usize = 9;
 const MAX_EXPANSION_DEPTH: u32 = 16;
 
-fn mentions_closure(ty: Ty) -> bool {
-    matches!(ty.kind(), TyKind::Closure(..)) || ty.kind().children().any(mentions_closure)
-}
-
 impl Lowering<'_, '_, '_> {
     pub fn call(
         &mut self,
@@ -30,11 +26,8 @@ impl Lowering<'_, '_, '_> {
         output: Ty,
         destination: Option<Address>,
     ) -> Flow<Scalars> {
-        let mut callee = match self.frame.facts.body.exprs[callee].ty.kind() {
-            TyKind::Closure(..) => self.place(callee, Access::Read)?,
-            // What is only known to be `FnOnce` is called on a copy.
-            _ => self.operand(callee)?,
-        };
+        // What is only known to be `FnOnce` is called on a copy. Other closures come borrowed.
+        let mut callee = self.operand(callee)?;
         while let TyKind::Ref(..) = callee.ty.kind() {
             callee = self.dereference(&callee)?;
         }
@@ -83,13 +76,15 @@ impl Lowering<'_, '_, '_> {
         Ok(self.frame.slots.contains_key(&local)
             && !self.frame.facts.locals[local].is_replaced
             && !ty.has_opaques()
-            && !mentions_closure(ty)
-            && !self.context.program.is_copy(self.frame.instance.def, ty))
+            && !self
+                .context
+                .program
+                .may_be_copy(self.frame.instance.def, ty))
     }
 
     fn only_reads(&mut self, callee: Instance, position: usize) -> Result<bool> {
         let attributes = self.context.program.def(callee.def).attributes;
-        if attributes.intrinsic || attributes.firmware.is_some() {
+        if attributes.is_supplied() {
             return Ok(attributes.intrinsic);
         }
         let facts = self.context.facts(callee.def)?;

@@ -65,6 +65,7 @@ impl Path {
 pub enum Mode {
     Read,
     Borrow,
+    Write,
     Move,
 }
 
@@ -96,6 +97,9 @@ pub struct Captures {
     pub places: Vec<(Path, usize)>,
     /// Its body moves something out of it.
     pub is_called_once: bool,
+    /// Its body changes something that it captures.
+    pub writes: bool,
+    pub is_copy: bool,
 }
 
 impl Captures {
@@ -103,12 +107,16 @@ impl Captures {
     pub fn of(uses: Vec<Use>, is_move: bool, is_outermost: bool) -> Self {
         let mut captures = Self {
             is_called_once: uses.iter().any(|found| found.mode == Mode::Move),
+            writes: uses.iter().any(|found| found.mode == Mode::Write),
             ..Self::default()
         };
         for Use { path, mode } in merged(uses, is_move) {
             let last_deref = path.steps.iter().rposition(|&step| step == Step::Deref);
             // Nothing can change a scalar while it is borrowed, so a copy serves as well.
-            let is_copied = mode == Mode::Read && last_deref.is_none() && is_scalar(path.ty());
+            // A `&` must be copied: Rust borrows only its target, so its own place may change or end.
+            let is_copied = mode == Mode::Read
+                && (last_deref.is_none() && is_scalar(path.ty())
+                    || matches!(path.ty().kind(), TyKind::Ref(Mutability::Shared, _)));
             let mut field = Field {
                 path: path.clone(),
                 is_borrowed: mode != Mode::Move && !is_copied,
@@ -152,6 +160,8 @@ fn merged(mut uses: Vec<Use>, is_move: bool) -> Vec<Use> {
             .iter_mut()
             .find(|outer| outer.path.contains(&found.path))
         {
+            // What lies behind a reference is no claim on the reference's own place.
+            Some(outer) if found.path.steps[outer.path.steps.len()..].contains(&Step::Deref) => {}
             Some(outer) => outer.mode = outer.mode.max(found.mode),
             None => merged.push(found),
         }

@@ -8,7 +8,7 @@ use x4k_ir::{FuncId, Relocation, Section};
 
 use super::builder::Known;
 use super::instances::Instance;
-use super::layout::{Leaf, Tag, array_length, element_of, int_type};
+use super::layout::{Layout, Leaf, Tag, VariantLayout, array_length, element_of, int_type};
 use super::{Context, MAX_DEPTH, body};
 use crate::defs::DefId;
 use crate::diagnostics::{Reported, Result};
@@ -40,6 +40,20 @@ impl Constant {
         Known {
             symbol: found.ok().map(|index| self.relocations[index].symbol),
             bits: bytes.fold(0, |bits, &byte| bits << 8 | u32::from(byte)),
+        }
+    }
+
+    /// The variant of the value at `offset`, if that has fields and is not told by a zero payload.
+    fn variant<'l>(&self, layout: &'l Layout, offset: u32) -> Option<&'l VariantLayout> {
+        match layout.tag {
+            Tag::Only(variant) => layout.variants.get(variant),
+            Tag::ZeroIsNone(_) => None,
+            Tag::Stored(int) => {
+                let ty = int_type(int);
+                let discriminant = int.wrap(self.read(Leaf { offset, ty }).bits.into());
+                let mut variants = layout.variants.iter();
+                variants.find(|variant| variant.discriminant == discriminant)
+            }
         }
     }
 }
@@ -226,23 +240,14 @@ impl Context<'_, '_> {
             }
             return Ok(());
         }
-        let variant = match layout.tag {
-            Tag::Only(variant) => layout.variants.get(variant),
-            Tag::ZeroIsNone(_) => None,
-            Tag::Stored(int) => {
-                let tag = Leaf {
-                    offset,
-                    ty: int_type(int),
-                };
-                leaves.push(tag);
-                let discriminant = int.wrap(constant.read(tag).bits.into());
-                let mut variants = layout.variants.iter();
-                match variants.find(|variant| variant.discriminant == discriminant) {
-                    None => return Ok(()),
-                    found => found,
-                }
+        let variant = constant.variant(&layout, offset);
+        if let Tag::Stored(int) = layout.tag {
+            let ty = int_type(int);
+            leaves.push(Leaf { offset, ty });
+            if variant.is_none() {
+                return Ok(());
             }
-        };
+        }
         let Some(variant) = variant else {
             leaves.extend(layout.leaves().iter().map(|leaf| leaf.moved(offset)));
             return Ok(());
@@ -251,5 +256,35 @@ impl Context<'_, '_> {
             self.constant_leaves(constant, (field.ty, offset + field.offset), leaves, span)?;
         }
         Ok(())
+    }
+
+    /// Whether a part of a constant could be changed through `&`. Its type may allow for a cell
+    /// that it does not have, as that of `None` does.
+    pub fn holds_cell(
+        &mut self,
+        constant: &Constant,
+        (ty, offset): (Ty, u32),
+        span: Span,
+    ) -> Result<bool> {
+        let layout = self.layout(ty, span)?;
+        if !layout.has_cell || layout.size == 0 {
+            return Ok(false);
+        }
+        let parts: Vec<(Ty, u32)> = match (array_length(ty), constant.variant(&layout, offset)) {
+            _ if self.program.inside_cell(ty).is_some() => return Ok(true),
+            (Some(length), _) => (0..length)
+                .map(|index| (element_of(ty), index * (layout.size / length)))
+                .collect(),
+            (_, Some(variant)) => (variant.fields.iter())
+                .map(|field| (field.ty, field.offset))
+                .collect(),
+            _ => return Ok(true),
+        };
+        for (ty, within) in parts {
+            if self.holds_cell(constant, (ty, offset + within), span)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 }

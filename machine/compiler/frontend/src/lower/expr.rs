@@ -7,7 +7,7 @@ use super::body::Lowering;
 use super::builder::{Flow, Scalars};
 use super::for_loop::ForLoop;
 use super::layout::{array_length, int_of, int_type};
-use super::place::{Access, Address, Location, is_place};
+use super::place::{Access, Address, Location};
 use crate::diagnostics::Result;
 use crate::tree::{ClosureId, ExprId, ExprKind, LocalId, UnaryOp};
 use crate::ty::{Mutability, Ty};
@@ -48,7 +48,7 @@ impl Lowering<'_, '_, '_> {
 
     /// Evaluates an expression for its effects.
     pub fn discard(&mut self, id: ExprId) -> Flow<()> {
-        match is_place(&self.frame.facts.body.exprs[id].kind) {
+        match self.frame.facts.body.exprs[id].kind.is_place() {
             true => self.place(id, Access::Read).map(drop),
             false => self.operand(id).map(drop),
         }
@@ -218,7 +218,7 @@ impl Lowering<'_, '_, '_> {
             let address = self.address_to_write(target)?;
             return self.store_into(value, address);
         }
-        if is_place(&body.exprs[value].kind) && layout.leaves().len() != 1 && self.is_inert(target)
+        if body.exprs[value].kind.is_place() && layout.leaves().len() != 1 && self.is_inert(target)
         {
             let from = self.place(value, Access::Read)?;
             let to = self.address_to_write(target)?;

@@ -89,18 +89,13 @@ impl Context<'_, '_> {
     }
 
     pub fn signature(&mut self, instance: Instance, span: Span) -> Result<Signature> {
-        let (inputs, output) = if let Some(closure) = instance.closure {
-            let body = self.program.body(instance.def)?;
-            let closure = &body.closures[closure];
-            let inputs = closure.params.iter().map(|&pat| body.pats[pat].ty);
-            (inputs.collect(), closure.output)
-        } else {
-            let signature = self.program.signature(instance.def)?;
-            (signature.inputs.to_vec(), signature.output)
+        let Signature { inputs, output } = match instance.closure {
+            Some(closure) => self.program.body(instance.def)?.closure_signature(closure),
+            None => self.program.signature(instance.def)?,
         };
         let inputs = inputs
-            .into_iter()
-            .map(|ty| self.monomorphic(ty, instance.args, span));
+            .iter()
+            .map(|&ty| self.monomorphic(ty, instance.args, span));
         Ok(Signature {
             inputs: list(&inputs.collect::<Result<Vec<_>>>()?),
             output: self.monomorphic(output, instance.args, span)?,

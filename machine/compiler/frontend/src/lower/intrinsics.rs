@@ -88,7 +88,11 @@ impl Lowering<'_, '_, '_> {
             }
             ("duplicate", _, [pointer], _) => return self.duplicate(pointer, destination),
             ("is_copy", &[ty], ..) => {
-                let is_copy = self.context.program.is_copy(self.frame.instance.def, ty);
+                let is_copy = self
+                    .context
+                    .program
+                    .may_be_copy(self.frame.instance.def, ty)
+                    && !ty.contains(&|part| matches!(part.kind(), TyKind::Closure(..)));
                 self.builder.constant(Type::I8, is_copy.into())
             }
             ("discriminant", _, [pointer], _) => {

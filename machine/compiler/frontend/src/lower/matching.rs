@@ -9,7 +9,7 @@ use super::body::Lowering;
 use super::builder::{Flow, Join, Scalars, reached};
 use super::layout::int_of;
 use super::pattern::{Demands, Ranges, Scrutinee, Subject, Test};
-use super::place::{Access, Address, Place, is_place};
+use super::place::{Access, Address, Place};
 use super::uses::patterns_in;
 use crate::diagnostics::Result;
 use crate::tree::{Arm, ExprId, PatId, PatKind};
@@ -64,16 +64,28 @@ impl Lowering<'_, '_, '_> {
         let writes = pats
             .flat_map(|pat| patterns_in(&body, pat))
             .any(borrows_mutably);
-        if is_place(&body.exprs[id].kind) {
-            return Ok((
-                self.place(id, if writes { Access::Write } else { Access::Read })?,
-                false,
-            ));
+        // Every arm must see the same cell.
+        let has_cell = self.type_of(id).and_then(|ty| self.has_cell(ty))?;
+        if body.exprs[id].kind.is_place() {
+            let access = match (writes, has_cell) {
+                (true, _) => Access::Write,
+                (false, true) => Access::Address,
+                (false, false) => Access::Read,
+            };
+            return Ok((self.place(id, access)?, false));
         }
         if !writes && let Some(constant) = self.promote(id, Access::Read)? {
             return Ok((constant, false));
         }
-        Ok((self.operand(id)?, true))
+        match has_cell {
+            true => Ok((self.operand_in_memory(id)?, true)),
+            false => Ok((self.operand(id)?, true)),
+        }
+    }
+
+    /// A slice is never copied, so its cells need no care.
+    fn has_cell(&mut self, ty: Ty) -> Result<bool> {
+        Ok(self.context.unsized_element(ty).is_none() && self.layout(ty)?.has_cell)
     }
 
     /// Goes on with the pattern's locals bound, or else to `failed`.
@@ -215,19 +227,25 @@ impl Lowering<'_, '_, '_> {
             row.demands.tests.remove(0);
             return Ok(self.decide(matcher, [row].into(), Some(failed))?);
         }
+        let mut moved_after_guard = Vec::new();
         for binding in row.demands.bindings {
             let mut place = self.locate(&matcher.scrutinee, binding.part)?;
+            let is_spare = matcher.scrutinee.is_spare(binding.part);
             if binding.by_ref {
                 place = self.borrow(&place)?;
             }
-            self.bind(
-                binding.local,
-                place,
-                matcher.scrutinee.is_spare(binding.part),
-            )?;
+            if row.guard.is_some() && self.has_cell(place.ty)? {
+                self.frame.locals[binding.local] = Some(place.clone());
+                moved_after_guard.push((binding.local, place, is_spare));
+            } else {
+                self.bind(binding.local, place, is_spare)?;
+            }
         }
         if let Some(guard) = row.guard {
             self.require(guard, failed)?;
+        }
+        for (local, place, is_spare) in moved_after_guard {
+            self.bind(local, place, is_spare)?;
         }
         Err(self.builder.leave(Some(row.matched)))
     }

@@ -34,7 +34,8 @@ use x4k_ir::{Abi, MessageId, Module};
 
 use crate::defs::{DefId, DefKind};
 use crate::diagnostics::Result;
-use crate::program::{Program, Roots};
+use crate::program::Program;
+use crate::roots::Roots;
 use crate::sources::Span;
 use crate::ty::{Args, Ty, TyKind};
 use instances::Instance;

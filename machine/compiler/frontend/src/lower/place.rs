@@ -84,14 +84,6 @@ pub enum Access {
     Write,
 }
 
-pub fn is_place(kind: &ExprKind) -> bool {
-    use ExprKind::{Deref, Field, Index, Local, Static};
-    matches!(
-        kind,
-        Local(_) | Static(_) | Deref(_) | Field(..) | Index(..)
-    )
-}
-
 impl Lowering<'_, '_, '_> {
     pub fn place(&mut self, id: ExprId, access: Access) -> Flow<Place> {
         let body = self.body();
@@ -140,7 +132,7 @@ impl Lowering<'_, '_, '_> {
         }
     }
 
-    fn operand_in_memory(&mut self, id: ExprId) -> Flow<Place> {
+    pub fn operand_in_memory(&mut self, id: ExprId) -> Flow<Place> {
         let ty = self.type_of(id)?;
         let layout = self.layout(ty)?;
         let address = self.temporary(&layout);

@@ -23,10 +23,7 @@ impl Lowering<'_, '_, '_> {
         let layout = self
             .context
             .layout(ty, self.frame.facts.body.exprs[id].span)?;
-        if self.may_hold_cell(id)?
-            || layout.size == 0
-            || (access == Access::Read && !layout.is_in_memory())
-        {
+        if layout.size == 0 || (access == Access::Read && !layout.is_in_memory()) {
             return Ok(None);
         }
         let constant = match self.named_constant(id)? {
@@ -37,8 +34,13 @@ impl Lowering<'_, '_, '_> {
             )?,
             named => named,
         };
-        Ok(constant
-            .map(|constant| Place::memory(ty, self.constant_address(&constant, layout.align))))
+        match constant {
+            Some(constant) if !self.context.holds_cell(&constant, (ty, 0), self.span)? => {
+                let address = self.constant_address(&constant, layout.align);
+                Ok(Some(Place::memory(ty, address)))
+            }
+            _ => Ok(None),
+        }
     }
 
     pub fn constant_address(&mut self, constant: &Constant, align: u32) -> Address {
@@ -85,8 +87,10 @@ impl Lowering<'_, '_, '_> {
         let callee = self.type_of(*callee)?;
         let instance = self.context.instance_of(callee, self.span)?;
         let attributes = self.context.program.def(instance.def).attributes;
-        let is_opaque = attributes.intrinsic || attributes.firmware.is_some();
-        if is_opaque || attributes.inline == InlineHint::Never || self.layout_of(id)?.size == 0 {
+        if attributes.is_supplied()
+            || attributes.inline == InlineHint::Never
+            || self.layout_of(id)?.size == 0
+        {
             return Ok(None);
         }
         match self.context.constant_result(instance, self.span)? {
@@ -174,27 +178,5 @@ impl Lowering<'_, '_, '_> {
             "new" => program.signature(def).is_ok_and(makes_range),
             _ => false,
         }
-    }
-
-    /// Whether a value made of constants could be changed through `&`. Its type may allow for a
-    /// cell that it does not have, as that of `None` does.
-    fn may_hold_cell(&mut self, id: ExprId) -> Result<bool> {
-        if !self.layout_of(id)?.has_cell {
-            return Ok(false);
-        }
-        let body = self.body();
-        let parts = match &body.exprs[id].kind {
-            ExprKind::Construct {
-                fields, base: None, ..
-            } => fields.iter().map(|&(_, value)| value).collect(),
-            ExprKind::Array(elements) => elements.clone(),
-            _ => return Ok(true),
-        };
-        let ty = self.type_of(id)?;
-        let is_cell = self.context.program.inside_cell(ty).is_some();
-        parts.into_iter().try_fold(
-            is_cell,
-            |found, part| Ok(found || self.may_hold_cell(part)?),
-        )
     }
 }

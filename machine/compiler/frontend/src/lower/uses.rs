@@ -71,6 +71,7 @@ impl Facts {
             facts: Self::blank(body.clone()),
             closures: Vec::new(),
             in_alternative: false,
+            is_guarded: false,
         };
         for &param in &body.params {
             walker.arm(param, None, None);
@@ -109,6 +110,8 @@ struct Walker<'a, 'host> {
     /// For each closure around the walk, its uses of locals from outside it.
     closures: Vec<Vec<Use>>,
     in_alternative: bool,
+    /// The pattern being walked has a guard.
+    is_guarded: bool,
 }
 
 impl Walker<'_, '_> {
@@ -121,7 +124,7 @@ impl Walker<'_, '_> {
         if self.is_captured(path.local) {
             let uses = self.closures.last_mut().expect("only a closure captures");
             uses.push(Use { path, mode });
-        } else if mode == Mode::Borrow && !path.steps.contains(&Step::Deref) {
+        } else if matches!(mode, Mode::Borrow | Mode::Write) && !path.steps.contains(&Step::Deref) {
             self.facts.locals[path.local].needs_memory = true;
         }
     }
@@ -131,8 +134,23 @@ impl Walker<'_, '_> {
         let is_captured = path
             .as_ref()
             .is_some_and(|path| self.is_captured(path.local));
-        let moves = is_captured && !self.program.is_copy(self.def, ty);
+        let moves = is_captured && !self.is_copy(ty);
         self.record(path, if moves { Mode::Move } else { Mode::Read });
+    }
+
+    fn is_copy(&self, ty: Ty) -> bool {
+        self.program.may_be_copy(self.def, ty) && self.are_closures_copy(ty)
+    }
+
+    /// Whether the closures that a value of this type may hold are all `Copy`.
+    fn are_closures_copy(&self, ty: Ty) -> bool {
+        match ty.kind() {
+            TyKind::Ref(..) | TyKind::Ptr(..) | TyKind::FnDef(..) | TyKind::FnPtr(_) => true,
+            TyKind::Closure(def, closure, _) => {
+                def == self.def && self.facts.captures[closure].is_copy
+            }
+            kind => kind.children().all(|child| self.are_closures_copy(child)),
+        }
     }
 
     fn record_writing(&mut self, path: Option<Path>) {
@@ -143,7 +161,7 @@ impl Walker<'_, '_> {
             facts.changes = true;
             facts.is_replaced |= path.steps.is_empty() && !path.is_sealed;
         }
-        self.record(path, Mode::Borrow);
+        self.record(path, Mode::Write);
     }
 
     fn record_borrowing(&mut self, path: Option<Path>, mutability: Mutability) {
@@ -208,6 +226,11 @@ impl Walker<'_, '_> {
                 facts.needs_memory |= facts.changes || facts.has_alternatives;
                 match by_ref {
                     Some(mutability) => self.record_borrowing(path.clone(), mutability),
+                    // A guard sees the value where it lies, and may change a cell in it.
+                    None if self.is_guarded && !self.is_copy(pat.ty) => {
+                        self.record(path.clone(), Mode::Borrow);
+                        self.record_taking(path.clone(), pat.ty);
+                    }
                     None => self.record_taking(path.clone(), pat.ty),
                 }
                 subpattern
@@ -260,6 +283,7 @@ impl Walker<'_, '_> {
         let outer = self.in_alternative;
         self.in_alternative |=
             patterns_in(self.body, pat).any(|kind| matches!(kind, PatKind::Or(_)));
+        self.is_guarded = guard.is_some();
         self.pattern(pat, path);
         self.consume_all(guard);
         self.in_alternative = outer;
@@ -302,9 +326,14 @@ impl Walker<'_, '_> {
         }
         self.consume(closure.value);
         let uses = self.closures.pop().unwrap_or_default();
-        let captures = Captures::of(uses, closure.is_move, self.closures.is_empty());
+        let mut captures = Captures::of(uses, closure.is_move, self.closures.is_empty());
+        let writes_outside = captures.writes && !closure.is_move;
+        captures.is_copy = !writes_outside
+            && (captures.fields.iter())
+                .all(|field| field.is_borrowed || self.is_copy(field.path.ty()));
         for field in &captures.fields {
             match field.is_borrowed {
+                true if writes_outside => self.record(Some(field.path.clone()), Mode::Write),
                 true => self.record(Some(field.path.clone()), Mode::Borrow),
                 false => self.record_taking(Some(field.path.clone()), field.path.ty()),
             }
@@ -314,12 +343,27 @@ impl Walker<'_, '_> {
 
     /// A closure is called where it lies, unless the call uses it up.
     fn callee(&mut self, id: ExprId) {
-        let TyKind::Closure(def, closure, _) = self.body.exprs[id].ty.kind() else {
-            return self.consume(id);
-        };
-        let path = self.place(id);
-        let is_used_up = def == self.def && self.facts.captures[closure].is_called_once;
-        self.record(path, if is_used_up { Mode::Move } else { Mode::Borrow });
+        let exprs = &self.body.exprs;
+        if let ExprKind::Borrow(_, place) = exprs[id].kind
+            && let TyKind::Closure(def, closure, _) = exprs[place].ty.kind()
+            && def == self.def
+        {
+            let Captures {
+                is_called_once,
+                writes,
+                ..
+            } = self.facts.captures[closure];
+            let path = self.place(place);
+            if is_called_once {
+                self.record(path.clone(), Mode::Move);
+            }
+            match is_called_once || writes {
+                true => self.record_borrowing(path, Mutability::Mutable),
+                false => self.record_borrowing(path, Mutability::Shared),
+            }
+        } else {
+            self.consume(id);
+        }
     }
 
     fn consume_all(&mut self, exprs: impl IntoIterator<Item = ExprId>) {

@@ -7,8 +7,7 @@ use crate::defs::{Crate, DefId};
 use crate::diagnostics::Result;
 use crate::items::{Predicate, TraitRef};
 use crate::program::Program;
-use crate::tree::Closure;
-use crate::ty::{Args, Signature, Ty, TyKind, list};
+use crate::ty::{Args, Mutability, Signature, Ty, TyKind, list};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum BuiltIn {
@@ -40,6 +39,26 @@ impl Program<'_> {
 
     pub(crate) fn is_marker_trait(&self, def: DefId) -> bool {
         self.built_in(def) == Some(BuiltIn::Marker)
+    }
+
+    /// Whether using a value of a type from `owner`'s body, not yet substituted, copies it.
+    /// Closures count as `Copy` here, since only lowering knows what they capture.
+    pub fn may_be_copy(&self, owner: DefId, ty: Ty) -> bool {
+        match ty.kind() {
+            TyKind::Ref(Mutability::Mutable, _) => false,
+            TyKind::Bool | TyKind::Char | TyKind::Int(_) | TyKind::Ref(..) => true,
+            _ => self.implements(owner, ty, "marker::Copy").unwrap_or(false),
+        }
+    }
+
+    fn implements(&self, owner: DefId, ty: Ty, path: &'static str) -> Result<bool> {
+        let mut inference = Inference::within(self, owner)?;
+        let def = self.core_item(path)?;
+        let args = inference.fresh_args(def, &[ty])?;
+        inference.may_hold(
+            Predicate::Implements(TraitRef { def, args }),
+            self.def(owner).span,
+        )
     }
 }
 
@@ -111,11 +130,7 @@ impl Inference<'_> {
                 return Ok(Some(self.closures[id.0 as usize]));
             }
             TyKind::Closure(owner, id, args) => {
-                let body = self.program.body(owner)?;
-                let Closure { params, output, .. } = &body.closures[id];
-                let inputs: Vec<Ty> = params.iter().map(|&param| body.pats[param].ty).collect();
-                let (inputs, output) = (list(&inputs), *output);
-                (Signature { inputs, output }, args)
+                (self.program.body(owner)?.closure_signature(id), args)
             }
             _ => return Ok(None),
         };

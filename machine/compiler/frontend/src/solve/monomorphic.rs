@@ -8,13 +8,12 @@ use rustc_hash::FxHashMap;
 use super::select::Selection;
 use super::{Asked, Inference};
 use crate::defs::DefId;
-use crate::diagnostics::{Reported, Result};
-use crate::intern::Name;
+use crate::diagnostics::Result;
 use crate::items::{Predicate, TraitRef};
 use crate::names::Namespace;
 use crate::program::Program;
 use crate::sources::Span;
-use crate::ty::{Args, MAX_TYPE_SIZE, Mutability, Ty, TyKind, list, map_list};
+use crate::ty::{Args, MAX_TYPE_SIZE, Ty, TyKind, list, map_list};
 
 #[derive(Default)]
 pub struct Instances {
@@ -144,27 +143,6 @@ impl Program<'_> {
             .ok_or_else(|| self.report_missing_items(id))
     }
 
-    pub(crate) fn report_missing_items(&self, id: DefId) -> Reported {
-        let names = self.missing_items(id).unwrap_or_default().join("`, `");
-        let message = format!("not all trait items are implemented: missing `{names}`");
-        self.error_with_help(self.def(id).span, message, "add them to this impl")
-    }
-
-    /// The items that a trait requires and its impl lacks.
-    pub(crate) fn missing_items(&self, id: DefId) -> Result<Vec<Name>> {
-        let Some(trait_ref) = self.impl_trait(id)? else {
-            return Ok(Vec::new());
-        };
-        let declared = self.members(trait_ref.def);
-        let missing = declared
-            .into_iter()
-            .map(|item| self.def(item))
-            .filter(|item| {
-                item.is_required() && self.member(id, item.name, item.kind.namespace()).is_none()
-            });
-        Ok(missing.map(|item| item.name).collect())
-    }
-
     /// What an opaque type stands for with these arguments, not yet normalised.
     pub(super) fn hidden_type(&self, opaque: DefId, args: Args, span: Span) -> Result<Ty> {
         let function = self.parent_of(opaque);
@@ -207,25 +185,5 @@ impl Program<'_> {
                 children.find_map(|(declared, given)| self.counterpart(opaque, declared, given))
             }
         }
-    }
-
-    /// Whether using a value of a type from `owner`'s body, not yet substituted, copies it.
-    /// A closure counts as moved.
-    pub fn is_copy(&self, owner: DefId, ty: Ty) -> bool {
-        match ty.kind() {
-            TyKind::Closure(..) | TyKind::Ref(Mutability::Mutable, _) => false,
-            TyKind::Bool | TyKind::Char | TyKind::Int(_) | TyKind::Ref(..) => true,
-            _ => self.implements(owner, ty, "marker::Copy").unwrap_or(false),
-        }
-    }
-
-    fn implements(&self, owner: DefId, ty: Ty, path: &'static str) -> Result<bool> {
-        let mut inference = Inference::within(self, owner)?;
-        let def = self.core_item(path)?;
-        let args = inference.fresh_args(def, &[ty])?;
-        inference.may_hold(
-            Predicate::Implements(TraitRef { def, args }),
-            self.def(owner).span,
-        )
     }
 }

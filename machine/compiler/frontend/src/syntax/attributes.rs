@@ -12,9 +12,10 @@ use crate::ty::IntTy;
 use crate::unsupported::Feature;
 
 /// Attributes that are valid, and are handled elsewhere or change nothing here.
-const OTHER_ATTRIBUTES: [&str; 22] = [
+const OTHER_ATTRIBUTES: [&str; 23] = [
     "allow",
     "automatically_derived",
+    "cold",
     "deny",
     "deprecated",
     "derive",
@@ -72,7 +73,6 @@ impl Program<'_> {
         };
         match name_of(word) {
             "inline" => into.inline = self.inline_hint(attribute)?,
-            "cold" => into.cold = true,
             "intrinsic" => into.intrinsic = true,
             "interrupt" => into.interrupt = true,
             "firmware" => into.firmware = Some(self.number_in(&attribute.meta)?),

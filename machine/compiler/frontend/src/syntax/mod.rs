@@ -9,7 +9,7 @@ pub mod macro_rules;
 pub mod nesting;
 pub mod spans;
 
-use proc_macro2::{Group, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 
 use crate::sources::Span;
 
@@ -64,4 +64,31 @@ pub fn type_word(ty: &syn::Type) -> Option<&syn::Ident> {
         syn::Type::Path(path) if path.qself.is_none() => path.path.get_ident(),
         _ => None,
     }
+}
+
+/// The tokens' text, with one space wherever the source has any between them.
+pub fn as_written(tokens: TokenStream) -> String {
+    let (mut text, mut end) = (String::new(), None);
+    for token in tokens {
+        let place = token.span().byte_range();
+        if end.replace(place.end).is_some_and(|end| end != place.start) {
+            text.push(' ');
+        }
+        text += &match token {
+            TokenTree::Group(group) => match (group.delimiter(), as_written(group.stream())) {
+                (Delimiter::Parenthesis, inside) => format!("({inside})"),
+                (Delimiter::Bracket, inside) => format!("[{inside}]"),
+                (Delimiter::Brace, inside) if is_padded(&group) => format!("{{ {inside} }}"),
+                (Delimiter::Brace, inside) => format!("{{{inside}}}"),
+                (Delimiter::None, inside) => inside,
+            },
+            other => other.to_string(),
+        };
+    }
+    text
+}
+
+fn is_padded(group: &Group) -> bool {
+    let first = group.stream().into_iter().next();
+    first.is_some_and(|first| first.span().byte_range().start != group.span_open().byte_range().end)
 }

@@ -98,3 +98,14 @@ pub fn temporaries_that_live_on() {
     chosen[0] = other[0];
     show((kept, chosen));
 }
+
+pub fn a_negated_condition_gives_a_variable_its_value() {
+    let late;
+    if !(vary(true) && {
+        late = 4u8;
+        true
+    }) {
+        return;
+    }
+    show(late);
+}

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostics::Result;
 use crate::program::Program;
-use crate::tree::{Body, ExprId, ExprKind, LabelId, LocalId, PatId, PatKind, Stmt};
+use crate::tree::{Body, ExprId, ExprKind, LabelId, LocalId, PatId, PatKind, Stmt, UnaryOp};
 
 /// The variables that may lack a value. Where code cannot be reached there are none.
 type Unset = FxHashSet<LocalId>;
@@ -54,6 +54,10 @@ impl Walk<'_> {
                 let when_false = self.condition(right)?;
                 self.unset.extend(when_true);
                 Ok(when_false)
+            }
+            ExprKind::Unary(UnaryOp::Not, operand) => {
+                let when_true = self.condition(operand)?;
+                Ok(std::mem::replace(&mut self.unset, when_true))
             }
             _ => self.expr(id).map(|()| self.unset.clone()),
         }

@@ -97,12 +97,17 @@ bitflags! {
 }
 
 impl BgControl {
+    /// The map that BG0 or BG1 names, even while that plane is off.
+    #[inline(always)]
+    pub const fn named_map(self, bg: usize) -> usize {
+        self.bits() as usize >> (3 * bg + 1) & 1
+    }
+
     /// The map of BG0 or BG1, if that plane is switched on.
     #[inline(always)]
     pub const fn map_of(self, bg: usize) -> Option<usize> {
-        let field = self.bits() as usize >> (3 * bg);
-        if field & 1 != 0 {
-            Some(field >> 1 & 1)
+        if self.bits() >> (3 * bg) & 1 != 0 {
+            Some(self.named_map(bg))
         } else {
             None
         }

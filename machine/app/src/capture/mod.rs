@@ -12,7 +12,7 @@ use crate::files::Replacement;
 
 pub use gif::{GIF_FRAMES, write_gif};
 pub use outputs::{OutputPaths, Outputs};
-pub use wav::WavRecorder;
+pub use wav::{MAX_WAV_SECONDS, WavRecorder};
 
 /// At its logical size.
 pub fn write_png(picture: &Picture, file: Replacement) -> Result<()> {

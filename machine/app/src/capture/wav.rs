@@ -11,7 +11,8 @@ use crate::files::{Replacement, cannot_write};
 use crate::terminal;
 
 /// Four hours, which is near the most that a WAV file's 32-bit length can hold.
-const MAX_SAMPLES: u32 = SAMPLE_RATE * 4 * 3600;
+pub const MAX_WAV_SECONDS: u32 = 4 * 3600;
+const MAX_SAMPLES: u32 = SAMPLE_RATE * MAX_WAV_SECONDS;
 
 pub struct WavRecorder {
     writer: WavWriter<BufWriter<File>>,

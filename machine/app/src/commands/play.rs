@@ -11,7 +11,7 @@ use x4k_cart::Effort;
 use x4k_compiler::{Options, Project};
 use x4k_console::{CLOCK_HZ, Console, SAMPLE_RATE, Sample, Stop};
 
-use crate::capture::WavRecorder;
+use crate::capture::{MAX_WAV_SECONDS, WavRecorder};
 use crate::files::{self, Replacement};
 use crate::sound::{SoundOptions, Speaker};
 use crate::{interrupt, terminal};
@@ -31,8 +31,7 @@ pub fn main() {
 }
 "#;
 
-/// A WAV file holds no more.
-const LONGEST_SECONDS: f64 = 4.0 * 3600.0;
+const LONGEST_SECONDS: f64 = MAX_WAV_SECONDS as f64;
 
 /// Play a tune or an effect from an MML file
 #[derive(clap::Args)]

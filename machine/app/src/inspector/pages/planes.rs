@@ -146,9 +146,8 @@ fn layout(video: &Video) -> GraphicLayout {
     video.controller().graphic_layout()
 }
 
-/// The map that a BG plane names, even while it is off.
 fn bg_map(video: &Video, bg: usize) -> usize {
-    usize::from(video.sprites().control().bits() >> (3 * bg + 1) & 1)
+    video.sprites().control().named_map(bg)
 }
 
 fn bg_cell(video: &Video, bg: usize, x: usize, y: usize) -> Cell {

@@ -2,8 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-/// The status that a shell gives a process that Ctrl-C ended.
-pub const STATUS: u8 = 130;
+use crate::status;
 
 static ASKED: AtomicBool = AtomicBool::new(false);
 
@@ -12,7 +11,7 @@ pub fn catch() {
     // If a handler cannot be set, the default of ending at once is safe: files are replaced whole.
     let _ = ctrlc::set_handler(|| {
         if ASKED.swap(true, Ordering::Relaxed) {
-            std::process::exit(STATUS.into());
+            std::process::exit(status::INTERRUPTED.into());
         }
     });
 }

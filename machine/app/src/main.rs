@@ -16,6 +16,7 @@ mod number;
 mod player;
 mod session;
 mod sound;
+mod status;
 mod study;
 mod target;
 mod ui;

@@ -10,7 +10,7 @@ use serde::Serialize;
 use x4k_console::{CLOCK_HZ, Console, Stop};
 
 use crate::terminal::{self, Progress};
-use crate::{files, headless, number, target};
+use crate::{files, number, status, target};
 
 /// Time the console, making every pixel and sample of every frame
 #[derive(clap::Args)]
@@ -52,7 +52,7 @@ impl Args {
         let seconds = start.elapsed().as_secs_f64();
         drop(progress);
         if let Err(fault @ Stop::Faulted(_)) = result {
-            return Ok(headless::report_stop(&fault));
+            return Ok(status::report_stop(&fault));
         }
         let (frames, cycles) = (console.frame(), console.clock());
         if self.json {

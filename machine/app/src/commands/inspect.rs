@@ -9,7 +9,7 @@ use x4k_inspect::mode::Diagram;
 use x4k_inspect::{CrtcWrite, Report, registers};
 
 use crate::study::{Subject, say_heading, say_registers};
-use crate::{headless, terminal};
+use crate::{status, terminal};
 
 /// The JSON log is held in memory, so it has an end.
 const MAX_JSON_WRITES: usize = 200_000;
@@ -72,7 +72,7 @@ impl Args {
         } else {
             say_report(&console, &report);
         }
-        Ok(headless::report_any_fault(&console))
+        Ok(status::report_any_fault(&console))
     }
 }
 

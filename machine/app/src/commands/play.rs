@@ -14,7 +14,7 @@ use x4k_console::{CLOCK_HZ, Console, SAMPLE_RATE, Sample, Stop};
 use crate::capture::{MAX_WAV_SECONDS, WavRecorder};
 use crate::files::{self, Replacement};
 use crate::sound::{SoundOptions, Speaker};
-use crate::{interrupt, terminal};
+use crate::{interrupt, status, terminal};
 
 /// The tune goes through the same compiler and driver as a game's would. The program says when it
 /// has ended, and then gives the last notes five seconds to ring.
@@ -83,11 +83,7 @@ impl Args {
                 Ok(())
             })?;
         }
-        Ok(ExitCode::from(if interrupt::asked() {
-            interrupt::STATUS
-        } else {
-            0
-        }))
+        Ok(status::report_end(None))
     }
 }
 

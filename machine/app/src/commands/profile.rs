@@ -8,7 +8,7 @@ use x4k_inspect::{Cost, Profile, Profiler};
 
 use crate::study::{Subject, say_heading};
 use crate::terminal::{self, DIM};
-use crate::{headless, number};
+use crate::{number, status};
 
 const USUAL_ROWS: usize = 12;
 const BAR_WIDTH: u64 = 20;
@@ -45,7 +45,7 @@ impl Args {
         } else {
             say_profile(&profile, if self.all { usize::MAX } else { USUAL_ROWS });
         }
-        Ok(headless::report_any_fault(&console))
+        Ok(status::report_any_fault(&console))
     }
 }
 

@@ -11,11 +11,10 @@ use x4k_console::{Console, Fault, FaultKind, Progress, Stop, Watchpoint};
 use super::symbols::Executable;
 use super::{Request, StopReason};
 use crate::capture::Outputs;
-use crate::headless::report_stop;
-use crate::interrupt;
 use crate::player::Viewer;
 use crate::session::Session;
 use crate::terminal::DebugPrinter;
+use crate::{interrupt, status};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Motion {
@@ -137,7 +136,7 @@ impl Debuggee {
         }
         Ok(result.unwrap_or_else(|stop| {
             Some(match stop {
-                Stop::Exited(status) => StopReason::Exited(status.try_into().unwrap_or(u8::MAX)),
+                Stop::Exited(_) => StopReason::Exited(status::of_stop(&stop)),
                 Stop::Faulted(fault) => StopReason::Signal(signal_of(&fault.kind)),
             })
         }))
@@ -200,15 +199,11 @@ impl Debuggee {
     /// Writes the run's files, and returns what the command should end with.
     pub fn finish(mut self) -> Result<ExitCode> {
         self.note_alterations();
-        let status = match self.console().stop() {
-            Some(stop) => {
-                // Nothing runs, but the frame in which the program ended joins the recording.
-                let _ = self.session.run_frame();
-                report_stop(&stop)
-            }
-            None if interrupt::asked() => ExitCode::from(interrupt::STATUS),
-            None => ExitCode::SUCCESS,
-        };
+        if self.console().stop().is_some() {
+            // Nothing runs, but the frame in which the program ended joins the recording.
+            let _ = self.session.run_frame();
+        }
+        let status = status::report_end(self.console().stop());
         self.outputs.finish(&self.session)?;
         Ok(status)
     }

@@ -14,9 +14,9 @@ use super::pacer::duration_of;
 use super::save_file::SaveFile;
 use super::{Host, IDLE_TURN};
 use crate::capture::Outputs;
-use crate::headless::report_stop;
 use crate::inspector::{Inspector, Order};
 use crate::session::Session;
+use crate::status::report_stop;
 use crate::terminal::DebugPrinter;
 use crate::ui::Rect;
 

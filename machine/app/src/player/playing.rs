@@ -14,11 +14,10 @@ use super::notices::{draw_problem, draw_status};
 use super::slots::{SLOTS, Slots};
 use super::{Host, Request};
 use crate::commands::run::Start;
-use crate::headless::status_of;
 use crate::inspector::Inspector;
-use crate::terminal;
 use crate::ui::picture_aspect;
 use crate::watch::Builds;
+use crate::{status, terminal};
 
 #[derive(Clone, Copy)]
 pub enum Next {
@@ -141,7 +140,7 @@ impl Playing {
 
     fn ending(&self, host: &Host) -> Option<Next> {
         let stop = self.game.console().stop();
-        let exit = Next::Exit(stop.as_ref().map_or(ExitCode::SUCCESS, status_of));
+        let exit = Next::Exit(stop.as_ref().map_or(0, status::of_stop).into());
         let is_out_of_frames = self
             .frame_limit
             .is_some_and(|limit| self.game.frames_run >= limit || stop.is_some());

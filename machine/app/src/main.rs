@@ -3,6 +3,7 @@
 #[macro_use]
 mod terminal;
 
+mod build_report;
 mod capture;
 mod commands;
 mod files;

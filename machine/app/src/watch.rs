@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
 use x4k_cart::{Cartridge, Effort};
 
-use crate::commands::build::{build_and_report, build_project};
+use crate::build_report::{build_and_report, build_project};
 use crate::target::Target;
 
 /// An editor saves in several steps.

@@ -1,16 +1,15 @@
 //! `x4k build`
 
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use x4k_cart::{Cartridge, Effort, printable};
-use x4k_compiler::{Options, PatternUse, Project};
+use x4k_cart::{Effort, printable};
+use x4k_compiler::{Options, Project};
 
+use crate::build_report::build_and_report;
+use crate::files;
 use crate::target::Target;
-use crate::terminal::{BOLD, DIM, budget_bar};
-use crate::{files, home};
 
 /// Make a cartridge
 #[derive(clap::Args)]
@@ -90,83 +89,4 @@ fn default_output(target: &Path) -> PathBuf {
     let mut name = named.file_stem().unwrap_or("game".as_ref()).to_owned();
     name.push(".x4k");
     name.into()
-}
-
-/// Loads or builds the target, and tells how it stands against the budget.
-pub fn build_and_report(target: &Target, effort: Effort) -> Result<Cartridge> {
-    match target {
-        Target::Source(_) => build_project(&target.project()?, effort),
-        _ => Ok(report(target.load(effort)?, &[], effort)),
-    }
-}
-
-pub fn build_project(project: &Project, effort: Effort) -> Result<Cartridge> {
-    let build = x4k_compiler::build(project, Options::default())?;
-    Ok(report(build.cartridge(effort)?, &build.patterns, effort))
-}
-
-fn report(cartridge: Cartridge, patterns: &[PatternUse], effort: Effort) -> Cartridge {
-    let (stored, raw) = (
-        cartridge.program.stored_size(),
-        cartridge.program.raw().len(),
-    );
-    let change = match swap_last_size(&cartridge, effort) {
-        Some(last) if last == stored => ", no change".to_owned(),
-        Some(last) => format!(", {:+} since the last build", stored as i64 - last as i64),
-        None => String::new(),
-    };
-    tell!(
-        "{BOLD}{}{BOLD:#} {}{change}",
-        printable(&cartridge.label.title),
-        budget_bar(stored)
-    );
-    tell!(
-        "{DIM}  {raw} bytes unpacked, {} of assets{DIM:#}",
-        cartridge.assets.len()
-    );
-    for (index, sheet) in patterns.iter().enumerate() {
-        let line = describe_sheet(sheet, &patterns[..index]);
-        tell!("{DIM}  pattern RAM: {}{DIM:#}", printable(&line));
-    }
-    cartridge
-}
-
-/// Sheets may share a place on purpose, so that is told and not warned of.
-fn describe_sheet(sheet: &PatternUse, earlier: &[PatternUse]) -> String {
-    let numbered = |what: &str, numbers: Range<usize>| match numbers.len() {
-        0 => format!("no {what}"),
-        1 => format!("{what} {}", numbers.start),
-        _ => format!("{what}s {}-{}", numbers.start, numbers.end - 1),
-    };
-    let overlap = |a: &Range<usize>, b: &Range<usize>| a.start < b.end && b.start < a.end;
-    let rival = earlier.iter().find(|other| {
-        overlap(&other.bytes, &sheet.bytes) || overlap(&other.palettes, &sheet.palettes)
-    });
-    format!(
-        "{} takes {} of {} bytes ({}, {}){}",
-        sheet.file,
-        sheet.bytes.len(),
-        PatternUse::CAPACITY,
-        numbered(
-            "pattern",
-            sheet.bytes.start / 128..sheet.bytes.end.div_ceil(128)
-        ),
-        numbered("palette", sheet.palettes.clone()),
-        rival.map_or(String::new(), |other| format!("; overlaps {}", other.file)),
-    )
-}
-
-/// Notes this build's size, and returns the last one's that was packed as hard.
-fn swap_last_size(cartridge: &Cartridge, effort: Effort) -> Option<usize> {
-    let name = format!("{}.{effort:?}", home::file_stem(&cartridge.label.id));
-    let path = home::folder("sizes").ok()?.join(name.to_lowercase());
-    let last = files::read(&path)
-        .ok()
-        .and_then(|text| String::from_utf8(text).ok()?.parse().ok());
-    let size = cartridge.program.stored_size();
-    if last != Some(size) {
-        // Only a convenience: a build does not fail for it.
-        let _ = files::store(&path, size.to_string().as_bytes());
-    }
-    last
 }

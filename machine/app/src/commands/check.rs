@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use x4k_cart::{Effort, printable};
 use x4k_compiler::{RustcVerdict, check_with_rustc};
 
-use super::build::build_and_report;
+use crate::build_report::build_and_report;
 use crate::target::Target;
 use crate::terminal;
 

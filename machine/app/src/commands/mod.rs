@@ -2,7 +2,7 @@
 
 mod audio_devices;
 mod bench;
-pub mod build;
+mod build;
 mod check;
 mod completions;
 mod crtc;
@@ -13,7 +13,7 @@ mod list;
 mod new;
 mod play;
 mod profile;
-pub mod run;
+mod run;
 mod size;
 
 use std::process::ExitCode;

@@ -5,12 +5,12 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use x4k_cart::{Cartridge, Effort, is_elf};
-use x4k_console::{Console, InputTrack, Setup};
+use x4k_console::Console;
 
-use super::build::build_and_report;
+use crate::build_report::build_and_report;
 use crate::capture::{OutputPaths, Outputs};
 use crate::player::{self, Request, Viewer};
-use crate::session::Session;
+use crate::session::{Session, Start};
 use crate::sound::SoundOptions;
 use crate::target::Target;
 use crate::watch::{self, Builds};
@@ -63,36 +63,6 @@ pub struct Args {
     sound: SoundOptions,
     #[command(flatten)]
     outputs: OutputPaths,
-}
-
-/// Where a run begins.
-pub enum Start {
-    PowerOn {
-        cartridge: Cartridge,
-        seed: Option<u32>,
-        script: InputTrack,
-    },
-    State(Session),
-    Replay(Session),
-}
-
-impl Start {
-    fn without_save_ram(self) -> Session {
-        match self {
-            Self::PowerOn {
-                cartridge,
-                seed,
-                script,
-            } => {
-                let setup = Setup {
-                    seed: seed.unwrap_or(0),
-                    ..Setup::default()
-                };
-                Session::new(Console::with_setup(cartridge, setup), script)
-            }
-            Self::State(session) | Self::Replay(session) => session,
-        }
-    }
 }
 
 impl Args {

@@ -32,7 +32,7 @@ use self::pacer::Pacer;
 use self::playing::{Next, Playing};
 pub use self::viewer::Viewer;
 use crate::capture::Outputs;
-use crate::commands::run::Start;
+use crate::session::Start;
 use crate::sound::{SoundOptions, Speaker};
 use crate::ui::Window;
 use crate::watch::Builds;

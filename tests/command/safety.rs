@@ -1,12 +1,13 @@
 //! Nothing is lost when writing goes wrong, and no stranger's text steers the terminal.
 
-use std::fs;
+use std::fs::{self, File};
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use x4k_cart::debug::{Symbol, SymbolKind};
+use x4k_cart::envelope::{self, Kind};
 use x4k_cart::steers_terminal;
-use x4k_console::Snapshot;
+use x4k_console::{Console, Snapshot};
 use x4k_tests::{assemble, workspace};
 
 use crate::programs::{COUNTER, looping};
@@ -105,6 +106,82 @@ fn a_writer_that_dies_or_runs_out_of_room_halfway_keeps_the_old_file() {
         let killed = run_limited(&desk, "ulimit -c 0; ulimit -f 4", arguments);
         assert_eq!((killed.status, desk.read("out")), (None, b"old".to_vec()));
     }
+}
+
+/// Runs the command with its standard output going there.
+fn run_into(desk: &Desk, stdout: impl Into<Stdio>, arguments: &str) -> Ran {
+    let mut x4k = desk.command(arguments);
+    x4k.stdout(stdout).output().unwrap().into()
+}
+
+fn closed_pipe() -> std::io::PipeWriter {
+    std::io::pipe().unwrap().1
+}
+
+#[test]
+fn files_are_written_although_standard_output_is_lost() {
+    let desk = Desk::with(&looping(COUNTER));
+    desk.write("tune.mml", "a4");
+    for (arguments, names) in [
+        (
+            "run game.x4k --headless --frames 30 --screenshot a --wav b --save-state c",
+            &["a", "b", "c"][..],
+        ),
+        ("play tune.mml --wav a", &["a"]),
+    ] {
+        let take_files = || -> Vec<_> {
+            let take = |name: &&str| {
+                let contents = desk.read(name);
+                fs::remove_file(desk.path(name)).unwrap();
+                contents
+            };
+            names.iter().map(take).collect()
+        };
+        desk.succeed(arguments);
+        let expected = take_files();
+
+        let closed = run_into(&desk, closed_pipe(), arguments);
+        assert_eq!((closed.status, closed.stderr.as_str()), (Some(0), ""));
+        assert!(take_files() == expected, "{arguments}");
+
+        let full = File::options().write(true).open("/dev/full").unwrap();
+        let full = run_into(&desk, full, arguments);
+        assert!(full.stderr.contains("cannot write to standard output"));
+        assert_eq!((full.status, full.stderr.lines().count()), (Some(1), 1));
+        assert!(take_files() == expected, "{arguments}");
+    }
+    let endless = run_into(
+        &desk,
+        closed_pipe(),
+        "run game.x4k --headless --save-state c",
+    );
+    assert_eq!((endless.status, drafts(&desk)), (Some(0), 0));
+    assert!(Snapshot::from_bytes(&desk.read("c")).is_ok());
+}
+
+#[test]
+fn a_closed_pipe_does_not_hide_a_failure() {
+    let desk = Desk::with(&assemble("move.l d0,0xec0000\nillegal"));
+    for (command, status) in [("doctor", 1), ("inspect", 101), ("run --headless", 101)] {
+        let ran = run_into(&desk, closed_pipe(), &format!("{command} game.x4k"));
+        assert_eq!(ran.status, Some(status), "{command}");
+    }
+}
+
+#[test]
+fn a_window_whose_reader_leaves_writes_its_last_save() {
+    let desk = Desk::with(&looping(&format!("{COUNTER}\nmove.l d0,0xed0000")));
+    let mut screen = Screen::open(&desk, "run game.x4k --save-state state");
+    screen.trace();
+    screen.stop_reading();
+    assert_eq!(screen.x4k.status(), Some(0));
+    let state = Snapshot::from_bytes(&desk.read("state")).unwrap();
+    let console = Console::from_snapshot(&state).unwrap();
+    let save = fs::read_dir(desk.path("home/saves")).unwrap().next();
+    let save = fs::read(save.unwrap().unwrap().path()).unwrap();
+    let mut saved: Vec<u8> = envelope::open(Kind::Save, &save).unwrap();
+    saved.resize(console.save_ram().len(), 0);
+    assert!(saved == console.save_ram());
 }
 
 #[test]

@@ -180,6 +180,11 @@ impl Screen {
         .unwrap()
     }
 
+    /// Closes the pipe, once the program has traced again.
+    pub fn stop_reading(&mut self) {
+        self.lines = mpsc::channel().1;
+    }
+
     /// Passes over traces up to the first that is wanted.
     pub fn trace_where(&self, what: &str, wanted: impl Fn(u32) -> bool) -> u32 {
         let start = Instant::now();

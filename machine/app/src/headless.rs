@@ -26,7 +26,7 @@ pub fn run(mut session: Session, frames: Option<u64>, mut outputs: Outputs) -> R
         }
         outputs.push_samples(console.samples())?;
         progress.update(frame);
-        if result.is_err() || interrupt::asked() {
+        if result.is_err() || interrupt::ends_run(frames.is_some()) {
             break;
         }
     }

@@ -1,8 +1,8 @@
-//! Ctrl-C and termination signals, which ask a run to end tidily.
+//! What asks a run to end tidily: Ctrl-C, termination signals and the loss of standard output.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::status;
+use crate::{status, terminal};
 
 static ASKED: AtomicBool = AtomicBool::new(false);
 
@@ -18,4 +18,10 @@ pub fn catch() {
 
 pub fn asked() -> bool {
     ASKED.load(Ordering::Relaxed)
+}
+
+/// A run of a stated length outlives its standard output, so that its files and its status are the
+/// ones asked for. Any other might never end.
+pub fn ends_run(has_length: bool) -> bool {
+    asked() || !has_length && terminal::output_loss().is_some()
 }

@@ -34,8 +34,5 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 fn main() -> ExitCode {
     // SAFETY: this is the only thread so far.
     unsafe { ui::platform::prepare() };
-    commands::Cli::parse().run().unwrap_or_else(|error| {
-        terminal::report(&error);
-        ExitCode::FAILURE
-    })
+    status::of_command(commands::Cli::parse().run())
 }

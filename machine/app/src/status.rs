@@ -2,14 +2,24 @@
 
 use std::process::ExitCode;
 
+use anyhow::Result;
 use x4k_console::{Console, Stop};
 
-use crate::{interrupt, terminal};
+use crate::interrupt;
+use crate::terminal::{self, OutputLoss};
 
 /// As Rust's own panics do.
 const FAULT: u8 = 101;
 /// The status that a shell gives a process that Ctrl-C ended.
 pub const INTERRUPTED: u8 = 130;
+
+/// Prints an error.
+pub fn of_command(outcome: Result<ExitCode>) -> ExitCode {
+    match outcome.inspect_err(terminal::report) {
+        Ok(status) if terminal::output_loss() != Some(OutputLoss::Failed) => status,
+        _ => ExitCode::FAILURE,
+    }
+}
 
 pub fn of_stop(stop: &Stop) -> u8 {
     match stop {

@@ -2,6 +2,7 @@
 
 use std::fmt::{Arguments, Display};
 use std::io::{self, IsTerminal, Write};
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use anstyle::{AnsiColor, Style};
@@ -14,7 +15,7 @@ pub const RED: Style = AnsiColor::Red.on_default().bold();
 pub const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
 pub const GREEN: Style = AnsiColor::Green.on_default().bold();
 
-/// `println!` that ends the process quietly once the reader has gone. Pass a cartridge's own text
+/// `println!` that never panics, and is silent once a write has failed. Pass a cartridge's own text
 /// through `printable` first.
 macro_rules! say {
     ($($argument:tt)*) => {
@@ -29,15 +30,33 @@ macro_rules! tell {
     };
 }
 
+/// Why standard output takes no more.
+#[derive(Clone, Copy, PartialEq)]
+pub enum OutputLoss {
+    /// As `head` does, which is no failure.
+    ReaderLeft,
+    Failed,
+}
+
+static OUTPUT_LOSS: OnceLock<OutputLoss> = OnceLock::new();
+
+pub fn output_loss() -> Option<OutputLoss> {
+    OUTPUT_LOSS.get().copied()
+}
+
+/// A failure is only noted, as the command may still have files to write and a status to give.
 pub fn to_stdout(text: Arguments) {
     let mut stdout = anstream::stdout().lock();
-    match stdout.write_fmt(text).and_then(|()| stdout.flush()) {
-        Ok(()) => {}
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => std::process::exit(0),
-        Err(error) => {
+    if output_loss().is_none()
+        && let Err(error) = stdout.write_fmt(text).and_then(|()| stdout.flush())
+    {
+        OUTPUT_LOSS.get_or_init(|| {
+            if error.kind() == io::ErrorKind::BrokenPipe {
+                return OutputLoss::ReaderLeft;
+            }
             report(&anyhow::Error::new(error).context("cannot write to standard output"));
-            std::process::exit(1);
-        }
+            OutputLoss::Failed
+        });
     }
 }
 

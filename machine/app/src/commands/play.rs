@@ -64,7 +64,7 @@ impl Args {
             let once_through = score.loops().then(|| score.seconds());
             let seconds = self.seconds.or(once_through).unwrap_or(f64::MAX);
             let mut recorder = WavRecorder::new(Replacement::begin(path)?)?;
-            perform(console, seconds.min(LONGEST_SECONDS), |samples| {
+            perform(console, Some(seconds.min(LONGEST_SECONDS)), |samples| {
                 recorder.push(samples)
             })?;
             recorder.finish()?;
@@ -74,7 +74,7 @@ impl Args {
                 say!("Ctrl-C stops it.");
             }
             let mut due = Instant::now();
-            perform(console, self.seconds.unwrap_or(f64::MAX), |samples| {
+            perform(console, self.seconds, |samples| {
                 thread::sleep(due.saturating_duration_since(Instant::now()));
                 speaker.push(samples);
                 // After a stall, such as Ctrl-Z, the tune goes on from where it was.
@@ -90,12 +90,14 @@ impl Args {
 /// Hands each frame's sound to `listener` until the tune has died away, or for `seconds`.
 fn perform(
     mut console: Console,
-    seconds: f64,
+    seconds: Option<f64>,
     mut listener: impl FnMut(&[Sample]) -> Result<()>,
 ) -> Result<()> {
-    let mut samples_left = (seconds * f64::from(SAMPLE_RATE)).round() as usize;
+    let mut samples_left = seconds.map_or(usize::MAX, |seconds| {
+        (seconds * f64::from(SAMPLE_RATE)).round() as usize
+    });
     let (mut has_ended, mut has_clipped) = (false, false);
-    while samples_left > 0 && !interrupt::asked() {
+    while samples_left > 0 && !interrupt::ends_run(seconds.is_some()) {
         match console.run_frame() {
             Ok(()) => {}
             Err(Stop::Exited(_)) => break,

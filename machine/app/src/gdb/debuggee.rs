@@ -85,7 +85,8 @@ impl Debuggee {
     }
 
     pub fn is_wanted(&self) -> bool {
-        !interrupt::asked() && self.viewer.as_ref().is_none_or(Viewer::is_open)
+        !interrupt::ends_run(self.frames_left.is_some())
+            && self.viewer.as_ref().is_none_or(Viewer::is_open)
     }
 
     pub fn fault(&self) -> Option<Box<Fault>> {

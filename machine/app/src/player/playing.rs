@@ -17,7 +17,7 @@ use crate::inspector::Inspector;
 use crate::session::Start;
 use crate::ui::picture_aspect;
 use crate::watch::Builds;
-use crate::{status, terminal};
+use crate::{interrupt, status, terminal};
 
 #[derive(Clone, Copy)]
 pub enum Next {
@@ -144,8 +144,9 @@ impl Playing {
         let is_out_of_frames = self
             .frame_limit
             .is_some_and(|limit| self.game.frames_run >= limit || stop.is_some());
+        let is_wanted = host.is_wanted() && !interrupt::ends_run(self.frame_limit.is_some());
         match stop {
-            _ if !host.is_wanted() || is_out_of_frames => Some(exit),
+            _ if !is_wanted || is_out_of_frames => Some(exit),
             Some(Stop::Exited(_)) if self.builds.is_none() => {
                 Some(if self.is_chosen { Next::Launcher } else { exit })
             }

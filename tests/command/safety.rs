@@ -108,6 +108,31 @@ fn a_writer_that_dies_or_runs_out_of_room_halfway_keeps_the_old_file() {
     }
 }
 
+#[test]
+fn a_recording_that_runs_out_of_room_spares_the_other_files() {
+    let desk = Desk::with(&looping(COUNTER));
+    let run = |rest| format!("run game.x4k --headless --wav sound {rest}");
+    desk.succeed(&run("--frames 300 --save-state whole"));
+    let sound = desk.read("sound");
+    for rest in [
+        "--frames 300 --save-state state",
+        "--screenshot picture.png",
+    ] {
+        let ran = run_limited(&desk, "trap '' XFSZ; ulimit -f 400", &run(rest));
+        assert!(
+            ran.stderr.starts_with("error: cannot write"),
+            "{}",
+            ran.stderr
+        );
+        assert_eq!((ran.status, drafts(&desk)), (Some(1), 0));
+    }
+    assert!(desk.read("state") == desk.read("whole") && desk.read("sound") == sound);
+    assert_eq!(
+        image::image_dimensions(desk.path("picture.png")).unwrap(),
+        (384, 256)
+    );
+}
+
 /// Runs the command with its standard output going there.
 fn run_into(desk: &Desk, stdout: impl Into<Stdio>, arguments: &str) -> Ran {
     let mut x4k = desk.command(arguments);

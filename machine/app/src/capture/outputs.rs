@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Error, Result};
 use x4k_console::Sample;
 
 use super::{GIF_FRAMES, WavRecorder, write_gif, write_png};
 use crate::files::Replacement;
 use crate::session::Session;
+use crate::terminal;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Written when the run ends")]
@@ -35,6 +36,7 @@ pub struct Outputs {
     screenshot: Option<Replacement>,
     gif: Option<Replacement>,
     wav: Option<WavRecorder>,
+    wav_failure: Option<Error>,
     record: Option<Replacement>,
     save_state: Option<Replacement>,
 }
@@ -46,6 +48,7 @@ impl Outputs {
             screenshot: begin(&paths.screenshot)?,
             gif: begin(&paths.gif)?,
             wav: begin(&paths.wav)?.map(WavRecorder::new).transpose()?,
+            wav_failure: None,
             record: begin(&paths.record)?,
             save_state: begin(&paths.save_state)?,
         })
@@ -55,12 +58,14 @@ impl Outputs {
         self.gif.is_some()
     }
 
-    pub fn push_samples(&mut self, samples: &[Sample]) -> Result<()> {
-        let result = self.wav.as_mut().map_or(Ok(()), |wav| wav.push(samples));
-        result.inspect_err(|_| self.wav = None)
+    /// Returns the error if these samples are the ones that failed. [`Self::finish`] gives it too.
+    pub fn push_samples(&mut self, samples: &[Sample]) -> Option<&Error> {
+        let error = self.wav.as_mut()?.push(samples).err()?;
+        self.wav = None;
+        Some(self.wav_failure.insert(error))
     }
 
-    /// Tries every file, even after one has failed.
+    /// Tries every file, even after one has failed. The last error is returned, and the rest printed.
     pub fn finish(self, session: &Session) -> Result<()> {
         let (console, picture) = (session.console(), session.console().picture());
         let size = (picture.width(), picture.height());
@@ -71,9 +76,17 @@ impl Outputs {
                 .map(|file| file.write(&session.replay().to_bytes())),
             self.screenshot.map(|file| write_png(picture, file)),
             self.wav.map(WavRecorder::finish),
+            self.wav_failure.map(Err),
             self.gif
                 .map(|file| write_gif(&session.recent(GIF_FRAMES), size, file)),
         ];
-        results.into_iter().flatten().collect()
+        let mut errors: Vec<_> = results
+            .into_iter()
+            .flatten()
+            .filter_map(Result::err)
+            .collect();
+        let last = errors.pop();
+        errors.iter().for_each(terminal::report);
+        last.map_or(Ok(()), Err)
     }
 }

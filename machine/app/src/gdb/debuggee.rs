@@ -13,7 +13,7 @@ use super::{Request, StopReason};
 use crate::capture::Outputs;
 use crate::player::Viewer;
 use crate::session::Session;
-use crate::terminal::DebugPrinter;
+use crate::terminal::{self, DebugPrinter};
 use crate::{interrupt, status};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -184,7 +184,9 @@ impl Debuggee {
         self.frames_left = self.frames_left.map(|frames| frames - 1);
         self.session.frame_ended();
         let console = self.session.console();
-        self.outputs.push_samples(console.samples())?;
+        if let Some(error) = self.outputs.push_samples(console.samples()) {
+            terminal::warn(error);
+        }
         match &mut self.viewer {
             Some(viewer) => viewer.show_frame(console),
             None => Ok(()),

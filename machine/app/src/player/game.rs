@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use x4k_cart::Cartridge;
 use x4k_console::{Console, InputTrack, Setup, Stop};
 use x4k_settings::Hotkey;
@@ -254,12 +254,11 @@ impl Game {
         if is_audible && !self.paused {
             host.speaker.push(console.samples());
         }
-        if let Err(error) = self
-            .captures
-            .push_samples(console.samples())
-            .and(self.outputs.push_samples(console.samples()))
-        {
+        if let Err(error) = self.captures.push_samples(console.samples()) {
             host.notices.warn(error);
+        }
+        if let Some(error) = self.outputs.push_samples(console.samples()) {
+            host.notices.warn(anyhow!("{error:#}"));
         }
         result
     }

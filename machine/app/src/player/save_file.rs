@@ -1,6 +1,7 @@
 //! A game's save RAM on disk.
 
 use std::fs;
+use std::iter::once;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -11,6 +12,9 @@ use crate::{files, home};
 
 /// A game that writes every frame must not wear the disk.
 const WRITE_INTERVAL: Duration = Duration::from_millis(500);
+/// Two consoles that both save all the time must not fill the folder, so a copy of the other's save
+/// that is younger than this is renewed instead of being joined by another.
+const RENEWAL_TIME: Duration = Duration::from_secs(10);
 
 /// Trailing zeros are left out, here and in the file.
 fn trimmed(ram: &[u8]) -> &[u8] {
@@ -34,12 +38,22 @@ fn read(path: &Path) -> Result<Vec<u8>> {
     }
 }
 
-/// Renames a file to the first free name with this ending.
-fn set_aside(path: &Path, ending: &str) -> Result<PathBuf> {
-    let mut names = (1..).map(|number| path.with_extension(format!("{ending}{number}")));
-    let aside = names
+/// The first name with one of these endings that no file has.
+fn free_name(path: &Path, endings: impl Iterator<Item = String>) -> Result<PathBuf> {
+    endings
+        .map(|ending| path.with_extension(ending))
         .find(|name| !name.exists())
-        .context("there is no free name")?;
+        .context("there is no free name")
+}
+
+/// Only the game knows which of two saves is the better, so an older backup is not replaced.
+fn backup_name(path: &Path) -> Result<PathBuf> {
+    let later = (2..).map(|number| format!("previous{number}"));
+    free_name(path, once("previous".to_owned()).chain(later))
+}
+
+fn set_aside_damaged(path: &Path) -> Result<PathBuf> {
+    let aside = free_name(path, (1..).map(|number| format!("damaged{number}")))?;
     fs::rename(path, &aside).with_context(|| files::cannot_write(&aside))?;
     Ok(aside)
 }
@@ -48,6 +62,12 @@ pub struct SaveFile {
     path: PathBuf,
     /// Save RAM as it was when last written, loaded or restored.
     baseline: Vec<u8>,
+    /// What this console last read from the file or wrote to it.
+    stored: Vec<u8>,
+    /// The console has gone back to other records than `stored`, which has no backup yet.
+    has_gone_back: bool,
+    /// Where and when another console's save was last kept.
+    rival_backup: Option<(PathBuf, Instant)>,
     next_write: Instant,
     has_warned: bool,
 }
@@ -67,7 +87,7 @@ impl SaveFile {
                 return Err(error);
             }
             Err(error) => {
-                let aside = set_aside(&path, "damaged")?;
+                let aside = set_aside_damaged(&path)?;
                 (
                     Vec::new(),
                     Some(anyhow!("{error:#}; it is kept as {}", aside.display())),
@@ -77,7 +97,10 @@ impl SaveFile {
         Ok((
             Self {
                 path,
+                stored: baseline.clone(),
                 baseline,
+                has_gone_back: false,
+                rival_backup: None,
                 next_write: Instant::now(),
                 has_warned: false,
             },
@@ -92,6 +115,7 @@ impl SaveFile {
     /// Going back in time brings older save RAM, which must not replace newer records by itself.
     pub fn accept_without_writing(&mut self, ram: &[u8]) {
         self.baseline = trimmed(ram).to_vec();
+        self.has_gone_back = self.baseline != self.stored;
     }
 
     /// Writes if the game has changed anything, but not too often.
@@ -118,19 +142,33 @@ impl SaveFile {
     }
 
     fn write(&mut self, ram: &[u8]) -> Result<()> {
-        // Another console has saved, or this one has gone back in time: keep what would be lost.
-        if self.path.exists()
-            && read(&self.path)
-                .ok()
-                .is_none_or(|on_disk| on_disk != self.baseline)
-        {
-            files::replace(
-                &self.path.with_extension("previous"),
-                &files::read(&self.path)?,
-            )?;
-        }
+        self.keep_own_records(ram)?;
+        self.keep_rival_records(ram)?;
         files::store(&self.path, &envelope::seal(Kind::Save, &ram))?;
-        self.baseline = ram.to_vec();
+        (self.baseline, self.stored) = (ram.to_vec(), ram.to_vec());
+        Ok(())
+    }
+
+    /// They are taken from memory, as another console may have replaced them in the file.
+    fn keep_own_records(&mut self, ram: &[u8]) -> Result<()> {
+        if self.has_gone_back && !self.stored.is_empty() && self.stored != ram {
+            let file = envelope::seal(Kind::Save, &self.stored);
+            files::store(&backup_name(&self.path)?, &file)?;
+        }
+        self.has_gone_back = false;
+        Ok(())
+    }
+
+    fn keep_rival_records(&mut self, ram: &[u8]) -> Result<()> {
+        if !self.path.exists() || read(&self.path).is_ok_and(|it| it == self.stored || it == ram) {
+            return Ok(());
+        }
+        let backup = match &self.rival_backup {
+            Some((backup, made)) if made.elapsed() < RENEWAL_TIME => backup.clone(),
+            _ => backup_name(&self.path)?,
+        };
+        files::replace(&backup, &files::read(&self.path)?)?;
+        self.rival_backup = Some((backup, Instant::now()));
         Ok(())
     }
 }
@@ -159,6 +197,68 @@ mod tests {
             ),
             (vec![3], vec![1, 2])
         );
+    }
+
+    /// The save and then its backups, oldest first. Each holds one byte.
+    fn records(path: &Path) -> Vec<u8> {
+        let mut names: Vec<_> = (fs::read_dir(path.parent().unwrap()).unwrap())
+            .map(|entry| entry.unwrap().path())
+            .collect();
+        names.sort_by_key(|name| (name != path, name.clone()));
+        names.iter().flat_map(|name| read(name).unwrap()).collect()
+    }
+
+    fn go_back_and_save(file: &mut SaveFile, restored: u8, saved: u8) {
+        file.accept_without_writing(&[restored]);
+        file.flush(&[saved]).unwrap();
+    }
+
+    #[test]
+    fn going_back_again_and_again_loses_no_record() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("game.sav");
+        let mut file = open(&path);
+        file.flush(&[100]).unwrap();
+        go_back_and_save(&mut file, 50, 60);
+        go_back_and_save(&mut file, 50, 55);
+        file.flush(&[200]).unwrap();
+        go_back_and_save(&mut file, 50, 51);
+        go_back_and_save(&mut open(&path), 50, 52);
+        assert_eq!(records(&path), [52, 100, 60, 200, 51]);
+    }
+
+    #[test]
+    fn going_back_makes_no_backup_if_nothing_would_be_lost() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("game.sav");
+        let mut file = open(&path);
+        go_back_and_save(&mut file, 1, 2);
+        go_back_and_save(&mut file, 1, 2);
+        go_back_and_save(&mut file, 2, 3);
+        go_back_and_save(&mut file, 1, 1);
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+        assert_eq!(records(&path), [3]);
+    }
+
+    #[test]
+    fn two_busy_consoles_renew_one_backup_each_and_lose_no_record() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("game.sav");
+        let (mut first, mut second) = (open(&path), open(&path));
+        for count in 1..=3 {
+            first.flush(&[100 + count]).unwrap();
+            second.flush(&[count]).unwrap();
+        }
+        assert_eq!(records(&path), [3, 103, 2]);
+
+        go_back_and_save(&mut first, 50, 60);
+        second.flush(&[4]).unwrap();
+        assert_eq!(records(&path), [4, 60, 3, 103]);
+
+        second.rival_backup.as_mut().unwrap().1 -= RENEWAL_TIME;
+        open(&path).flush(&[5]).unwrap();
+        second.flush(&[6]).unwrap();
+        assert_eq!(records(&path), [6, 60, 3, 103, 5]);
     }
 
     #[test]

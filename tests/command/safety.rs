@@ -221,6 +221,56 @@ fn a_game_goes_on_where_nothing_can_be_saved() {
 }
 
 #[test]
+fn a_link_is_followed_even_if_it_dangles() {
+    let desk = Desk::with(&assemble("rts"));
+    desk.write("far/notes.txt", "");
+    for (link, target) in [("near", "far/link"), ("far/link", "out"), ("loop", "loop")] {
+        std::os::unix::fs::symlink(target, desk.path(link)).unwrap();
+    }
+    desk.succeed("build game.x4k -o near");
+    assert_eq!(desk.read("far/out"), desk.read("game.x4k"));
+    assert!(
+        desk.fail("build game.x4k -o loop")
+            .contains("too many links")
+    );
+    assert!(
+        ["near", "far/link", "loop"]
+            .iter()
+            .all(|link| desk.path(link).is_symlink())
+    );
+    assert!(
+        desk.fail("build game.x4k -o absent/")
+            .contains("cannot write absent/")
+    );
+    assert!(!desk.path("absent").exists());
+}
+
+#[test]
+fn an_open_descriptor_is_added_to() {
+    let desk = Desk::default();
+    desk.write("a.rs", "pub fn main() {}")
+        .succeed("build a.rs --emit asm -o listing");
+    let expected = [b"before\n".to_vec(), desk.read("listing")].concat();
+    for (redirection, output) in [
+        ("exec >>log", "/dev/stdout"),
+        ("exec >log; echo before", "/dev/stdout"),
+        ("exec 2>>log", "/dev/stderr"),
+        ("exec 7>>log", "/dev/fd/7"),
+    ] {
+        desk.write("log", "before\n");
+        let ran = run_limited(
+            &desk,
+            redirection,
+            &format!("build a.rs --emit asm -o {output}"),
+        );
+        assert!(
+            ran.status == Some(0) && desk.read("log") == expected,
+            "{redirection}"
+        );
+    }
+}
+
+#[test]
 fn new_does_not_write_through_a_link() {
     let desk = Desk::default();
     desk.write("mine", "mine").write("game/notes.txt", "");

@@ -9,6 +9,9 @@ use tempfile::NamedTempFile;
 use x4k_cart::envelope::MAX_FILE_BYTES;
 use x4k_console::{Console, InputTrack, Replay, Snapshot, parse_script};
 
+/// As many as Linux follows.
+const MAX_LINKS: usize = 40;
+
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     let mut contents = Vec::new();
     File::open(path)
@@ -75,13 +78,56 @@ fn folder_of(path: &Path) -> &Path {
         .unwrap_or(Path::new("."))
 }
 
+/// Where writing to a path leads.
+enum Place {
+    /// An ordinary file or a name for one, with every link followed so that the links stay.
+    File(PathBuf),
+    /// Opening these afresh would lose their position in a file that they are redirected to.
+    Stdout,
+    Stderr,
+    /// A device, a pipe or another open descriptor, which is added to instead of being replaced.
+    Stream(PathBuf),
+}
+
+impl Place {
+    fn of(path: &Path) -> io::Result<Self> {
+        let descriptors = fs::canonicalize("/dev/fd").ok();
+        let mut path = path.to_owned();
+        // `canonicalize` would fail at a dangling link, and would pass through a descriptor.
+        for _ in 0..MAX_LINKS {
+            // `file_name` overlooks the slash of `out/`.
+            let text = path.as_os_str().as_encoded_bytes();
+            let name = (path.file_name())
+                .filter(|name| text.ends_with(name.as_encoded_bytes()) && !path.is_dir())
+                .ok_or(io::ErrorKind::IsADirectory)?;
+            let folder = fs::canonicalize(folder_of(&path))?;
+            if descriptors.as_ref() == Some(&folder) {
+                return match name.to_str() {
+                    Some("1") => Ok(Self::Stdout),
+                    Some("2") => Ok(Self::Stderr),
+                    _ => fs::metadata(&path).map(|_| Self::Stream(path)),
+                };
+            }
+            path = match fs::read_link(&path) {
+                Ok(next) => folder.join(next),
+                Err(_) if path.exists() && !path.is_file() => return Ok(Self::Stream(path)),
+                Err(_) => {
+                    let real = fs::canonicalize(&path).unwrap_or_else(|_| folder.join(name));
+                    return Ok(Self::File(real));
+                }
+            };
+        }
+        Err(io::Error::other("it leads through too many links"))
+    }
+}
+
 /// A file that takes its place only once it is whole. Beginning one early finds a bad path before
 /// a long job has been spent on it.
 pub struct Replacement {
+    /// As it was given.
     path: PathBuf,
+    place: Place,
     draft: NamedTempFile,
-    /// A device or a pipe, which is written to instead of being replaced.
-    is_special: bool,
 }
 
 impl Replacement {
@@ -90,31 +136,22 @@ impl Replacement {
     }
 
     fn try_begin(path: &Path) -> io::Result<Self> {
-        let existing = fs::metadata(path).ok();
-        if existing.as_ref().is_some_and(fs::Metadata::is_dir) {
-            return Err(io::ErrorKind::IsADirectory.into());
-        }
-        if existing
-            .as_ref()
-            .is_some_and(|existing| !existing.is_file())
-        {
-            return Ok(Self {
-                path: path.to_owned(),
-                draft: NamedTempFile::new()?,
-                is_special: true,
-            });
-        }
-        // A link stays a link: it is the file behind it that is replaced.
-        let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let draft = (tempfile::Builder::new().prefix(".x4k-").suffix(".tmp"))
-            .make_in(folder_of(&path), |draft| File::create_new(draft))?;
-        if let Some(existing) = existing {
-            draft.as_file().set_permissions(existing.permissions())?;
-        }
+        let place = Place::of(path)?;
+        let draft = match &place {
+            Place::File(real) => {
+                let draft = (tempfile::Builder::new().prefix(".x4k-").suffix(".tmp"))
+                    .make_in(folder_of(real), |draft| File::create_new(draft))?;
+                if let Ok(existing) = fs::metadata(real) {
+                    draft.as_file().set_permissions(existing.permissions())?;
+                }
+                draft
+            }
+            _ => NamedTempFile::new()?,
+        };
         Ok(Self {
-            path,
+            path: path.to_owned(),
+            place,
             draft,
-            is_special: false,
         })
     }
 
@@ -147,19 +184,20 @@ impl Replacement {
     }
 
     pub fn finish(self) -> Result<()> {
-        let Self {
-            path,
-            draft,
-            is_special,
-        } = self;
+        let Self { path, place, draft } = self;
         let put_in_place = || {
-            if is_special {
-                io::copy(&mut draft.reopen()?, &mut File::create(&path)?)?;
-            } else {
-                draft.as_file().sync_all()?;
-                draft.persist(&path)?;
-            }
-            io::Result::Ok(())
+            let mut stream: Box<dyn Write> = match place {
+                Place::File(real) => {
+                    draft.as_file().sync_all()?;
+                    draft.persist(real)?;
+                    return Ok(());
+                }
+                Place::Stdout => Box::new(io::stdout()),
+                Place::Stderr => Box::new(io::stderr()),
+                Place::Stream(path) => Box::new(File::options().append(true).open(path)?),
+            };
+            io::copy(&mut draft.reopen()?, &mut stream)?;
+            stream.flush()
         };
         put_in_place().with_context(|| cannot_write(&path))
     }

@@ -40,6 +40,23 @@ fn a_cartridge_is_named_after_its_project_however_that_is_given() {
 }
 
 #[test]
+fn a_dot_in_a_folder_s_name_stays_in_the_cartridge_s() {
+    let desk = Desk::default();
+    desk.write("game.v1/Cargo.toml", "[package]\nname = 'game'")
+        .write("game.v1/src/lib.rs", tracing("1"))
+        .write("game.v2.rs", tracing("2"));
+    for (target, name) in [
+        ("game.v1", "game.v1"),
+        ("game.v1/Cargo.toml", "game.v1"),
+        ("game.v1/src/lib.rs", "game.v1"),
+        ("game.v2.rs", "game.v2"),
+    ] {
+        let report = desk.run(&format!("build --quick {target}")).stderr;
+        assert!(report.contains(&format!("wrote {name}.x4k")), "{report}");
+    }
+}
+
+#[test]
 fn builds_report_their_size_its_change_and_what_is_over() {
     let desk = Desk::default();
     desk.write("game.rs", tracing("1"));

@@ -86,7 +86,13 @@ fn default_output(target: &Path) -> PathBuf {
         Some(folder) if real.ends_with("Cargo.toml") || real.ends_with("src/lib.rs") => folder,
         _ => &real,
     };
-    let mut name = named.file_stem().unwrap_or("game".as_ref()).to_owned();
+    // A dot in a folder's name begins no extension.
+    let stem = if named.is_dir() {
+        named.file_name()
+    } else {
+        named.file_stem()
+    };
+    let mut name = stem.unwrap_or("game".as_ref()).to_owned();
     name.push(".x4k");
     name.into()
 }

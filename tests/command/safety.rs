@@ -271,6 +271,26 @@ fn an_open_descriptor_is_added_to() {
 }
 
 #[test]
+fn new_takes_back_what_it_made_when_a_write_fails() {
+    let desk = Desk::default();
+    desk.write("old/notes.txt", "mine");
+    fs::create_dir(desk.path("old/src")).unwrap();
+    for folder in ["old", "fresh/game"] {
+        let ran = run_limited(&desk, "trap '' XFSZ; ulimit -f 8", &format!("new {folder}"));
+        assert!(
+            ran.status == Some(1) && ran.stderr.contains("cannot write"),
+            "{}",
+            ran.stderr
+        );
+    }
+    let entries = |folder| fs::read_dir(desk.path(folder)).unwrap().count();
+    assert_eq!(["", "old", "old/src"].map(entries), [1, 2, 0]);
+    assert_eq!(desk.read("old/notes.txt"), b"mine");
+    desk.succeed("new old");
+    desk.succeed("new fresh/game");
+}
+
+#[test]
 fn new_does_not_write_through_a_link() {
     let desk = Desk::default();
     desk.write("mine", "mine").write("game/notes.txt", "");

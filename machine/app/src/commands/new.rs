@@ -1,7 +1,7 @@
 //! `x4k new`
 
 use std::fs::{self, File};
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -52,10 +52,11 @@ impl Args {
         for (name, _) in &files {
             check_free(folder, Path::new(name))?;
         }
+        let mut made = Made::default();
         for (name, contents) in &files {
             let path = folder.join(name);
-            fs::create_dir_all(path.parent().unwrap_or(folder))
-                .and_then(|()| File::create_new(&path)?.write_all(contents))
+            made.write(&path, contents)
+                .inspect_err(|_| made.undo())
                 .with_context(|| cannot_write(&path))?;
         }
         let folder = printable(&folder.display().to_string());
@@ -65,6 +66,38 @@ impl Args {
         );
         tell!("and then change src/lib.rs or assets/sprites.png while it runs");
         Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// What this command has created, in order. Half a project would be in the way of a second try.
+#[derive(Default)]
+struct Made {
+    folders: Vec<PathBuf>,
+    files: Vec<PathBuf>,
+}
+
+impl Made {
+    fn write(&mut self, path: &Path, contents: &[u8]) -> io::Result<()> {
+        let folders: Vec<_> = path.ancestors().skip(1).collect();
+        for folder in folders.into_iter().rev() {
+            if !folder.as_os_str().is_empty() && !folder.is_dir() {
+                fs::create_dir(folder)?;
+                self.folders.push(folder.to_owned());
+            }
+        }
+        let mut file = File::create_new(path)?;
+        self.files.push(path.to_owned());
+        file.write_all(contents)
+    }
+
+    /// A folder that something else has been put in stays. The error to tell is the write's.
+    fn undo(&self) {
+        for file in &self.files {
+            let _ = fs::remove_file(file);
+        }
+        for folder in self.folders.iter().rev() {
+            let _ = fs::remove_dir(folder);
+        }
     }
 }
 

@@ -29,6 +29,18 @@ fn watching_restarts_on_a_change_and_outlives_a_failed_build() {
 }
 
 #[test]
+fn watching_spares_an_output_that_the_game_comes_to_read() {
+    let desk = Desk::default();
+    desk.write("game.rs", tracing("1")).write("byte", [3]);
+    let mut screen = Screen::open(&desk, "run game.rs --watch --record byte");
+    assert_eq!(screen.trace(), 1);
+    desk.write("game.rs", tracing("include_bytes!(\"byte\")[0].into()"));
+    assert_eq!(screen.trace(), 3);
+    assert_eq!(screen.x4k.interrupt(), Some(0));
+    assert_eq!(desk.read("byte"), [3]);
+}
+
+#[test]
 fn a_cartridge_is_named_after_its_project_however_that_is_given() {
     let desk = Desk::default();
     desk.write("pong/Cargo.toml", "[package]\nname = 'pong'")

@@ -221,6 +221,59 @@ fn a_game_goes_on_where_nothing_can_be_saved() {
 }
 
 #[test]
+fn an_output_never_replaces_an_input_or_another_output() {
+    let desk = Desk::with(&looping(""));
+    desk.write(
+        "a.rs",
+        "mod b; pub fn main() { x4k_sdk::trace(b::B.len() as u32) }",
+    )
+    .write("b.rs", "pub const B: &[u8] = include_bytes!(\"data\");")
+    .write("data", "mine")
+    .write("pong/Cargo.toml", "[package]\nname = 'pong'")
+    .write("pong/src/lib.rs", "pub fn main() {}")
+    .write("script", "wait 1")
+    .write("tune.mml", "a4");
+    for (link, target) in [("link", "game.x4k"), ("dangling", "same")] {
+        std::os::unix::fs::symlink(target, desk.path(link)).unwrap();
+    }
+    let run = |rest| format!("run --headless --frames 1 {rest}");
+    desk.succeed(&run("game.x4k --save-state state --record replay"));
+    for (arguments, input) in [
+        ("build a.rs -o a.rs".into(), "a.rs"),
+        ("build a.rs -o pong/../data".into(), "data"),
+        ("build a.rs --emit asm -o b.rs".into(), "b.rs"),
+        ("build pong -o pong/Cargo.toml".into(), "pong/Cargo.toml"),
+        ("build game.x4k".into(), "game.x4k"),
+        ("play tune.mml --wav tune.mml".into(), "tune.mml"),
+        (run("game.x4k --record link"), "game.x4k"),
+        (run("link --gif game.x4k"), "game.x4k"),
+        (run("a.rs --screenshot data"), "data"),
+        (run("a.rs --replay replay --record b.rs"), "b.rs"),
+        (run("game.x4k --input script --wav script"), "script"),
+        (run("--load-state state --record state"), "state"),
+        (run("--replay replay --save-state replay"), "replay"),
+    ] {
+        let before = desk.read(input);
+        let message = desk.fail(&arguments);
+        assert!(message.contains("it is an input"), "{arguments}: {message}");
+        assert!(desk.read(input) == before, "{arguments}");
+    }
+    for rest in [
+        "game.x4k --record same --save-state ./same",
+        "game.x4k --wav same --gif dangling",
+    ] {
+        assert!(desk.fail(&run(rest)).contains("both name it"));
+    }
+    assert!(!desk.path("same").exists() && drafts(&desk) == 0);
+
+    let state = desk.read("state");
+    desk.succeed(&run("--load-state state --save-state state"));
+    assert!(desk.read("state") != state);
+    desk.succeed(&run("--replay replay --record replay"));
+    desk.succeed(&run("game.x4k --wav /dev/null --record /dev/null"));
+}
+
+#[test]
 fn a_link_is_followed_even_if_it_dangles() {
     let desk = Desk::with(&assemble("rts"));
     desk.write("far/notes.txt", "");

@@ -4,31 +4,28 @@ use std::ops::Range;
 
 use anyhow::Result;
 use x4k_cart::{Cartridge, Effort, printable};
-use x4k_compiler::{Options, PatternUse, Project};
+use x4k_compiler::{PatternUse, Project};
 
-use crate::target::Target;
+use crate::target::{Loaded, Target};
 use crate::terminal::{BOLD, DIM, budget_bar};
 use crate::{files, home};
 
 /// Loads or builds the target, and tells how it stands against the budget.
-pub fn build_and_report(target: &Target, effort: Effort) -> Result<Cartridge> {
-    match target {
-        Target::Source(_) => build_project(&target.project()?, effort),
-        _ => Ok(report(target.load(effort)?, &[], effort)),
-    }
+pub fn build_and_report(target: &Target, effort: Effort) -> Result<Loaded> {
+    target.load(effort).inspect(|loaded| report(loaded, effort))
 }
 
-pub fn build_project(project: &Project, effort: Effort) -> Result<Cartridge> {
-    let build = x4k_compiler::build(project, Options::default())?;
-    Ok(report(build.cartridge(effort)?, &build.patterns, effort))
+pub fn build_project(project: &Project, effort: Effort) -> Result<Loaded> {
+    Loaded::build(project, effort).inspect(|loaded| report(loaded, effort))
 }
 
-fn report(cartridge: Cartridge, patterns: &[PatternUse], effort: Effort) -> Cartridge {
+fn report(loaded: &Loaded, effort: Effort) {
+    let (cartridge, patterns) = (&loaded.cartridge, &loaded.patterns);
     let (stored, raw) = (
         cartridge.program.stored_size(),
         cartridge.program.raw().len(),
     );
-    let change = match swap_last_size(&cartridge, effort) {
+    let change = match swap_last_size(cartridge, effort) {
         Some(last) if last == stored => ", no change".to_owned(),
         Some(last) => format!(", {:+} since the last build", stored as i64 - last as i64),
         None => String::new(),
@@ -46,7 +43,6 @@ fn report(cartridge: Cartridge, patterns: &[PatternUse], effort: Effort) -> Cart
         let line = describe_sheet(sheet, &patterns[..index]);
         tell!("{DIM}  pattern RAM: {}{DIM:#}", printable(&line));
     }
-    cartridge
 }
 
 /// Sheets may share a place on purpose, so that is told and not warned of.

@@ -121,6 +121,24 @@ impl Place {
     }
 }
 
+/// The real path of the file that writing here would replace or create. A device has none.
+pub fn destination(output: &Path) -> Option<PathBuf> {
+    match Place::of(output) {
+        Ok(Place::File(real)) => Some(real),
+        _ => None,
+    }
+}
+
+/// Refuses an output that is one of the inputs, under whatever name.
+pub fn check_not_input(output: &Path, inputs: &[impl AsRef<Path>]) -> Result<()> {
+    if let Some(real) = destination(output)
+        && (inputs.iter()).any(|input| fs::canonicalize(input).is_ok_and(|input| input == real))
+    {
+        bail!("{}: it is an input of this command", cannot_write(output));
+    }
+    Ok(())
+}
+
 /// A file that takes its place only once it is whole. Beginning one early finds a bad path before
 /// a long job has been spent on it.
 pub struct Replacement {

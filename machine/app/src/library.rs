@@ -53,7 +53,11 @@ pub fn entries() -> Vec<Entry> {
         .map(|path| (path.display().to_string(), Target::Binary(path)));
     (bundled.chain(own))
         .filter_map(|(name, target)| {
-            let cartridge = target.load(Effort::Quick).map_err(terminal::warn).ok()?;
+            let cartridge = target
+                .load(Effort::Quick)
+                .map_err(terminal::warn)
+                .ok()?
+                .cartridge;
             Some(Entry { name, cartridge })
         })
         .collect()

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail};
 use x4k_cart::envelope::Kind;
 use x4k_cart::{Cartridge, Effort, import_elf, is_elf};
-use x4k_compiler::{Options, Project};
+use x4k_compiler::{Options, PatternUse, Project};
 
 use crate::files;
 
@@ -18,6 +18,32 @@ pub enum Target {
     /// A cartridge or an ELF file.
     Binary(PathBuf),
     Source(PathBuf),
+}
+
+/// A target's cartridge, and what is known of its making.
+pub struct Loaded {
+    pub cartridge: Cartridge,
+    pub patterns: Vec<PatternUse>,
+    pub files_read: Vec<PathBuf>,
+}
+
+impl Loaded {
+    pub fn build(project: &Project, effort: Effort) -> Result<Self> {
+        let build = x4k_compiler::build(project, Options::default())?;
+        Ok(Self {
+            cartridge: build.cartridge(effort)?,
+            patterns: build.patterns,
+            files_read: project.files_read(),
+        })
+    }
+
+    fn ready_made(cartridge: Cartridge) -> Self {
+        Self {
+            cartridge,
+            patterns: Vec::new(),
+            files_read: Vec::new(),
+        }
+    }
 }
 
 impl Target {
@@ -49,26 +75,35 @@ impl Target {
         })
     }
 
-    pub fn load(&self, effort: Effort) -> Result<Cartridge> {
+    pub fn load(&self, effort: Effort) -> Result<Loaded> {
         match self {
-            Self::Bundled(file) => Cartridge::from_bytes(file).context("a bundled game is damaged"),
+            Self::Bundled(file) => Ok(Loaded::ready_made(
+                Cartridge::from_bytes(file).context("a bundled game is damaged")?,
+            )),
             Self::Binary(path) => files::load(path, |file| {
                 let name = path.file_stem().unwrap_or_default().to_string_lossy();
                 let advise = |kind, flag| {
                     anyhow!("this is a {kind}, not a cartridge; `x4k run` takes it after {flag}")
                 };
-                match Kind::of(file) {
-                    Some(kind @ Kind::State) => Err(advise(kind, "--load-state")),
-                    Some(kind @ Kind::Replay) => Err(advise(kind, "--replay")),
-                    _ if is_elf(file) => Ok(import_elf(&name, file, effort)?),
-                    _ => Ok(Cartridge::from_bytes(file)?),
-                }
+                let cartridge = match Kind::of(file) {
+                    Some(kind @ Kind::State) => return Err(advise(kind, "--load-state")),
+                    Some(kind @ Kind::Replay) => return Err(advise(kind, "--replay")),
+                    _ if is_elf(file) => import_elf(&name, file, effort)?,
+                    _ => Cartridge::from_bytes(file)?,
+                };
+                Ok(Loaded {
+                    files_read: vec![path.clone()],
+                    ..Loaded::ready_made(cartridge)
+                })
             }),
-            Self::Source(path) => Ok(x4k_compiler::build(
-                &Project::open(path)?,
-                Options::default(),
-            )?
-            .cartridge(effort)?),
+            Self::Source(path) => Loaded::build(&Project::open(path)?, effort),
+        }
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Bundled(_) => None,
+            Self::Binary(path) | Self::Source(path) => Some(path),
         }
     }
 
@@ -83,7 +118,7 @@ impl Target {
 
 /// Finds a target, and builds it quickly if it is source.
 pub fn load(name: &Path) -> Result<Cartridge> {
-    Target::find(name)?.load(Effort::Quick)
+    Ok(Target::find(name)?.load(Effort::Quick)?.cartridge)
 }
 
 fn suggestion(name: &Path) -> String {

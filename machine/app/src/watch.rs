@@ -7,16 +7,16 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
-use x4k_cart::{Cartridge, Effort};
+use x4k_cart::Effort;
 
 use crate::build_report::{build_and_report, build_project};
-use crate::target::Target;
+use crate::target::{Loaded, Target};
 
 /// An editor saves in several steps.
 const SETTLE: Duration = Duration::from_millis(40);
 
 /// Each build, the first one included.
-pub type Builds = Receiver<Result<Cartridge>>;
+pub type Builds = Receiver<Result<Loaded>>;
 
 pub fn watch(target: Target) -> Result<Builds> {
     let (event_sender, events) = mpsc::channel();
@@ -41,12 +41,12 @@ struct Inputs {
 }
 
 impl Inputs {
-    fn build(&mut self, target: &Target) -> Result<Cartridge> {
-        if let Target::Binary(path) | Target::Source(path) = target {
+    fn build(&mut self, target: &Target) -> Result<Loaded> {
+        if let Some(path) = target.path() {
             self.add(&if path.is_dir() {
                 path.join("Cargo.toml")
             } else {
-                path.clone()
+                path.to_owned()
             });
         }
         if !matches!(target, Target::Source(_)) {

@@ -1,12 +1,13 @@
 //! The files that `x4k run` writes as it ends, with or without a window.
 
-use std::path::PathBuf;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Error, Result};
+use anyhow::{Error, Result, bail};
 use x4k_console::Sample;
 
 use super::{GIF_FRAMES, WavRecorder, write_gif, write_png};
-use crate::files::Replacement;
+use crate::files::{self, Replacement};
 use crate::session::Session;
 use crate::terminal;
 
@@ -28,6 +29,38 @@ pub struct OutputPaths {
     /// A save state
     #[arg(long, value_name = "FILE")]
     save_state: Option<PathBuf>,
+}
+
+impl OutputPaths {
+    /// Refuses an output that is an input or another output. Only the state or the replay that the
+    /// run begins from may be replaced, and only by one of its kind.
+    pub fn check(
+        &self,
+        inputs: &[PathBuf],
+        state: Option<&Path>,
+        replay: Option<&Path>,
+    ) -> Result<()> {
+        let mut taken = BTreeMap::new();
+        for (option, path, starts) in [
+            ("--screenshot", &self.screenshot, [state, replay]),
+            ("--gif", &self.gif, [state, replay]),
+            ("--wav", &self.wav, [state, replay]),
+            ("--record", &self.record, [state, None]),
+            ("--save-state", &self.save_state, [None, replay]),
+        ] {
+            let Some(path) = path else { continue };
+            let inputs = inputs.iter().map(PathBuf::as_path);
+            let spared: Vec<_> = inputs.chain(starts.into_iter().flatten()).collect();
+            files::check_not_input(path, &spared)?;
+            if let Some(other) = files::destination(path).and_then(|it| taken.insert(it, option)) {
+                bail!(
+                    "{}: {other} and {option} both name it",
+                    files::cannot_write(path)
+                );
+            }
+        }
+        Ok(())
+    }
 }
 
 /// The files that a run was asked to write, open from its start.
@@ -52,6 +85,25 @@ impl Outputs {
             record: begin(&paths.record)?,
             save_state: begin(&paths.save_state)?,
         })
+    }
+
+    /// Gives up the outputs that a rebuilt game has come to read, and returns why.
+    pub fn spare(&mut self, inputs: &[PathBuf]) -> Vec<Error> {
+        let mut refusals = Vec::new();
+        let mut is_input = |path: &Path| {
+            let check = files::check_not_input(path, inputs);
+            check.map_err(|error| refusals.push(error)).is_err()
+        };
+        for output in [
+            &mut self.screenshot,
+            &mut self.gif,
+            &mut self.record,
+            &mut self.save_state,
+        ] {
+            output.take_if(|file| is_input(file.path()));
+        }
+        self.wav.take_if(|wav| is_input(wav.path()));
+        refusals
     }
 
     pub fn needs_keyframes(&self) -> bool {

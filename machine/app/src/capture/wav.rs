@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::BufWriter;
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use hound::{SampleFormat, WavSpec, WavWriter};
@@ -30,6 +31,10 @@ impl WavRecorder {
         let writer = WavWriter::new(BufWriter::new(file.file()?), spec)
             .with_context(|| cannot_write(file.path()))?;
         Ok(Self { writer, file })
+    }
+
+    pub fn path(&self) -> &Path {
+        self.file.path()
     }
 
     pub fn push(&mut self, samples: &[Sample]) -> Result<()> {

@@ -43,14 +43,18 @@ impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let target = Target::find(&self.target)?;
         if let Some(listing) = self.emit {
-            let text = printable(&listing.of(&target.project()?)?);
+            let project = target.project()?;
+            let text = printable(&listing.of(&project)?);
             match &self.output {
-                Some(path) => files::replace(path, text.as_bytes())?,
+                Some(path) => {
+                    files::check_not_input(path, &project.files_read())?;
+                    files::replace(path, text.as_bytes())?;
+                }
                 None => say!("{}", text.trim_end()),
             }
             return Ok(ExitCode::SUCCESS);
         }
-        let cartridge = build_and_report(
+        let built = build_and_report(
             &target,
             if self.quick {
                 Effort::Quick
@@ -59,7 +63,8 @@ impl Args {
             },
         )?;
         let path = self.output.unwrap_or_else(|| default_output(&self.target));
-        files::replace(&path, &cartridge.to_bytes())?;
+        files::check_not_input(&path, &built.files_read)?;
+        files::replace(&path, &built.cartridge.to_bytes())?;
         tell!("wrote {}", printable(&path.display().to_string()));
         Ok(ExitCode::SUCCESS)
     }

@@ -50,6 +50,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
+        if let Some(path) = &self.wav {
+            files::check_not_input(path, &[&self.tune])?;
+        }
         let (score, text) = files::load(&self.tune, |text| {
             mml::compile(text, Kind::Music).map(|score| (score, text.to_vec()))
         })?;

@@ -1,10 +1,10 @@
 //! `x4k run`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use x4k_cart::{Cartridge, Effort, is_elf};
+use x4k_cart::{Effort, Label, is_elf};
 use x4k_console::Console;
 
 use crate::build_report::build_and_report;
@@ -12,7 +12,7 @@ use crate::capture::{OutputPaths, Outputs};
 use crate::player::{self, Request, Viewer};
 use crate::session::{Session, Start};
 use crate::sound::SoundOptions;
-use crate::target::Target;
+use crate::target::{Loaded, Target};
 use crate::watch::{self, Builds};
 use crate::{files, gdb, headless, number, terminal};
 
@@ -73,7 +73,14 @@ impl Args {
             .filter(|_| self.watch)
             .map(watch::watch)
             .transpose()?;
-        let start = self.start(target.as_ref(), builds.as_ref())?;
+        let named = [
+            target.as_ref().and_then(Target::path),
+            self.input.as_deref(),
+        ];
+        let mut inputs = named.into_iter().flatten().map(Path::to_owned).collect();
+        let start = self.start(target.as_ref(), builds.as_ref(), &mut inputs)?;
+        self.outputs
+            .check(&inputs, self.load_state.as_deref(), self.replay.as_deref())?;
         let outputs = Outputs::begin(&self.outputs)?;
         if !self.headless && self.gdb.is_none() {
             return player::run(
@@ -111,35 +118,48 @@ impl Args {
         })
     }
 
-    fn start(&self, target: Option<&Target>, builds: Option<&Builds>) -> Result<Start> {
+    /// Adds the files that the target is made from to `inputs`.
+    fn start(
+        &self,
+        target: Option<&Target>,
+        builds: Option<&Builds>,
+        inputs: &mut Vec<PathBuf>,
+    ) -> Result<Start> {
         let script = files::load_script(self.input.as_deref())?.unwrap_or_default();
+        let mut compare_with_target = |console: &Console| {
+            if let Some(Ok(named)) = target.map(|target| target.load(Effort::Quick)) {
+                warn_if_another_game(&named.cartridge.label, &console.cartridge().label);
+                inputs.extend(named.files_read);
+            }
+        };
         if let Some(path) = &self.replay {
             let (console, track) = files::load_replay(path)?;
-            warn_if_another_game(target, &console);
+            compare_with_target(&console);
             return Ok(Start::Replay(Session::new(console, track)));
         }
         if let Some(path) = &self.load_state {
             let console = files::load_state(path)?;
-            warn_if_another_game(target, &console);
+            compare_with_target(&console);
             let script = script.delayed(console.frame());
             return Ok(Start::State(Session::new(console, script)));
         }
-        let cartridge = match (target.context("name a game")?, builds) {
+        let loaded = match (target.context("name a game")?, builds) {
             (_, Some(builds)) => first_good_build(builds)?,
             (source @ Target::Source(_), None) if !self.headless => {
                 build_and_report(source, Effort::Quick)?
             }
             (target, None) => target.load(Effort::Quick)?,
         };
+        inputs.extend(loaded.files_read);
         Ok(Start::PowerOn {
-            cartridge,
+            cartridge: loaded.cartridge,
             seed: self.seed,
             script,
         })
     }
 }
 
-fn first_good_build(builds: &Builds) -> Result<Cartridge> {
+fn first_good_build(builds: &Builds) -> Result<Loaded> {
     let report = |error| {
         terminal::report(&error);
         tell!("Waiting for a change...");
@@ -150,14 +170,11 @@ fn first_good_build(builds: &Builds) -> Result<Cartridge> {
         .context("cannot watch for changes")
 }
 
-fn warn_if_another_game(target: Option<&Target>, console: &Console) {
-    let carried = &console.cartridge().label;
-    if let Some(Ok(named)) = target.map(|target| target.load(Effort::Quick))
-        && named.label.id != carried.id
-    {
+fn warn_if_another_game(named: &Label, carried: &Label) {
+    if named.id != carried.id {
         terminal::warn(format!(
             "the file was made with {}, not {}, and runs that",
-            carried.title, named.label.title
+            carried.title, named.title
         ));
     }
 }

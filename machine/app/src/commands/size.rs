@@ -37,7 +37,7 @@ impl Args {
             Effort::Strongest
         };
         let (report, over) = match Target::find(&self.target)?.load(effort) {
-            Ok(cartridge) => (SizeReport::of(&cartridge), None),
+            Ok(loaded) => (SizeReport::of(&loaded.cartridge), None),
             Err(error) => match error.downcast_ref() {
                 Some(Error::OverBudget { report, over }) => ((**report).clone(), Some(*over)),
                 _ => return Err(error),

@@ -15,6 +15,7 @@ use super::slots::{SLOTS, Slots};
 use super::{Host, Request};
 use crate::inspector::Inspector;
 use crate::session::Start;
+use crate::target::Loaded;
 use crate::ui::picture_aspect;
 use crate::watch::Builds;
 use crate::{interrupt, status, terminal};
@@ -160,7 +161,11 @@ impl Playing {
             .as_ref()
             .and_then(|builds| builds.try_iter().last())
         {
-            Some(Ok(cartridge)) => {
+            Some(Ok(Loaded {
+                cartridge,
+                files_read,
+                ..
+            })) => {
                 host.notices.show(format!(
                     "Rebuilt: {} bytes",
                     cartridge.program.stored_size()
@@ -171,6 +176,9 @@ impl Playing {
                     &mut host.notices,
                 );
                 self.build_error = None;
+                for refusal in self.game.outputs.spare(&files_read) {
+                    host.notices.warn(refusal);
+                }
             }
             Some(Err(error)) => {
                 terminal::report(&error);

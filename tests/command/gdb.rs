@@ -284,3 +284,17 @@ fn the_window_takes_keys_under_gdb_and_a_busy_port_is_named() {
     assert_in_order(&text_of(&desk, "gdb"), &["exited with code 07"]);
     assert_eq!(screen.x4k.status(), Some(7));
 }
+
+#[test]
+fn the_window_has_scan_lines_under_gdb() {
+    let desk = Desk::with(&programs::looping(""));
+    desk.write("home/settings.toml", "[picture]\nscan_lines = true");
+    let free = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
+    let address = free.local_addr().unwrap();
+    drop(free);
+    let screen = Screen::open(&desk, &format!("run game.x4k --gdb {}", address.port()));
+    let _gdb = start_gdb(&desk, &address.to_string(), &["continue"]);
+    screen.look_until("every third line is dimmed", |image| {
+        (image.enumerate_pixels()).all(|(_, y, pixel)| (*pixel == programs::RED) == (y % 3 != 2))
+    });
+}

@@ -51,6 +51,16 @@ pub enum Focus {
     Typing,
 }
 
+impl Focus {
+    pub fn of_game(console: &Console) -> Self {
+        if console.reads_typed_text() {
+            Self::Typing
+        } else {
+            Self::Game
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Controls {
     held: Vec<(Source, Role)>,

@@ -12,13 +12,13 @@ use super::captures::Captures;
 use super::notices::Notices;
 use super::pacer::duration_of;
 use super::save_file::SaveFile;
+use super::stage::Stage;
 use super::{Host, IDLE_TURN};
 use crate::capture::Outputs;
 use crate::inspector::{Inspector, Order};
 use crate::session::Session;
 use crate::status::report_stop;
 use crate::terminal::DebugPrinter;
-use crate::ui::Rect;
 
 const FAST_FORWARD_FRAMES: u32 = 4;
 const SLOW_MOTION_FACTOR: u32 = 4;
@@ -41,14 +41,11 @@ pub struct Game {
     pub inspector: Option<Inspector>,
     /// The inspector halted within a frame, where input could not be replayed.
     is_mid_frame: bool,
-    /// Where the picture was last drawn.
-    pub view: Rect,
+    pub stage: Stage,
     pub paused: bool,
     pub slow_motion: bool,
     /// Run one frame although paused.
     pub advance: bool,
-    /// The last turn gave the console the player's input.
-    is_in_touch: bool,
     /// Frames run since the game was opened, whatever was rewound or loaded.
     pub frames_run: u64,
 }
@@ -109,11 +106,10 @@ impl Game {
             printer: DebugPrinter::default(),
             inspector: None,
             is_mid_frame: false,
-            view: Rect::default(),
+            stage: Stage::default(),
             paused: false,
             slow_motion: false,
             advance: false,
-            is_in_touch: false,
             frames_run: 0,
         }
     }
@@ -126,7 +122,8 @@ impl Game {
     pub fn restart(&mut self, cartridge: Arc<Cartridge>, seed: u32, notices: &mut Notices) {
         self.flush_save(notices);
         let fresh = Self::start(cartridge, seed, InputTrack::default(), notices);
-        (self.session, self.save_file, self.is_in_touch) = (fresh.session, fresh.save_file, false);
+        (self.session, self.save_file) = (fresh.session, fresh.save_file);
+        self.stage.lose_touch();
         self.changed_console();
     }
 
@@ -178,7 +175,8 @@ impl Game {
     }
 
     fn jumped_in_time(&mut self) {
-        (self.is_in_touch, self.is_mid_frame) = (false, false);
+        self.stage.lose_touch();
+        self.is_mid_frame = false;
         if let Some(file) = &mut self.save_file {
             file.accept_without_writing(self.session.console().save_ram());
         }
@@ -186,7 +184,7 @@ impl Game {
 
     /// A turn in which the game stands still, as under a menu.
     pub fn idle(&mut self, notices: &mut Notices) -> (Duration, u32) {
-        self.is_in_touch = false;
+        self.stage.lose_touch();
         self.flush_save(notices);
         (IDLE_TURN, 0)
     }
@@ -236,7 +234,7 @@ impl Game {
 
     fn run_frame(&mut self, host: &mut Host, is_audible: bool) -> Result<(), Stop> {
         if !self.is_mid_frame {
-            self.give_input(host);
+            self.stage.give_input(&mut self.session, &mut host.controls);
         }
         let frame = self.console().frame();
         let result = match &mut self.inspector {
@@ -261,21 +259,6 @@ impl Game {
             host.notices.warn(anyhow!("{error:#}"));
         }
         result
-    }
-
-    /// While a script or a replay plays, the player only watches.
-    fn give_input(&mut self, host: &mut Host) {
-        self.session.begin_frame();
-        if self.session.is_scripted() {
-            host.controls.resynchronise(self.console());
-            return;
-        }
-        if !std::mem::replace(&mut self.is_in_touch, true) {
-            host.controls.resynchronise(self.console());
-        }
-        for input in host.controls.take_inputs(self.console(), self.view) {
-            self.session.input(input);
-        }
     }
 
     fn flush_save(&mut self, notices: &mut Notices) {

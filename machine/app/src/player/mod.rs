@@ -11,6 +11,7 @@ mod pacer;
 mod playing;
 mod save_file;
 mod slots;
+mod stage;
 mod thumbnail;
 mod viewer;
 

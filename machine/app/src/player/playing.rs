@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use x4k_console::Stop;
-use x4k_settings::Hotkey;
+use x4k_settings::{Hotkey, Settings};
 
 use super::captures::Captures;
 use super::controls::{Command, Focus};
@@ -16,7 +16,7 @@ use super::{Host, Request};
 use crate::inspector::Inspector;
 use crate::session::Start;
 use crate::target::Loaded;
-use crate::ui::picture_aspect;
+use crate::ui::Canvas;
 use crate::watch::Builds;
 use crate::{interrupt, status, terminal};
 
@@ -114,8 +114,7 @@ impl Playing {
     fn turn(&mut self, host: &mut Host) -> Result<Option<Next>> {
         let focus = match &self.menu {
             Some(_) => Focus::Menu,
-            None if self.game.console().reads_typed_text() => Focus::Typing,
-            None => Focus::Game,
+            None => Focus::of_game(self.game.console()),
         };
         if let Some(next) = host
             .take_commands(focus)
@@ -304,31 +303,14 @@ impl Playing {
     }
 
     fn present(&mut self, host: &mut Host) -> Result<()> {
-        let (status, settings) = (self.status(host), &host.settings);
+        let status = self.status(host);
         let console = self.game.session.console();
         let preview =
             (self.game.inspector.as_ref()).and_then(|inspector| inspector.preview(console));
         let picture = preview.unwrap_or(console.picture());
-        let view = host.window.bounds().place(
-            (picture.width(), picture.height()),
-            picture_aspect(&console.chips().video.timing()),
-            settings.picture.scaling,
-        );
-        self.game.view = view;
         let has_panel =
             self.menu.is_some() || self.build_error.is_some() || console.stop().is_some();
-        if !has_panel
-            && status.is_empty()
-            && host.notices.is_empty()
-            && !settings.picture.scan_lines
-        {
-            return host.window.present_picture(picture, view);
-        }
-        host.window.present(|canvas| {
-            canvas.picture_on_black(picture, view);
-            if settings.picture.scan_lines {
-                canvas.scan_lines(view, picture.height());
-            }
+        let overlay = |canvas: &mut Canvas, settings: &Settings| {
             if let Some(menu) = &mut self.menu {
                 menu.draw(canvas, &console.cartridge().label, self.slot, settings);
             } else if let Some(error) = &self.build_error {
@@ -351,7 +333,8 @@ impl Playing {
             } else {
                 draw_status(canvas, &status);
             }
-            host.notices.draw(canvas);
-        })
+        };
+        let overlay = (has_panel || !status.is_empty()).then_some(overlay);
+        self.game.stage.present(host, console, picture, overlay)
     }
 }

@@ -176,3 +176,21 @@ fn bench_counts_cycles_from_the_entry() {
         4 + 4 + 16
     );
 }
+
+#[test]
+fn every_option_takes_hexadecimal() {
+    let desk = Desk::with(&assemble("rts"));
+    desk.succeed("run game.x4k --headless --volume 0x64");
+    assert!(
+        desk.fail("run game.x4k --headless --volume $65")
+            .contains("from 0 to 100")
+    );
+    assert!(
+        desk.fail("run game.x4k --gdb 0x10000")
+            .contains("65536 does not fit")
+    );
+    desk.write("tune.mml", "L a1")
+        .succeed("play tune.mml --wav a.wav --seconds 0x2");
+    let wav = hound::WavReader::open(desk.path("a.wav")).unwrap();
+    assert_eq!(wav.duration(), 2 * 62_500);
+}

@@ -10,6 +10,12 @@ pub fn parse<T: TryFrom<u64>>(text: &str) -> Result<T, String> {
     T::try_from(number).map_err(|_| format!("{number} does not fit in {} bits", size_of::<T>() * 8))
 }
 
+/// A whole number in any of its spellings, or a decimal fraction.
+pub fn parse_real(text: &str) -> Option<f64> {
+    let whole = parse::<u32>(text).map(f64::from);
+    whole.or_else(|_| text.trim().parse()).ok()
+}
+
 #[cfg(test)]
 mod tests {
     use super::parse;

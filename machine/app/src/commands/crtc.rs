@@ -114,10 +114,7 @@ fn parse_size(text: &str) -> Result<Request, String> {
 }
 
 fn parse_rate(text: &str) -> Result<f64, String> {
-    let rate = number::parse::<u32>(text)
-        .map(f64::from)
-        .or_else(|_| text.trim().parse());
-    rate.ok()
+    number::parse_real(text)
         .filter(|rate| rate.is_finite() && *rate > 0.0)
         .ok_or_else(|| "write a positive number, as 31 or 59.94".to_owned())
 }

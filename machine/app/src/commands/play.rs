@@ -14,7 +14,7 @@ use x4k_console::{CLOCK_HZ, Console, SAMPLE_RATE, Sample, Stop};
 use crate::capture::{MAX_WAV_SECONDS, WavRecorder};
 use crate::files::{self, Replacement};
 use crate::sound::{SoundOptions, Speaker};
-use crate::{interrupt, status, terminal};
+use crate::{interrupt, number, status, terminal};
 
 /// The tune goes through the same compiler and driver as a game's would. The program says when it
 /// has ended, and then gives the last notes five seconds to ring.
@@ -157,9 +157,7 @@ fn bars(ticks: u64) -> String {
 }
 
 fn parse_seconds(text: &str) -> Result<f64, String> {
-    let seconds = text
-        .parse()
-        .ok()
-        .filter(|seconds| (0.0..=LONGEST_SECONDS).contains(seconds));
+    let seconds =
+        number::parse_real(text).filter(|seconds| (0.0..=LONGEST_SECONDS).contains(seconds));
     seconds.ok_or_else(|| format!("expected a number from 0 to {LONGEST_SECONDS}"))
 }

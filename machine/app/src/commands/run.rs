@@ -44,7 +44,7 @@ pub struct Args {
     /// End after this many frames [headless default: when the program, script or replay ends]
     #[arg(long, value_name = "N", value_parser = number::parse::<u64>)]
     frames: Option<u64>,
-    /// Seed of the game's random numbers [default: 0 when headless, else the time]
+    /// Seed of the game's random numbers [default: 0 with --headless or --gdb, else the time]
     #[arg(long, value_name = "N", value_parser = number::parse::<u32>, conflicts_with_all = ["replay", "load_state"])]
     seed: Option<u32>,
     /// Play a script of timed presses
@@ -57,7 +57,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     load_state: Option<PathBuf>,
     /// Wait for gdb-multiarch on this loopback port; 0 picks a free one
-    #[arg(long, value_name = "PORT", conflicts_with = "watch")]
+    #[arg(long, value_name = "PORT", value_parser = number::parse::<u16>, conflicts_with = "watch")]
     gdb: Option<u16>,
     #[command(flatten)]
     sound: SoundOptions,

@@ -20,7 +20,7 @@ use anyhow::Result;
 use rodio::MixerDeviceSink;
 use x4k_console::Sample;
 
-use crate::terminal;
+use crate::{number, terminal};
 pub use devices::list_devices;
 use feed::Feed;
 
@@ -33,12 +33,18 @@ pub struct SoundOptions {
     #[arg(long, value_name = "NAME")]
     pub audio_device: Option<String>,
     /// Loudness, from 0 to 100
-    #[arg(long, value_name = "PERCENT", default_value_t = FULL_VOLUME,
-          value_parser = clap::value_parser!(u8).range(0..=i64::from(FULL_VOLUME)))]
+    #[arg(long, value_name = "PERCENT", default_value_t = FULL_VOLUME, value_parser = parse_volume)]
     pub volume: u8,
     /// Start with the sound off
     #[arg(long)]
     pub mute: bool,
+}
+
+fn parse_volume(text: &str) -> Result<u8, String> {
+    let volume = number::parse(text)
+        .ok()
+        .filter(|volume| *volume <= FULL_VOLUME);
+    volume.ok_or_else(|| format!("write a whole number from 0 to {FULL_VOLUME}"))
 }
 
 /// Plays the console's samples, or drops them if there is no device to play them on.

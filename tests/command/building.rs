@@ -177,3 +177,19 @@ fn the_most_variables_that_build_also_load() {
             .contains("there is room for 1744896")
     );
 }
+
+#[test]
+fn info_says_when_its_size_is_a_quick_one() {
+    let desk = Desk::default();
+    desk.write("game.rs", tracing("1"))
+        .succeed("build game.rs --quick");
+    let stored = |target| desk.json(&format!("info {target} --json"))["stored"].clone();
+    assert_eq!(stored("game.rs"), stored("game.x4k"));
+    assert!(desk.succeed("info game.rs").contains("packed quickly"));
+    assert!(
+        desk.run("info game.rs --json")
+            .stderr
+            .contains("packed quickly")
+    );
+    assert!(!desk.succeed("info game.x4k").contains("packed quickly"));
+}

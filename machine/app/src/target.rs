@@ -25,6 +25,8 @@ pub struct Loaded {
     pub cartridge: Cartridge,
     pub patterns: Vec<PatternUse>,
     pub files_read: Vec<PathBuf>,
+    /// Packed just now, so that its size depends on the effort.
+    pub is_fresh: bool,
 }
 
 impl Loaded {
@@ -34,6 +36,7 @@ impl Loaded {
             cartridge: build.cartridge(effort)?,
             patterns: build.patterns,
             files_read: project.files_read(),
+            is_fresh: true,
         })
     }
 
@@ -42,6 +45,7 @@ impl Loaded {
             cartridge,
             patterns: Vec::new(),
             files_read: Vec::new(),
+            is_fresh: false,
         }
     }
 }
@@ -93,6 +97,7 @@ impl Target {
                 };
                 Ok(Loaded {
                     files_read: vec![path.clone()],
+                    is_fresh: is_elf(file),
                     ..Loaded::ready_made(cartridge)
                 })
             }),

@@ -5,10 +5,12 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use serde::Serialize;
-use x4k_cart::{BUDGET, Cartridge, Label, printable};
+use x4k_cart::{BUDGET, Cartridge, Effort, Label, printable};
 
-use crate::target;
+use crate::target::Target;
 use crate::terminal::{self, BOLD, budget_bar};
+
+const QUICK_NOTE: &str = "packed quickly; `x4k build` may store about 2% less";
 
 /// Describe a game
 #[derive(clap::Args)]
@@ -52,10 +54,14 @@ impl<'a> Summary<'a> {
 
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
-        let (name, cartridge) = (self.target.to_string_lossy(), target::load(&self.target)?);
-        let summary = Summary::of(&name, &cartridge);
+        let name = self.target.to_string_lossy();
+        let loaded = Target::find(&self.target)?.load(Effort::Quick)?;
+        let summary = Summary::of(&name, &loaded.cartridge);
         if self.json {
             terminal::say_json(&summary);
+            if loaded.is_fresh {
+                tell!("{QUICK_NOTE}");
+            }
             return Ok(ExitCode::SUCCESS);
         }
         let Label {
@@ -78,6 +84,9 @@ impl Args {
             budget_bar(summary.stored),
             summary.raw
         );
+        if loaded.is_fresh {
+            say!("          {QUICK_NOTE}");
+        }
         say!("assets    {} bytes", summary.assets);
         Ok(ExitCode::SUCCESS)
     }

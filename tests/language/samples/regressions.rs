@@ -51,3 +51,24 @@ impl<T: ?Sized> Mine for T {}
 pub fn private_methods_of_core_hide_nothing() {
     show(["a".before(0), 1i16.can_divide(1), (0..9u8).remaining()]);
 }
+
+/// Both ways leave the same long word over the second word, but two bytes apart.
+#[inline(never)]
+fn second_word(words: *mut u16, fills: bool) -> u16 {
+    unsafe {
+        if fills {
+            *(words as *mut [u32; 8]) = [0x1122_3344; 8];
+        } else {
+            *(words.add(1) as *mut u32) = 0x1122_3344;
+        }
+        *words.add(1)
+    }
+}
+
+pub fn a_fill_is_not_taken_for_a_store_that_is_out_of_step() {
+    let mut longs = [0u32; 8];
+    let start = vary(longs.as_mut_ptr() as *mut u16);
+    // The host's bytes are in the other order, so the word is compared rather than shown.
+    let forwarded = second_word(start, vary(true));
+    show(forwarded == unsafe { *vary(start).add(1) });
+}

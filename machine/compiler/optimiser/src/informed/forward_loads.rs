@@ -15,6 +15,21 @@ struct Known {
     value: Value,
 }
 
+impl Known {
+    /// How many bytes into a repeat of the value an offset is.
+    fn phase(self, function: &Function, at: i64) -> i64 {
+        (at - self.place.start).rem_euclid(function.ty(self.value).bytes().into())
+    }
+
+    /// Whether it follows that the place holds the value. Covering the place is not enough: only
+    /// zeros read the same from the middle of a repeat.
+    fn implies(self, function: &Function, place: Place, value: Value) -> bool {
+        let is_zero = |value| function.constant(value) == Some(0);
+        let is_same = self.value == value && self.phase(function, place.start) == 0;
+        self.place.covers(place) && (is_same || (is_zero(self.value) && is_zero(value)))
+    }
+}
+
 /// Replaces loads, and removes stores of what is already there. Only constants are carried over a
 /// call or into a loop: anything else would hold a register all that way.
 pub fn forward_loads(context: Context, function: &mut Function) -> bool {
@@ -63,7 +78,7 @@ impl Forwarder<'_> {
             self.known.retain(|known| {
                 state
                     .iter()
-                    .any(|other| other.value == known.value && other.place.covers(known.place))
+                    .any(|other| other.implies(function, known.place, known.value))
             });
         }
         if let Some(id) = shape.loop_headed_by(block) {
@@ -136,37 +151,27 @@ impl Forwarder<'_> {
             .rev()
             .filter(|known| known.place.covers(place));
         covering.find_map(|known| {
-            let held = emitter.function.ty(known.value);
+            let function = &*emitter.function;
+            let held = function.ty(known.value);
             let width = i64::from(held.bytes());
-            let phase = |at: i64| (at - known.place.start) % width;
-            if held == ty && phase(place.start) == 0 {
+            if held == ty && known.implies(function, place, known.value) {
                 return Some(known.value);
             }
-            if let Some(bits) = emitter.function.constant(known.value) {
-                let byte = |at| bits >> (8 * (width - 1 - phase(at))) & 0xff;
-                return Some(emitter.constant(
-                    ty,
-                    (place.start..place.end).fold(0, |all, at| all << 8 | byte(at)),
-                ));
+            if let Some(bits) = function.constant(known.value) {
+                let byte = |at| bits >> (8 * (width - 1 - known.phase(function, at))) & 0xff;
+                let bits = (place.start..place.end).fold(0, |all, at| all << 8 | byte(at));
+                return Some(emitter.constant(ty, bits));
             }
             let is_low_part = ty < held
                 && held != Type::Ptr
                 && ty.bytes() < held.bytes()
-                && phase(place.end) == 0;
+                && known.phase(function, place.end) == 0;
             is_low_part.then(|| emitter.value(Op::Unary(UnaryOp::Truncate, known.value), ty))
         })
     }
 
     fn is_there(&self, function: &Function, place: Place, value: Value) -> bool {
-        let is_zero = |value| function.constant(value) == Some(0);
-        let width = i64::from(function.ty(value).bytes());
-        self.known
-            .iter()
-            .filter(|known| known.place.covers(place))
-            .any(|known| {
-                let in_step = (place.start - known.place.start) % width == 0;
-                (known.value == value && in_step) || (is_zero(known.value) && is_zero(value))
-            })
+        (self.known.iter()).any(|known| known.implies(function, place, value))
     }
 
     /// Returns whether the instruction is still needed.
@@ -205,9 +210,7 @@ impl Forwarder<'_> {
                 // A copy of what was filled is a fill.
                 let filled = self.known.iter().find(|known| {
                     let width = function.ty(known.value).bytes();
-                    let in_step = (source.start - known.place.start) % i64::from(width) == 0;
-                    known.place.covers(source)
-                        && in_step
+                    known.implies(function, source, known.value)
                         && bytes.is_multiple_of(width)
                         && (width == 1 || align == 2)
                 });

@@ -223,6 +223,37 @@ fn what_a_handler_touches_is_not_kept_across_a_wait() {
 }
 
 #[test]
+fn a_value_is_known_after_a_join_only_if_both_ways_are_in_step() {
+    let loads_left = |offset: u32, ways| {
+        let text = format!(
+            "variable @longs align 2 zeros 32
+            fn @main() {{
+            start:
+                inside: ptr = offset @longs, {offset}:i32
+                byte: i8 = IN
+                is_zero: i8 = compare eq byte, 0:i8
+                branch is_zero, {ways}
+            filled:
+                fill @longs, 0x11223344:i32, 8 align 2
+                jump done
+            stored:
+                store inside, 0x11223344:i32
+                jump done
+            done:
+                word: i16 = load inside
+                OUT word
+                call firmware 1(@longs)
+                return
+            }}"
+        );
+        optimised(&text).matches("i16 = load").count()
+    };
+    let both = ["filled, stored", "stored, filled"];
+    assert_eq!(both.map(|ways| loads_left(2, ways)), [1, 1]);
+    assert!(both.map(|ways| loads_left(4, ways)).contains(&0));
+}
+
+#[test]
 fn a_recursive_function_keeps_its_slots() {
     expect(
         "fn @main() {

@@ -63,3 +63,43 @@ fn core_reports_the_callers_line() {
         "argument of integer logarithm must be positive",
     );
 }
+
+/// Two functions with this body stand on lines 2 and 3, and each in turn is made to panic.
+fn assert_twins_are_told_apart(body: &str) {
+    // Something follows the body, because a tail call would leave no frame to blame.
+    let rest = format!("(bytes: &mut [u8], n: usize, run: Run) {{ {body}; x4k_sdk::trace(0); }}");
+    for (counts, line) in [((9, 1), ".rs:2:"), ((1, 9), ".rs:3:")] {
+        let source = format!(
+            "use core::hint::black_box;
+            #[inline(never)] fn one{rest}
+            #[inline(never)] fn other{rest}
+            #[inline(never)] fn nested(bytes: &mut [u8], n: usize) {{ set(bytes, n + 1) }}
+            #[inline(never)] fn set(bytes: &mut [u8], n: usize) {{ bytes[n] = 0; }}
+            type Run = fn(&mut [u8], usize);
+            pub fn main() {{
+                let (mut bytes, counts) = ([0u8; 4], black_box({counts:?}));
+                one(black_box(&mut bytes[..]), counts.0, black_box(set as Run));
+                other(black_box(&mut bytes[..]), counts.1, black_box(set as Run));
+            }}"
+        );
+        let fault = fault_of(compile(&source));
+        let mut places = fault.backtrace.iter().flat_map(|frame| &frame.place);
+        assert!(places.any(|place| place.contains(line)), "{body}: {fault}");
+    }
+}
+
+#[test]
+fn twins_keep_the_lines_of_their_checks_and_calls() {
+    assert_twins_are_told_apart("bytes[n] = 0");
+    assert_twins_are_told_apart("bytes.rotate_left(n)");
+}
+
+#[test]
+fn twins_keep_the_lines_of_calls_that_panic_further_down() {
+    assert_twins_are_told_apart("nested(bytes, n)");
+}
+
+#[test]
+fn twins_keep_the_lines_of_calls_through_pointers() {
+    assert_twins_are_told_apart("run(bytes, n)");
+}

@@ -50,7 +50,10 @@ macro_rules! picture {
     };
 }
 
-/// The colours of a PNG as a `&'static [Colour]`, numbered as [`picture!`] numbers them.
+/// The colours of a PNG as a `&'static [Colour]`, numbered as [`picture!`] numbers them with the
+/// same `colours N`.
+///
+/// N is 16 or 256. The default here is 256, so give `colours 16` to match a plain [`picture!`].
 #[macro_export]
 macro_rules! colours {
     ($file:literal $(, $options:literal)? $(,)?) => {

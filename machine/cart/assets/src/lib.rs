@@ -46,7 +46,7 @@ pub fn expand(name: &str, arguments: &[&str], read_file: ReadFile) -> Result<Exp
         "patterns" => graphics::expand_patterns(subject, &read(subject)?, &mut options)?,
         "map" => graphics::expand_map(subject, &read(subject)?, &mut options)?,
         "picture" => graphics::expand_picture(subject, &mut read, &mut options)?,
-        "colours" => graphics::expand_colours(subject, &read(subject)?)?,
+        "colours" => graphics::expand_colours(subject, &read(subject)?, &mut options)?,
         "text" => markup::expand(subject)?,
         "demo" => demo::expand(subject, &read(subject)?)?,
         "data" => expand_data(subject, &read(subject)?)?,

@@ -124,9 +124,14 @@ pub(crate) fn expand_picture(
     ))
 }
 
-pub(crate) fn expand_colours(path: &str, file: &[u8]) -> Result<Expansion, Error> {
+pub(crate) fn expand_colours(
+    path: &str,
+    file: &[u8],
+    options: &mut Options,
+) -> Result<Expansion, Error> {
+    let limit = options.choice("colours", &[16, 256])?.unwrap_or(256);
     let mut bytes = Vec::new();
-    let numbering = Numbering::of(&Image::decode(path, file)?, 256)?;
+    let numbering = Numbering::of(&Image::decode(path, file)?, limit)?;
     push_words(&mut bytes, numbering.palette);
     Ok(Expansion::new(
         format!("unsafe {{ ::x4k_sdk::Colour::from_bytes({BYTES}) }}"),

@@ -79,6 +79,24 @@ fn an_opaque_picture_may_use_the_backdrop_as_its_sixteenth_colour() {
 }
 
 #[test]
+fn colours_are_those_of_the_picture_at_the_same_depth() {
+    let opaque = rgba(16, 1, |x, _| x + 1);
+    let sparse = indexed(4, 1, |x, _| 40 * x);
+    for file in [&opaque, &sparse] {
+        for (for_colours, for_picture) in [("colours 16", ""), ("", "colours 256")] {
+            let picture = words(&convert("picture", for_picture, file));
+            let palette = &picture[4..][..picture[3].into()];
+            assert_eq!(words(&convert("colours", for_colours, file)), palette);
+        }
+    }
+    assert_eq!(
+        words(&convert("colours", "colours 16", &opaque))[0],
+        word(1)
+    );
+    assert_eq!(words(&convert("colours", "", &opaque))[..2], [0, word(1)]);
+}
+
+#[test]
 fn pictures_can_share_a_palette() {
     let (all, one) = (rgba(9, 1, |x, _| x), rgba(2, 1, |x, _| 8 - x));
     let files = [("all", &all[..]), ("one", &one)];

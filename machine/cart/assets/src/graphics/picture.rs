@@ -35,23 +35,37 @@ impl Numbering {
         }
 
         let is_opaque = shown.len() == used.iter().filter(|&&used| used).count();
-        let mut palette = match is_opaque && shown.len() == limit {
+        // Equal entries stay apart while they fit, so that a game can recolour each by itself.
+        let merges = shown.len() + usize::from(!is_opaque) > limit;
+        let first_equal = |index: usize| match merges && image.is_indexed {
+            true => (shown.iter().copied())
+                .find(|&other| image.colours[other] == image.colours[index])
+                .unwrap_or(index),
+            false => index,
+        };
+        let is_distinct = |&index: &usize| first_equal(index) == index;
+        let distinct: Vec<usize> = shown.iter().copied().filter(is_distinct).collect();
+
+        let mut palette = match is_opaque && distinct.len() == limit {
             true => Vec::new(),
             false => vec![CLEAR],
         };
-        for &index in &shown {
+        for &index in &distinct {
             if palette.len() == limit {
                 let dot = image.dots.iter().position(|&dot| usize::from(dot) == index);
                 let problem = format!(
                     "has one colour too many: there are {}, and a page of {limit} has room for {} \
                      and transparency (see the option `colours`)",
-                    shown.len(),
+                    distinct.len(),
                     limit - 1
                 );
                 return Err(image.error_at(dot.unwrap_or(0), &problem));
             }
             numbers[index] = palette.len() as u8;
             palette.push(image.colours[index]);
+        }
+        for &index in &shown {
+            numbers[index] = numbers[first_equal(index)];
         }
         Ok(Self { palette, numbers })
     }

@@ -1,6 +1,6 @@
 //! The stored bytes, against the hardware's formats.
 
-use crate::png_file::{indexed, rgba, word};
+use crate::png_file::{INDEXED, Png, colour, indexed, rgba, word};
 use crate::{convert, expand, words};
 use x4k_assets::Placement;
 
@@ -94,6 +94,25 @@ fn colours_are_those_of_the_picture_at_the_same_depth() {
         word(1)
     );
     assert_eq!(words(&convert("colours", "", &opaque))[..2], [0, word(1)]);
+}
+
+#[test]
+fn equal_entries_of_a_picture_are_merged_only_to_make_them_fit() {
+    let picture = |entries: usize, colours: usize| {
+        let png = Png {
+            width: entries,
+            height: 1,
+            kind: INDEXED,
+            depth: 8,
+            palette: (0..entries).flat_map(|n| colour(1 + n % colours)).collect(),
+            ..Png::default()
+        };
+        let stored = words(&convert("picture", "", &png.encode(|x, _| vec![x as u16])));
+        stored[4 + usize::from(stored[3])..].to_vec()
+    };
+    assert_eq!(picture(4, 2), [0x1234]);
+    assert_eq!(picture(20, 2), [0x1212; 5]);
+    assert_eq!(picture(20, 16), [0x0123, 0x4567, 0x89AB, 0xCDEF, 0x0123]);
 }
 
 #[test]

@@ -27,6 +27,17 @@ fn an_indexed_file_keeps_its_palette_order_and_blocks() {
 }
 
 #[test]
+fn an_indexed_file_is_renumbered_if_its_blocks_do_not_fit() {
+    let file = indexed(8, 8, |_, _| 0x27);
+    let blocks_and_dots = |options| {
+        let set = words(&convert("patterns", options, &file));
+        (set[4], set[set.len() - 1])
+    };
+    assert_eq!(blocks_and_dots("cell 8, palette 13"), (3, 0x7777));
+    assert_eq!(blocks_and_dots("cell 8, palette 14"), (1, 0x1111));
+}
+
+#[test]
 fn a_frames_patterns_are_consecutive() {
     let file = indexed(64, 32, |x, y| 1 + x / 16 + y / 16 * 4);
     let expansion = expand("patterns", &["a", "frame 32x32"], &[("a", &file)]).unwrap();

@@ -6,6 +6,7 @@
 use std::fmt::Display;
 use std::fs;
 
+use x4k_assets::mml;
 use x4k_cart::envelope::{self, Kind};
 use x4k_cart::{Cartridge, Effort, Firmware, import_elf, steers_terminal};
 use x4k_compiler::{Error, Options, Project, build};
@@ -166,6 +167,9 @@ fn asset(calls: &[(&str, &[&str])], file: &[u8]) -> Verdict {
 }
 
 pub fn mml(file: &[u8]) -> Verdict {
+    if let Ok(score) = mml::compile(file, mml::Kind::Music) {
+        assert!(score.seconds().is_normal());
+    }
     asset(&[("music", &["a.mml"]), ("effect", &["a.mml"])], file)
 }
 

@@ -8,6 +8,7 @@
 mod parser;
 mod scanner;
 mod syntax;
+mod tempo;
 #[cfg(test)]
 mod tests;
 mod track;
@@ -45,8 +46,9 @@ pub struct Score {
     /// The note data.
     pub bytes: Vec<u8>,
     pub tracks: Vec<TrackLength>,
-    /// Each tempo and the tick on which it first starts, in order.
-    pub tempos: Vec<(u64, u8)>,
+    first_tempo: u8,
+    /// For each track.
+    cues: Vec<Vec<tempo::Cue>>,
 }
 
 /// How long a track is, in ticks.
@@ -82,7 +84,8 @@ impl Score {
     /// Ticks in a whole note, and so in a bar of common time.
     pub const WHOLE_NOTE: u64 = format::WHOLE_NOTE as u64;
 
-    /// The time that the longest track takes to reach its end once.
+    /// The time that the longest track takes to reach its end once. It is an estimate if a track
+    /// changes the tempo more than 100,000 times on the way.
     pub fn seconds(&self) -> f64 {
         let end = self
             .tracks
@@ -90,12 +93,7 @@ impl Score {
             .map(|track| track.ticks)
             .max()
             .unwrap_or(0);
-        let changes = self.tempos.iter().skip(1).map(|&(tick, _)| tick);
-        let spans = self.tempos.iter().zip(changes.chain([end]));
-        let minutes = spans.map(|(&(from, tempo), to)| {
-            (to - from) as f64 / (Self::WHOLE_NOTE as f64 / 4.0 * f64::from(tempo))
-        });
-        60.0 * minutes.sum::<f64>()
+        tempo::seconds(self.first_tempo, &self.cues, end)
     }
 
     /// Whether any track goes on for ever.
@@ -127,12 +125,11 @@ pub fn compile(text: &[u8], kind: Kind) -> Result<Score, Error> {
         return Err(song.end.error("there are no notes"));
     }
     let first_tempo = shared.first_tempo.unwrap_or(DEFAULT_TEMPO);
-    shared.tempos.sort_by_key(|&(tick, _)| tick);
-    shared.tempos.insert(0, (0, first_tempo));
     Ok(Score {
         bytes: link(&song, first_tempo, &tracks, &shared.voices)?,
         tracks: tracks.iter().map(Track::length).collect(),
-        tempos: shared.tempos,
+        first_tempo,
+        cues: tracks.into_iter().map(|track| track.cues).collect(),
     })
 }
 

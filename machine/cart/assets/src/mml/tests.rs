@@ -51,6 +51,31 @@ fn lengths_add_up() {
 }
 
 #[test]
+fn a_tempo_counts_each_time_that_it_is_played() {
+    for (text, seconds) in [
+        ("L [t40 c1 t240 c4]4", 25.0),
+        ("[c / d t60]1", 0.5),
+        ("[c t60 / t240 d]2 e", 0.5 + 0.25 + 0.25 + 1.0),
+        ("[[t60 c t120 c]2 / t240 c]3", 3.0 * 3.0 + 2.0 * 0.25),
+        ("A: c1 B: L t60 c t240 c", 2.5),
+        ("A: c t60 c B: c t240 c", 0.75),
+        ("[[[[c / t60]1]255]255]255", 0.5 * 255f64.powi(3)),
+    ] {
+        let found = tune(text).seconds();
+        assert!((found / seconds - 1.0).abs() < 1e-9, "{text}: {found}");
+    }
+}
+
+#[test]
+fn billions_of_tempos_are_estimated() {
+    let found = tune("AB: [[[[t60 c t240 c]255]255]255]255").seconds();
+    assert!(
+        (found / (1.25 * 255f64.powi(4)) - 1.0).abs() < 1e-4,
+        "{found}"
+    );
+}
+
+#[test]
 fn spellings_agree() {
     for (one, other) in [
         ("c+ d-", "c# c#"),

@@ -4,6 +4,7 @@ use x4k_sdk::sound::format;
 
 use super::parser::MAX_TICKS;
 use super::syntax::{Command, Length, Place, Song};
+use super::tempo::{Cue, Passes};
 use super::voice::{self, Voice};
 use super::{Error, Kind, TrackLength, set_link};
 
@@ -18,8 +19,6 @@ pub struct Shared<'a> {
     pub voices: Vec<Voice>,
     /// The tempo for the header.
     pub first_tempo: Option<u8>,
-    /// The other tempos, and their ticks.
-    pub tempos: Vec<(u64, u8)>,
 }
 
 impl<'a> Shared<'a> {
@@ -29,7 +28,6 @@ impl<'a> Shared<'a> {
             kind,
             voices: Vec::new(),
             first_tempo: None,
-            tempos: Vec::new(),
         }
     }
 }
@@ -48,6 +46,8 @@ struct Mark {
     place: Place,
     offset: usize,
     tick: u64,
+    /// How many cues come before it.
+    cues: usize,
 }
 
 struct Repeat {
@@ -60,6 +60,7 @@ pub struct Track {
     pub bytes: Vec<u8>,
     /// Where a link to one of [`Shared::voices`] goes, and to which.
     pub voice_links: Vec<(usize, usize)>,
+    pub cues: Vec<Cue>,
     tick: u64,
     octave: i32,
     default_ticks: u16,
@@ -80,6 +81,7 @@ impl Track {
             index,
             bytes: Vec::new(),
             voice_links: Vec::new(),
+            cues: Vec::new(),
             tick: 0,
             octave: 4,
             default_ticks: format::FIRST_LENGTH,
@@ -249,6 +251,7 @@ impl Track {
             place,
             offset: self.bytes.len(),
             tick: self.tick,
+            cues: self.cues.len(),
         }
     }
 
@@ -257,7 +260,8 @@ impl Track {
         if self.tick == 0 && self.repeats.is_empty() && self.loop_point.is_none() {
             shared.first_tempo = Some(tempo);
         } else if shared.kind == Kind::Music {
-            shared.tempos.push((self.tick, tempo));
+            let tick = self.tick;
+            self.cues.push(Cue::Change { tick, tempo });
             self.emit(&[format::TEMPO, tempo]);
         } else {
             return Err("an effect has one tempo, which goes before its notes and repeats".into());
@@ -327,8 +331,21 @@ impl Track {
             last_pass = exit.tick - start.tick;
             self.driver_ticks = None;
         }
+        self.repeat_cues(start, exit, passes.into());
         self.tick = start.tick + pass * u64::from(passes - 1) + last_pass;
         Ok(())
+    }
+
+    /// Makes one cue of those from `start` to here.
+    fn repeat_cues(&mut self, start: Mark, exit: Option<Mark>, count: u64) {
+        let cues = self.cues.split_off(start.cues);
+        let passes = Passes {
+            cues_in_last: exit.map_or(cues.len(), |exit| exit.cues - start.cues),
+            cues,
+            count,
+            ticks: self.tick - start.tick,
+        };
+        self.cues.extend(passes.into_cue());
     }
 
     fn set_loop_point(&mut self, place: Place) -> Result<(), String> {
@@ -358,6 +375,7 @@ impl Track {
                 "track {name} has no note or rest after its loop point"
             )));
         }
+        self.repeat_cues(start, None, u64::MAX);
         Ok(())
     }
 }

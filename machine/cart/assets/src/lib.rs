@@ -33,10 +33,8 @@ pub fn expand(name: &str, arguments: &[&str], read_file: ReadFile) -> Result<Exp
         [subject, options] => (subject, Options::parse(options)?),
         _ => return Err(Error::Arguments(name.to_owned())),
     };
-    let in_program = match name {
-        "mml" | "mml_music" => !options.flag("in assets"),
-        _ => options.flag("in program"),
-    };
+    let is_in_source = matches!(name, "mml" | "mml_music");
+    let in_program = options.flag("in program") || (is_in_source && !options.flag("in assets"));
     let placement = match in_program {
         true => Placement::Program,
         false => Placement::AssetBank,

@@ -218,6 +218,7 @@ fn macros_choose_the_type_and_the_place() {
             Placement::Program,
         ),
         ("mml_music", &["c"], "Music", Placement::Program),
+        ("mml", &["c", "in program"], "Effect", Placement::Program),
         ("mml", &["c", "in assets"], "Effect", Placement::AssetBank),
     ] {
         let expansion = expand(name, arguments).unwrap();
@@ -229,6 +230,7 @@ fn macros_choose_the_type_and_the_place() {
         assert_eq!(expansion.bytes, b"\x01x0\xe1");
         assert_eq!(expansion.placement, placement);
     }
+    assert!(expand("mml", &["c", "in program, in assets"]).is_err());
 }
 
 proptest! {

@@ -16,9 +16,12 @@ pub use expansion::{Expansion, PatternUse, Placement};
 
 use options::Options;
 use std::io;
+use x4k_cart::map;
 
 /// The size of the asset bank.
-pub const MAX_ASSET_BYTES: usize = 2 << 20;
+pub const MAX_ASSET_BYTES: usize = (map::ASSETS.end - map::ASSETS.start) as usize;
+/// A file may be far larger than what it converts to.
+const MAX_FILE_BYTES: usize = 16 << 20;
 
 /// Reads a file named relative to the project's root folder.
 pub type ReadFile<'a> = &'a mut dyn FnMut(&str) -> io::Result<Vec<u8>>;
@@ -30,7 +33,7 @@ pub type ReadFile<'a> = &'a mut dyn FnMut(&str) -> io::Result<Vec<u8>>;
 pub fn expand(name: &str, arguments: &[&str], read_file: ReadFile) -> Result<Expansion, Error> {
     let (subject, mut options) = match *arguments {
         [subject] => (subject, Options::default()),
-        [subject, options] => (subject, Options::parse(options)?),
+        [subject, options] => (subject, Options::parse(options)),
         _ => return Err(Error::Arguments(name.to_owned())),
     };
     let is_in_source = matches!(name, "mml" | "mml_music");
@@ -74,8 +77,9 @@ fn check_size(path: &str, bytes: usize) -> Result<(), Error> {
 
 fn read_limited(path: &str, read_file: ReadFile) -> Result<Vec<u8>, Error> {
     let bytes = read_file(path).map_err(|error| Error::in_file(path, error))?;
-    if bytes.len() > 8 * MAX_ASSET_BYTES {
-        return Err(Error::in_file(path, "the file is larger than 16 MiB"));
+    if bytes.len() > MAX_FILE_BYTES {
+        let problem = format!("the file is larger than {} MiB", MAX_FILE_BYTES >> 20);
+        return Err(Error::in_file(path, problem));
     }
     Ok(bytes)
 }

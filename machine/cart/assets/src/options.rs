@@ -11,16 +11,16 @@ pub(crate) struct Options {
 }
 
 impl Options {
-    pub fn parse(list: &str) -> Result<Self, Error> {
+    pub fn parse(list: &str) -> Self {
         let unread = list
             .split(',')
             .map(|option| option.split_whitespace().collect::<Vec<_>>().join(" "))
             .filter(|option| !option.is_empty())
             .collect();
-        Ok(Self {
+        Self {
             unread,
             offered: Vec::new(),
-        })
+        }
     }
 
     /// Takes an option that has no value.

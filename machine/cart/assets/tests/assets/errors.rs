@@ -125,6 +125,7 @@ fn each_mistake_has_its_own_message() {
     }
     assert!(refusal("demo", "", b"# nothing").contains("has no frames"));
     assert!(refusal("data", "", &vec![0; (2 << 20) + 1]).contains("the asset bank holds"));
+    assert!(refusal("data", "", &vec![0; (16 << 20) + 1]).contains("larger than 16 MiB"));
 }
 
 #[test]

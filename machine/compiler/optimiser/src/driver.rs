@@ -40,6 +40,19 @@ impl Driver<'_> {
         verify(self.module).map_err(blame(pass))
     }
 
+    pub fn verify_function(&self, function: &Function, pass: &str) -> Outcome {
+        if !self.options.verify {
+            return Ok(());
+        }
+        verify_function(self.module, function).map_err(blame(pass))
+    }
+
+    /// Runs a pass over the whole program.
+    pub fn program<T>(&mut self, name: &str, pass: impl FnOnce(&mut Module) -> T) -> Outcome<T> {
+        let found = pass(self.module);
+        self.verify(name).map(|()| found)
+    }
+
     pub fn reached(&self) -> Vec<FuncId> {
         CallGraph::new(self.module).bottom_up
     }
@@ -75,10 +88,7 @@ impl Driver<'_> {
         pass: impl FnOnce(&mut Function) -> bool,
     ) -> Outcome<bool> {
         let changed = pass(function);
-        if self.options.verify {
-            verify_function(self.module, function).map_err(blame(name))?;
-        }
-        Ok(changed)
+        self.verify_function(function, name).map(|()| changed)
     }
 
     /// Returns whether any of them found something.

@@ -22,8 +22,7 @@ impl Driver<'_> {
         inline(self, Scope::Program)?;
         self.settle_slots()?;
         self.settle_values()?;
-        self.shape_for_the_68000()?;
-        self.verify("all passes")
+        self.shape_for_the_68000()
     }
 
     /// Each slot becomes values, part of another, or a variable.
@@ -40,17 +39,16 @@ impl Driver<'_> {
         inline(self, Scope::Program)?;
         self.improve(2, passes![split_slots, fold_ranges])?;
         let facts = Facts::new(self.module, 1);
-        let changed = make_slots_constant(self.module, &facts);
+        let changed = self.program("make_slots_constant", |m| make_slots_constant(m, &facts))?;
         self.tidy_all(changed)?;
-        make_slots_static(self.module);
-        self.verify("make_slots_static")
+        self.program("make_slots_static", make_slots_static)
     }
 
     /// Constants and ranges go through calls and memory, and what fits a word becomes one.
     fn settle_values(&mut self) -> Outcome {
         self.improve(3, MEMORY_AND_RANGES)?;
         self.trim_signatures()?;
-        merge_twins(self.module);
+        self.program("merge_twins", merge_twins)?;
         inline(self, Scope::Program)?;
         self.improve(
             3,
@@ -64,9 +62,9 @@ impl Driver<'_> {
 
         self.everywhere(passes![sink])?;
         let facts = Facts::new(self.module, 3);
-        let mut changed = narrow_fields(self.module, &facts);
-        changed.extend(tabulate_switches(self.module, &facts));
-        changed.extend(narrow_signatures(self.module, &facts));
+        let mut changed = self.program("narrow_fields", |m| narrow_fields(m, &facts))?;
+        changed.extend(self.program("tabulate_switches", |m| tabulate_switches(m, &facts))?);
+        changed.extend(self.program("narrow_signatures", |m| narrow_signatures(m, &facts))?);
         self.tidy_all(changed)?;
         self.improve(3, passes![narrow])?;
         self.improve(2, passes![narrow])?;
@@ -91,8 +89,7 @@ impl Driver<'_> {
             simplify_control_flow,
             compact
         ])?;
-        merge_twins(self.module);
-        Ok(())
+        self.program("merge_twins", merge_twins)
     }
 
     /// Runs the local passes until they find nothing more.
@@ -132,7 +129,7 @@ impl Driver<'_> {
 
     fn trim_signatures(&mut self) -> Outcome {
         loop {
-            let changed = drop_unused(self.module);
+            let changed = self.program("drop_unused", drop_unused)?;
             if changed.is_empty() {
                 return Ok(());
             }

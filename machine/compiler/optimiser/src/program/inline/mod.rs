@@ -3,9 +3,9 @@
 mod estimate;
 mod splice;
 
-use x4k_ir::{Abi, FuncId, Inline, Module, Table, VerifyError};
+use x4k_ir::{Abi, FuncId, Inline, Module, Table};
 
-use crate::driver::Driver;
+use crate::driver::{Driver, Outcome};
 use crate::support::calls::{CallGraph, calls_to};
 use crate::support::cost;
 
@@ -32,10 +32,9 @@ enum Verdict {
 }
 
 /// Tidies each function that took something in, before it is weighed for its own callers.
-pub fn inline(driver: &mut Driver, scope: Scope) -> Result<bool, VerifyError> {
+pub fn inline(driver: &mut Driver, scope: Scope) -> Outcome {
     let graph = CallGraph::new(driver.module);
     let mut verdicts = Table::filled(driver.module.functions.len(), Verdict::Never);
-    let mut changed = false;
     for &id in &graph.bottom_up {
         let mut function = driver.take(id);
         let Module {
@@ -50,14 +49,14 @@ pub fn inline(driver: &mut Driver, scope: Scope) -> Result<bool, VerifyError> {
             };
             (wanted && caller.insts.len() < LARGEST_CALLER).then_some(body)
         });
+        driver.verify_function(&function, "inline")?;
         if inlined || scope == Scope::Sites {
             driver.tidy(&mut function)?;
         }
-        changed |= inlined;
         driver.module.functions[id] = function;
         verdicts[id] = judge(driver.module, &graph, id, scope);
     }
-    Ok(changed)
+    Ok(())
 }
 
 fn judge(module: &Module, graph: &CallGraph, id: FuncId, scope: Scope) -> Verdict {

@@ -7,7 +7,6 @@ use crate::facts::Facts;
 use crate::informed::*;
 use crate::local::*;
 use crate::program::*;
-use crate::support::shape::add_preheaders;
 
 /// These steps are repeated while they find something, but no more often than this.
 const MAX_TIDY_ROUNDS: usize = 20;

@@ -6,8 +6,8 @@ use crate::facts::{Access, Base, Effects, Facts, Local, Object};
 use crate::support::address::split_constant;
 use crate::support::range::Range;
 
-/// The facts, as one function sees them. The module holds that function as it was analysed, or
-/// at least its slots.
+/// The facts, as one function sees them. Of that function, the module holds only the signature
+/// and the slots.
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
     pub module: &'a Module,

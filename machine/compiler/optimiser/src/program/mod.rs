@@ -1,17 +1,19 @@
 //! Passes that move things between functions and globals.
 
 mod constant_slots;
+mod drop_unused;
 mod inline;
 mod merge_twins;
 mod narrow_fields;
-mod signatures;
+mod narrow_signatures;
 mod static_slots;
 mod switch_tables;
 
 pub use constant_slots::make_slots_constant;
+pub use drop_unused::drop_unused;
 pub use inline::{Scope, inline};
 pub use merge_twins::merge_twins;
 pub use narrow_fields::narrow_fields;
-pub use signatures::{drop_unused, narrow_signatures};
+pub use narrow_signatures::narrow_signatures;
 pub use static_slots::make_slots_static;
 pub use switch_tables::tabulate_switches;

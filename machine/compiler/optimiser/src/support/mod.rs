@@ -8,5 +8,6 @@ pub mod edit;
 pub mod induction;
 pub mod range;
 pub mod shape;
+pub mod signature;
 pub mod ssa;
 pub mod twins;

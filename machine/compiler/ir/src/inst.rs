@@ -392,6 +392,21 @@ impl Condition {
         }
     }
 
+    pub const fn is_signed(self) -> bool {
+        matches!(self, Self::LtS | Self::LeS | Self::GtS | Self::GeS)
+    }
+
+    /// The same relation between unsigned numbers.
+    pub const fn unsigned(self) -> Self {
+        match self {
+            Self::LtS => Self::LtU,
+            Self::LeS => Self::LeU,
+            Self::GtS => Self::GtU,
+            Self::GeS => Self::GeU,
+            other => other,
+        }
+    }
+
     pub const fn holds(self, ty: Type, left: u32, right: u32) -> bool {
         let (signed_left, signed_right) = (ty.signed(left), ty.signed(right));
         match self {

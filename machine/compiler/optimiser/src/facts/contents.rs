@@ -6,7 +6,7 @@ use x4k_ir::{FuncId, Global, Module, Op, Section, Type, Value};
 use super::cycles::{Cycles, End};
 use super::effects::Access;
 use super::{Base, Fact, Facts, Object};
-use crate::support::edit::{defining_inst, is_undefined, placed_insts};
+use crate::support::query::{defining_inst, is_undefined, placed_insts};
 use crate::support::range::Range;
 
 /// A table with more entries than this is not searched.

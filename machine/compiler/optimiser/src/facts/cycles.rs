@@ -5,7 +5,7 @@ use x4k_ir::{BinaryOp, Function, LoopId, Op, Type, UnaryOp, Value, ValueDef};
 
 use super::fact::include;
 use super::{Base, Fact, Local};
-use crate::support::edit::{defining_inst, is_undefined};
+use crate::support::query::{defining_inst, is_undefined};
 use crate::support::range::{Range, limits};
 use crate::support::shape::incoming;
 

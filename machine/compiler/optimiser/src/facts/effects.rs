@@ -7,7 +7,7 @@ use x4k_ir::{
 };
 
 use super::{Base, Fact, Facts, Local, Object};
-use crate::support::edit::placed_insts;
+use crate::support::query::placed_insts;
 use crate::support::range::gcd;
 
 /// `width` bytes from any of `first`, `first + stride` and so on up to `last`.

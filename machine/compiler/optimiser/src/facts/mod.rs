@@ -15,8 +15,8 @@ mod walk;
 use x4k_ir::{Block, Callee, FuncId, Function, Inst, Module, Op, Table, Terminator, Value};
 
 use crate::support::calls::CallGraph;
-use crate::support::edit::{homes, placed_insts};
 use crate::support::induction::{ExitTest, exit_tests};
+use crate::support::query::{homes, placed_insts};
 use crate::support::range::Range;
 use crate::support::shape::{EdgeId, Shape};
 pub use conditions::decide;

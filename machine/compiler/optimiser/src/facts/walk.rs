@@ -11,8 +11,8 @@ use super::cycles::Cycles;
 use super::fact::include;
 use super::{Base, Boundary, Fact, Local, Object, first_two};
 use crate::support::address::split_constant;
-use crate::support::edit::is_undefined;
 use crate::support::induction::ExitTest;
+use crate::support::query::is_undefined;
 use crate::support::range::Range;
 use crate::support::shape::{EdgeId, incoming};
 

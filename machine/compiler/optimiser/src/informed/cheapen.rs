@@ -6,7 +6,8 @@ use x4k_ir::{
 
 use super::Context;
 use super::narrow::comparison_in;
-use crate::support::edit::{Emitter, defining_inst, homes, is_leaf, use_counts};
+use crate::support::edit::Emitter;
+use crate::support::query::{defining_inst, homes, is_leaf, use_counts};
 use crate::support::range::Range;
 
 /// `simplify` must not follow, since it would undo much of this.

@@ -5,7 +5,8 @@ use x4k_ir::{Block, Function, Inst, Op, Slot, Table, Terminator};
 use super::{Context, Place};
 use crate::facts::{Access, Base};
 use crate::support::address::root;
-use crate::support::edit::{is_pure, remove_insts};
+use crate::support::edit::remove_insts;
+use crate::support::query::is_pure;
 
 const MAX_DOOMED: usize = 48;
 

@@ -5,9 +5,8 @@ use x4k_ir::{Block, Function, Inst, Op, Slot, Table, Terminator, Value};
 use super::{Context, Place};
 use crate::facts::{Access, Base, Object};
 use crate::support::address::{slot_and_offset, split_constant};
-use crate::support::edit::{
-    Emitter, defining_inst, homes, is_leaf, is_pure, placed_insts, remove_insts,
-};
+use crate::support::edit::{Emitter, remove_insts};
+use crate::support::query::{defining_inst, homes, is_leaf, is_pure, placed_insts};
 
 /// Where a copy covers all that is used of a slot, the slot is built in its destination or read at
 /// its source. The facts no longer hold afterwards.

@@ -6,7 +6,8 @@ use super::Context;
 use crate::facts::{Base, Object, decide};
 use crate::support::address::split_constant;
 use crate::support::bits::fill_down;
-use crate::support::edit::{Emitter, Replacements, is_leaf, use_counts};
+use crate::support::edit::{Emitter, Replacements};
+use crate::support::query::{is_leaf, use_counts};
 use crate::support::shape::EdgeId;
 
 /// Values with one possibility become constants or addresses, checks that cannot fail go, and so

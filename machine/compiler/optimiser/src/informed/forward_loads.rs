@@ -3,7 +3,8 @@
 use x4k_ir::{Block, Function, Inst, Op, Table, Type, UnaryOp, Value};
 
 use super::{Context, Place};
-use crate::support::edit::{Emitter, Replacements, is_leaf, is_pure};
+use crate::support::edit::{Emitter, Replacements};
+use crate::support::query::{is_leaf, is_pure};
 
 /// The oldest are forgotten beyond this many.
 const MAX_KNOWN: usize = 48;

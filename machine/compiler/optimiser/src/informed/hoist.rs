@@ -6,7 +6,8 @@ use super::Context;
 use crate::support::address::split_constant;
 use crate::support::bits::possible_bits;
 use crate::support::cost;
-use crate::support::edit::{defining_inst, homes, is_leaf, is_pure, remove_insts};
+use crate::support::edit::remove_insts;
+use crate::support::query::{defining_inst, homes, is_leaf, is_pure};
 
 /// Nothing cheap is hoisted once a loop holds this many values all the way round.
 const MAX_HELD: usize = 7;

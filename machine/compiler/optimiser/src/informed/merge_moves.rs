@@ -3,7 +3,8 @@
 use x4k_ir::{Block, Function, Inst, Op, Table, Type, Value};
 
 use super::{Context, Place};
-use crate::support::edit::{Emitter, defining_inst, is_pure, use_counts};
+use crate::support::edit::Emitter;
+use crate::support::query::{defining_inst, is_pure, use_counts};
 
 /// They become one copy where the two ends are sure to be apart, and else moves of long words.
 pub fn merge_moves(context: Context, function: &mut Function) -> bool {

@@ -6,7 +6,7 @@ use super::Context;
 use crate::facts::{Access, Base, Object};
 use crate::local::{Span, promote_fields};
 use crate::support::address::slot_and_offset;
-use crate::support::edit::placed_insts;
+use crate::support::query::placed_insts;
 
 /// The fields that only this function reaches, and only by constant offsets, become values.
 pub fn split_slots(context: Context, function: &mut Function) -> bool {

@@ -3,8 +3,9 @@
 use x4k_ir::{BinaryOp, Block, Function, LoopId, Op, Table, Type, UnaryOp, Value};
 
 use super::Context;
-use crate::support::edit::{Emitter, Replacements, homes, is_pure, signed_constant};
+use crate::support::edit::{Emitter, Replacements};
 use crate::support::induction::{Counter, add_variable, counters, exit_tests, only_feeds};
+use crate::support::query::{homes, is_pure, signed_constant};
 use crate::support::range::Range;
 
 /// The most variables that may stand in for one counter.

@@ -2,7 +2,8 @@
 
 use x4k_ir::{Block, Cfg, Condition, Edge, Function, Op, Table, Terminator, Value};
 
-use crate::support::edit::{Emitter, Replacements, is_removable, use_counts};
+use crate::support::edit::{Emitter, Replacements};
+use crate::support::query::{is_removable, use_counts};
 
 /// Bypasses empty blocks, drops edges that lead only to `Unreachable`, turns a branch to a bare
 /// panic into a check, and joins each block to its only predecessor.

@@ -4,8 +4,9 @@ use x4k_ir::{BinaryOp, Condition, Function, Op, Terminator, Type, Value};
 
 use crate::support::address::split_constant;
 use crate::support::bits::possible_bits;
-use crate::support::edit::{Emitter, homes, use_counts};
+use crate::support::edit::Emitter;
 use crate::support::induction::{ExitTest, add_variable, exit_tests, only_feeds};
+use crate::support::query::{homes, use_counts};
 use crate::support::range::Range;
 use crate::support::shape::Shape;
 

@@ -2,7 +2,7 @@
 
 use x4k_ir::{Block, Cfg, Function, Table, Terminator, Value, ValueDef};
 
-use crate::support::edit::is_removable;
+use crate::support::query::is_removable;
 use crate::support::shape::incoming;
 
 /// Removes the values that no effect, branch or result depends on, block parameters included,

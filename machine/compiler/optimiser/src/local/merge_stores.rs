@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use x4k_ir::{Function, Inst, Module, Op, Symbol, Type, Value};
 
 use crate::support::address::split_constant;
-use crate::support::edit::{Emitter, is_pure};
+use crate::support::edit::Emitter;
+use crate::support::query::is_pure;
 
 /// A longer fill is left as it is.
 const MAX_FILL_BYTES: u32 = 64;

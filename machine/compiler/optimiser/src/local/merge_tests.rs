@@ -2,7 +2,8 @@
 
 use x4k_ir::{Block, Cfg, Condition, Edge, Function, Op, Terminator, Value};
 
-use crate::support::edit::{Emitter, signed_constant, use_counts};
+use crate::support::edit::Emitter;
+use crate::support::query::{signed_constant, use_counts};
 
 /// `0 <= x && x < c` in either order becomes one unsigned comparison. Other pairs of bounds would
 /// need a subtraction, which saves nothing.

@@ -2,7 +2,7 @@
 
 use x4k_ir::{Block, Function, Inst, Op, Table, Value};
 
-use crate::support::edit::{is_leaf, is_pure};
+use crate::support::query::{is_leaf, is_pure};
 use crate::support::shape::Shape;
 
 /// An operation on one value goes to just before its first use, but never into a loop. That frees

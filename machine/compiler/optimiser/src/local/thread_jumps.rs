@@ -6,7 +6,7 @@ use x4k_ir::{Block, Cfg, Condition, Edge, Function, Op, Table, Terminator, Type,
 use crate::support::address::{is_in_object, shown_in_object, split_constant};
 use crate::support::bits::possible_bits;
 use crate::support::cost;
-use crate::support::edit::is_pure;
+use crate::support::query::is_pure;
 use crate::support::range::Range;
 use crate::support::shape::{EdgeId, Shape, incoming};
 use crate::support::twins::{Twin, copy_insts, repair_uses};

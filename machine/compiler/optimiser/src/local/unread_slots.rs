@@ -3,7 +3,8 @@
 use x4k_ir::{Function, Op, Slot, Table, Type, Value};
 
 use crate::support::address::root;
-use crate::support::edit::placed_insts;
+use crate::support::edit::remove_insts;
+use crate::support::query::placed_insts;
 
 /// A slot counts as read as soon as its address is used for anything but a plain write.
 pub fn remove_unread_slots(function: &mut Function) -> bool {
@@ -45,5 +46,5 @@ pub fn remove_unread_slots(function: &mut Function) -> bool {
         block.terminator.for_each_operand(&mut read);
     }
     let dead = writes.into_iter().filter(|&(_, slot)| !is_read[slot]);
-    crate::support::edit::remove_insts(function, dead.map(|(inst, _)| inst))
+    remove_insts(function, dead.map(|(inst, _)| inst))
 }

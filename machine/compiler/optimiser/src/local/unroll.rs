@@ -5,8 +5,8 @@ use x4k_ir::{Block, Function, LoopId, Op, Type, Value};
 
 use crate::support::address::{slot_and_offset, split_constant};
 use crate::support::cost;
-use crate::support::edit::homes;
 use crate::support::induction::{counters, exit_tests};
+use crate::support::query::homes;
 use crate::support::range::Range;
 use crate::support::shape::{EdgeId, Shape};
 use crate::support::twins::{Twin, copy_insts, repair_uses};

@@ -8,7 +8,8 @@ use super::static_slots::{relocate, variable_for};
 use crate::facts::{Base, Effects, Facts, Object};
 use crate::support::address::{slot_and_offset, split_constant};
 use crate::support::cost;
-use crate::support::edit::{placed_insts, remove_insts};
+use crate::support::edit::remove_insts;
+use crate::support::query::placed_insts;
 
 /// A slot in which each byte is only ever given one value becomes a constant, if that is shorter
 /// than the stores. An array of the results of `const fn`s is such a slot. Returns the functions

@@ -3,7 +3,8 @@
 use x4k_ir::{FuncId, Function, Module, Op, Table, Terminator, Value};
 
 use crate::support::calls::{CallGraph, calls_to};
-use crate::support::edit::{Replacements, use_counts};
+use crate::support::edit::Replacements;
+use crate::support::query::use_counts;
 use crate::support::signature::{Change, Fate, change_signatures};
 
 /// Removes parameters that are not used but to be passed on to the function itself, and results

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use x4k_ir::{Callee, FuncId, Function, Module, Op, Table, Terminator};
 
 use crate::support::calls::CallGraph;
-use crate::support::edit::placed_insts;
+use crate::support::query::placed_insts;
 
 /// Direct calls go to the first of the set. A function that can panic is only merged with one
 /// that would blame the same lines, for its calls too.

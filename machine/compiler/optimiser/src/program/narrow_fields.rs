@@ -3,7 +3,8 @@
 use x4k_ir::{FuncId, Inst, Module, Op, Type, UnaryOp};
 
 use crate::facts::{Access, Base, Effects, Facts};
-use crate::support::edit::{Emitter, Replacements, placed_insts};
+use crate::support::edit::{Emitter, Replacements};
+use crate::support::query::placed_insts;
 
 /// A load of a long whose high word only extends the low one.
 struct SmallLoad {

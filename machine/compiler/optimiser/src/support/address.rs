@@ -2,7 +2,7 @@
 
 use x4k_ir::{BinaryOp, Function, GlobalId, Op, Slot, Symbol, Value};
 
-use super::edit::signed_constant;
+use super::query::signed_constant;
 
 /// The value as another plus a constant: bytes for a pointer, and wrapping for an integer.
 pub fn split_constant(function: &Function, mut value: Value) -> (Value, i32) {

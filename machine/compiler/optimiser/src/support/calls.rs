@@ -2,7 +2,7 @@
 
 use x4k_ir::{Abi, Callee, FuncId, Function, InstData, Module, Op, Symbol, Table};
 
-use super::edit::placed_insts;
+use super::query::placed_insts;
 
 pub struct CallGraph {
     /// The functions that are reached, callees before their callers except within a cycle.

@@ -2,7 +2,7 @@
 
 use x4k_ir::{BinaryOp, Function, Op, Terminator, Type, UnaryOp, Value};
 
-use super::edit::signed_constant;
+use super::query::signed_constant;
 
 /// The call itself and, for each argument or result, a move.
 pub fn call(args: usize, results: usize) -> i32 {

@@ -3,8 +3,9 @@
 use x4k_ir::{Block, Condition, Function, LoopId, Op, Table, Terminator, Value};
 
 use super::address::split_constant;
-use super::edit::{Emitter, is_pure};
-use super::range::{Range, is_signed, limits};
+use super::edit::Emitter;
+use super::query::is_pure;
+use super::range::{Range, limits};
 use super::shape::{EdgeId, Shape, incoming};
 
 /// A parameter of a loop's header that every turn moves by the same constant.
@@ -104,7 +105,7 @@ impl ExitTest {
         use Condition::*;
         let step = i64::from(self.counter.step);
         let first = start.plus(Range::constant(start.ty, self.ahead as u32));
-        let signed = is_signed(self.condition);
+        let signed = self.condition.is_signed();
         let (least, greatest) = limits(start.ty, signed);
         let ((first_low, first_high), (limit_low, limit_high)) =
             (first.bounds(signed), limit.bounds(signed));

@@ -6,6 +6,7 @@ pub mod calls;
 pub mod cost;
 pub mod edit;
 pub mod induction;
+pub mod query;
 pub mod range;
 pub mod shape;
 pub mod signature;

@@ -25,22 +25,6 @@ pub fn gcd(mut a: u64, mut b: u64) -> u64 {
     a
 }
 
-pub fn is_signed(condition: Condition) -> bool {
-    use Condition::{GeS, GtS, LeS, LtS};
-    matches!(condition, LtS | LeS | GtS | GeS)
-}
-
-pub fn unsigned(condition: Condition) -> Condition {
-    use Condition::*;
-    match condition {
-        LtS => LtU,
-        LeS => LeU,
-        GtS => GtU,
-        GeS => GeU,
-        other => other,
-    }
-}
-
 /// The least and greatest value of a type.
 pub fn limits(ty: Type, signed: bool) -> (i64, i64) {
     let least = if signed { -(1 << (ty.bits() - 1)) } else { 0 };
@@ -187,7 +171,7 @@ impl Range {
 
     /// The members for which `member condition right` can hold, or more.
     pub fn satisfying(self, condition: Condition, right: Self) -> Option<Self> {
-        let signed = is_signed(condition);
+        let signed = condition.is_signed();
         let (low, high) = right.bounds(signed);
         match condition {
             Condition::Eq => self.meet(right),

@@ -7,7 +7,8 @@ mod plan;
 use x4k_ir::{BinaryOp, Function, Inst, Op, Table, Terminator, Type, UnaryOp, Value};
 
 use super::Context;
-use crate::support::edit::{Emitter, Replacements, placed_insts};
+use crate::support::edit::{Emitter, Replacements};
+use crate::support::query::placed_insts;
 use plan::Plan;
 pub use plan::comparison_in;
 

@@ -3,8 +3,8 @@
 use x4k_ir::{BinaryOp, Condition, Function, Inst, Op, Table, Type, UnaryOp, Value};
 
 use crate::informed::Context;
-use crate::support::edit::placed_insts;
-use crate::support::range::{Range, is_signed, limits, unsigned};
+use crate::support::query::placed_insts;
+use crate::support::range::{Range, limits};
 
 pub struct Plan {
     pub to: Type,
@@ -18,8 +18,8 @@ pub fn comparison_in(to: Type, condition: Condition, operands: [Range; 2]) -> Op
         return Some(condition);
     }
     both_fit(false).then(|| {
-        if is_signed(condition) {
-            unsigned(condition)
+        if condition.is_signed() {
+            condition.unsigned()
         } else {
             condition
         }

@@ -3,7 +3,7 @@
 use x4k_ir::{Function, Op, Slot, Table, Type, Value};
 
 use crate::support::address::{global_and_offset, slot_and_offset};
-use crate::support::edit::placed_insts;
+use crate::support::query::placed_insts;
 
 /// More loads or stores than this cost more than the copy that they would replace.
 const MAX_FIELDS_MOVED: usize = 6;

@@ -6,7 +6,7 @@ use x4k_ir::{Op, Type, UnaryOp, Value};
 use super::Simplifier;
 use crate::support::address::split_constant;
 use crate::support::bits::possible_bits;
-use crate::support::edit::is_undefined;
+use crate::support::query::is_undefined;
 
 pub fn is_commutative(op: BinaryOp) -> bool {
     matches!(op, Add | Mul | And | Or | Xor)

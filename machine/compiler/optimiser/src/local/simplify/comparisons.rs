@@ -7,8 +7,8 @@ use x4k_ir::{BinaryOp, Inst, Op, Terminator, Type, UnaryOp, Value};
 use super::{Expression, Simplifier, expression};
 use crate::support::address::{is_in_object, split_constant};
 use crate::support::bits::possible_bits;
-use crate::support::edit::is_undefined;
-use crate::support::range::{Range, is_signed, unsigned};
+use crate::support::query::is_undefined;
+use crate::support::range::Range;
 
 /// What else holds of two values when the condition does.
 fn consequences(condition: Condition) -> &'static [Condition] {
@@ -133,7 +133,7 @@ impl Simplifier<'_> {
             && self.ty(a) == self.ty(b)
         {
             let condition = if op == UnaryOp::ZeroExtend {
-                unsigned(condition)
+                condition.unsigned()
             } else {
                 condition
             };
@@ -188,9 +188,9 @@ impl Simplifier<'_> {
         if let Some((op, inner)) = extension
             && op.evaluate(self.ty(inner), ty, bits & self.ty(inner).mask()) == bits
         {
-            let zeros = op == UnaryOp::ZeroExtend && is_signed(condition);
+            let zeros = op == UnaryOp::ZeroExtend && condition.is_signed();
             let condition = if zeros {
-                unsigned(condition)
+                condition.unsigned()
             } else {
                 condition
             };

@@ -4,7 +4,7 @@ use x4k_ir::{BinaryOp, Global, Inst, Op, Section, Type, UnaryOp, Value};
 
 use super::Simplifier;
 use crate::support::address::global_and_offset;
-use crate::support::edit::{is_undefined, signed_constant};
+use crate::support::query::{is_undefined, signed_constant};
 
 /// The type that moves so many bytes at once.
 fn scalar(bytes: u32, align: u32) -> Option<Type> {

@@ -14,7 +14,8 @@ use x4k_ir::{
 };
 
 use crate::support::address::{is_in_object, shown_in_object};
-use crate::support::edit::{Replacements, is_pure, is_undefined, use_counts};
+use crate::support::edit::Replacements;
+use crate::support::query::{is_pure, is_undefined, use_counts};
 use crate::support::shape::incoming;
 
 /// Leaves end up once each, at the start of the entry block. What it makes dead is left for

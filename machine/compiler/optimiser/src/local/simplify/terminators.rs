@@ -3,7 +3,7 @@
 use x4k_ir::{BinaryOp, Condition, Edge, Op, Terminator, Type, UnaryOp, Value};
 
 use super::Simplifier;
-use crate::support::edit::is_undefined;
+use crate::support::query::is_undefined;
 use crate::support::shape::EdgeId;
 
 impl Simplifier<'_> {

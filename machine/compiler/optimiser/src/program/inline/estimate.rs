@@ -4,7 +4,7 @@ use x4k_ir::{Block, Callee, Function, InstData, Op, Table, Terminator, Value};
 
 use crate::support::address::{slot_and_offset, split_constant};
 use crate::support::cost;
-use crate::support::edit::is_leaf;
+use crate::support::query::is_leaf;
 
 /// A slot up to this size is likely to become values once no call takes its address.
 const SMALL_SLOT: u32 = 64;

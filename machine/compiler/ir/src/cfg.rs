@@ -62,6 +62,12 @@ impl Cfg {
     pub fn position(&self, block: Block) -> usize {
         self.position[block] as usize
     }
+
+    /// Whether an edge leads back to the block, as one does to a loop's header.
+    pub fn is_header(&self, block: Block) -> bool {
+        let last = self.predecessors(block).last();
+        last.is_some_and(|&last| self.position(last) >= self.position(block))
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -6,6 +6,7 @@ use x4k_ir::{FuncId, Global, Module, Op, Section, Type, Value};
 use super::cycles::{Cycles, End};
 use super::effects::Access;
 use super::{Base, Fact, Facts, Object};
+use crate::support::bits::big_endian;
 use crate::support::query::{defining_inst, is_undefined, placed_insts};
 use crate::support::range::Range;
 
@@ -222,7 +223,7 @@ fn initial(global: &Global, access: Access, ty: Type) -> Option<Range> {
     }
     let mut entries = access.starts().map(|at| {
         let bytes = (global.bytes.get(at as usize..)?).get(..ty.bytes() as usize)?;
-        Some((bytes.iter()).fold(0, |bits, &byte| bits << 8 | u32::from(byte)))
+        Some(big_endian(bytes.iter().copied()))
     });
     let first = Range::constant(ty, entries.next()??);
     entries.try_fold(first, |range, bits| {

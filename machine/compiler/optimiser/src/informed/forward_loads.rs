@@ -3,6 +3,7 @@
 use x4k_ir::{Block, Function, Inst, Op, Table, Type, UnaryOp, Value};
 
 use super::{Context, Place};
+use crate::support::bits::big_endian;
 use crate::support::edit::{Emitter, Replacements};
 use crate::support::query::{is_leaf, is_pure};
 
@@ -159,8 +160,8 @@ impl Forwarder<'_> {
                 return Some(known.value);
             }
             if let Some(bits) = function.constant(known.value) {
-                let byte = |at| bits >> (8 * (width - 1 - known.phase(function, at))) & 0xff;
-                let bits = (place.start..place.end).fold(0, |all, at| all << 8 | byte(at));
+                let byte = |at| (bits >> (8 * (width - 1 - known.phase(function, at)))) as u8;
+                let bits = big_endian((place.start..place.end).map(byte));
                 return Some(emitter.constant(ty, bits));
             }
             let is_low_part = ty < held

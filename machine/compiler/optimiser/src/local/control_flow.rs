@@ -18,17 +18,15 @@ pub fn simplify_control_flow(function: &mut Function) -> bool {
     }
     let uses = use_counts(function);
     let cfg = Cfg::new(function);
-    // A loop's header stays even when empty, or an inner loop's would take its place.
-    let is_header = |block| {
-        cfg.predecessors(block)
-            .last()
-            .is_some_and(|&last| cfg.position(last) >= cfg.position(block))
-    };
     let mut changed = false;
     for &block in cfg.order.iter().rev() {
         let place = &mut function.blocks[block].terminator;
         let mut terminator = std::mem::replace(place, Terminator::Jump(block.into()));
-        for edge in terminator.edges_mut().filter(|edge| !is_header(edge.block)) {
+        // A loop's header stays even when empty, or an inner loop's would take its place.
+        for edge in terminator
+            .edges_mut()
+            .filter(|edge| !cfg.is_header(edge.block))
+        {
             let is_shared = cfg.predecessors(edge.block).len() > 1;
             changed |= bypass(function, &uses, edge, is_shared);
         }

@@ -19,14 +19,10 @@ pub fn merge_counters(function: &mut Function) -> bool {
     let cfg = Cfg::new(function);
     let mut replacements = Replacements::default();
     for &block in &cfg.order[1..] {
-        let is_header = cfg
-            .predecessors(block)
-            .last()
-            .is_some_and(|&last| cfg.position(last) >= cfg.position(block));
-        let params = &function.blocks[block].params;
-        if !is_header {
+        if !cfg.is_header(block) {
             continue;
         }
+        let params = &function.blocks[block].params;
         let edges: Vec<_> = incoming(function, &cfg, block)
             .map(|(_, edge)| edge)
             .collect();

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use x4k_ir::{Function, Inst, Module, Op, Symbol, Type, Value};
 
 use crate::support::address::split_constant;
+use crate::support::bits::big_endian;
 use crate::support::edit::Emitter;
 use crate::support::query::is_pure;
 
@@ -186,9 +187,7 @@ impl Run {
                 .count();
             let is_fill = repeats * width >= MIN_FILL_BYTES && (is_even || even.is_none());
             let count = if is_fill { repeats } else { 1 };
-            let bits = following[..width]
-                .iter()
-                .fold(0, |bits, &byte| bits << 8 | u32::from(byte));
+            let bits = big_endian(following[..width].iter().copied());
             pieces.push(Piece {
                 offset,
                 ty,

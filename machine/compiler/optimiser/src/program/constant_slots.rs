@@ -6,7 +6,7 @@ use x4k_ir::{
 
 use super::static_slots::{relocate, variable_for};
 use crate::facts::{Base, Effects, Facts, Object};
-use crate::support::address::{slot_and_offset, split_constant};
+use crate::support::address::{Datum, slot_and_offset};
 use crate::support::cost;
 use crate::support::edit::remove_insts;
 use crate::support::query::placed_insts;
@@ -76,12 +76,7 @@ impl Image {
             return None;
         };
         let (slot, offset) = slot_and_offset(function, address)?;
-        let (base, addend) = split_constant(function, value);
-        let (bits, symbol) = match *function.op_of(base)? {
-            Op::Const(bits) if base == value => (bits, None),
-            Op::Address(symbol) => (addend as u32, Some(symbol)),
-            _ => return None,
-        };
+        let Datum { symbol, bits } = Datum::of(function, value)?;
         let (offset, width) = (u32::try_from(offset).ok()?, function.ty(value).bytes());
         let piece = (
             offset,

@@ -6,8 +6,9 @@ use x4k_ir::{
 };
 
 use crate::facts::{Facts, Local};
-use crate::support::address::split_constant;
+use crate::support::address::Datum;
 use crate::support::edit::Emitter;
+use crate::support::query::is_undefined;
 
 const MIN_CASES: usize = 2;
 /// What one case costs as code: a comparison, a branch and a jump.
@@ -29,13 +30,6 @@ pub fn tabulate_switches(module: &mut Module, facts: &Facts) -> Vec<FuncId> {
     changed
 }
 
-/// A constant, or an address plus one.
-#[derive(Clone, Copy, PartialEq)]
-struct Entry {
-    symbol: Option<Symbol>,
-    bits: u32,
-}
-
 enum Column {
     Same(Value),
     /// `first + index * step`.
@@ -44,7 +38,7 @@ enum Column {
         first: u32,
         step: u32,
     },
-    Entries(Type, Vec<Entry>),
+    Entries(Type, Vec<Datum>),
 }
 
 struct Lookup {
@@ -56,20 +50,8 @@ struct Lookup {
     beyond: Option<Edge>,
 }
 
-fn entry(function: &Function, value: Value) -> Option<Entry> {
-    let (base, bits) = split_constant(function, value);
-    match *function.op_of(base)? {
-        Op::Const(bits) if base == value => Some(Entry { symbol: None, bits }),
-        Op::Undefined => Some(Entry {
-            symbol: None,
-            bits: 0,
-        }),
-        Op::Address(symbol) => Some(Entry {
-            symbol: Some(symbol),
-            bits: bits as u32,
-        }),
-        _ => None,
-    }
+fn entry(function: &Function, value: Value) -> Option<Datum> {
+    Datum::of(function, value).or_else(|| is_undefined(function, value).then(Datum::default))
 }
 
 impl Column {
@@ -86,7 +68,7 @@ impl Column {
             entries[0].bits,
             entries[1].bits.wrapping_sub(entries[0].bits),
         );
-        let on_line = |(entry, index): (&Entry, u32)| {
+        let on_line = |(entry, index): (&Datum, u32)| {
             entry.bits == first.wrapping_add(index.wrapping_mul(step)) & ty.mask()
         };
         if ty != Type::Ptr && entries.iter().zip(0..).all(on_line) {
@@ -96,7 +78,7 @@ impl Column {
     }
 
     /// The narrowest type that holds the entries when extended by its sign.
-    fn stored_type(ty: Type, entries: &[Entry]) -> Type {
+    fn stored_type(ty: Type, entries: &[Datum]) -> Type {
         let holds = |narrow: &Type| {
             entries
                 .iter()
@@ -229,9 +211,9 @@ impl Lookup {
     }
 }
 
-fn table(owner: &str, ty: Type, entries: &[Entry]) -> Global {
+fn table(owner: &str, ty: Type, entries: &[Datum]) -> Global {
     let width = ty.bytes();
-    let relocation = |(entry, index): (&Entry, u32)| {
+    let relocation = |(entry, index): (&Datum, u32)| {
         Some(Relocation {
             offset: index * width,
             symbol: entry.symbol?,

@@ -16,6 +16,25 @@ pub fn split_constant(function: &Function, mut value: Value) -> (Value, i32) {
     (value, function.ty(value).signed(total as u32))
 }
 
+/// What a global's initial contents can hold: a number, or a symbol's address plus one.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Datum {
+    pub symbol: Option<Symbol>,
+    pub bits: u32,
+}
+
+impl Datum {
+    pub fn of(function: &Function, value: Value) -> Option<Self> {
+        let (base, addend) = split_constant(function, value);
+        let (symbol, bits) = match *function.op_of(base)? {
+            Op::Const(bits) if base == value => (None, bits),
+            Op::Address(symbol) => (Some(symbol), addend as u32),
+            _ => return None,
+        };
+        Some(Self { symbol, bits })
+    }
+}
+
 /// The pointer that all offsets start from.
 pub fn root(function: &Function, mut pointer: Value) -> Value {
     while let Some(&Op::Offset(base, _)) = function.op_of(pointer) {

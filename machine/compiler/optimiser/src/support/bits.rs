@@ -1,4 +1,4 @@
-//! What a value's own definition says about its bits.
+//! Arithmetic on bits, and what a value's own definition says about its bits.
 
 use x4k_ir::{BinaryOp, Function, Op, UnaryOp, Value};
 
@@ -17,6 +17,11 @@ pub fn fill_down(bits: u32) -> u32 {
 /// All bits from the lowest that is set up.
 pub fn fill_up(bits: u32) -> u32 {
     bits | bits.wrapping_neg()
+}
+
+/// The number that up to four bytes spell in memory.
+pub fn big_endian(bytes: impl IntoIterator<Item = u8>) -> u32 {
+    (bytes.into_iter()).fold(0, |bits, byte| bits << 8 | u32::from(byte))
 }
 
 fn within(function: &Function, value: Value, depth: u32) -> u32 {

@@ -4,6 +4,7 @@ mod fields;
 
 use x4k_ir::{BinaryOp, Block, Cfg, Function, Inst, Op, Slot, Table, Type, Value};
 
+use crate::support::bits::big_endian;
 use crate::support::edit::{Emitter, Replacements};
 use crate::support::ssa::{SsaBuilder, Variable};
 pub use fields::Span;
@@ -173,10 +174,8 @@ impl Promoter<'_> {
         let pattern = emitter.function.constant(value).map(u32::to_be_bytes);
         for field in self.layouts[slot].within(span) {
             let value = pattern.map_or(value, |pattern| {
-                let byte =
-                    |at: u32| u32::from(pattern[(4 - width + (at - span.start) % width) as usize]);
-                let bits =
-                    (field.offset..field.span().end).fold(0, |bits, at| bits << 8 | byte(at));
+                let byte = |at: u32| pattern[(4 - width + (at - span.start) % width) as usize];
+                let bits = big_endian((field.offset..field.span().end).map(byte));
                 emitter.constant(field.ty, bits)
             });
             self.set(slot, field, value);

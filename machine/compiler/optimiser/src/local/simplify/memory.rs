@@ -4,6 +4,7 @@ use x4k_ir::{BinaryOp, Global, Inst, Op, Section, Type, UnaryOp, Value};
 
 use super::Simplifier;
 use crate::support::address::global_and_offset;
+use crate::support::bits::big_endian;
 use crate::support::query::{is_undefined, signed_constant};
 
 /// The type that moves so many bytes at once.
@@ -25,12 +26,6 @@ fn plain_bytes(global: &Global, offset: u32, length: u32) -> Option<&[u8]> {
         .bytes
         .get(offset as usize..end as usize)
         .filter(|_| !relocated)
-}
-
-fn big_endian(bytes: &[u8]) -> u32 {
-    bytes
-        .iter()
-        .fold(0, |bits, &byte| bits << 8 | u32::from(byte))
 }
 
 impl<'a> Simplifier<'a> {
@@ -96,12 +91,13 @@ impl<'a> Simplifier<'a> {
     fn read_constant(&mut self, address: Value, ty: Type) -> Option<Value> {
         let (global, offset) = self.read_only_at(address)?;
         if let Some(bytes) = plain_bytes(global, offset, ty.bytes()) {
-            return Some(self.constant(ty, big_endian(bytes)));
+            return Some(self.constant(ty, big_endian(bytes.iter().copied())));
         }
         let mut relocations = global.relocations.iter();
         let relocation = relocations.find(|r| r.offset == offset && ty == Type::Ptr)?;
         let target = self.build(Op::Address(relocation.symbol), ty);
-        Some(self.offset(target, big_endian(&global.bytes[offset as usize..][..4])))
+        let addend = big_endian(global.bytes[offset as usize..][..4].iter().copied());
+        Some(self.offset(target, addend))
     }
 
     /// Returns whether the instruction has gone.
@@ -174,7 +170,8 @@ impl<'a> Simplifier<'a> {
                 data.chunks(width)
                     .all(|chunk| Some(chunk) == data.get(..width))
             })?;
-        let value = self.constant(ty, big_endian(&data[..ty.bytes() as usize]));
+        let bits = big_endian(data[..ty.bytes() as usize].iter().copied());
+        let value = self.constant(ty, bits);
         let count = bytes / ty.bytes();
         self.emit(
             Op::Fill {

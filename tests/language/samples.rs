@@ -84,6 +84,7 @@ macro_rules! samples {
 }
 
 samples! {
-    aggregates captures cells closures constants control conversions corners dispatch generics
-    idioms inference iterators library memory names options patterns regressions slices text traits
+    addresses aggregates captures cells closures constants control conversions corners dispatch
+    generics idioms inference iterators library memory names options patterns regressions slices text
+    traits
 }

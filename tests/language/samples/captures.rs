@@ -117,3 +117,44 @@ pub fn what_a_call_does_not_use_up_keeps_one_state() {
     show([outer(), outer()]);
     show(inner());
 }
+
+pub fn writing_through_an_element_is_writing() {
+    let (mut left, mut right) = (1u8, 2u8);
+    let sides = [&mut left, &mut right];
+    let step = &vary(3);
+    let bump = || *sides[vary(0)] += *step;
+    let size = size_of_val(&bump);
+    // `bump` is not `Copy`, so this closure holds it and not its address.
+    let outer = || {
+        let mut moved = bump;
+        moved();
+    };
+    show(size_of_val(&outer) == size);
+    outer();
+    show((left, right));
+}
+
+pub fn the_only_variant_is_captured_by_field() {
+    enum Pair {
+        Of(u8, u16),
+    }
+    let pair = Pair::Of(vary(1), 2);
+    let first = move || {
+        let Pair::Of(first, _) = pair;
+        first
+    };
+    let Pair::Of(_, second) = pair;
+    show((first(), second, size_of_val(&first)));
+}
+
+pub fn a_closure_made_for_fn_once_is_called_on_a_copy() {
+    fn once<F: FnOnce() -> u8>(action: F) -> F {
+        action
+    }
+    let mut count = 0u8;
+    let next = once(move || {
+        count += 1;
+        count
+    });
+    show((next(), next()));
+}

@@ -212,3 +212,50 @@ pub fn stringify_keeps_the_spacing() {
     show(stringify!(f(a, [b; 2]) + -c.d).as_bytes());
     show(stringify!(S { a: &'x {1} }).as_bytes());
 }
+
+pub fn late_scalars_evaluate_the_right_side_first() {
+    let (mut count, mut sums) = (0u8, [0u8; 4]);
+    let mut next = || {
+        count += 1;
+        count
+    };
+    let scale = Default::default();
+    sums[next() as usize] += scale + next();
+    show(u8::pow(scale, 1));
+    show(sums);
+}
+
+pub fn the_first_element_guides_the_others() {
+    fn one() -> u8 {
+        1
+    }
+    fn two() -> u8 {
+        2
+    }
+    let menu = [("one", one as fn() -> u8), ("two", two)];
+    show(menu.map(|(name, action)| (name.len(), action())));
+    let hooks = [Some(one as fn() -> u8), None, Some(two)];
+    show(hooks.map(|hook| hook.map(|hook| hook())));
+    let rows = [(1u8, &[1u8, 2][..]), (2, &[3, 4, 5])];
+    show(rows);
+    show([one, two, || 3].map(|action| action()));
+}
+
+pub fn references_in_assertions_and_blank_casts() {
+    for is_alive in &vary([true, true]) {
+        assert!(is_alive);
+    }
+    let mut cells = [1u8, 2, 3];
+    let row: &[u8] = &cells as _;
+    show(row);
+    let first: &u8 = &mut cells[0] as _;
+    show(first);
+}
+
+pub fn a_typed_ref_binding_borrows_the_place_itself() {
+    let (mut first, mut second) = (1u8, 2u8);
+    let mut chosen = &mut first;
+    let ref mut choice: &mut u8 = chosen;
+    *choice = &mut second;
+    show(*chosen);
+}

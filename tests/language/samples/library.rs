@@ -140,3 +140,36 @@ pub fn small_conversions() {
     );
     show((-core::num::Saturating(vary(i8::MIN))).0);
 }
+
+pub fn extremes_follow_cmp() {
+    #[derive(Clone, Copy, PartialEq, Eq, PartialOrd)]
+    struct Rank(u8);
+    impl Ord for Rank {
+        fn cmp(&self, other: &Self) -> core::cmp::Ordering {
+            other.0.cmp(&self.0)
+        }
+    }
+    let ranks = vary([2, 1, 3]).map(Rank);
+    let number = |rank: &Rank| rank.0;
+    show((ranks.iter().max().map(number), ranks.iter().min().map(number)));
+    show(ranks.iter().max_by_key(|rank| **rank).map(number));
+    show(ranks.iter().min_by_key(|rank| **rank).map(number));
+}
+
+pub fn euclid_overflows_and_once_cells() {
+    for (a, b) in vary([(i8::MIN, -1), (-7, 2), (7, -2)]) {
+        show((a.overflowing_div_euclid(b), a.overflowing_rem_euclid(b)));
+    }
+    show(vary(-5i16).strict_abs());
+    let (empty, full) = (core::cell::OnceCell::new(), core::cell::OnceCell::new());
+    show((empty == full, full.set(1u8), empty == full));
+}
+
+pub fn parts_from_the_back() {
+    show_all(vary([1u8, 2, 3, 7, 8, 5]).chunk_by(|a, b| a + 1 == *b).rev());
+    for text in vary(["aé", ""]) {
+        show_all(text.rsplit(""));
+        show_all(text.rsplit_terminator(""));
+        show_all(text.rsplitn(3, ""));
+    }
+}

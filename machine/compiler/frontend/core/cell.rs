@@ -134,6 +134,14 @@ impl<T: Clone> Clone for OnceCell<T> {
     }
 }
 
+impl<T: PartialEq> PartialEq for OnceCell<T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.get() == other.get()
+    }
+}
+
+impl<T: Eq> Eq for OnceCell<T> {}
+
 impl<T> OnceCell<T> {
     pub const fn new() -> Self {
         Self(UnsafeCell(None))

@@ -34,6 +34,11 @@ pub trait PartialOrd<Rhs: ?Sized = Self>: PartialEq<Rhs> {
 pub trait Ord: Eq + PartialOrd<Self> {
     fn cmp(&self, other: &Self) -> Ordering;
 
+    /// What `cmp` says, even where `>` disagrees. Scalars answer it with one comparison.
+    fn __exceeds(&self, other: &Self) -> bool {
+        matches!(Ord::cmp(self, other), Greater)
+    }
+
     fn max(self, other: Self) -> Self
     where
         Self: Sized,
@@ -173,6 +178,8 @@ macro_rules! ordered {
             fn cmp(&self, other: &Self) -> Ordering {
                 if *self < *other { Less } else if *self == *other { Equal } else { Greater }
             }
+
+            fn __exceeds(&self, other: &Self) -> bool { *other < *self }
         }
     )*};
 }
@@ -218,6 +225,10 @@ macro_rules! ordered_by_referent {
         impl<A: ?Sized + Ord> Ord for $left {
             fn cmp(&self, other: &Self) -> Ordering {
                 Ord::cmp(&**self, &**other)
+            }
+
+            fn __exceeds(&self, other: &Self) -> bool {
+                A::__exceeds(&**self, &**other)
             }
         }
     };

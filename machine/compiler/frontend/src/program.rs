@@ -39,6 +39,9 @@ pub struct Program<'host> {
     pub(crate) deferred: Deferred,
     /// The main crate says so somewhere.
     pub(crate) allows_overflowing_literals: Cell<bool>,
+    /// The main crate somewhere makes a raw pointer of a reference, or transmutes one. It can then
+    /// tell equal values apart, and look at one value as two types.
+    pub(crate) reveals_addresses: Cell<bool>,
     /// How many files `include!` has read.
     pub(crate) inclusions: Cell<u32>,
     defs: RefCell<Table<DefId, Rc<Def>>>,
@@ -66,6 +69,7 @@ impl<'host> Program<'host> {
             sources: Sources::default(),
             deferred: Deferred::default(),
             allows_overflowing_literals: Cell::new(false),
+            reveals_addresses: Cell::new(false),
             inclusions: Cell::new(0),
             defs: RefCell::default(),
             names: Names::default(),

@@ -361,14 +361,14 @@ pub trait Iterator {
     where
         Self::Item: Ord,
     {
-        self.reduce(Ord::max)
+        self.reduce(|best, item| if Ord::__exceeds(&best, &item) { best } else { item })
     }
 
     fn min(self) -> Option<Self::Item>
     where
         Self::Item: Ord,
     {
-        self.reduce(Ord::min)
+        self.reduce(|best, item| if Ord::__exceeds(&best, &item) { item } else { best })
     }
 
     fn max_by<F>(self, mut compare: F) -> Option<Self::Item>
@@ -398,11 +398,11 @@ pub trait Iterator {
     }
 
     fn max_by_key<B: Ord, F: FnMut(&Self::Item) -> B>(self, key: F) -> Option<Self::Item> {
-        best_by_key(self, key, |new: &B, best: &B| *new >= *best)
+        best_by_key(self, key, |new: &B, best: &B| !B::__exceeds(best, new))
     }
 
     fn min_by_key<B: Ord, F: FnMut(&Self::Item) -> B>(self, key: F) -> Option<Self::Item> {
-        best_by_key(self, key, |new: &B, best: &B| *new < *best)
+        best_by_key(self, key, |new: &B, best: &B| B::__exceeds(best, new))
     }
 
     fn cmp<I: IntoIterator<Item = Self::Item>>(mut self, other: I) -> Ordering

@@ -242,6 +242,14 @@ macro_rules! integer {
                 (self.wrapping_rem(divisor), !self.can_divide(divisor))
             }
 
+            pub const fn overflowing_div_euclid(self, divisor: Self) -> (Self, bool) {
+                (self.wrapping_div_euclid(divisor), !self.can_divide(divisor))
+            }
+
+            pub const fn overflowing_rem_euclid(self, divisor: Self) -> (Self, bool) {
+                (self.wrapping_rem_euclid(divisor), !self.can_divide(divisor))
+            }
+
             pub const fn overflowing_pow(self, mut exponent: u32) -> (Self, bool) {
                 let (mut square, mut result, mut overflowed): (Self, Self, bool) = (self, 1, false);
                 loop {

@@ -57,6 +57,10 @@ macro_rules! signed {
                 checked(self.overflowing_abs())
             }
 
+            pub const fn strict_abs(self) -> Self {
+                self.checked_abs().expect("attempt to negate with overflow")
+            }
+
             pub const fn overflowing_add(self, other: Self) -> (Self, bool) {
                 let sum = self + other;
                 (sum, (sum ^ self) & (sum ^ other) < 0)

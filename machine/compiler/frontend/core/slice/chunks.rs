@@ -160,6 +160,17 @@ macro_rules! parts {
                 Some(&$($access)* *take_front(&mut self.rest, len))
             }
         }
+
+        impl<'a, T, F: FnMut(&T, &T) -> bool> DoubleEndedIterator for $runs<'a, T, F> {
+            fn next_back(&mut self) -> Option<&'a $($access)* [T]> {
+                let rest = self.rest;
+                let mut start = rest.len().checked_sub(1)?;
+                while start > 0 && (self.together)(&*item(rest, start - 1), &*item(rest, start)) {
+                    start -= 1;
+                }
+                Some(&$($access)* *take_back(&mut self.rest, rest.len() - start))
+            }
+        }
     };
 }
 

@@ -72,11 +72,12 @@ pub(super) fn first_match<'a, P: Pattern>(
     None
 }
 
+/// The same for the last match that ends at or before `end`.
 pub(super) fn last_match<'a, P: Pattern>(
     text: &'a str,
+    mut end: usize,
     pattern: &mut P,
 ) -> Option<(&'a str, &'a str)> {
-    let mut end = text.len();
     loop {
         if text.is_char_boundary(end)
             && let Some(before) = P::strip_end(pattern, text.before(end))
@@ -109,7 +110,7 @@ impl str {
     }
 
     pub fn rsplit_once<P: Pattern>(&self, mut pattern: P) -> Option<(&str, &str)> {
-        last_match(self, &mut pattern)
+        last_match(self, self.len(), &mut pattern)
     }
 
     pub fn contains<P: Pattern>(&self, pattern: P) -> bool {

@@ -7,7 +7,7 @@ use crate::iter::{Filter, Rev};
 pub struct Split<'a, P> {
     rest: Option<&'a str>,
     pattern: P,
-    /// The last match was empty, so the next must lie further on.
+    /// The last match was empty, so the next must lie further from it.
     must_advance: bool,
     /// An empty part at the very end is left out.
     is_terminated: bool,
@@ -45,11 +45,10 @@ impl<'a, P: Pattern> DoubleEndedIterator for Split<'a, P> {
     fn next_back(&mut self) -> Option<&'a str> {
         loop {
             let mut part = self.rest.take()?;
-            if let Some((before, after)) = last_match(part, &mut self.pattern) {
-                crate::intrinsics::check(
-                    before.len() < part.len(),
-                    "text cannot be split backwards at an empty pattern",
-                );
+            if let Some(end) = part.len().checked_sub(self.must_advance as usize)
+                && let Some((before, after)) = last_match(part, end, &mut self.pattern)
+            {
+                self.must_advance = before.len() + after.len() == part.len();
                 self.rest = Some(before);
                 part = after;
             }
@@ -207,7 +206,7 @@ impl str {
         let mut rest = Some(self);
         crate::iter::from_fn(move || {
             let text = rest?;
-            let (before, after) = last_match(text, &mut pattern)?;
+            let (before, after) = last_match(text, text.len(), &mut pattern)?;
             let found = text
                 .after(before.len())
                 .before(text.len() - before.len() - after.len());

@@ -109,7 +109,9 @@ impl Checker<'_> {
                     self.require_unsafe(span, &format!("calling `{}`", def.name))?;
                 }
             }
-            TyKind::Closure(..) => callee = self.borrow(Mutability::Mutable, callee),
+            TyKind::Closure(..) if !self.called_by_value.contains(&ty) => {
+                callee = self.borrow(Mutability::Mutable, callee)
+            }
             _ => {}
         }
         Ok(self.add(ExprKind::Call(callee, arguments), signature.output, span))
@@ -273,7 +275,24 @@ impl Checker<'_> {
         }
         self.infer.closures.push(Signature { inputs, output });
         let ty = TyKind::Closure(self.owner, id, self.program.generics(self.owner)?.identity);
-        Ok(self.add(ExprKind::Closure(id), Ty::new(ty), span))
+        let ty = Ty::new(ty);
+        if self.expects_only_fn_once(expect, span)? {
+            self.called_by_value.insert(ty);
+        }
+        Ok(self.add(ExprKind::Closure(id), ty, span))
+    }
+
+    fn expects_only_fn_once(&mut self, expect: Expect, span: Span) -> Result<bool> {
+        let Expect::Type(expected) = expect else {
+            return Ok(false);
+        };
+        let bounds = (self.program).elaborate(self.infer.pending_on(expected), span)?;
+        let asks_for = |path| {
+            let wanted = self.program.core_item(path)?;
+            let is_it = |bound: &Predicate| matches!(bound, Predicate::Implements(bound) if bound.def == wanted);
+            Ok(bounds.iter().any(is_it))
+        };
+        Ok(asks_for("ops::FnOnce")? && !asks_for("ops::FnMut")?)
     }
 
     /// What the bounds on the expected type say of a closure's inputs and output.

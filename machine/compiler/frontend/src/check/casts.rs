@@ -2,6 +2,7 @@
 
 use super::places::as_slice;
 use super::{Checker, Expect};
+use crate::defs::Crate;
 use crate::diagnostics::{Error, Result};
 use crate::sources::Span;
 use crate::tree::{ExprId, ExprKind};
@@ -31,6 +32,10 @@ impl Checker<'_> {
             // The result is a value even where the operand is a place.
             return Ok(self.add(ExprKind::Block(Vec::new(), Some(value)), target, span));
         }
+        let operand = match target.kind() {
+            TyKind::Ptr(mutability, _) => self.reborrow(operand, mutability)?,
+            _ => operand,
+        };
         let operand = self.function_pointer(operand)?;
         Ok(self.add(ExprKind::Cast(operand), target, span))
     }
@@ -51,6 +56,30 @@ impl Checker<'_> {
         }
     }
 
+    /// Whether an expression with final types makes a raw pointer of a reference, or transmutes one.
+    pub(super) fn reveals_address(&self, id: ExprId) -> bool {
+        let is_reference = |&value: &ExprId| matches!(self.type_of(value).kind(), TyKind::Ref(..));
+        let is_core = |def, names: &[&str]| {
+            let item = self.program.def(def);
+            item.krate == Crate::Core && names.contains(&item.name)
+        };
+        let gives_pointer = match self.type_of(id).kind() {
+            TyKind::Adt(def, _) => is_core(def, &["NonNull"]),
+            kind => matches!(kind, TyKind::Ptr(..)),
+        };
+        match &self.exprs[id].kind {
+            ExprKind::Cast(operand) | ExprKind::Unsize(operand) => {
+                gives_pointer && is_reference(operand)
+            }
+            ExprKind::Call(callee, args) => {
+                let transmutes = matches!(self.type_of(*callee).kind(),
+                    TyKind::FnDef(def, _) if is_core(def, &["transmute", "transmute_copy"]));
+                (gives_pointer || transmutes) && args.iter().any(is_reference)
+            }
+            _ => false,
+        }
+    }
+
     /// Judges a cast whose types are final.
     pub(super) fn validate_cast(&mut self, id: ExprId, operand: ExprId) -> Result<()> {
         let (source, target) = (self.type_of(operand), self.type_of(id));
@@ -58,7 +87,12 @@ impl Checker<'_> {
             self.exprs[id].kind = ExprKind::Block(Vec::new(), Some(operand));
             return Ok(());
         }
-        if let (Some(from), TyKind::Ptr(_, to)) = (source.pointee(), target.kind())
+        let is_coercion = match (source.kind(), target.kind()) {
+            (TyKind::Ref(given, _), TyKind::Ref(wanted, _)) => wanted <= given,
+            (_, target) => matches!(target, TyKind::Ptr(..)),
+        };
+        if let (Some(from), Some(to)) = (source.pointee(), target.pointee())
+            && is_coercion
             && as_slice(from) == Some(to)
         {
             self.exprs[id].kind = ExprKind::Unsize(operand);
@@ -78,6 +112,7 @@ impl Checker<'_> {
             (TyKind::Ptr(_, pointee), TyKind::Int(_))
             | (TyKind::Int(_) | TyKind::FnPtr(_), TyKind::Ptr(_, pointee)) => !pointee.is_unsized(),
             (TyKind::Ptr(_, from), TyKind::Ptr(_, to)) => from.is_unsized() || !to.is_unsized(),
+            (TyKind::Ref(_, from), TyKind::Ref(_, to)) => is_coercion && from == to,
             (TyKind::Ref(given, from), TyKind::Ptr(wanted, to)) => {
                 let is_first_element =
                     matches!(from.kind(), TyKind::Array(element, _) if element == to);

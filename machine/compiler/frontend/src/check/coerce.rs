@@ -27,6 +27,10 @@ impl Merge {
         }
     }
 
+    pub fn type_so_far(&self) -> Option<Ty> {
+        self.has_values().then_some(self.ty)
+    }
+
     /// Whether any value can be reached.
     pub fn has_values(&self) -> bool {
         !self.values.is_empty()

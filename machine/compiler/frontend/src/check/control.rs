@@ -160,6 +160,12 @@ impl Checker<'_> {
             });
         };
         let value = match declared {
+            // `ref` borrows the place itself, so nothing may come between.
+            Some(ty) if matches!(pattern, syn::Pat::Ident(name) if name.by_ref.is_some()) => {
+                let value = self.check(&init.expr, Expect::Type(ty))?;
+                self.demand(ty, self.type_of(value), self.span_of(value))?;
+                value
+            }
             Some(ty) => self.check_as(&init.expr, ty)?,
             None => self.check_value(&init.expr)?,
         };

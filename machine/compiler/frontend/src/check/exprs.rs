@@ -189,6 +189,8 @@ impl Checker<'_> {
         let mut merge = self.start_merge(expect)?;
         let mut values = Vec::new();
         for element in elements {
+            // The earlier elements tell what this one is to be.
+            let expect = merge.type_so_far().map_or(expect, Expect::Type);
             let value = self.check(element, expect)?;
             self.merge(&mut merge, value)?;
             values.push(value);

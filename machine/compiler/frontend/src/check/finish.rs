@@ -21,8 +21,12 @@ impl Checker<'_> {
                 self.program.hidden_types.borrow_mut().insert(def, hidden);
             }
         }
+        self.settle_assignments();
         for id in self.exprs.keys() {
             self.validate_expr(id)?;
+            if self.is_authored && self.reveals_address(id) {
+                self.program.reveals_addresses.set(true);
+            }
         }
         for id in self.pats.keys() {
             self.validate_range(id)?;

@@ -17,7 +17,7 @@ use crate::sources::{Span, folder_of, join_path};
 use crate::syntax::as_written;
 use crate::syntax::{bare_expr, cfg, respan, spans};
 use crate::tree::{Arm, ExprId, ExprKind, PatKind, UnaryOp};
-use crate::ty::{IntTy, Mutability, Ty};
+use crate::ty::{IntTy, Mutability, Ty, TyKind};
 
 /// The size of the asset bank, which nothing larger could be a part of.
 const MAX_INCLUDED_BYTES: usize = 2 << 20;
@@ -185,11 +185,9 @@ impl Checker<'_> {
             _ => (syn::BinOp::Eq(Default::default()), "=="),
         };
         let (condition, text, rest) = match (arguments.as_slice(), Operator::of(&op)) {
-            ([condition, rest @ ..], _) if name == "assert" => (
-                self.check_as(condition, Ty::bool())?,
-                written(condition),
-                rest,
-            ),
+            ([condition, rest @ ..], _) if name == "assert" => {
+                (self.check_asserted(condition)?, written(condition), rest)
+            }
             ([left, right, rest @ ..], Some(operator)) => {
                 let text = format!("{} {symbol} {}", written(left), written(right));
                 (
@@ -207,6 +205,15 @@ impl Checker<'_> {
         let panic = self.panic(&message, span);
         let panic = self.coerce(panic, Ty::unit())?;
         Ok(self.add(ExprKind::If(fails, panic, None), Ty::unit(), span))
+    }
+
+    /// `assert!` applies `!` to its condition, so a `&bool` will do.
+    fn check_asserted(&mut self, condition: &Expr) -> Result<ExprId> {
+        let mut value = self.check(condition, Expect::Nothing)?;
+        if let TyKind::Ref(_, target) = self.settled(self.exprs[value].ty)?.kind() {
+            value = self.wrap(value, ExprKind::Deref, target);
+        }
+        self.coerce(value, Ty::bool())
     }
 
     fn check_matches(&mut self, call: &syn::Macro, span: Span) -> Result<ExprId> {

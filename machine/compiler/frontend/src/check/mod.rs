@@ -89,8 +89,12 @@ struct Checker<'a> {
     bindings: Bindings,
     /// Locals declared without a value, which may be assigned though not `mut`.
     late_locals: FxHashSet<LocalId>,
+    /// Calls such as `+=`, each with what it is if its operands turn out to be scalars.
+    open_assignments: Vec<(ExprId, ExprKind)>,
     /// The closures that use a local from outside.
     capturing: FxHashSet<ClosureId>,
+    /// The closures that were written where only `FnOnce` is asked for, and so are no more.
+    called_by_value: FxHashSet<Ty>,
     /// The loops and labelled blocks around this point.
     targets: Vec<Target>,
     label_count: u32,
@@ -131,7 +135,9 @@ impl<'a> Checker<'a> {
             closures: Table::default(),
             bindings: Bindings::default(),
             late_locals: FxHashSet::default(),
+            open_assignments: Vec::new(),
             capturing: FxHashSet::default(),
+            called_by_value: FxHashSet::default(),
             targets: Vec::new(),
             label_count: 0,
             output: None,

@@ -154,7 +154,26 @@ impl Checker<'_> {
         } else {
             vec![left, right]
         };
-        self.call_item(method, &[left_ty, right_ty], operands, span)
+        let call = self.call_item(method, &[left_ty, right_ty], operands, span)?;
+        if operator.assigns {
+            let built_in = ExprKind::AssignOp(operator.op, left, right);
+            self.open_assignments.push((call, built_in));
+        }
+        Ok(call)
+    }
+
+    /// On scalars `+=` evaluates its right side first, however late their types became known.
+    pub(super) fn settle_assignments(&mut self) {
+        for (call, built_in) in std::mem::take(&mut self.open_assignments) {
+            let is_scalar =
+                |value| matches!(self.type_of(value).kind(), TyKind::Int(_) | TyKind::Bool);
+            if let ExprKind::AssignOp(_, left, right) = built_in
+                && is_scalar(left)
+                && is_scalar(right)
+            {
+                self.exprs[call].kind = built_in;
+            }
+        }
     }
 
     fn is_thin_pointer(&self, ty: Ty) -> bool {

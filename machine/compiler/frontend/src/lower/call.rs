@@ -92,10 +92,16 @@ impl Lowering<'_, '_, '_> {
         let params = callee
             .closure
             .map_or(&body.params, |closure| &body.closures[closure].params);
+        let program = self.context.program;
+        let may_compare =
+            program.reveals_addresses.get() && program.def(callee.def).krate == Crate::Main;
         Ok(
             !patterns_in(body, params[position]).any(|kind| match *kind {
                 PatKind::Binding { local, by_ref, .. } => {
-                    facts.locals[local].changes || by_ref == Some(Mutability::Mutable)
+                    let local = facts.locals[local];
+                    local.changes
+                        || by_ref == Some(Mutability::Mutable)
+                        || may_compare && (local.needs_memory || by_ref.is_some())
                 }
                 _ => false,
             }),
@@ -234,7 +240,7 @@ impl Lowering<'_, '_, '_> {
         for &arg in args {
             let arg = self.type_of(arg)?;
             let is_harmless = match arg.kind() {
-                TyKind::Ref(_, pointee) => {
+                TyKind::Ref(_, pointee) if !self.context.program.reveals_addresses.get() => {
                     let pointee = self.context.unsized_element(pointee).unwrap_or(pointee);
                     let (pointee, ty) = (innermost(pointee), innermost(ty));
                     !self.layout(pointee)?.has_pointer

@@ -28,10 +28,26 @@ impl Lowering<'_, '_, '_> {
             }
         };
         // A pointer in the block's value may lead to a temporary of its tail, which lives on.
-        match self.layout(ty)?.has_pointer {
+        match self.layout(ty)?.has_pointer || tail.is_some_and(|tail| self.hides_borrow(tail)) {
             true => run(self),
             false => self.in_scope(run),
         }
+    }
+
+    /// Whether a value may hold, as a number, the address of a temporary that `let` keeps alive.
+    fn hides_borrow(&self, id: ExprId) -> bool {
+        let hides = |part: &ExprId| self.hides_borrow(*part);
+        self.context.program.reveals_addresses.get()
+            && match &self.frame.facts.body.exprs[id].kind {
+                ExprKind::Borrow(..) => true,
+                ExprKind::Cast(operand) | ExprKind::Unsize(operand) => hides(operand),
+                ExprKind::Block(_, tail) => tail.iter().any(hides),
+                ExprKind::Array(elements) => elements.iter().any(hides),
+                ExprKind::Construct { fields, .. } => fields.iter().any(|(_, value)| hides(value)),
+                ExprKind::If(_, then, otherwise) => hides(then) || otherwise.iter().any(hides),
+                ExprKind::Match(_, arms) => arms.iter().any(|arm| hides(&arm.value)),
+                _ => false,
+            }
     }
 
     fn statement(&mut self, statement: &Stmt) -> Flow<()> {
@@ -93,22 +109,25 @@ impl Lowering<'_, '_, '_> {
         let ty = self.type_of(value)?;
         let layout = self.layout(ty)?;
         let is_table = ty.element().is_some() && facts.needs_memory;
+        let needs_own_address = facts.needs_memory && self.context.program.reveals_addresses.get();
         if !facts.changes
             && !facts.has_alternatives
+            && !needs_own_address
             && (layout.is_in_memory() || is_table)
             && let Some(place) = self.promote(value, Access::Address)?
         {
             self.frame.locals[local] = Some(place);
             return Ok(());
         }
+        let keeps_temporaries = layout.has_pointer || self.hides_borrow(value);
         if layout.is_in_memory() || is_table {
             let address = self.allocate_local(local)?;
-            return match layout.has_pointer {
+            return match keeps_temporaries {
                 true => self.store_into(value, address),
                 false => self.in_scope(|this| this.store_into(value, address)),
             };
         }
-        let place = match layout.has_pointer {
+        let place = match keeps_temporaries {
             true => self.operand(value)?,
             false => self.in_scope(|this| this.operand(value))?,
         };

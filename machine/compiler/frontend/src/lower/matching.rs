@@ -52,29 +52,25 @@ impl Lowering<'_, '_, '_> {
     /// The place to match, and whether nothing else will use it.
     fn scrutinee(&mut self, id: ExprId, pats: impl Iterator<Item = PatId>) -> Flow<(Place, bool)> {
         let body = self.body();
-        let borrows_mutably = |kind: &PatKind| {
-            matches!(
-                kind,
-                PatKind::Binding {
-                    by_ref: Some(Mutability::Mutable),
-                    ..
-                }
-            )
+        let borrow = |kind: &PatKind| match *kind {
+            PatKind::Binding { by_ref, .. } => by_ref,
+            _ => None,
         };
-        let writes = pats
-            .flat_map(|pat| patterns_in(&body, pat))
-            .any(borrows_mutably);
+        let borrows = pats.flat_map(|pat| patterns_in(&body, pat));
+        let ty = self.type_of(id)?;
         // Every arm must see the same cell.
-        let has_cell = self.type_of(id).and_then(|ty| self.has_cell(ty))?;
+        let has_cell = self.has_cell(ty)?;
+        let access = match borrows.filter_map(borrow).max() {
+            Some(Mutability::Mutable) => Access::Write,
+            // A reference into a constant outlives the function.
+            Some(Mutability::Shared) if ty.pointee().is_none() => Access::Address,
+            _ if has_cell => Access::Address,
+            _ => Access::Read,
+        };
         if body.exprs[id].kind.is_place() {
-            let access = match (writes, has_cell) {
-                (true, _) => Access::Write,
-                (false, true) => Access::Address,
-                (false, false) => Access::Read,
-            };
             return Ok((self.place(id, access)?, false));
         }
-        if !writes && let Some(constant) = self.promote(id, Access::Read)? {
+        if let Some(constant) = self.promote(id, access)? {
             return Ok((constant, false));
         }
         match has_cell {

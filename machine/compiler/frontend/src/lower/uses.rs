@@ -177,6 +177,11 @@ impl Walker<'_, '_> {
             (Some(path), TyKind::Ref(_, target)) if !path.is_sealed => {
                 Some(path.then(Step::Deref, target))
             }
+            // To write through it, a closure needs the whole array or enum to itself.
+            (Some(path), TyKind::Ref(Mutability::Mutable, _)) if self.is_captured(path.local) => {
+                self.record(Some(path.clone()), Mode::Read);
+                Some(path)
+            }
             (path, _) => {
                 self.record(path, Mode::Read);
                 None
@@ -247,7 +252,7 @@ impl Walker<'_, '_> {
                 self.consume(value);
             }
             PatKind::Variant(_, fields) => {
-                let path = if self.is_enum(pat.ty) {
+                let path = if self.has_variants(pat.ty) {
                     self.inspect(path)
                 } else {
                     path
@@ -295,8 +300,8 @@ impl Walker<'_, '_> {
         path.map(Path::sealed)
     }
 
-    fn is_enum(&self, ty: Ty) -> bool {
-        matches!(ty.kind(), TyKind::Adt(def, _) if self.program.adt(def).is_ok_and(|adt| adt.is_enum))
+    fn has_variants(&self, ty: Ty) -> bool {
+        matches!(ty.kind(), TyKind::Adt(def, _) if self.program.adt(def).is_ok_and(|adt| adt.variants.len() > 1))
     }
 
     fn statement(&mut self, statement: &Stmt) {

@@ -21,7 +21,7 @@ pub use function::{Abi, BlockData, Function, Inline, Signature, SlotData, ValueD
 pub use inst::{
     BinaryOp, Callee, Condition, Edge, InstData, Intrinsic, Op, Terminator, Type, UnaryOp,
 };
-pub use module::{Global, Module, Relocation, Section, Symbol};
+pub use module::{Global, Module, Relocation, Section, Symbol, big_endian};
 pub use text::{ParseError, parse, print_function};
 pub use verify::{VerifyError, verify, verify_function};
 pub use x4k_debug_info::{Origin, OriginId, SourceFile, SourceMap};

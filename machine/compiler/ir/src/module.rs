@@ -87,3 +87,8 @@ impl Module {
         reached.into_iter().collect()
     }
 }
+
+/// The number that up to four bytes spell in memory.
+pub fn big_endian(bytes: impl IntoIterator<Item = u8>) -> u32 {
+    (bytes.into_iter()).fold(0, |bits, byte| bits << 8 | u32::from(byte))
+}

@@ -112,14 +112,7 @@ impl Selector<'_> {
                 .iter()
                 .all(|range| range.fits_unsigned(narrow.bits()))
             {
-                let unsigned = match relation {
-                    Relation::LtS => Relation::LtU,
-                    Relation::LeS => Relation::LeU,
-                    Relation::GtS => Relation::GtU,
-                    Relation::GeS => Relation::GeU,
-                    _ => relation,
-                };
-                return (unsigned, narrow);
+                return (relation.unsigned(), narrow);
             }
         }
         (relation, size)

@@ -16,6 +16,14 @@ use crate::unsupported::Feature;
 
 type Arguments = Punctuated<syn::Expr, syn::Token![,]>;
 
+/// What the expected type, or the bounds on it, say of a closure.
+#[derive(Default)]
+struct ExpectedClosure {
+    inputs: Option<Args>,
+    output: Option<Ty>,
+    is_only_fn_once: bool,
+}
+
 impl Checker<'_> {
     pub(super) fn check_call(
         &mut self,
@@ -232,8 +240,8 @@ impl Checker<'_> {
         if closure.asyncness.is_some() {
             return Err(self.program.unsupported(span, Feature::Async));
         }
-        let (inputs, output) = self.expected_signature(expect, span)?;
-        let inputs = match inputs {
+        let expected = self.expected_closure(expect, span)?;
+        let inputs = match expected.inputs {
             Some(inputs) if inputs.len() == closure.inputs.len() => inputs,
             Some(inputs) => {
                 let (wanted, given) = (count(inputs.len(), "argument"), closure.inputs.len());
@@ -251,7 +259,7 @@ impl Checker<'_> {
                     .collect::<Vec<_>>(),
             ),
         };
-        let output = output.unwrap_or_else(|| self.fresh());
+        let output = expected.output.unwrap_or_else(|| self.fresh());
         if let syn::ReturnType::Type(_, written) = &closure.output {
             let declared = self.read_type(written, span)?;
             self.demand(output, declared, written.span())?;
@@ -276,53 +284,45 @@ impl Checker<'_> {
         self.infer.closures.push(Signature { inputs, output });
         let ty = TyKind::Closure(self.owner, id, self.program.generics(self.owner)?.identity);
         let ty = Ty::new(ty);
-        if self.expects_only_fn_once(expect, span)? {
+        if expected.is_only_fn_once {
             self.called_by_value.insert(ty);
         }
         Ok(self.add(ExprKind::Closure(id), ty, span))
     }
 
-    fn expects_only_fn_once(&mut self, expect: Expect, span: Span) -> Result<bool> {
+    fn expected_closure(&mut self, expect: Expect, span: Span) -> Result<ExpectedClosure> {
         let Expect::Type(expected) = expect else {
-            return Ok(false);
-        };
-        let bounds = (self.program).elaborate(self.infer.pending_on(expected), span)?;
-        let asks_for = |path| {
-            let wanted = self.program.core_item(path)?;
-            let is_it = |bound: &Predicate| matches!(bound, Predicate::Implements(bound) if bound.def == wanted);
-            Ok(bounds.iter().any(is_it))
-        };
-        Ok(asks_for("ops::FnOnce")? && !asks_for("ops::FnMut")?)
-    }
-
-    /// What the bounds on the expected type say of a closure's inputs and output.
-    fn expected_signature(
-        &mut self,
-        expect: Expect,
-        span: Span,
-    ) -> Result<(Option<Args>, Option<Ty>)> {
-        let Expect::Type(expected) = expect else {
-            return Ok((None, None));
+            return Ok(ExpectedClosure::default());
         };
         if let TyKind::FnPtr(signature) = self.settled(expected)?.kind() {
-            return Ok((Some(signature.inputs), Some(signature.output)));
+            return Ok(ExpectedClosure {
+                inputs: Some(signature.inputs),
+                output: Some(signature.output),
+                is_only_fn_once: false,
+            });
         }
-        let (mut inputs, mut output) = (None, None);
+        let fn_once = self.program.core_item("ops::FnOnce")?;
+        let (mut inputs, mut output, mut is_only_fn_once) = (None, None, None);
         let pending = self.infer.pending_on(expected);
         for &predicate in self.program.elaborate(pending, span)?.iter() {
             let (owner, result) = match predicate {
                 Predicate::Implements(bound) => (bound.def, None),
                 Predicate::Equals(item, _, ty) => (self.program.parent_of(item), Some(ty)),
             };
-            if self.program.is_fn_trait(owner)
-                && let TyKind::Tuple(types) =
-                    self.infer.variables.shallow(predicate.args()[1]).kind()
-            {
+            if !self.program.is_fn_trait(owner) {
+                continue;
+            }
+            *is_only_fn_once.get_or_insert(true) &= owner == fn_once;
+            if let TyKind::Tuple(types) = self.infer.variables.shallow(predicate.args()[1]).kind() {
                 (inputs, output) = (inputs.or(Some(types)), output.or(result));
             }
         }
         let mut normalize = |ty| self.infer.normalize(ty, span);
         let inputs = inputs.map(|inputs| try_map_list(inputs, &mut normalize));
-        Ok((inputs.transpose()?, output.map(normalize).transpose()?))
+        Ok(ExpectedClosure {
+            inputs: inputs.transpose()?,
+            output: output.map(normalize).transpose()?,
+            is_only_fn_once: is_only_fn_once.unwrap_or(false),
+        })
     }
 }

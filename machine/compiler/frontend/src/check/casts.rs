@@ -63,18 +63,20 @@ impl Checker<'_> {
             let item = self.program.def(def);
             item.krate == Crate::Core && names.contains(&item.name)
         };
-        let gives_pointer = match self.type_of(id).kind() {
+        let gives_pointer = || match self.type_of(id).kind() {
             TyKind::Adt(def, _) => is_core(def, &["NonNull"]),
             kind => matches!(kind, TyKind::Ptr(..)),
         };
         match &self.exprs[id].kind {
             ExprKind::Cast(operand) | ExprKind::Unsize(operand) => {
-                gives_pointer && is_reference(operand)
+                is_reference(operand) && gives_pointer()
             }
             ExprKind::Call(callee, args) => {
-                let transmutes = matches!(self.type_of(*callee).kind(),
-                    TyKind::FnDef(def, _) if is_core(def, &["transmute", "transmute_copy"]));
-                (gives_pointer || transmutes) && args.iter().any(is_reference)
+                let transmutes = || match self.type_of(*callee).kind() {
+                    TyKind::FnDef(def, _) => is_core(def, &["transmute", "transmute_copy"]),
+                    _ => false,
+                };
+                args.iter().any(is_reference) && (gives_pointer() || transmutes())
             }
             _ => false,
         }

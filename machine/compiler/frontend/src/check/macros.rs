@@ -14,8 +14,7 @@ use crate::host::{Literal, MacroCall, Package};
 use crate::names::collect::macro_name;
 use crate::names::{Meaning, Namespace};
 use crate::sources::{Span, folder_of, join_path};
-use crate::syntax::as_written;
-use crate::syntax::{bare_expr, cfg, respan, spans};
+use crate::syntax::{as_written, bare_expr, cfg, respan, spans};
 use crate::tree::{Arm, ExprId, ExprKind, PatKind, UnaryOp};
 use crate::ty::{IntTy, Mutability, Ty, TyKind};
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use x4k_ir::interpret::{self, Evaluated, Fault, FaultKind, Limits};
-use x4k_ir::{FuncId, Relocation, Section};
+use x4k_ir::{FuncId, Relocation, Section, big_endian};
 
 use super::builder::Known;
 use super::instances::Instance;
@@ -39,7 +39,7 @@ impl Constant {
             .binary_search_by_key(&leaf.offset, |at| at.offset);
         Known {
             symbol: found.ok().map(|index| self.relocations[index].symbol),
-            bits: bytes.fold(0, |bits, &byte| bits << 8 | u32::from(byte)),
+            bits: big_endian(bytes.copied()),
         }
     }
 

@@ -56,11 +56,11 @@ impl Lowering<'_, '_, '_> {
             PatKind::Binding { by_ref, .. } => by_ref,
             _ => None,
         };
-        let borrows = pats.flat_map(|pat| patterns_in(&body, pat));
+        let patterns = pats.flat_map(|pat| patterns_in(&body, pat));
         let ty = self.type_of(id)?;
         // Every arm must see the same cell.
         let has_cell = self.has_cell(ty)?;
-        let access = match borrows.filter_map(borrow).max() {
+        let access = match patterns.filter_map(borrow).max() {
             Some(Mutability::Mutable) => Access::Write,
             // A reference into a constant outlives the function.
             Some(Mutability::Shared) if ty.pointee().is_none() => Access::Address,

@@ -30,7 +30,7 @@ mod uses;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use x4k_ir::{Abi, MessageId, Module};
+use x4k_ir::{Abi, MessageId, Module, big_endian};
 
 use crate::defs::{DefId, DefKind};
 use crate::diagnostics::Result;
@@ -72,8 +72,7 @@ pub fn lower(program: &Program, roots: &Roots) -> Result<Module> {
 /// Type checking calls this, at any depth, for what its own small evaluator cannot do.
 pub fn evaluate_integer(program: &Program, def: DefId, args: Args, span: Span) -> Result<i64> {
     let constant = Context::new(program).constant(def, args, span)?;
-    let bytes = constant.bytes.iter();
-    let bits = bytes.fold(0, |bits, &byte| bits << 8 | i64::from(byte));
+    let bits = big_endian(constant.bytes.iter().copied()).into();
     Ok(match constant.ty.kind() {
         TyKind::Int(int) => int.wrap(bits),
         _ => bits,

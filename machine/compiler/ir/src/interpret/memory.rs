@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::FaultKind::{self, Undefined};
-use crate::{FuncId, GlobalId, Module, Section, Symbol, Type};
+use crate::{FuncId, GlobalId, Module, Section, Symbol, Type, big_endian};
 
 const FUNCTIONS: u32 = 0x1000_0000;
 const GLOBALS: u32 = 0x2000_0000;
@@ -181,7 +181,7 @@ impl<'a> Memory<'a> {
     pub fn load(&mut self, address: u32, ty: Type) -> Result<u32, FaultKind> {
         let (object, offset) = self.find(address, ty.bytes())?;
         let bytes = object.bytes[offset..][..ty.bytes() as usize].iter();
-        Ok(bytes.fold(0, |value, &byte| value << 8 | u32::from(byte)))
+        Ok(big_endian(bytes.copied()))
     }
 
     pub fn store(&mut self, address: u32, ty: Type, value: u32) -> Result<(), FaultKind> {

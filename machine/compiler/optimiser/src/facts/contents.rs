@@ -1,12 +1,11 @@
 //! What loads can find in memory, whatever the order of the stores.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use x4k_ir::{FuncId, Global, Module, Op, Section, Type, Value};
+use x4k_ir::{FuncId, Global, Module, Op, Section, Type, Value, big_endian};
 
 use super::cycles::{Cycles, End};
 use super::effects::Access;
 use super::{Base, Fact, Facts, Object};
-use crate::support::bits::big_endian;
 use crate::support::query::{defining_inst, is_undefined, placed_insts};
 use crate::support::range::Range;
 

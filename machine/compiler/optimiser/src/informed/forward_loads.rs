@@ -1,9 +1,8 @@
 //! Reuses what is known to be in memory.
 
-use x4k_ir::{Block, Function, Inst, Op, Table, Type, UnaryOp, Value};
+use x4k_ir::{Block, Function, Inst, Op, Table, Type, UnaryOp, Value, big_endian};
 
 use super::{Context, Place};
-use crate::support::bits::big_endian;
 use crate::support::edit::{Emitter, Replacements};
 use crate::support::query::{is_leaf, is_pure};
 

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use x4k_ir::{Function, Inst, Module, Op, Symbol, Type, Value};
+use x4k_ir::{Function, Inst, Module, Op, Symbol, Type, Value, big_endian};
 
 use crate::support::address::split_constant;
-use crate::support::bits::big_endian;
 use crate::support::edit::Emitter;
 use crate::support::query::is_pure;
 

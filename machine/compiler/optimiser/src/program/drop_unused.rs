@@ -20,7 +20,7 @@ pub fn drop_unused(module: &mut Module) -> Vec<FuncId> {
         uses[id] = use_counts(&module.functions[id]);
     }
     let fate = |is_used| if is_used { Fate::Keep } else { Fate::Drop };
-    let plan = |&id: &FuncId| {
+    let plan = |id: FuncId| {
         let function = &module.functions[id];
         let is_needed = |(index, &param): (usize, &Value)| {
             let passes_it = |call: &&x4k_ir::InstData| matches!(&call.op, Op::Call(_, args) if args[index] == param);
@@ -52,11 +52,7 @@ pub fn drop_unused(module: &mut Module) -> Vec<FuncId> {
                 .collect(),
         }
     };
-    let private = graph
-        .bottom_up
-        .iter()
-        .filter(|&&id| graph.is_private(module, id));
-    let changes = private.map(plan).collect();
+    let changes = graph.private(module).map(plan).collect();
     change_signatures(module, &graph, changes)
 }
 

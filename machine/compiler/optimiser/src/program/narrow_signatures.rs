@@ -14,7 +14,7 @@ pub fn narrow_signatures(module: &mut Module, facts: &Facts) -> Vec<FuncId> {
             .and_then(|fact| fact.range.extension_from(Type::I16));
         extension.map_or(Fate::Keep, Fate::Narrow)
     };
-    let plan = |&id: &FuncId| {
+    let plan = |id: FuncId| {
         let function = &module.functions[id];
         let params = function.blocks[Function::ENTRY].params.iter();
         let results = function.signature.results.iter().zip(facts.results(id));
@@ -31,10 +31,6 @@ pub fn narrow_signatures(module: &mut Module, facts: &Facts) -> Vec<FuncId> {
             results: results.map(|(&ty, &fact)| fate(ty, fact)).collect(),
         }
     };
-    let private = graph
-        .bottom_up
-        .iter()
-        .filter(|&&id| graph.is_private(module, id));
-    let changes = private.map(plan).collect();
+    let changes = graph.private(module).map(plan).collect();
     change_signatures(module, graph, changes)
 }

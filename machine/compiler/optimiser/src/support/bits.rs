@@ -19,11 +19,6 @@ pub fn fill_up(bits: u32) -> u32 {
     bits | bits.wrapping_neg()
 }
 
-/// The number that up to four bytes spell in memory.
-pub fn big_endian(bytes: impl IntoIterator<Item = u8>) -> u32 {
-    (bytes.into_iter()).fold(0, |bits, byte| bits << 8 | u32::from(byte))
-}
-
 fn within(function: &Function, value: Value, depth: u32) -> u32 {
     let ty = function.ty(value);
     let of = |operand| within(function, operand, depth - 1);

@@ -99,9 +99,11 @@ impl CallGraph {
         }
     }
 
-    /// Whether its signature may change.
-    pub fn is_private(&self, module: &Module, id: FuncId) -> bool {
-        !self.is_open[id] && module.functions[id].abi == Abi::Internal
+    /// The functions whose signatures may change, callees first.
+    pub fn private(&self, module: &Module) -> impl Iterator<Item = FuncId> {
+        let is_private =
+            |&id: &FuncId| !self.is_open[id] && module.functions[id].abi == Abi::Internal;
+        self.bottom_up.iter().copied().filter(is_private)
     }
 
     /// Marks the functions that `is_start` picks, and all that they call.

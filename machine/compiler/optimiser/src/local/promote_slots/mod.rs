@@ -2,9 +2,8 @@
 
 mod fields;
 
-use x4k_ir::{BinaryOp, Block, Cfg, Function, Inst, Op, Slot, Table, Type, Value};
+use x4k_ir::{BinaryOp, Block, Cfg, Function, Inst, Op, Slot, Table, Type, Value, big_endian};
 
-use crate::support::bits::big_endian;
 use crate::support::edit::{Emitter, Replacements};
 use crate::support::ssa::{SsaBuilder, Variable};
 pub use fields::Span;

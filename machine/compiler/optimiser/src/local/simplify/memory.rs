@@ -1,10 +1,9 @@
 //! Rules for addresses, and for accesses that need no knowledge of other accesses.
 
-use x4k_ir::{BinaryOp, Global, Inst, Op, Section, Type, UnaryOp, Value};
+use x4k_ir::{BinaryOp, Global, Inst, Op, Section, Type, UnaryOp, Value, big_endian};
 
 use super::Simplifier;
 use crate::support::address::global_and_offset;
-use crate::support::bits::big_endian;
 use crate::support::query::{is_undefined, signed_constant};
 
 /// The type that moves so many bytes at once.

@@ -7,7 +7,7 @@ use x4k_compiler::{Options, build, build_firmware};
 use x4k_console::{Console, InputTrack, Replay, Setup, Snapshot};
 use x4k_tests::{Play, project, random_input, rom, workspace};
 
-const REBUILD: &str = "is stale: cargo run -p x4k-compiler --example roms";
+const REBUILD: &str = "is stale: cargo xtask roms";
 
 fn games() -> Vec<String> {
     let folders = fs::read_dir(workspace("games"))
@@ -23,7 +23,7 @@ fn the_roms_are_what_their_sources_build() {
         ..Options::default()
     };
     let (built, stored) = (
-        build_firmware(&project("machine/firmware"), options).unwrap(),
+        build_firmware(&project("machine/guest/firmware"), options).unwrap(),
         Setup::default().firmware,
     );
     let Firmware { code, data, .. } = &*stored;

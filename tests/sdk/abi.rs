@@ -55,8 +55,8 @@ fn the_firmware_serves_each_call_as_the_sdk_makes_it() {
         calls.map(|(number, (_, shape))| (number, shape)).collect()
     };
     let (made, served) = (
-        shapes("machine/sdk/src", "firmware"),
-        shapes("machine/firmware/src", "export"),
+        shapes("machine/guest/sdk/src", "firmware"),
+        shapes("machine/guest/firmware/src", "export"),
     );
     assert!(made.len() > 100);
     for call in made {
@@ -68,7 +68,7 @@ fn the_firmware_serves_each_call_as_the_sdk_makes_it() {
 fn each_call_is_in_the_manual_and_the_c_header() {
     let read = |path| fs::read_to_string(workspace(path)).unwrap();
     let (manual, header) = (read("docs/firmware.md"), read("games/examples/c/x4k.h"));
-    for (number, (name, _)) in calls("machine/firmware/src", "export") {
+    for (number, (name, _)) in calls("machine/guest/firmware/src", "export") {
         assert!(
             manual.contains(&format!("| {number} | `{name}` |")),
             "{name}"
@@ -87,7 +87,7 @@ fn each_public_function_of_the_sdk_is_named_in_a_test_program() {
     let mut untested = Vec::new();
     for module in modules.split(' ') {
         let source =
-            fs::read_to_string(workspace(&format!("machine/sdk/src/{module}.rs"))).unwrap();
+            fs::read_to_string(workspace(&format!("machine/guest/sdk/src/{module}.rs"))).unwrap();
         for item in source
             .split("\n\n")
             .filter(|item| !item.contains("#[doc(hidden)]"))

@@ -51,7 +51,10 @@ impl Model {
                 "large" if character.is_ascii() => ("narrow", 8, 16),
                 _ => ("wide", 16, 16),
             };
-            let font = fs::read(workspace(&format!("machine/firmware/fonts/{file}.bin"))).unwrap();
+            let font = fs::read(workspace(&format!(
+                "machine/guest/firmware/fonts/{file}.bin"
+            )))
+            .unwrap();
             let first_block = i32::from(glyphs::number(character)) * width * height / 64;
             for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
                 let block = first_block + x / 8 * (height / 8) + y / 8;

@@ -26,6 +26,8 @@
 //! assert!(samples.iter().any(|&[left, _]| left > 8000));
 //! ```
 
+#![forbid(unsafe_code)]
+
 mod channel;
 mod chip;
 mod envelope;

@@ -6,6 +6,8 @@
 //! Left out: the prefetch queue's contents, which only code that overwrites its own next two words
 //! can see, and bus arbitration.
 
+#![forbid(unsafe_code)]
+
 mod bus;
 mod decode;
 mod disassemble;

@@ -3,6 +3,8 @@
 //! Times are counts of the 10 MHz CPU clock. Each chip does nothing until it is asked: the console
 //! brings it up to date before an access, and at the time that its `next_event` names.
 
+#![forbid(unsafe_code)]
+
 mod joystick;
 mod key;
 mod keyboard;

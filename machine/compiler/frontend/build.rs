@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::{env, fs, io};
 
+const CORE: &str = "../../guest/core";
+
 fn list(folder: &Path, prefix: &str, entries: &mut Vec<String>) -> io::Result<()> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
@@ -10,17 +12,17 @@ fn list(folder: &Path, prefix: &str, entries: &mut Vec<String>) -> io::Result<()
         if entry.file_type()?.is_dir() {
             list(&entry.path(), &name, entries)?;
         } else if name.ends_with(".rs") {
-            let path = format!("concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/\", {name:?})");
-            entries.push(format!("({name:?}, include_str!({path})),\n"));
+            let path = std::path::absolute(entry.path())?;
+            entries.push(format!("({name:?}, include_str!({path:?})),\n"));
         }
     }
     Ok(())
 }
 
 fn main() -> io::Result<()> {
-    println!("cargo::rerun-if-changed=core");
+    println!("cargo::rerun-if-changed={CORE}");
     let mut entries = Vec::new();
-    list(Path::new("core"), "core", &mut entries)?;
+    list(Path::new(CORE), "core", &mut entries)?;
     entries.sort();
     let out = env::var_os("OUT_DIR").ok_or_else(|| io::Error::other("OUT_DIR is not set"))?;
     let table = format!("&[\n{}]", entries.concat());

@@ -3,6 +3,8 @@
 //! Callees are compiled before their callers, so that a caller knows exactly which registers a
 //! callee takes and changes. [`generate`] reads as the list of stages.
 
+#![forbid(unsafe_code)]
+
 mod allocate;
 mod code;
 mod convention;

@@ -5,6 +5,8 @@
 //! body, and `lower` turns what the entry points reach into IR. Lifetimes are ignored: borrow
 //! checking is left to rustc.
 
+#![forbid(unsafe_code)]
+
 mod check;
 mod defs;
 mod diagnostics;

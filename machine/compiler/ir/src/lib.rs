@@ -6,6 +6,8 @@
 //! Memory is big-endian. A 16- or 32-bit access needs an even address, so no alignment exceeds 2.
 //! Arithmetic wraps. A `bool` is an [`Type::I8`] holding 0 or 1.
 
+#![forbid(unsafe_code)]
+
 mod cfg;
 mod entity;
 mod function;

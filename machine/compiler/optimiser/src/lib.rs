@@ -1,5 +1,7 @@
 //! Whole-program optimisation for size and speed on the 68000.
 
+#![forbid(unsafe_code)]
+
 mod driver;
 
 mod facts;

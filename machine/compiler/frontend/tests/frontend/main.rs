@@ -36,7 +36,7 @@ impl Host for Game {
                 .ok_or(io::ErrorKind::NotFound.into()),
             Package::Sdk => fs::read(
                 Path::new(env!("CARGO_MANIFEST_DIR"))
-                    .join("../../sdk")
+                    .join("../../guest/sdk")
                     .join(path),
             ),
         }

@@ -1,0 +1,352 @@
+//! The player's `settings.toml`. The commented file beside this one holds the defaults.
+
+#![forbid(unsafe_code)]
+
+mod keys;
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use anyhow::{Result, bail};
+use gilrs::Button;
+use minifb::Key;
+use serde::Deserialize;
+use x4k_cart::decode_text;
+use x4k_console::Pad;
+
+pub use keys::guest_key;
+
+pub const DEFAULTS: &str = include_str!("defaults.toml");
+const VERSION: u32 = 1;
+const MAX_BYTES: usize = 1 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Hotkey {
+    Inspector,
+    Menu,
+    Pause,
+    Advance,
+    SaveState,
+    NextSlot,
+    LoadState,
+    Rewind,
+    FastForward,
+    SlowMotion,
+    Fullscreen,
+    Screenshot,
+    FrameRate,
+    Library,
+    Reset,
+    Mute,
+    SaveReplay,
+    RecordSound,
+    ScanLines,
+    Gif,
+}
+
+impl Hotkey {
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::Inspector => "Inspector",
+            Self::Menu => "Menu and help",
+            Self::Pause => "Pause",
+            Self::Advance => "Advance one frame",
+            Self::SaveState => "Save state",
+            Self::NextSlot => "Next state slot",
+            Self::LoadState => "Load state",
+            Self::Rewind => "Rewind (hold)",
+            Self::FastForward => "Fast-forward (hold)",
+            Self::SlowMotion => "Slow motion",
+            Self::Fullscreen => "Full screen",
+            Self::Screenshot => "Screenshot",
+            Self::FrameRate => "Show frame rate",
+            Self::Library => "Choose another game",
+            Self::Reset => "Reset",
+            Self::Mute => "Mute",
+            Self::SaveReplay => "Save a replay",
+            Self::RecordSound => "Record sound",
+            Self::ScanLines => "Scan lines",
+            Self::Gif => "GIF of the last seconds",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum PadButton {
+    Up,
+    Down,
+    Left,
+    Right,
+    A,
+    B,
+    Start,
+    Select,
+}
+
+impl From<PadButton> for Pad {
+    fn from(button: PadButton) -> Self {
+        [
+            Self::UP,
+            Self::DOWN,
+            Self::LEFT,
+            Self::RIGHT,
+            Self::A,
+            Self::B,
+            Self::START,
+            Self::SELECT,
+        ][button as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "String")]
+struct KeyName(Key);
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "String")]
+struct ButtonName(Button);
+
+/// What sets off a hotkey.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "String")]
+pub enum Trigger {
+    Key(Key),
+    ShiftKey(Key),
+    Gamepad(Button),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(try_from = "i64")]
+struct WindowScale(usize);
+
+impl TryFrom<String> for KeyName {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        keys::key_named(&name).map(Self)
+    }
+}
+
+impl TryFrom<String> for ButtonName {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        keys::button_named(&name).map(Self)
+    }
+}
+
+impl TryFrom<String> for Trigger {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        match name.split_once(['+', ':']) {
+            Some((prefix, key)) if prefix.trim().eq_ignore_ascii_case("shift") => {
+                keys::key_named(key).map(Self::ShiftKey)
+            }
+            Some((prefix, button)) if prefix.trim().eq_ignore_ascii_case("gamepad") => {
+                keys::button_named(button).map(Self::Gamepad)
+            }
+            _ => keys::key_named(&name).map(Self::Key),
+        }
+    }
+}
+
+impl TryFrom<i64> for WindowScale {
+    type Error = &'static str;
+
+    fn try_from(scale: i64) -> Result<Self, Self::Error> {
+        if (1..=8).contains(&scale) {
+            Ok(Self(scale as usize))
+        } else {
+            Err("the scale is from 1 to 8")
+        }
+    }
+}
+
+impl fmt::Display for Trigger {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Key(key) => f.write_str(&keys::name_of(*key)),
+            Self::ShiftKey(key) => write!(f, "Shift+{}", keys::name_of(*key)),
+            Self::Gamepad(button) => write!(f, "Gamepad:{button:?}"),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Scaling {
+    /// Every dot is the same whole number of pixels, where that comes near the right shape and size.
+    #[default]
+    Even,
+    /// As large as fits. Dots stay sharp, with at most one blended pixel between them.
+    Fit,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct PictureSettings {
+    scale: WindowScale,
+    pub scaling: Scaling,
+    pub scan_lines: bool,
+    pub fullscreen: bool,
+}
+
+impl Default for PictureSettings {
+    fn default() -> Self {
+        Self {
+            scale: WindowScale(3),
+            scaling: Scaling::Even,
+            scan_lines: false,
+            fullscreen: false,
+        }
+    }
+}
+
+impl PictureSettings {
+    pub fn window_size(&self) -> (usize, usize) {
+        (384 * self.scale.0, 256 * self.scale.0)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    version: u32,
+    pub picture: PictureSettings,
+    pad1: BTreeMap<PadButton, Vec<KeyName>>,
+    pad2: BTreeMap<PadButton, Vec<KeyName>>,
+    gamepad: BTreeMap<PadButton, Vec<ButtonName>>,
+    hotkeys: BTreeMap<Hotkey, Vec<Trigger>>,
+}
+
+/// Fills in what the player left out, but for what they have bound to something else.
+fn fill_in<K: Ord, V: PartialEq + Clone>(
+    chosen: &mut BTreeMap<K, Vec<V>>,
+    defaults: BTreeMap<K, Vec<V>>,
+) {
+    let taken: Vec<V> = chosen.values().flatten().cloned().collect();
+    for (action, mut bindings) in defaults {
+        bindings.retain(|binding| !taken.contains(binding));
+        chosen.entry(action).or_insert(bindings);
+    }
+}
+
+fn bound<T: PartialEq>(bindings: &BTreeMap<PadButton, Vec<T>>, wanted: &T) -> Pad {
+    bindings
+        .iter()
+        .filter(|(_, list)| list.contains(wanted))
+        .map(|(button, _)| Pad::from(*button))
+        .collect()
+}
+
+impl Settings {
+    pub fn parse(file: &[u8]) -> Result<Self> {
+        if file.len() > MAX_BYTES {
+            bail!("the settings are over the limit of 1 MiB");
+        }
+        let text = decode_text(file);
+        let version = text
+            .parse::<toml::Table>()?
+            .get("version")
+            .and_then(toml::Value::as_integer);
+        if let Some(version) = version.filter(|version| *version > VERSION.into()) {
+            bail!(
+                "these settings have version {version}, and this x4k reads up to version {VERSION}; update x4k"
+            );
+        }
+        let (mut settings, defaults): (Self, Self) =
+            (toml::from_str(&text)?, toml::from_str(DEFAULTS)?);
+        settings.version = VERSION;
+        fill_in(&mut settings.pad1, defaults.pad1);
+        fill_in(&mut settings.gamepad, defaults.gamepad);
+        fill_in(&mut settings.hotkeys, defaults.hotkeys);
+        Ok(settings)
+    }
+
+    /// What a key holds on each pad.
+    pub fn pads_of_key(&self, key: Key) -> [Pad; 2] {
+        [&self.pad1, &self.pad2].map(|bindings| bound(bindings, &KeyName(key)))
+    }
+
+    pub fn pad_of_button(&self, button: Button) -> Pad {
+        bound(&self.gamepad, &ButtonName(button))
+    }
+
+    pub fn hotkey(&self, trigger: Trigger) -> Option<Hotkey> {
+        self.hotkeys
+            .iter()
+            .find(|(_, triggers)| triggers.contains(&trigger))
+            .map(|(hotkey, _)| *hotkey)
+    }
+
+    /// Every hotkey, with the name of its first trigger.
+    pub fn hotkey_names(&self) -> impl Iterator<Item = (Hotkey, String)> {
+        self.hotkeys
+            .keys()
+            .map(|hotkey| (*hotkey, self.name_of(*hotkey)))
+    }
+
+    pub fn name_of(&self, hotkey: Hotkey) -> String {
+        self.hotkeys
+            .get(&hotkey)
+            .and_then(|triggers| triggers.first())
+            .map_or("none".into(), Trigger::to_string)
+    }
+
+    /// As in "A: Z, B: X, Start: Enter, Select: Tab".
+    pub fn button_keys(&self) -> String {
+        let buttons = self.pad1.range(PadButton::A..);
+        let named = buttons.filter_map(|(button, keys)| {
+            Some(format!("{button:?}: {}", keys::name_of(keys.first()?.0)))
+        });
+        named.collect::<Vec<_>>().join(", ")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_commented_file_and_an_empty_one_agree() {
+        let defaults = Settings::parse(b"").unwrap();
+        let windows = format!("\u{feff}{}", DEFAULTS.replace('\n', " \r\n"));
+        assert_eq!(Settings::parse(windows.as_bytes()).unwrap(), defaults);
+        assert_eq!(defaults.hotkey_names().count(), Hotkey::Gif as usize + 1);
+        assert_eq!(
+            defaults.button_keys(),
+            "A: Z, B: X, Start: Enter, Select: Tab"
+        );
+    }
+
+    #[test]
+    fn a_key_that_is_rebound_loses_its_default_use() {
+        let settings =
+            Settings::parse(b"[pad1]\nb = ['z', 'Space']\n[hotkeys]\nrewind = ['f1']").unwrap();
+        assert_eq!(settings.pads_of_key(Key::Z), [Pad::B, Pad::empty()]);
+        assert_eq!(settings.pads_of_key(Key::Up), [Pad::UP, Pad::empty()]);
+        assert_eq!(settings.hotkey(Trigger::Key(Key::F1)), Some(Hotkey::Rewind));
+    }
+
+    #[test]
+    fn mistakes_are_named_by_line() {
+        for (text, cause) in [
+            ("[pad1]\na = ['Zed']", "no key named `Zed`"),
+            ("[hotkeys]\nrewnid = []", "rewnid"),
+            ("[picture]\nscale = 0", "from 1 to 8"),
+            ("\n[picture", "unclosed table"),
+        ] {
+            let error = Settings::parse(text.as_bytes()).unwrap_err().to_string();
+            assert!(error.contains("line 2") && error.contains(cause), "{error}");
+        }
+        assert!(
+            Settings::parse(b"version = 2\n[new]")
+                .unwrap_err()
+                .to_string()
+                .contains("update x4k")
+        );
+    }
+}

@@ -1,0 +1,34 @@
+//! The project's chores: everything that generates, packages or measures.
+
+#![forbid(unsafe_code)]
+
+mod roms;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(
+    bin_name = "cargo xtask",
+    about = "Generates, packages and measures x4k"
+)]
+enum Task {
+    /// Rebuild the firmware and the cartridges in roms/
+    Roms {
+        /// `firmware` or a game; all of them if none is named
+        names: Vec<String>,
+    },
+}
+
+/// A path from the root of the workspace.
+fn workspace(path: impl AsRef<Path>) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
+}
+
+fn main() -> Result<()> {
+    match Task::parse() {
+        Task::Roms { names } => roms::rebuild(&names),
+    }
+}

@@ -1,7 +1,7 @@
 //! The SDK and the firmware in roms/, run on the console.
 
-mod abi;
 mod backgrounds;
+mod coverage;
 mod drawing;
 mod examples;
 mod handlers;

@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod calls;
 mod roms;
 
 use std::path::{Path, PathBuf};
@@ -15,6 +16,8 @@ use clap::Parser;
     about = "Generates, packages and measures x4k"
 )]
 enum Task {
+    /// Generate the SDK's stubs, the C header and the reference from machine/guest/calls.txt
+    Calls,
     /// Rebuild the firmware and the cartridges in roms/
     Roms {
         /// `firmware` or a game; all of them if none is named
@@ -29,6 +32,7 @@ fn workspace(path: impl AsRef<Path>) -> PathBuf {
 
 fn main() -> Result<()> {
     match Task::parse() {
+        Task::Calls => calls::generate(),
         Task::Roms { names } => roms::rebuild(&names),
     }
 }

@@ -69,14 +69,12 @@ fn pass_frame(game: Game) {
     status::FRAME_COUNT.write(status::FRAME_COUNT.read().wrapping_add(1));
 }
 
-#[cfg_attr(target_arch = "m68k", export(1))]
 pub fn present() {
     system::start();
     sprites::finish_queue();
     pass_frame(Game::Presenting);
 }
 
-#[cfg_attr(target_arch = "m68k", export(2))]
 pub fn wait(frames: u16) {
     system::start();
     for _ in 0..frames {
@@ -84,7 +82,6 @@ pub fn wait(frames: u16) {
     }
 }
 
-#[cfg_attr(target_arch = "m68k", export(3))]
 pub fn wait_for_press(frames: u16) -> bool {
     for _ in 0..frames {
         wait(1);
@@ -95,7 +92,6 @@ pub fn wait_for_press(frames: u16) -> bool {
     false
 }
 
-#[cfg_attr(target_arch = "m68k", export(4))]
 pub fn pause_on_start(notice: &Markup) -> bool {
     let paused = pad::pressed(Buttons::START);
     if paused {
@@ -128,19 +124,16 @@ fn brightness() -> u8 {
     CONTRAST.read() & FULL_BRIGHTNESS
 }
 
-#[cfg_attr(target_arch = "m68k", export(11))]
 pub fn fade_out() {
     let steps = brightness() as u16;
     set_brightness(0);
     wait(steps * FRAMES_PER_STEP + 2);
 }
 
-#[cfg_attr(target_arch = "m68k", export(12))]
 pub fn fade_in() {
     set_brightness(FULL_BRIGHTNESS);
 }
 
-#[cfg_attr(target_arch = "m68k", export(13))]
 pub fn set_brightness(level: u8) {
     CONTRAST.write(level.min(FULL_BRIGHTNESS));
 }

@@ -42,7 +42,6 @@ pub(crate) fn run_vertical_blank() {
     run(&VERTICAL_BLANK);
 }
 
-#[cfg_attr(target_arch = "m68k", export(42))]
 pub fn on_raster(y: i16, handler: fn()) {
     // Reaching the handler takes longer than a horizontal blank, so it is asked for early.
     const LINES_EARLY: u16 = 1;
@@ -55,14 +54,12 @@ pub fn on_raster(y: i16, handler: fn()) {
     }
 }
 
-#[cfg_attr(target_arch = "m68k", export(43))]
 pub fn stop_raster() {
     system::detach(Channel::Raster);
     crtc::RASTER_LINE.write(NO_RASTER_LINE);
     install(&RASTER, None);
 }
 
-#[cfg_attr(target_arch = "m68k", export(44))]
 pub fn on_timer(period: u8, handler: fn()) {
     stop_timer();
     install(&TIMER, Some(handler));
@@ -71,18 +68,15 @@ pub fn on_timer(period: u8, handler: fn()) {
     system::attach(Channel::TimerD, timer_interrupt);
 }
 
-#[cfg_attr(target_arch = "m68k", export(45))]
 pub fn stop_timer() {
     system::detach(Channel::TimerD);
     mfp::TIMER_CD_CONTROL.clear_bits(TIMER_D_MODE);
 }
 
-#[cfg_attr(target_arch = "m68k", export(46))]
 pub fn on_vertical_blank(handler: fn()) {
     install(&VERTICAL_BLANK, Some(handler));
 }
 
-#[cfg_attr(target_arch = "m68k", export(47))]
 pub fn stop_vertical_blank() {
     install(&VERTICAL_BLANK, None);
 }

@@ -1,12 +1,14 @@
 //! The console's firmware: the services behind the SDK, compiled by the x4k compiler.
 //!
-//! A function marked `export(N)` serves firmware call N. The calls are a frozen ABI, described in
-//! docs/firmware.md; what each one does is documented on the SDK function that makes it. They
-//! are public only so that rustc, which cannot see calls by number, knows that they are used.
+//! machine/guest/calls.txt lists the functions that serve calls. The calls are a frozen ABI,
+//! described in docs/firmware.md; what each one does is documented on the SDK function that makes
+//! it.
 
 #![no_std]
 
 pub mod draw;
+#[rustfmt::skip]
+pub mod exports;
 pub mod frame;
 mod global;
 pub mod handlers;

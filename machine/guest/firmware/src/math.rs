@@ -12,24 +12,20 @@ pub(crate) fn start() {
     GENERATOR.set(console::SEED.read());
 }
 
-#[cfg_attr(target_arch = "m68k", export(103))]
 pub fn random_from(state: &mut u32, limit: u16) -> u16 {
     random::step(state, limit)
 }
 
-#[cfg_attr(target_arch = "m68k", export(104))]
 pub fn seed_random(seed: u32) {
     system::start();
     GENERATOR.set(seed);
 }
 
-#[cfg_attr(target_arch = "m68k", export(105))]
 pub fn stir_random() {
     let time = (status::FRAME_COUNT.read() as u32) << 16;
     seed_random(console::SEED.read() ^ time);
 }
 
-#[cfg_attr(target_arch = "m68k", export(106))]
 pub fn random_below(limit: u16) -> u16 {
     system::start();
     let mut state = GENERATOR.get();
@@ -38,57 +34,46 @@ pub fn random_below(limit: u16) -> u16 {
     value
 }
 
-#[cfg_attr(target_arch = "m68k", export(107))]
 pub fn random_between(low: i16, high: i16) -> i16 {
     low.wrapping_add(random_below(random::span(low, high)) as i16)
 }
 
-#[cfg_attr(target_arch = "m68k", export(108))]
 pub fn distance(x: i16, y: i16) -> u16 {
     portable::distance(x, y)
 }
 
-#[cfg_attr(target_arch = "m68k", export(109))]
 pub fn approach(value: i16, target: i16, step: i16) -> i16 {
     portable::approach(value, target, step)
 }
 
-#[cfg_attr(target_arch = "m68k", export(110))]
 pub fn multiply(left: i32, right: i32) -> i32 {
     portable::multiply(left, right)
 }
 
-#[cfg_attr(target_arch = "m68k", export(111))]
 pub fn divide(left: i32, right: i32) -> i32 {
     portable::divide(left, right)
 }
 
-#[cfg_attr(target_arch = "m68k", export(112))]
 pub fn limit(value: i32, limit: i32) -> i32 {
     portable::limit(value, limit)
 }
 
-#[cfg_attr(target_arch = "m68k", export(113))]
 pub fn sine(angle: u8) -> i32 {
     portable::sine(angle)
 }
 
-#[cfg_attr(target_arch = "m68k", export(114))]
 pub fn wave(angle: u8, amplitude: i16) -> i16 {
     portable::wave(angle, amplitude)
 }
 
-#[cfg_attr(target_arch = "m68k", export(115))]
 pub fn arctangent(x: i16, y: i16) -> u8 {
     portable::arctangent(x, y)
 }
 
-#[cfg_attr(target_arch = "m68k", export(116))]
 pub fn polar(angle: u8, length: i32) -> (i32, i32) {
     portable::polar(angle, length)
 }
 
-#[cfg_attr(target_arch = "m68k", export(117))]
 pub fn direction(x: i32, y: i32) -> u8 {
     portable::direction(x, y)
 }

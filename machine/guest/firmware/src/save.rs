@@ -58,7 +58,6 @@ fn load(offset: u16, bytes: &mut [u8]) -> bool {
 /// # Safety
 ///
 /// `data` must point to `length` readable bytes.
-#[cfg_attr(target_arch = "m68k", export(97))]
 pub unsafe fn store_data(data: *const u8, length: u16) {
     if length as usize <= CAPACITY {
         // SAFETY: the caller gives that many readable bytes.
@@ -71,7 +70,6 @@ pub unsafe fn store_data(data: *const u8, length: u16) {
 /// # Safety
 ///
 /// `data` must point to `length` writable bytes.
-#[cfg_attr(target_arch = "m68k", export(98))]
 pub unsafe fn load_data(data: *mut u8, length: u16) -> bool {
     // SAFETY: the caller gives that many writable bytes.
     let bytes = unsafe { core::slice::from_raw_parts_mut(data, length as usize) };
@@ -82,19 +80,16 @@ fn record_offset(number: u8) -> u16 {
     RECORDS + (number % RECORD_COUNT) as u16 * RECORD_STRIDE
 }
 
-#[cfg_attr(target_arch = "m68k", export(99))]
 pub fn get_record(number: u8) -> u32 {
     let mut bytes = [0; 4];
     load(record_offset(number), &mut bytes);
     u32::from_be_bytes(bytes)
 }
 
-#[cfg_attr(target_arch = "m68k", export(100))]
 pub fn set_record(number: u8, value: u32) {
     store(record_offset(number), &value.to_be_bytes());
 }
 
-#[cfg_attr(target_arch = "m68k", export(101))]
 pub fn raise_record(number: u8, value: u32) -> u32 {
     let record = get_record(number);
     if value <= record {
@@ -104,7 +99,6 @@ pub fn raise_record(number: u8, value: u32) -> u32 {
     value
 }
 
-#[cfg_attr(target_arch = "m68k", export(102))]
 pub fn lower_record(number: u8, value: u32) -> u32 {
     let record = get_record(number);
     if record != 0 && value >= record {

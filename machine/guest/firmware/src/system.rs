@@ -20,7 +20,6 @@ pub fn start() {
 }
 
 /// Being an export, it saves the registers that it uses, so its many callers need not.
-#[cfg_attr(target_arch = "m68k", export(0))]
 #[inline(never)]
 pub fn take_charge() {
     if STARTED.replace(true) {

@@ -36,6 +36,7 @@
 extern crate std;
 
 pub mod bg;
+#[rustfmt::skip]
 mod calls;
 #[doc(hidden)]
 pub mod cpu;

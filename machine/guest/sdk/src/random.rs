@@ -12,6 +12,8 @@
 //! assert_eq!(random::below(6), own.below(6));
 //! ```
 
+use crate::calls;
+
 /// A generator: a 32-bit Weyl sequence, scrambled.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(transparent)]
@@ -25,7 +27,7 @@ impl Random {
 
     /// A number from 0 to `limit - 1`. A limit of 0 means 65536.
     pub fn below(&mut self, limit: u16) -> u16 {
-        below_from(&mut self.0, limit)
+        calls::random_from(&mut self.0, limit)
     }
 }
 
@@ -56,43 +58,55 @@ pub fn span(low: i16, high: i16) -> u16 {
     high.wrapping_sub(low).wrapping_add(1) as u16
 }
 
-#[cfg_attr(target_arch = "m68k", firmware(103))]
-fn below_from(state: &mut u32, limit: u16) -> u16 {
-    step(state, limit)
-}
-
-#[cfg(not(target_arch = "m68k"))]
-std::thread_local!(static STATE: core::cell::Cell<u32> = const { core::cell::Cell::new(0) });
-
 /// Restarts the firmware's generator from a seed.
-#[cfg_attr(target_arch = "m68k", firmware(104))]
 pub fn seed(seed: u32) {
-    STATE.set(seed);
+    calls::seed_random(seed);
 }
 
 /// Restarts the firmware's generator unpredictably, from the run's seed and the time: for a real
 /// game after a demo. Natively it does nothing.
-#[cfg_attr(target_arch = "m68k", firmware(105))]
-pub fn stir() {}
+pub fn stir() {
+    calls::stir_random();
+}
 
 /// A number from 0 to `limit - 1`. A limit of 0 means 65536.
-#[cfg_attr(target_arch = "m68k", firmware(106))]
 pub fn below(limit: u16) -> u16 {
-    let mut state = STATE.get();
-    let value = step(&mut state, limit);
-    STATE.set(state);
-    value
+    calls::random_below(limit)
 }
 
 /// A number from `low` to `high`, inclusive.
-#[cfg_attr(target_arch = "m68k", firmware(107))]
 pub fn between(low: i16, high: i16) -> i16 {
-    low.wrapping_add(below(span(low, high)) as i16)
+    calls::random_between(low, high)
 }
 
 /// Puts a slice in a random order.
 pub fn shuffle<T>(items: &mut [T]) {
     for last in 1..items.len() {
         items.swap(last, below(last as u16 + 1) as usize);
+    }
+}
+
+/// What stands in for the firmware's generator off the console.
+#[cfg(not(target_arch = "m68k"))]
+pub(crate) mod native {
+    use core::cell::Cell;
+
+    std::thread_local!(static STATE: Cell<u32> = const { Cell::new(0) });
+
+    pub fn seed(seed: u32) {
+        STATE.set(seed);
+    }
+
+    pub fn stir() {}
+
+    pub fn below(limit: u16) -> u16 {
+        let mut state = STATE.get();
+        let value = super::step(&mut state, limit);
+        STATE.set(state);
+        value
+    }
+
+    pub fn between(low: i16, high: i16) -> i16 {
+        low.wrapping_add(below(super::span(low, high)) as i16)
     }
 }

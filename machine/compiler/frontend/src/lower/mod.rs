@@ -30,7 +30,7 @@ mod uses;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use x4k_ir::{Abi, MessageId, Module, big_endian};
+use x4k_ir::{Abi, FuncId, MessageId, Module, Symbol, big_endian};
 
 use crate::defs::{DefId, DefKind};
 use crate::diagnostics::Result;
@@ -59,13 +59,26 @@ pub fn lower(program: &Program, roots: &Roots) -> Result<Module> {
         context.module.entry = Some(context.declare(Instance::function(def, &[]), span)?);
     }
     for &(number, def) in &roots.exports {
-        let function = context.declare(Instance::function(def, &[]), program.def(def).span)?;
+        let function = exported_function(&mut context, def)?;
         context.module.functions[function].abi = Abi::Fixed;
         context.module.exports.push((number, function));
     }
     context.define_pending()?;
     context.module.sources.files = program.source_files();
     Ok(context.module)
+}
+
+/// `export` marks a function, or a constant that points to one and so has its signature checked.
+fn exported_function(context: &mut Context, def: DefId) -> Result<FuncId> {
+    let item = context.program.def(def);
+    if item.kind != DefKind::Const {
+        return context.declare(Instance::function(def, &[]), item.span);
+    }
+    let constant = context.constant(def, &[], item.span)?;
+    match constant.relocations.first().map(|pointer| pointer.symbol) {
+        Some(Symbol::Function(function)) => Ok(function),
+        _ => Err((context.program).error(item.span, "only a function can be exported")),
+    }
 }
 
 /// The value of a constant of an integer type, `char` or `bool`, within that type's range.

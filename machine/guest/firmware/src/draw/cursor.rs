@@ -106,35 +106,29 @@ fn begin(x: i16, y: i16) {
     move_to(x, y);
 }
 
-#[cfg_attr(target_arch = "m68k", export(82))]
 pub fn print(x: i16, y: i16, string: &str) {
     begin(x, y);
     append_string(string);
 }
 
-#[cfg_attr(target_arch = "m68k", export(83))]
 pub fn print_character(x: i16, y: i16, character: char) {
     begin(x, y);
     append_character(character);
 }
 
-#[cfg_attr(target_arch = "m68k", export(84))]
 pub fn print_number(x: i16, y: i16, value: u32, format: u8) {
     begin(x, y);
     put_number(value, false, format);
 }
 
-#[cfg_attr(target_arch = "m68k", export(85))]
 pub fn append_number(value: u32) {
     markup::fill_field(|format| put_number(value, false, format));
 }
 
-#[cfg_attr(target_arch = "m68k", export(86))]
 pub fn append_signed(value: i32) {
     markup::fill_field(|format| put_number(value.unsigned_abs(), value < 0, format));
 }
 
-#[cfg_attr(target_arch = "m68k", export(87))]
 pub fn append_character(character: char) {
     markup::fill_field(|_| {
         align(|| width_of(character).wrapping_add(markup::width_after_field()));
@@ -142,7 +136,6 @@ pub fn append_character(character: char) {
     });
 }
 
-#[cfg_attr(target_arch = "m68k", export(88))]
 pub fn append_string(string: &str) {
     markup::fill_field(|_| {
         for (index, character) in string.char_indices() {

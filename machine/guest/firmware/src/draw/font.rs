@@ -182,7 +182,6 @@ fn stamp_rows(x: i16, y: i16, rows: &[u8], inversion: u8, colour: u16) {
     }
 }
 
-#[cfg_attr(target_arch = "m68k", export(77))]
 pub fn icon(x: i16, y: i16, rows: &[u8; 8]) {
     system::start();
     let mut block = Block([[0; 8]; 4]);

@@ -245,26 +245,22 @@ fn begin(x: i16, y: i16) {
     ORIGIN_Y.set(y);
 }
 
-#[cfg_attr(target_arch = "m68k", export(78))]
 pub fn show_text(text: &Markup) {
     begin(0, 0);
     run(Reader::new(text), Job::Show);
 }
 
-#[cfg_attr(target_arch = "m68k", export(79))]
 pub fn show_text_at(x: i16, y: i16, text: &Markup) {
     begin(x, y);
     cursor::move_to(x, y);
     run(Reader::new(text), Job::Show);
 }
 
-#[cfg_attr(target_arch = "m68k", export(80))]
 pub fn erase_text(text: &Markup) {
     begin(0, 0);
     run(Reader::new(text), Job::Erase);
 }
 
-#[cfg_attr(target_arch = "m68k", export(81))]
 pub fn blink_text(text: &Markup) {
     if status::FRAME_COUNT.read() & BLINK_BIT == 0 {
         show_text(text);
@@ -273,12 +269,10 @@ pub fn blink_text(text: &Markup) {
     }
 }
 
-#[cfg_attr(target_arch = "m68k", export(89))]
 pub fn append_text(text: &Markup) {
     fill_field(|_| run(Reader::new(text), Job::Insert));
 }
 
-#[cfg_attr(target_arch = "m68k", export(90))]
 pub fn append_choice(list: &Markup, mut line: u8) {
     let mut reader = Reader::new(list);
     while line != 0 {

@@ -65,13 +65,11 @@ pub(super) fn set_plain_style() {
     set_style(Ink::WHITE.0 as u32);
 }
 
-#[cfg_attr(target_arch = "m68k", export(64))]
 pub fn set_surface(surface: u16) {
     system::start();
     change(|pen| pen.surface = surface);
 }
 
-#[cfg_attr(target_arch = "m68k", export(65))]
 pub fn set_style(style: u32) {
     system::start();
     let [_, layout, face, colours] = style.to_be_bytes();
@@ -87,18 +85,15 @@ pub fn set_style(style: u32) {
     });
 }
 
-#[cfg_attr(target_arch = "m68k", export(66))]
 pub fn set_ink(ink: u8) {
     set_direct_ink(ink as u16);
 }
 
-#[cfg_attr(target_arch = "m68k", export(67))]
 pub fn set_paper(ink: u8) {
     system::start();
     change(|pen| pen.paper = ink);
 }
 
-#[cfg_attr(target_arch = "m68k", export(68))]
 pub fn set_direct_ink(colour: u16) {
     system::start();
     change(|pen| pen.ink = colour);

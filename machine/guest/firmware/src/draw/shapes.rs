@@ -8,7 +8,6 @@ fn ink() -> u16 {
     pen::get().ink
 }
 
-#[cfg_attr(target_arch = "m68k", export(70))]
 pub fn fill(x: i16, y: i16, width: i16, height: i16) {
     let (ink, bands) = (ink(), pen::get().gradient as u16);
     let mut top = 0;
@@ -20,13 +19,11 @@ pub fn fill(x: i16, y: i16, width: i16, height: i16) {
     }
 }
 
-#[cfg_attr(target_arch = "m68k", export(71))]
 pub fn erase(x: i16, y: i16, width: i16, height: i16) {
     system::start();
     surface::fill(x, y, width, height, 0);
 }
 
-#[cfg_attr(target_arch = "m68k", export(72))]
 pub fn outline(x: i16, y: i16, width: i16, height: i16) {
     let ink = ink();
     if width > 0 && height > 0 {
@@ -37,7 +34,6 @@ pub fn outline(x: i16, y: i16, width: i16, height: i16) {
     }
 }
 
-#[cfg_attr(target_arch = "m68k", export(73))]
 pub fn panel(x: i16, y: i16, width: i16, height: i16) {
     let (lit, pen) = (ink(), pen::get());
     if width < 3 || height < 3 {
@@ -57,12 +53,10 @@ pub fn panel(x: i16, y: i16, width: i16, height: i16) {
     surface::fill(left.wrapping_add(across), top, 1, down, shaded);
 }
 
-#[cfg_attr(target_arch = "m68k", export(74))]
 pub fn dot(x: i16, y: i16) {
     surface::dot(x, y, ink());
 }
 
-#[cfg_attr(target_arch = "m68k", export(75))]
 pub fn line(mut x: i16, mut y: i16, to_x: i16, to_y: i16) {
     let ink = ink();
     let (across, down) = (x.abs_diff(to_x) as i32, y.abs_diff(to_y) as i32);
@@ -85,7 +79,6 @@ pub fn line(mut x: i16, mut y: i16, to_x: i16, to_y: i16) {
     }
 }
 
-#[cfg_attr(target_arch = "m68k", export(76))]
 pub fn disc(x: i16, y: i16, radius: u8) {
     fill_disc(x, y, radius, ink());
 }

@@ -177,7 +177,6 @@ pub(crate) fn clear_all() {
     }
 }
 
-#[cfg_attr(target_arch = "m68k", export(69))]
 pub fn clear_surface() {
     system::start();
     let surface = pen::get().surface;

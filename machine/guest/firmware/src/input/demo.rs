@@ -11,7 +11,6 @@ static HELD: Global<u8> = Global::new(0);
 /// # Safety
 ///
 /// `recording` must point to a whole recording that never moves.
-#[cfg_attr(target_arch = "m68k", export(95))]
 pub unsafe fn play_demo(recording: *const u8) {
     NEXT_PAIR.set(recording);
     FRAMES_LEFT.set(0);

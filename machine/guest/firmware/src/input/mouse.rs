@@ -77,7 +77,6 @@ pub(super) fn publish(hidden: bool) -> bool {
     presses != 0
 }
 
-#[cfg_attr(target_arch = "m68k", export(96))]
 pub fn mouse_cell(left: i16, top: i16, size: u8, columns: u8, rows: u8) -> i8 {
     // Left of the grid or above it, the difference wraps to something too large.
     let size = size.max(1) as u16;

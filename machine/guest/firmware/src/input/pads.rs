@@ -103,7 +103,6 @@ pub(super) fn publish(pad: usize, Reading { held, pressed }: Reading) {
     status::PAD_STEP_Y.at(pad).write(axis(repeated));
 }
 
-#[cfg_attr(target_arch = "m68k", export(94))]
 pub fn set_repeat(delay: u8, interval: u8) {
     system::start();
     REPEAT_DELAY.set(delay);
@@ -121,17 +120,14 @@ fn step_round(choice: u8, step: i16, count: u8) -> u8 {
     }
 }
 
-#[cfg_attr(target_arch = "m68k", export(91))]
 pub fn choose_x(choice: u8, count: u8) -> u8 {
     step_round(choice, pad::step_x(), count)
 }
 
-#[cfg_attr(target_arch = "m68k", export(92))]
 pub fn choose_y(choice: u8, count: u8) -> u8 {
     step_round(choice, pad::step_y(), count)
 }
 
-#[cfg_attr(target_arch = "m68k", export(93))]
 pub fn choose_cell(cell: u8, columns: u8, rows: u8) -> u8 {
     let columns = columns.max(1);
     let row_start = choose_y(cell / columns, rows).wrapping_mul(columns);

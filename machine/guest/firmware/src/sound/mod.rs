@@ -128,47 +128,39 @@ fn publish(answer: &Global<bool>, truth: bool) {
 
 /// # Safety
 /// `score` must be the MML compiler's output, and never change.
-#[cfg_attr(target_arch = "m68k", export(48))]
 pub unsafe fn play_music(score: *const u8) {
     // SAFETY: the caller's promise.
     ask(Request::PlayMusic(unsafe { Cursor::new(score) }));
     MUSIC_IS_PLAYING.set(true);
 }
 
-#[cfg_attr(target_arch = "m68k", export(49))]
 pub fn stop_music() {
     ask(Request::StopMusic);
     MUSIC_IS_PLAYING.set(false);
 }
 
-#[cfg_attr(target_arch = "m68k", export(50))]
 pub fn pause_music(paused: bool) {
     ask(Request::PauseMusic(paused));
 }
 
-#[cfg_attr(target_arch = "m68k", export(51))]
 pub fn fade_music(tenths: u8) {
     ask(Request::FadeMusic(tenths));
 }
 
-#[cfg_attr(target_arch = "m68k", export(52))]
 pub fn music_is_playing() -> bool {
     MUSIC_IS_PLAYING.get()
 }
 
-#[cfg_attr(target_arch = "m68k", export(53))]
 pub fn set_music_tempo(tempo: u8) {
     ask(Request::MusicTempo(tempo));
 }
 
-#[cfg_attr(target_arch = "m68k", export(54))]
 pub fn set_music_volume(volume: u8) {
     ask(Request::MusicVolume(volume));
 }
 
 /// # Safety
 /// As for [`play_music`].
-#[cfg_attr(target_arch = "m68k", export(55))]
 pub unsafe fn play_effect(score: *const u8) {
     // SAFETY: the caller's promise.
     unsafe { play_effect_transposed(score, 0) }
@@ -176,7 +168,6 @@ pub unsafe fn play_effect(score: *const u8) {
 
 /// # Safety
 /// As for [`play_music`].
-#[cfg_attr(target_arch = "m68k", export(56))]
 pub unsafe fn play_effect_transposed(score: *const u8, semitones: i8) {
     // SAFETY: the caller's promise.
     ask(Request::PlayEffect(
@@ -186,13 +177,11 @@ pub unsafe fn play_effect_transposed(score: *const u8, semitones: i8) {
     EFFECT_IS_PLAYING.set(true);
 }
 
-#[cfg_attr(target_arch = "m68k", export(57))]
 pub fn stop_effects() {
     ask(Request::StopEffects);
     EFFECT_IS_PLAYING.set(false);
 }
 
-#[cfg_attr(target_arch = "m68k", export(58))]
 pub fn effect_is_playing() -> bool {
     EFFECT_IS_PLAYING.get()
 }

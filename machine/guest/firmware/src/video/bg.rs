@@ -89,14 +89,12 @@ fn row_of(map: &PatternSet, row: i16) -> *const u16 {
         .wrapping_offset(row as isize * map.columns as isize)
 }
 
-#[cfg_attr(target_arch = "m68k", export(21))]
 pub fn put_tile(plane: u8, column: i16, row: i16, tile: u16) {
     if let Some(cells) = Cells::open(plane) {
         cells.put(column, row, patterns::with_own_block(tile));
     }
 }
 
-#[cfg_attr(target_arch = "m68k", export(22))]
 pub fn get_tile(plane: u8, column: i16, row: i16) -> u16 {
     patterns::without_own_block(match Cells::open(plane) {
         // SAFETY: the address wraps within the plane.
@@ -119,19 +117,16 @@ fn put_rectangle(plane: u8, area: Rect, mut tile: u16, step: u16) {
     }
 }
 
-#[cfg_attr(target_arch = "m68k", export(23))]
 pub fn fill_tiles(plane: u8, column: i16, row: i16, across: u8, down: u8, tile: u16) {
     let area = Rect::new(column, row, across as i16, down as i16);
     put_rectangle(plane, area, tile, 0);
 }
 
-#[cfg_attr(target_arch = "m68k", export(24))]
 pub fn put_tile_block(plane: u8, column: i16, row: i16, across: u8, down: u8, first: u16) {
     let area = Rect::new(column, row, across as i16, down as i16);
     put_rectangle(plane, area, first, 1);
 }
 
-#[cfg_attr(target_arch = "m68k", export(25))]
 pub fn clear_plane(plane: u8) {
     WINDOWS.put(plane as usize & 1, NO_WINDOW);
     if let Some(cells) = Cells::open(plane) {
@@ -139,7 +134,6 @@ pub fn clear_plane(plane: u8) {
     }
 }
 
-#[cfg_attr(target_arch = "m68k", export(26))]
 pub fn show_map(plane: u8, map: &PatternSet) {
     patterns::load_patterns(map);
     WINDOWS.put(plane as usize & 1, NO_WINDOW);
@@ -148,7 +142,6 @@ pub fn show_map(plane: u8, map: &PatternSet) {
     }
 }
 
-#[cfg_attr(target_arch = "m68k", export(27))]
 pub fn draw_map(plane: u8, map: &PatternSet, column: i16, row: i16) {
     if let Some(cells) = Cells::open(plane) {
         let whole = Rect::new(0, 0, map.columns.min(SIDE), map.rows.min(SIDE));
@@ -156,7 +149,6 @@ pub fn draw_map(plane: u8, map: &PatternSet, column: i16, row: i16) {
     }
 }
 
-#[cfg_attr(target_arch = "m68k", export(28))]
 pub fn follow_map(plane: u8, map: &PatternSet, x: i16, y: i16) {
     let Some(cells) = Cells::open(plane) else {
         return;
@@ -197,7 +189,6 @@ pub(super) fn forget_maps() {
     WINDOWS.set([NO_WINDOW; 2]);
 }
 
-#[cfg_attr(target_arch = "m68k", export(29))]
 pub fn map_tile(map: &PatternSet, column: i16, row: i16) -> u16 {
     let wrap = |index: i16, count: i16| match (index as u16) < count as u16 {
         true => index,

@@ -76,7 +76,6 @@ pub(super) fn apply() {
     sprite::BG_CONTROL.write(control);
 }
 
-#[cfg_attr(target_arch = "m68k", export(8))]
 pub fn set_order(order: u8) {
     const PAGES_IN_ORDER: u16 = 0xE4;
 
@@ -84,13 +83,11 @@ pub fn set_order(order: u8) {
     video::PRIORITY.write((order as u16) << 8 | PAGES_IN_ORDER);
 }
 
-#[cfg_attr(target_arch = "m68k", export(9))]
 pub fn set_backdrop(colour: u16) {
     palettes::set_colour(palettes::PAGES, 0, colour);
     begin_using(FIRST_PAGE);
 }
 
-#[cfg_attr(target_arch = "m68k", export(16))]
 pub fn set_visible(layer: u8, visible: bool) {
     system::start();
     let others = HIDDEN.get() & !bit(layer);
@@ -102,13 +99,11 @@ fn pair(x: i16, y: i16) -> u32 {
     (x as u16 as u32) << 16 | y as u16 as u32
 }
 
-#[cfg_attr(target_arch = "m68k", export(14))]
 pub fn scroll(layer: u8, x: i16, y: i16) {
     NEXT.put(layer as usize & 7, pair(x, y));
     MOVED.set(MOVED.get() | bit(layer));
 }
 
-#[cfg_attr(target_arch = "m68k", export(15))]
 pub fn scroll_now(layer: u8, x: i16, y: i16) {
     write_scroll(layer, pair(x, y));
 }

@@ -18,7 +18,6 @@ pub(crate) fn start() {
     palettes::start();
 }
 
-#[cfg_attr(target_arch = "m68k", export(10))]
 pub fn clear_screen() {
     system::start();
     sprites::hide_all();

@@ -61,14 +61,12 @@ pub(crate) fn line_of_row(y: i16) -> u16 {
     FIRST_LINE.get().wrapping_add(lines)
 }
 
-#[cfg_attr(target_arch = "m68k", export(5))]
 pub fn set_mode(mode: u8) {
     if let Some(preset) = PRESETS.get(mode as usize) {
         set_crtc(preset);
     }
 }
 
-#[cfg_attr(target_arch = "m68k", export(6))]
 pub fn set_crtc(mode: &Crtc) {
     clear_screen();
     let old_hrl = system::CONTROL.read() & HRL != 0;

@@ -15,7 +15,6 @@ const LARGE_16: u8 = Depth::Large16 as u8;
 
 static DEPTH: Global<u8> = Global::new(COLOURS_16);
 
-#[cfg_attr(target_arch = "m68k", export(7))]
 pub fn set_depth(depth: u8) {
     clear_screen();
     if DEPTH.replace(depth) == COLOURS_65536 {
@@ -92,7 +91,6 @@ impl Picture {
     }
 }
 
-#[cfg_attr(target_arch = "m68k", export(30))]
 pub fn load_picture_palette(picture: &Picture) {
     for index in 0..picture.colour_count {
         // SAFETY: the converter stores that many colours.
@@ -103,7 +101,6 @@ pub fn load_picture_palette(picture: &Picture) {
     }
 }
 
-#[cfg_attr(target_arch = "m68k", export(31))]
 pub fn show_picture(page: u8, picture: &Picture) {
     load_picture_palette(picture);
     let mut x = 0;
@@ -113,17 +110,14 @@ pub fn show_picture(page: u8, picture: &Picture) {
     }
 }
 
-#[cfg_attr(target_arch = "m68k", export(32))]
 pub fn draw_picture(page: u8, picture: &Picture, x: i16, y: i16) {
     blit(page, picture, &picture.whole(), x, y, false);
 }
 
-#[cfg_attr(target_arch = "m68k", export(33))]
 pub fn overlay_picture(page: u8, picture: &Picture, x: i16, y: i16) {
     blit(page, picture, &picture.whole(), x, y, true);
 }
 
-#[cfg_attr(target_arch = "m68k", export(34))]
 pub fn draw_picture_part(page: u8, picture: &Picture, part: &Rect, x: i16, y: i16) {
     blit(page, picture, part, x, y, false);
 }

@@ -37,19 +37,16 @@ fn entry(block: u8, index: u16) -> Register<u16> {
     PALETTES.at(((block as u16) << 4).wrapping_add(index) as usize & 511)
 }
 
-#[cfg_attr(target_arch = "m68k", export(35))]
 pub fn set_colour(block: u8, index: u8, colour: u16) {
     system::start();
     entry(block, index as u16).write(colour);
 }
 
-#[cfg_attr(target_arch = "m68k", export(36))]
 pub fn get_colour(block: u8, index: u8) -> u16 {
     system::start();
     entry(block, index as u16).read()
 }
 
-#[cfg_attr(target_arch = "m68k", export(37))]
 pub fn load_colours(block: u8, colours: &[Colour]) {
     system::start();
     for (index, colour) in colours.iter().enumerate() {
@@ -85,14 +82,12 @@ fn blend(from: u16, to: u16, step: u8, steps: u8) -> u16 {
     channel(11) | channel(6) | channel(1) | 1
 }
 
-#[cfg_attr(target_arch = "m68k", export(38))]
 pub fn ramp_colours(block: u8, first: u8, last: u8, from: u16, to: u16) {
     for index in first..=last {
         set_colour(block, index, blend(from, to, index - first, last - first));
     }
 }
 
-#[cfg_attr(target_arch = "m68k", export(39))]
 pub fn rotate_colours(block: u8, first: u8, last: u8) {
     let mut carried = get_colour(block, last);
     for index in first..=last {
@@ -103,7 +98,6 @@ pub fn rotate_colours(block: u8, first: u8, last: u8) {
     }
 }
 
-#[cfg_attr(target_arch = "m68k", export(40))]
 pub fn tint_colours(block: u8, source: u8, colour: u16, sixteenths: u8) {
     for index in 1..16 {
         let tinted = mix_colours(get_colour(source, index), colour, sixteenths);
@@ -111,7 +105,6 @@ pub fn tint_colours(block: u8, source: u8, colour: u16, sixteenths: u8) {
     }
 }
 
-#[cfg_attr(target_arch = "m68k", export(41))]
 pub fn mix_colours(from: u16, to: u16, sixteenths: u8) -> u16 {
     blend(from, to, sixteenths, 16)
 }

@@ -73,7 +73,6 @@ pub(super) fn without_own_block(tile: u16) -> u16 {
     }
 }
 
-#[cfg_attr(target_arch = "m68k", export(19))]
 pub fn load_patterns(set: &PatternSet) {
     let first = set.words_at(set.colours_start()) as *const Colour;
     // SAFETY: the converter stores that many colours there.
@@ -85,7 +84,6 @@ pub fn load_patterns(set: &PatternSet) {
     load_cells(set, 0, set.cell_count, set.first_cell);
 }
 
-#[cfg_attr(target_arch = "m68k", export(20))]
 pub fn load_some_patterns(set: &PatternSet, from: u16, count: u8, to: u8) {
     system::start();
     load_cells(set, from, count as u16, to as u16);

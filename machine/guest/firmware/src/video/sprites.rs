@@ -52,7 +52,6 @@ pub(super) fn fit_to_screen() {
     LAST_Y.set(last(status::SCREEN_HEIGHT.read().min(TALLEST_SCREEN)));
 }
 
-#[cfg_attr(target_arch = "m68k", export(17))]
 pub fn put_sprite(x: i16, y: i16, sprite: u32) {
     if sprite <= LAST_SIMPLE {
         push(x.wrapping_add(SIZE), y.wrapping_add(SIZE), sprite as u16);
@@ -61,7 +60,6 @@ pub fn put_sprite(x: i16, y: i16, sprite: u32) {
     }
 }
 
-#[cfg_attr(target_arch = "m68k", export(18))]
 pub fn put_sprite_centred(x: i16, y: i16, sprite: u32) {
     if sprite <= LAST_SIMPLE {
         push(
@@ -126,7 +124,6 @@ fn push(x: i16, y: i16, tile: u16) {
 }
 
 /// Being an export, it saves the registers that it uses, so the hot path need not.
-#[cfg_attr(target_arch = "m68k", export(118))]
 #[inline(never)]
 pub fn put_any_sprite(x: i16, y: i16, sprite: u32) {
     let (shape, tile) = ((sprite >> 16) as u16, sprite as u16);

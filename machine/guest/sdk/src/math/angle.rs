@@ -1,6 +1,7 @@
 //! Directions.
 
-use super::{Fixed, portable};
+use super::Fixed;
+use crate::calls;
 use core::ops::{Add, AddAssign, Neg, Sub};
 
 /// A direction in 256ths of a turn, clockwise on the screen from the right.
@@ -27,12 +28,12 @@ impl Angle {
 impl Angle {
     /// The arctangent: the direction of (`x`, `y`). That of (0, 0) is right.
     pub fn towards(x: i16, y: i16) -> Self {
-        Self(arctangent(x, y))
+        Self(calls::arctangent(x, y))
     }
 
     /// The sine: how far down a step of 1 goes.
     pub fn sin(self) -> Fixed {
-        Fixed::from_bits(sine(self.0))
+        Fixed::from_bits(calls::sine(self.0))
     }
 
     /// The cosine: how far right a step of 1 goes.
@@ -42,28 +43,13 @@ impl Angle {
 
     /// The sine times `amplitude`, to the nearest whole number.
     pub fn wave(self, amplitude: i16) -> i16 {
-        wave(self.0, amplitude)
+        calls::wave(self.0, amplitude)
     }
 
     /// The shortest turn to `target`; clockwise is positive.
     pub const fn turn_to(self, target: Self) -> i8 {
         target.0.wrapping_sub(self.0) as i8
     }
-}
-
-#[cfg_attr(target_arch = "m68k", firmware(113))]
-fn sine(angle: u8) -> i32 {
-    portable::sine(angle)
-}
-
-#[cfg_attr(target_arch = "m68k", firmware(114))]
-fn wave(angle: u8, amplitude: i16) -> i16 {
-    portable::wave(angle, amplitude)
-}
-
-#[cfg_attr(target_arch = "m68k", firmware(115))]
-fn arctangent(x: i16, y: i16) -> u8 {
-    portable::arctangent(x, y)
 }
 
 impl Add for Angle {

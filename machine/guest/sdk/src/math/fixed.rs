@@ -1,6 +1,6 @@
 //! Numbers with a fraction.
 
-use super::portable;
+use crate::calls;
 use core::ops::{Add, AddAssign, Div, Mul, Neg, Shr, Sub, SubAssign};
 
 /// A number with 16 whole bits and 16 of fraction. Arithmetic wraps.
@@ -59,23 +59,8 @@ impl Fixed {
 
     /// The nearest number within `-limit..=limit`.
     pub fn limit(self, limit: Self) -> Self {
-        Self(limit_bits(self.0, limit.0))
+        Self(calls::limit(self.0, limit.0))
     }
-}
-
-#[cfg_attr(target_arch = "m68k", firmware(110))]
-fn multiply(left: i32, right: i32) -> i32 {
-    portable::multiply(left, right)
-}
-
-#[cfg_attr(target_arch = "m68k", firmware(111))]
-fn divide(left: i32, right: i32) -> i32 {
-    portable::divide(left, right)
-}
-
-#[cfg_attr(target_arch = "m68k", firmware(112))]
-fn limit_bits(value: i32, limit: i32) -> i32 {
-    portable::limit(value, limit)
 }
 
 impl From<i16> for Fixed {
@@ -125,7 +110,7 @@ impl Mul for Fixed {
     type Output = Self;
 
     fn mul(self, other: Self) -> Self {
-        Self(multiply(self.0, other.0))
+        Self(calls::multiply(self.0, other.0))
     }
 }
 
@@ -143,7 +128,7 @@ impl Div for Fixed {
 
     fn div(self, other: Self) -> Self {
         assert!(other.0 != 0, "attempt to divide by zero");
-        Self(divide(self.0, other.0))
+        Self(calls::divide(self.0, other.0))
     }
 }
 

@@ -17,19 +17,19 @@ mod fixed;
 pub mod portable;
 mod vector;
 
+use crate::calls;
+
 pub use angle::Angle;
 pub use boxes::{HitBox, Rect};
 pub use fixed::Fixed;
 pub use vector::Vector;
 
 /// The length of (`x`, `y`), rounded down.
-#[cfg_attr(target_arch = "m68k", firmware(108))]
 pub fn distance(x: i16, y: i16) -> u16 {
-    portable::distance(x, y)
+    calls::distance(x, y)
 }
 
 /// Moves `value` towards `target` by `step` at most.
-#[cfg_attr(target_arch = "m68k", firmware(109))]
 pub fn approach(value: i16, target: i16, step: i16) -> i16 {
-    portable::approach(value, target, step)
+    calls::approach(value, target, step)
 }

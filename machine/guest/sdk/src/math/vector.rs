@@ -1,6 +1,7 @@
 //! Positions, velocities and accelerations.
 
-use super::{Angle, Fixed, portable};
+use super::{Angle, Fixed};
+use crate::calls;
 use core::ops::{Add, AddAssign, Mul, Neg, Shr, Sub, SubAssign};
 
 /// A pair of [`Fixed`] numbers.
@@ -29,29 +30,19 @@ impl Vector {
 
     /// The vector of a direction and a length.
     pub fn polar(angle: Angle, length: Fixed) -> Self {
-        let (x, y) = polar(angle.0, length.to_bits());
+        let (x, y) = calls::polar(angle.0, length.to_bits());
         Self::new(Fixed::from_bits(x), Fixed::from_bits(y))
     }
 
     /// Its direction.
     pub fn angle(self) -> Angle {
-        Angle(direction(self.x.to_bits(), self.y.to_bits()))
+        Angle(calls::direction(self.x.to_bits(), self.y.to_bits()))
     }
 
     /// Limits each part to `-limit..=limit`.
     pub fn limit(self, limit: Fixed) -> Self {
         Self::new(self.x.limit(limit), self.y.limit(limit))
     }
-}
-
-#[cfg_attr(target_arch = "m68k", firmware(116))]
-fn polar(angle: u8, length: i32) -> (i32, i32) {
-    portable::polar(angle, length)
-}
-
-#[cfg_attr(target_arch = "m68k", firmware(117))]
-fn direction(x: i32, y: i32) -> u8 {
-    portable::direction(x, y)
 }
 
 impl Add for Vector {

@@ -6,3 +6,4 @@ mod input;
 mod interrupts;
 mod looking;
 mod memory;
+mod states;

@@ -6,7 +6,7 @@ use x4k_cart::{Cartridge, Effort, import_elf};
 use x4k_console::{Console, Replay};
 use x4k_tests::numbers::varint;
 use x4k_tests::readers::{self, Reader};
-use x4k_tests::{assemble, fault_of, gcc};
+use x4k_tests::{assemble, fault_of, gcc, sections};
 
 use crate::{fixture, heap};
 
@@ -55,8 +55,16 @@ fn millions_of_empty_names_are_not_kept() {
 #[test]
 fn millions_of_empty_pages_are_not_kept() {
     let sound = Console::new(assemble("rts")).snapshot();
-    let machine = zeros(2 << 20, 2);
-    assert!(heap::within(8, || readers::machine(&sound, &machine)).is_err());
+    let released = zeros(2 << 20, 2);
+    let current = sections::join(&[sections::Section {
+        tag: *b"RAM ",
+        version: 1,
+        contents: released.clone(),
+    }]);
+    // The second is refused only once there is a console, whose address space is 16 MiB.
+    for (mebibytes, machine) in [(8, released), (24, current)] {
+        assert!(heap::within(mebibytes, || readers::machine(&sound, &machine)).is_err());
+    }
 }
 
 #[test]

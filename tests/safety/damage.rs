@@ -118,7 +118,9 @@ pub fn survives(
 }
 
 /// Puts each value at every offset in turn, since random damage seldom hits one given field.
-pub fn survives_everywhere(values: &[u64], sound: &[u8], read: impl Fn(&[u8]) -> Verdict) {
+/// Returns how many of the files were taken.
+#[must_use]
+pub fn survives_everywhere(values: &[u64], sound: &[u8], read: impl Fn(&[u8]) -> Verdict) -> usize {
     let mut taken = 0;
     for at in telling_offsets(sound) {
         for &value in values {
@@ -129,5 +131,5 @@ pub fn survives_everywhere(values: &[u64], sound: &[u8], read: impl Fn(&[u8]) ->
             taken += usize::from(verdict.is_ok());
         }
     }
-    assert!(taken > 0, "all were refused");
+    taken
 }

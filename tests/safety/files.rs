@@ -3,8 +3,10 @@
 use proptest::prelude::*;
 use proptest::sample::Index;
 use x4k_cart::envelope::{Kind, open_encoded};
+use x4k_console::Snapshot;
 use x4k_tests::readers::{self, Reader};
 use x4k_tests::samples::{self, busy_console};
+use x4k_tests::sections;
 
 use crate::damage::{binary_edit, survives, survives_everywhere};
 use crate::{fixture, for_all};
@@ -47,7 +49,23 @@ fn states_with_impossible_chips() {
 
 fn set_every_number_of_a_state(values: &[u64]) {
     let sound = busy_console().snapshot();
-    survives_everywhere(values, &sound.machine, |machine| {
+    // A section at a time, so that its length stays right and the number reaches the chip.
+    let whole = sections::split(&sound.machine);
+    let mut taken = 0;
+    for (at, section) in whole.iter().enumerate() {
+        taken += survives_everywhere(values, &section.contents, |contents| {
+            let mut damaged = whole.clone();
+            damaged[at].contents = contents.to_vec();
+            readers::machine(&sound, &sections::join(&damaged))
+        });
+    }
+    assert!(taken > 0, "all were refused");
+}
+
+#[test]
+fn released_states_with_impossible_chips() {
+    let sound = Snapshot::from_bytes(&fixture("homebrew.x4s")).unwrap();
+    survives(100, &sound.machine, binary_edit(), |machine| {
         readers::machine(&sound, machine)
     });
 }

@@ -6,6 +6,7 @@ pub mod fuzzing;
 pub mod numbers;
 pub mod readers;
 pub mod samples;
+pub mod sections;
 
 use std::fs;
 use std::path::{Path, PathBuf};

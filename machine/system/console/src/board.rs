@@ -103,7 +103,7 @@ impl Board {
     }
 
     pub fn remap(&self, memory: &mut Memory) {
-        self.map.apply(memory, self.chips.supervisor_area);
+        self.map.apply(memory, self.chips.glue.supervisor_area);
     }
 
     /// What a read would give, without its side effects.
@@ -197,7 +197,7 @@ impl Board {
                 }
             }
             Peripheral::Joysticks => chips.joysticks.write(register, value),
-            Peripheral::AreaSet => chips.supervisor_area = Some(value),
+            Peripheral::AreaSet => chips.glue.supervisor_area = Some(value),
             Peripheral::NotFitted => {}
         }
         chips.reschedule();
@@ -227,9 +227,9 @@ impl Board {
             }
             Device::Peripheral(chip, register) => {
                 if reaches_odd_byte(address, width) {
-                    let area = self.chips.supervisor_area;
+                    let area = self.chips.glue.supervisor_area;
                     self.write_peripheral(chip, register, value as u8, now);
-                    if self.chips.supervisor_area != area {
+                    if self.chips.glue.supervisor_area != area {
                         self.remap(memory);
                     }
                 }
@@ -318,7 +318,7 @@ impl Board {
 
     fn is_forbidden_to_user(&self, address: u32) -> bool {
         self.map
-            .page(address, self.chips.supervisor_area)
+            .page(address, self.chips.glue.supervisor_area)
             .supervisor_only
             && !matches!(decode(address), Device::DebugPort(_))
     }
@@ -351,7 +351,7 @@ impl Board {
     #[inline]
     fn end_access(&self, cycle: &mut BusCycle) {
         cycle.set_interrupt_level(self.chips.interrupt_level());
-        let must_return = self.chips.frame_ended || self.exit_status().is_some();
+        let must_return = self.chips.glue.frame_ended || self.exit_status().is_some();
         cycle.end_slice_at(if must_return {
             0
         } else {

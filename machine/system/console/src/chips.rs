@@ -27,12 +27,18 @@ pub struct Chips {
     pub joysticks: JoystickPort,
     pub system: SystemPorts,
     pub(crate) debug_port: DebugPort,
-    /// The area-set register, once written: so many 8 KB blocks, plus one, are the supervisor's.
-    pub(crate) supervisor_area: Option<u8>,
+    pub(crate) glue: Glue,
     #[serde(skip)]
     next_event: u64,
+}
+
+/// The board's own state, which belongs to no chip.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Glue {
+    /// The area-set register, once written: so many 8 KB blocks, plus one, are the supervisor's.
+    pub supervisor_area: Option<u8>,
     /// A frame has ended, and the console has not yet counted it.
-    pub(crate) frame_ended: bool,
+    pub frame_ended: bool,
 }
 
 impl Chips {
@@ -47,9 +53,8 @@ impl Chips {
             joysticks: JoystickPort::default(),
             system: SystemPorts::default(),
             debug_port: DebugPort::new(seed),
-            supervisor_area: None,
+            glue: Glue::default(),
             next_event: 0,
-            frame_ended: false,
         }
     }
 
@@ -88,7 +93,7 @@ impl Chips {
             self.mfp.set_pins(Pins::H_SYNC, event.signals.hsync);
             self.mfp.set_pins(Pins::RASTER, event.signals.raster);
             self.mfp.set_pins(Pins::V_DISP, event.signals.vdisp);
-            self.frame_ended |= event.frame_ended;
+            self.glue.frame_ended |= event.frame_ended;
         }
     }
 

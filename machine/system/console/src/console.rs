@@ -105,7 +105,7 @@ impl Console {
     /// hit. However a run is cut into pieces, it comes out the same.
     pub fn run_to(&mut self, clock: u64) -> Result<Progress, Stop> {
         self.begin_run()?;
-        if self.board.chips.frame_ended {
+        if self.board.chips.glue.frame_ended {
             return self.end_slice(Exit::Completed);
         }
         loop {
@@ -127,12 +127,13 @@ impl Console {
     /// Runs one instruction or takes one interrupt. A sleeping CPU sleeps to the next event.
     pub fn step(&mut self) -> Result<Progress, Stop> {
         self.begin_run()?;
-        if self.board.chips.frame_ended {
+        if self.board.chips.glue.frame_ended {
             return self.end_slice(Exit::Completed);
         }
         let before = self.cpu.clock;
         let exit = self.cpu.step(&mut self.memory, &mut self.board);
-        if exit == Exit::Completed && self.cpu.clock == before && !self.board.chips.frame_ended {
+        if exit == Exit::Completed && self.cpu.clock == before && !self.board.chips.glue.frame_ended
+        {
             return self.run_to(self.board.chips.next_event());
         }
         self.end_slice(exit)
@@ -164,7 +165,7 @@ impl Console {
         } else if let Some((address, wrote)) = self.board.watched.take() {
             // If the frame has ended too, the next call says so before it runs anything.
             Ok(Progress::Watched { address, wrote })
-        } else if std::mem::take(&mut self.board.chips.frame_ended) {
+        } else if std::mem::take(&mut self.board.chips.glue.frame_ended) {
             self.frame += 1;
             self.finish_outputs();
             Ok(Progress::FrameEnded)

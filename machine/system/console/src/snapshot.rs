@@ -1,6 +1,5 @@
 //! The whole console at one instant.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -8,7 +7,8 @@ use serde_bytes::{ByteBuf, Bytes};
 use x4k_cart::debug::first_entries;
 use x4k_cart::envelope::{self, FormatError, Kind};
 use x4k_cart::{Cartridge, Firmware, LoadError, map};
-use x4k_cpu::{ADDRESS_SPACE, Cpu, Exception, PAGE_SIZE};
+use x4k_cpu::{ADDRESS_SPACE, PAGE_SIZE};
+use x4k_formats::machine::{Section, Sections, Writer};
 
 use crate::{Chips, Console, Setup};
 
@@ -22,20 +22,16 @@ const MAX_PAGES: usize = (ADDRESS_SPACE / PAGE_SIZE) as usize;
 pub struct Snapshot {
     pub cartridge: Arc<Cartridge>,
     pub firmware: Arc<Firmware>,
-    /// Everything that changes. Nearby frames have most of it in common, at the same offsets.
+    /// Everything that changes, as [`x4k_formats::machine`] lays it out, in any released version.
+    /// Nearby frames have most of it in common, at the same offsets.
     pub machine: Vec<u8>,
 }
 
+/// The pages of RAM and save RAM that are not all zeros, by number.
 #[derive(Serialize, Deserialize)]
-struct Machine<'a> {
-    /// The pages of RAM and save RAM that are not all zeros, by number.
-    #[serde(borrow, deserialize_with = "first_entries::<MAX_PAGES, _, _>")]
-    pages: Vec<(u16, &'a Bytes)>,
-    chips: Cow<'a, Chips>,
-    cpu: Cpu,
-    frame: u64,
-    fatal: Option<Exception>,
-}
+struct Pages<'a>(
+    #[serde(borrow, deserialize_with = "first_entries::<MAX_PAGES, _, _>")] Vec<(u16, &'a Bytes)>,
+);
 
 /// A snapshot inside a file.
 #[derive(Serialize, Deserialize)]
@@ -80,25 +76,45 @@ impl Snapshot {
             machine: stored.machine.into_vec(),
         })
     }
+}
 
-    fn decode(&self) -> Result<Machine<'_>, FormatError> {
-        let damaged = |why| FormatError::Damaged(Kind::State, why);
-        let machine: Machine = postcard::from_bytes(&self.machine)
-            .map_err(|_| damaged("it does not describe a console"))?;
-        let mut allowed = writable_pages();
-        let pages_are_sound = (machine.pages.iter()).all(|(page, bytes)| {
-            bytes.len() == PAGE_SIZE as usize && allowed.any(|writable| writable == *page)
-        });
-        if !pages_are_sound {
-            Err(damaged("it has memory where the console has none"))
-        } else if [machine.cpu.clock, machine.cpu.sleep_clocks, machine.frame]
-            .iter()
-            .any(|&count| count > MAX_CLOCK)
-        {
-            Err(damaged("its clock is impossible"))
-        } else {
-            Ok(machine)
+fn damaged(why: &'static str) -> FormatError {
+    FormatError::Damaged(Kind::State, why)
+}
+
+impl Chips {
+    fn store(&self, machine: &mut Writer) {
+        machine.put(Section::VIDEO, &self.video);
+        machine.put(Section::FM, &self.fm);
+        machine.put(Section::MFP, &self.mfp);
+        machine.put(Section::SCC, &self.scc);
+        machine.put(Section::KEYBOARD, &self.keyboard);
+        machine.put(Section::MOUSE, &self.mouse);
+        machine.put(Section::JOYSTICKS, &self.joysticks);
+        machine.put(Section::SYSTEM_PORTS, &self.system);
+        machine.put(Section::DEBUG_PORT, &self.debug_port);
+        machine.put(Section::BOARD, &self.glue);
+    }
+
+    /// Takes chips at power-on to those of a machine whose clock reads `now`.
+    fn restore(&mut self, machine: &Sections, now: u64) -> Result<(), FormatError> {
+        machine.restore(Section::VIDEO, &mut self.video)?;
+        machine.restore(Section::MFP, &mut self.mfp)?;
+        machine.restore(Section::SCC, &mut self.scc)?;
+        machine.restore(Section::KEYBOARD, &mut self.keyboard)?;
+        machine.restore(Section::MOUSE, &mut self.mouse)?;
+        machine.restore(Section::JOYSTICKS, &mut self.joysticks)?;
+        machine.restore(Section::SYSTEM_PORTS, &mut self.system)?;
+        machine.restore(Section::DEBUG_PORT, &mut self.debug_port)?;
+        machine.restore(Section::BOARD, &mut self.glue)?;
+        match machine.get(Section::FM)? {
+            Some(fm) => self.fm = fm,
+            // Or the next frame would bring all the silence since power-on.
+            None => self.fm.run_until(now, &mut Vec::new()),
         }
+        self.video.resume(now);
+        self.reschedule();
+        Ok(())
     }
 }
 
@@ -106,46 +122,57 @@ impl Console {
     pub fn snapshot(&self) -> Snapshot {
         let pages = writable_pages()
             .map(|page| (page, Bytes::new(self.memory.bytes(addresses(page)))))
-            .filter(|(_, bytes)| bytes[..] != [0; PAGE_SIZE as usize])
-            .collect();
-        let machine = Machine {
-            pages,
-            chips: Cow::Borrowed(&self.board.chips),
-            cpu: self.cpu.clone(),
-            frame: self.frame,
-            fatal: self.fatal,
-        };
-        let room = Vec::with_capacity(5 << 18);
+            .filter(|(_, bytes)| bytes[..] != [0; PAGE_SIZE as usize]);
+        let mut machine = Writer::with_capacity(5 << 18);
+        machine.put(Section::MEMORY, &Pages(pages.collect()));
+        self.board.chips.store(&mut machine);
+        machine.put(Section::CPU, &self.cpu);
+        machine.put(Section::RUN, &(self.frame, self.fatal));
         Snapshot {
             cartridge: self.cartridge.clone(),
             firmware: self.firmware.clone(),
-            machine: postcard::to_extend(&machine, room).expect("plain data can be encoded"),
+            machine: machine.finish(),
         }
     }
 
+    /// Whatever the snapshot has no section for is as at power-on.
     pub fn from_snapshot(snapshot: &Snapshot) -> Result<Self, LoadError> {
-        let machine = snapshot.decode()?;
+        let machine = Sections::read(&snapshot.machine)?;
         let setup = Setup {
             firmware: snapshot.firmware.clone(),
             seed: 0,
             save_ram: Vec::new(),
         };
         let mut console = Self::with_setup(snapshot.cartridge.clone(), setup);
-        for page in writable_pages() {
-            let bytes = console.memory.bytes_mut(addresses(page));
-            if *bytes != [0; PAGE_SIZE as usize] {
-                bytes.fill(0);
-            }
+        if let Some(pages) = machine.get(Section::MEMORY)? {
+            console.restore_memory(pages)?;
         }
-        for (page, bytes) in machine.pages {
-            console.memory.load(addresses(page).start, bytes);
+        machine.restore(Section::CPU, &mut console.cpu)?;
+        (console.frame, console.fatal) = machine.get(Section::RUN)?.unwrap_or_default();
+        let counts = [console.cpu.clock, console.cpu.sleep_clocks, console.frame];
+        if counts.iter().any(|&count| count > MAX_CLOCK) {
+            return Err(damaged("its clock is impossible").into());
         }
-        (console.cpu, console.frame, console.fatal) = (machine.cpu, machine.frame, machine.fatal);
-        console.board.chips = machine.chips.into_owned();
-        console.board.chips.video.resume(console.cpu.clock);
-        console.board.chips.reschedule();
+        console.board.chips.restore(&machine, console.cpu.clock)?;
         console.board.remap(&mut console.memory);
         Ok(console)
+    }
+
+    fn restore_memory(&mut self, Pages(pages): Pages) -> Result<(), FormatError> {
+        let mut stored = pages.into_iter().peekable();
+        for page in writable_pages() {
+            let bytes = self.memory.bytes_mut(addresses(page));
+            match stored.next_if(|(number, saved)| *number == page && saved.len() == bytes.len()) {
+                Some((_, saved)) => bytes.copy_from_slice(saved),
+                // Writing zeros over zeros would make the host commit the page.
+                None if *bytes != [0; PAGE_SIZE as usize] => bytes.fill(0),
+                None => {}
+            }
+        }
+        match stored.next() {
+            Some(_) => Err(damaged("it has memory where the console has none")),
+            None => Ok(()),
+        }
     }
 
     /// Goes back to a snapshot, and keeps observing and watching as before. On an error nothing

@@ -54,9 +54,15 @@ impl Kind {
     }
 
     /// The format that this build writes. Raise it when the contents' types change, and keep
-    /// reading the older ones.
+    /// reading the older ones. A chip's state has its own, as a [`Section`](crate::machine::Section).
     pub fn version(self) -> u16 {
-        1
+        match self {
+            Self::Cartridge => 1,
+            Self::Firmware => 1,
+            Self::State => 2,
+            Self::Replay => 2,
+            Self::Save => 1,
+        }
     }
 
     /// The kind that a file claims to be.
@@ -96,6 +102,18 @@ pub enum FormatError {
     Damaged(Kind, &'static str),
     #[error("the {0} holds more than the limit of 32 MiB")]
     TooLarge(Kind),
+    #[error("the saved machine has a section, `{}`, that this x4k does not know; update x4k", .0.escape_ascii())]
+    UnknownSection([u8; 4]),
+    #[error(
+        "the saved machine's section for the {name} has version {version}, and this x4k reads up to version {known}; update x4k"
+    )]
+    NewerSection {
+        name: &'static str,
+        version: u16,
+        known: u16,
+    },
+    #[error("the saved machine's section for the {0} is damaged")]
+    DamagedSection(&'static str),
 }
 
 pub fn seal(kind: Kind, contents: &impl Serialize) -> Vec<u8> {

@@ -4,4 +4,5 @@
 #![forbid(unsafe_code)]
 
 pub mod envelope;
+pub mod machine;
 pub mod text;

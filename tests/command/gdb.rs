@@ -6,8 +6,9 @@ use std::process::Command;
 
 use x4k_tests::{assemble, compile, gcc, rom};
 
+use crate::Desk;
 use crate::screen::{Process, Screen, eventually};
-use crate::{Desk, programs};
+use x4k_tests::programs;
 
 const COUNTER: &str = "\
 static mut TOTAL: u32 = 0;

@@ -7,7 +7,6 @@ mod headless;
 mod inspector;
 mod new;
 mod play;
-mod programs;
 mod safety;
 mod screen;
 mod study;

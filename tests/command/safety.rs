@@ -10,9 +10,9 @@ use x4k_cart::steers_terminal;
 use x4k_console::{Console, Snapshot};
 use x4k_tests::{assemble, workspace};
 
-use crate::programs::{COUNTER, looping};
 use crate::screen::{Process, Screen};
 use crate::{Desk, Ran};
+use x4k_tests::programs::{COUNTER, looping};
 
 /// A title for the window, a reset, a bell, an 8-bit escape and a turn of direction.
 const STEERING: &str = "\x1b]0;t\x07\x1bc\u{9b}2J\u{202e}";

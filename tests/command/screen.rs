@@ -48,10 +48,6 @@ pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
     }
 }
 
-pub fn count(image: &RgbImage, colour: Rgb<u8>) -> usize {
-    image.pixels().filter(|pixel| **pixel == colour).count()
-}
-
 /// `x4k`, running in a window.
 pub struct Screen {
     pub x4k: Process,
@@ -210,11 +206,7 @@ impl Screen {
             let at = (pixels + y * row_bytes + x * pixel_bytes) as usize;
             Rgb([dump[at + 2], dump[at + 1], dump[at]])
         });
-        if let Some(folder) = std::env::var_os("X4K_TEST_PICTURES") {
-            image
-                .save(std::path::Path::new(&folder).join(format!("{name}.png")))
-                .unwrap();
-        }
+        x4k_tests::pictures::keep(&image, name);
         image
     }
 

@@ -1,17 +1,13 @@
-//! The player's real window, driven by real keys.
+//! The player's real window, driven by real keys. tests/player has what needs no window.
 
 use image::{Rgb, RgbImage};
 use x4k_tests::assemble;
+use x4k_tests::pictures::count;
+use x4k_tests::programs::{COUNTER, PAD_ECHO, POINTER_ECHO, RED, looping};
 
 use crate::Desk;
-use crate::programs::{COUNTER, RED, looping};
-use crate::screen::{Screen, count, eventually};
+use crate::screen::{Screen, eventually};
 
-/// Traces the pad's pins when they change, and counts presses of A in save RAM.
-const PAD_ECHO: &str = "
-    move.b 0xe9a001,d1\ncmp.b d1,d0\nbeq 1b\nmove.b d1,d0
-    btst #5,d0\nbne 3f\naddq.b #1,0xed0000
-    3: move.b 0xed0000,d2\nlsl.w #8,d2\nmove.b d0,d2\nmove.l d2,0xec0000";
 fn files_in(desk: &Desk, folder: &str) -> Vec<String> {
     let entries = desk.path(folder).read_dir().into_iter().flatten();
     let names = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap());
@@ -52,7 +48,7 @@ fn ctrl_c_keeps_the_last_record_for_the_next_run() {
 }
 
 #[test]
-fn states_and_rewind_go_back_and_captures_are_written() {
+fn states_and_captures_are_files() {
     let desk = Desk::with(&looping(COUNTER));
     let mut screen = Screen::open(&desk, "run game.x4k");
     screen.trace_where("the game is under way", |frame| frame == 20);
@@ -70,12 +66,6 @@ fn states_and_rewind_go_back_and_captures_are_written() {
     screen.trace_where("time passes", |frame| frame == next + 30);
     screen.keys("F7");
     screen.trace_where("the state is loaded", |frame| frame == next);
-
-    screen.trace_where("time passes", |frame| frame == next + 40);
-    screen.xdotool("keydown F8");
-    screen.look_until("rewinding", |image| count(image, RED) < 1152 * 768);
-    screen.xdotool("sleep 3 keyup F8");
-    screen.trace_where("the game is rewound", |frame| frame < next + 40);
 
     screen.keys("shift+F6 F12 shift+F5 shift+F12 F2");
     screen.look_until("menu", |image| {
@@ -124,10 +114,7 @@ fn every_dot_reaches_the_window_whatever_the_display_offers() {
 
 #[test]
 fn the_picture_and_the_pointer_follow_the_window_s_size() {
-    let report = "lea 0xe98001,a0\n3: btst #0,(a0)\nbeq 4f\nmove.b 2(a0),d1\nmove.b 2(a0),d1\next.w d1\nadd.w d1,d2
-        move.b 2(a0),d1\next.w d1\nadd.w d1,d3\nmove.w d2,0xec0000\nmove.w d3,0xec0002
-        4: move.b #0x41,0xe8802f\nmove.b #0x40,0xe8802f";
-    let desk = Desk::with(&looping(report));
+    let desk = Desk::with(&looping(POINTER_ECHO));
     let screen = Screen::open(&desk, "run game.x4k");
     screen.look_until("the picture fills the window", |image| {
         count(image, RED) == 1152 * 768

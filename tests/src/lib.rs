@@ -4,6 +4,8 @@
 
 pub mod fuzzing;
 pub mod numbers;
+pub mod pictures;
+pub mod programs;
 pub mod readers;
 pub mod samples;
 pub mod sections;

@@ -72,8 +72,8 @@ fn describe_sheet(sheet: &PatternUse, earlier: &[PatternUse]) -> String {
 
 /// Notes this build's size, and returns the last one's that was packed as hard.
 fn swap_last_size(cartridge: &Cartridge, effort: Effort) -> Option<usize> {
-    let name = format!("{}.{effort:?}", home::file_stem(&cartridge.label.id));
-    let path = home::folder("sizes").ok()?.join(name.to_lowercase());
+    let name = format!("{}.{effort:?}", x4k_player::file_stem(&cartridge.label.id));
+    let path = home::path("sizes").ok()?.join(name.to_lowercase());
     let last = files::read(&path)
         .ok()
         .and_then(|text| String::from_utf8(text).ok()?.parse().ok());

@@ -5,9 +5,9 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use crate::capture::Outputs;
-use crate::session::Session;
 use crate::terminal::{DebugPrinter, Progress};
 use crate::{interrupt, status};
+use x4k_player::Session;
 
 /// Runs until the program ends, or for so many frames.
 pub fn run(mut session: Session, frames: Option<u64>, mut outputs: Outputs) -> Result<ExitCode> {

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use x4k_cart::{Cartridge, Effort};
+use x4k_player::Library;
 
 use crate::target::{BUNDLED, Target};
 use crate::{home, terminal};
@@ -16,8 +17,17 @@ pub struct Entry {
     pub cartridge: Cartridge,
 }
 
+/// The launcher's view of them.
+pub struct Shelf;
+
+impl Library for Shelf {
+    fn games(&mut self) -> Vec<Cartridge> {
+        entries().into_iter().map(|entry| entry.cartridge).collect()
+    }
+}
+
 pub fn own_folder() -> Result<PathBuf> {
-    home::folder("cartridges")
+    home::path("cartridges")
 }
 
 /// The player's own are the `.x4k` files in [`own_folder`] and in the working folder. One that

@@ -1,4 +1,4 @@
-//! The `x4k` command: the only part that touches a window, a sound device or the wall clock.
+//! The `x4k` command: the desktop host, with its windows, sound device, files and terminal.
 
 #[macro_use]
 mod terminal;
@@ -7,21 +7,21 @@ mod build_report;
 mod capture;
 mod commands;
 mod files;
+mod gamepads;
 mod gdb;
 mod headless;
 mod home;
-mod inspector;
 mod interrupt;
 mod library;
+mod live;
 mod number;
-mod player;
-mod session;
 mod sound;
 mod status;
 mod study;
 mod target;
-mod ui;
+mod unifont;
 mod watch;
+mod window;
 
 use std::process::ExitCode;
 
@@ -33,6 +33,6 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     // SAFETY: this is the only thread so far.
-    unsafe { ui::platform::prepare() };
+    unsafe { window::platform::prepare() };
     status::of_command(commands::Cli::parse().run())
 }

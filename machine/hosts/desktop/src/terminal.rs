@@ -86,6 +86,14 @@ pub fn warn(message: impl Display) {
     );
 }
 
+/// Tells of something that was done on the side, or warns that it was not.
+pub fn tell_outcome(outcome: anyhow::Result<String>) {
+    match outcome {
+        Ok(text) => tell!("{}", printable(&text)),
+        Err(error) => warn(error),
+    }
+}
+
 pub fn report(error: &anyhow::Error) {
     match error.downcast_ref() {
         Some(x4k_compiler::Error::Source(diagnostics)) => {

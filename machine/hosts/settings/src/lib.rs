@@ -2,19 +2,22 @@
 
 #![forbid(unsafe_code)]
 
+mod buttons;
 mod keys;
+mod names;
+mod volume;
 
 use std::collections::BTreeMap;
 use std::fmt;
 
 use anyhow::{Result, bail};
-use gilrs::Button;
-use minifb::Key;
 use serde::Deserialize;
 use x4k_cart::decode_text;
 use x4k_console::Pad;
 
-pub use keys::guest_key;
+pub use buttons::Button;
+pub use keys::{Key, guest_key};
+pub use volume::Volume;
 
 pub const DEFAULTS: &str = include_str!("defaults.toml");
 const VERSION: u32 = 1;
@@ -125,7 +128,7 @@ impl TryFrom<String> for KeyName {
     type Error = String;
 
     fn try_from(name: String) -> Result<Self, String> {
-        keys::key_named(&name).map(Self)
+        Key::named(&name).map(Self)
     }
 }
 
@@ -133,7 +136,7 @@ impl TryFrom<String> for ButtonName {
     type Error = String;
 
     fn try_from(name: String) -> Result<Self, String> {
-        keys::button_named(&name).map(Self)
+        Button::named(&name).map(Self)
     }
 }
 
@@ -143,12 +146,12 @@ impl TryFrom<String> for Trigger {
     fn try_from(name: String) -> Result<Self, String> {
         match name.split_once(['+', ':']) {
             Some((prefix, key)) if prefix.trim().eq_ignore_ascii_case("shift") => {
-                keys::key_named(key).map(Self::ShiftKey)
+                Key::named(key).map(Self::ShiftKey)
             }
             Some((prefix, button)) if prefix.trim().eq_ignore_ascii_case("gamepad") => {
-                keys::button_named(button).map(Self::Gamepad)
+                Button::named(button).map(Self::Gamepad)
             }
-            _ => keys::key_named(&name).map(Self::Key),
+            _ => Key::named(&name).map(Self::Key),
         }
     }
 }
@@ -168,9 +171,9 @@ impl TryFrom<i64> for WindowScale {
 impl fmt::Display for Trigger {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Key(key) => f.write_str(&keys::name_of(*key)),
-            Self::ShiftKey(key) => write!(f, "Shift+{}", keys::name_of(*key)),
-            Self::Gamepad(button) => write!(f, "Gamepad:{button:?}"),
+            Self::Key(key) => f.write_str(&key.name()),
+            Self::ShiftKey(key) => write!(f, "Shift+{}", key.name()),
+            Self::Gamepad(button) => write!(f, "Gamepad:{}", button.name()),
         }
     }
 }
@@ -243,6 +246,11 @@ fn bound<T: PartialEq>(bindings: &BTreeMap<PadButton, Vec<T>>, wanted: &T) -> Pa
 }
 
 impl Settings {
+    /// What an empty file gives.
+    pub fn standard() -> Self {
+        Self::parse(b"").expect("the defaults are sound")
+    }
+
     pub fn parse(file: &[u8]) -> Result<Self> {
         if file.len() > MAX_BYTES {
             bail!("the settings are over the limit of 1 MiB");
@@ -299,9 +307,8 @@ impl Settings {
     /// As in "A: Z, B: X, Start: Enter, Select: Tab".
     pub fn button_keys(&self) -> String {
         let buttons = self.pad1.range(PadButton::A..);
-        let named = buttons.filter_map(|(button, keys)| {
-            Some(format!("{button:?}: {}", keys::name_of(keys.first()?.0)))
-        });
+        let named = buttons
+            .filter_map(|(button, keys)| Some(format!("{button:?}: {}", keys.first()?.0.name())));
         named.collect::<Vec<_>>().join(", ")
     }
 }

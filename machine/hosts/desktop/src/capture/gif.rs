@@ -7,8 +7,6 @@ use x4k_console::{CLOCK_HZ, Console, Picture, Replay};
 
 use crate::files::Replacement;
 
-/// About eight seconds.
-pub const GIF_FRAMES: u64 = 440;
 /// Viewers slow down anything much faster than every second frame.
 const MIN_HUNDREDTHS: u64 = 3;
 const QUANTISER_SPEED: i32 = 20;

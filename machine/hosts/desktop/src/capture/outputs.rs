@@ -6,10 +6,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Error, Result, bail};
 use x4k_console::Sample;
 
-use super::{GIF_FRAMES, WavRecorder, write_gif, write_png};
+use super::gif::write_gif;
+use super::png::write_png;
+use super::wav::WavRecorder;
 use crate::files::{self, Replacement};
-use crate::session::Session;
 use crate::terminal;
+use x4k_player::{GIF_FRAMES, Session};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Written when the run ends")]

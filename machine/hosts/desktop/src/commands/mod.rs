@@ -66,7 +66,7 @@ enum Command {
 impl Cli {
     pub fn run(self) -> Result<ExitCode> {
         match self.command {
-            None => crate::player::run(None, &self.sound),
+            None => crate::live::run(None, &self.sound),
             Some(Command::Run(args)) => args.run(),
             Some(Command::List(args)) => args.run(),
             Some(Command::Info(args)) => args.run(),

@@ -79,7 +79,7 @@ impl Args {
             let mut due = Instant::now();
             perform(console, self.seconds, |samples| {
                 thread::sleep(due.saturating_duration_since(Instant::now()));
-                speaker.push(samples);
+                speaker.push(samples, self.sound.gain());
                 // After a stall, such as Ctrl-Z, the tune goes on from where it was.
                 due = due.max(Instant::now() - Duration::from_millis(100));
                 due += Duration::from_secs(samples.len() as u64) / SAMPLE_RATE;

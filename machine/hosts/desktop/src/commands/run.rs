@@ -9,12 +9,12 @@ use x4k_console::Console;
 
 use crate::build_report::build_and_report;
 use crate::capture::{OutputPaths, Outputs};
-use crate::player::{self, Request, Viewer};
-use crate::session::{Session, Start};
+use crate::live::{self, Request, Viewer};
 use crate::sound::SoundOptions;
 use crate::target::{Loaded, Target};
 use crate::watch::{self, Builds};
 use crate::{files, gdb, headless, number, terminal};
+use x4k_player::{Session, Start};
 
 /// Play a game
 #[derive(clap::Args)]
@@ -83,7 +83,7 @@ impl Args {
             .check(&inputs, self.load_state.as_deref(), self.replay.as_deref())?;
         let outputs = Outputs::begin(&self.outputs)?;
         if !self.headless && self.gdb.is_none() {
-            return player::run(
+            return live::run(
                 Some(Request {
                     start,
                     frames: self.frames,

@@ -11,10 +11,10 @@ use x4k_console::{Console, Fault, FaultKind, Progress, Stop, Watchpoint};
 use super::symbols::Executable;
 use super::{Request, StopReason};
 use crate::capture::Outputs;
-use crate::player::Viewer;
-use crate::session::Session;
+use crate::live::Viewer;
 use crate::terminal::{self, DebugPrinter};
 use crate::{interrupt, status};
+use x4k_player::Session;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Motion {

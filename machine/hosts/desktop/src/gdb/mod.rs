@@ -21,9 +21,9 @@ use self::debuggee::Debuggee;
 use self::link::Link;
 use self::symbols::Executable;
 use crate::capture::Outputs;
-use crate::player::Viewer;
-use crate::session::Session;
+use crate::live::Viewer;
 use crate::{interrupt, terminal};
+use x4k_player::Session;
 
 /// How long a stopped program waits for gdb before it attends to the window and to signals.
 const PATIENCE: Duration = Duration::from_millis(15);

@@ -19,12 +19,11 @@ use std::time::Instant;
 use anyhow::Result;
 use rodio::MixerDeviceSink;
 use x4k_console::Sample;
+use x4k_player::settings::Volume;
 
 use crate::{number, terminal};
 pub use devices::list_devices;
 use feed::Feed;
-
-const FULL_VOLUME: u8 = 100;
 
 /// The command line's options for sound.
 #[derive(Clone, Debug, clap::Args)]
@@ -32,26 +31,31 @@ pub struct SoundOptions {
     /// The sound device: its id, or part of its name (`x4k audio-devices` lists them)
     #[arg(long, value_name = "NAME")]
     pub audio_device: Option<String>,
-    /// Loudness, from 0 to 100
-    #[arg(long, value_name = "PERCENT", default_value_t = FULL_VOLUME, value_parser = parse_volume)]
-    pub volume: u8,
+    /// Loudness, from 0 to 100 [default: 100]
+    #[arg(long, value_name = "PERCENT", value_parser = parse_volume)]
+    pub volume: Option<Volume>,
     /// Start with the sound off
     #[arg(long)]
     pub mute: bool,
 }
 
-fn parse_volume(text: &str) -> Result<u8, String> {
-    let volume = number::parse(text)
-        .ok()
-        .filter(|volume| *volume <= FULL_VOLUME);
-    volume.ok_or_else(|| format!("write a whole number from 0 to {FULL_VOLUME}"))
+impl SoundOptions {
+    pub fn gain(&self) -> f32 {
+        if self.mute {
+            0.0
+        } else {
+            self.volume.unwrap_or_default().gain()
+        }
+    }
+}
+
+fn parse_volume(text: &str) -> Result<Volume, &'static str> {
+    Volume::try_from(number::parse(text).unwrap_or(i64::MAX))
 }
 
 /// Plays the console's samples, or drops them if there is no device to play them on.
 pub struct Speaker {
     output: Option<Output>,
-    volume: u8,
-    muted: bool,
 }
 
 struct Output {
@@ -82,17 +86,12 @@ impl Speaker {
         }
         Ok(Self {
             output: output.ok(),
-            volume: options.volume.min(FULL_VOLUME),
-            muted: options.mute,
         })
     }
 
     /// Queues a frame's sound, without waiting. While nothing is pushed there is silence, and
     /// sound that is pushed faster than it plays is dropped.
-    pub fn push(&mut self, samples: &[Sample]) {
-        // The square is a fair match for the ear.
-        let share = f32::from(self.volume) / f32::from(FULL_VOLUME);
-        let gain = if self.muted { 0.0 } else { share * share };
+    pub fn push(&mut self, samples: &[Sample], gain: f32) {
         let lost = self
             .output
             .take_if(|output| output.feed.push(samples, gain, Instant::now()).is_err());
@@ -101,13 +100,5 @@ impl Speaker {
             // Closing a device that hangs may hang too.
             thread::spawn(move || drop(stream));
         }
-    }
-
-    pub fn is_muted(&self) -> bool {
-        self.muted
-    }
-
-    pub fn toggle_mute(&mut self) {
-        self.muted = !self.muted;
     }
 }

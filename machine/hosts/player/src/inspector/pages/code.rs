@@ -1,0 +1,247 @@
+//! The source beside its instructions, with the CPU's registers and the calls that led here.
+
+use std::collections::{HashSet, VecDeque};
+
+use x4k_cart::debug::SourceFile;
+use x4k_cart::map;
+use x4k_console::Console;
+use x4k_console::cpu::{ADDRESS_MASK, Activity, Disassembly, Flow, disassemble};
+use x4k_inspect::{Breakpoint, Place, addresses_of_line};
+use x4k_settings::Key;
+
+use crate::inspector::action::{Action, Question};
+use crate::inspector::state::{State, source_files};
+use crate::inspector::widgets::{
+    BLUE, BUTTON_HEIGHT, GAP, PANEL_TRIM, ROW_HEIGHT, Ui, take_left, take_top,
+};
+use crate::ui::{Rect, colour};
+
+const LISTING_WIDTH: i32 = 300;
+const LONGEST_INSTRUCTION: u32 = 10;
+/// How many instructions are listed before the one that is looked at.
+const LEAD_IN: usize = 8;
+
+pub fn draw(ui: &mut Ui, mut area: Rect, console: &Console, state: &mut State) {
+    let mut bottom = area.cut_bottom(PANEL_TRIM + 5 * (ROW_HEIGHT + 2));
+    area.cut_bottom(GAP);
+    registers(ui, take_left(&mut bottom, 390), console);
+    calls(ui, bottom, console);
+    ui.on_key(Key::G, Action::Ask(Question::ShowCode));
+    ui.on_key(Key::P, Action::ShowCode(console.cpu().pc & ADDRESS_MASK));
+
+    let (files, (mut address, aimed_at)) = (source_files(console), state.code_anchor);
+    let mut chosen_line = None;
+    if !files.is_empty() {
+        let width = area.width - LISTING_WIDTH - GAP;
+        let mut inside = take_left(&mut area, width);
+        ui.canvas.fill(inside, colour::PANEL);
+        inside = inside.inset(6, 6);
+        let name = |file: &&SourceFile| file.path.trim_start_matches("src/").to_owned();
+        let names: Vec<String> = files.iter().map(name).collect();
+        let row = take_top(&mut inside, BUTTON_HEIGHT);
+        let file = files[ui.choices(row, &names, *state.cursor())];
+        source(ui, inside, file, console, state);
+
+        let cursor = *state.cursor();
+        let line = cursor.row as u32 + 1;
+        if (cursor.choice, cursor.row) != aimed_at {
+            let starts = addresses_of_line(&console.cartridge().debug, &file.path, line);
+            address = starts.first().copied().unwrap_or(address);
+        }
+        chosen_line = Some((file.path.as_str(), line));
+    }
+    listing(ui, area, address, chosen_line, console, state);
+}
+
+fn source(ui: &mut Ui, area: Rect, file: &SourceFile, console: &Console, state: &mut State) {
+    let debug = &console.cartridge().debug;
+    let lines_with_code: HashSet<u32> = (debug.rows.iter().filter_map(|row| row.origin))
+        .flat_map(|origin| debug.sources.positions(origin))
+        .filter(|position| position.file.path == file.path)
+        .map(|position| position.line)
+        .collect();
+    let running = Place::running(console).filter(|place| place.file.as_ref() == Some(&file.path));
+    let lines: Vec<&str> = file.text.lines().collect();
+    for (index, mut row) in ui.list(area, lines.len(), state.cursor()) {
+        let line = index as u32 + 1;
+        if running
+            .as_ref()
+            .is_some_and(|place| place.line == Some(line))
+        {
+            ui.canvas.tint(row, colour::ACCENT, 56);
+        }
+        let breakpoint = Breakpoint::Source {
+            file: file.path.clone(),
+            line,
+        };
+        let mut margin = ui.margin(&mut row, state.has_breakpoint(&breakpoint));
+        let has_code = lines_with_code.contains(&line);
+        let ink = if has_code { BLUE } else { colour::LINE };
+        margin.width += ui.cell(&mut row, 5, ink, &format!("{line:4}")).width;
+        if has_code {
+            let toggle = Action::ToggleBreakpoint(breakpoint);
+            ui.link(margin, toggle.clone());
+            if index == state.cursor().row {
+                ui.on_key(Key::K, toggle);
+            }
+        }
+        let text = lines[index].replace('\t', "    ");
+        let is_comment = text.trim_start().starts_with("//");
+        ui.text(
+            row,
+            if is_comment {
+                colour::DIM
+            } else {
+                colour::TEXT
+            },
+            &text,
+        );
+    }
+}
+
+/// The instructions from an address on, for as long as there is memory.
+fn instructions(console: &Console, start: u32) -> impl Iterator<Item = (u32, Disassembly)> {
+    let decode = |address: u32| {
+        let bytes = (address..address + LONGEST_INSTRUCTION).map_while(|at| console.peek(at));
+        let instruction = disassemble(address, &bytes.collect::<Vec<_>>());
+        (instruction.length != 0).then_some((address, instruction))
+    };
+    std::iter::successors(decode(start), move |(address, last)| {
+        decode(address + last.length)
+    })
+}
+
+/// Instructions can only be told apart forwards, so this reads from the start of the function.
+fn lead_in(console: &Console, address: u32) -> u32 {
+    let start = match console.debug_info_at(address).symbol_at(address) {
+        Some(symbol) => symbol.address,
+        None => console.cartridge().entry,
+    };
+    if address.wrapping_sub(start) as usize > map::PROGRAM.len() {
+        return address;
+    }
+    let mut recent = VecDeque::new();
+    for (at, _) in instructions(console, start).take_while(|(at, _)| *at <= address) {
+        recent.push_front(at);
+        recent.truncate(LEAD_IN + 1);
+    }
+    let is_in_step = recent.front() == Some(&address);
+    recent.pop_back().filter(|_| is_in_step).unwrap_or(address)
+}
+
+/// The last part of the name of the function that an instruction goes to.
+fn callee<'a>(console: &'a Console, instruction: &Disassembly) -> Option<&'a str> {
+    let mut target = instruction.target?;
+    // A firmware call goes by way of a table of branches.
+    if map::FIRMWARE_CODE.contains(&target)
+        && let Some((_, entry)) = instructions(console, target).next()
+        && entry.flow == Flow::Jump
+    {
+        target = entry.target?;
+    }
+    let symbol = console.debug_info_at(target).symbol_at(target)?;
+    symbol
+        .name
+        .rsplit("::")
+        .next()
+        .filter(|_| symbol.address == target)
+}
+
+fn listing(
+    ui: &mut Ui,
+    area: Rect,
+    focus: u32,
+    chosen_line: Option<(&str, u32)>,
+    console: &Console,
+    state: &State,
+) {
+    let debug = console.debug_info_at(focus);
+    let name = debug.symbol_at(focus).map_or("", |symbol| &symbol.name);
+    let mut inside = ui.panel(area, "68000", name);
+    let count = (inside.height / ROW_HEIGHT) as usize;
+    for (address, instruction) in instructions(console, lead_in(console, focus)).take(count) {
+        let mut row = inside.cut_top(ROW_HEIGHT);
+        let position = debug
+            .position_at(address)
+            .filter(|_| map::PROGRAM.contains(&address));
+        let line = position.map(|position| (position.file.path.as_str(), position.line));
+        if address == focus || line.is_some() && line == chosen_line {
+            ui.canvas.fill(row, colour::SELECTED);
+        }
+        if address == console.cpu().pc & ADDRESS_MASK {
+            ui.canvas.tint(row, colour::ACCENT, 56);
+        }
+        let breakpoint = Breakpoint::Address(address);
+        let mut margin = ui.margin(&mut row, state.has_breakpoint(&breakpoint));
+        margin.width += ui.cell(&mut row, 7, BLUE, &format!("{address:06X}")).width;
+        ui.link(margin, Action::ToggleBreakpoint(breakpoint.clone()));
+        ui.link(row, Action::ShowCode(instruction.target.unwrap_or(address)));
+        ui.cell(
+            &mut row,
+            instruction.text.len() as i32 + 1,
+            colour::TEXT,
+            &instruction.text,
+        );
+        ui.text(
+            row,
+            colour::DIM,
+            callee(console, &instruction).unwrap_or(""),
+        );
+        if address == focus && chosen_line.is_none() {
+            ui.on_key(Key::K, Action::ToggleBreakpoint(breakpoint));
+            ui.on_key(
+                Key::Down,
+                Action::ShowCode((address + instruction.length) & ADDRESS_MASK),
+            );
+        } else if address < focus && chosen_line.is_none() {
+            ui.on_key(Key::Up, Action::ShowCode(address));
+        }
+    }
+}
+
+fn registers(ui: &mut Ui, area: Rect, console: &Console) {
+    let cpu = console.cpu();
+    let remark = if cpu.activity == Activity::Stopped {
+        "asleep until an interrupt"
+    } else {
+        ""
+    };
+    let mut inside = ui.panel(area, "Registers", remark);
+    for (letter, bank) in [('D', cpu.d), ('A', cpu.a)] {
+        for first in [0, 4] {
+            let mut row = inside.cut_top(ROW_HEIGHT + 2);
+            for (number, value) in bank.into_iter().enumerate().skip(first).take(4) {
+                ui.cell(&mut row, 3, BLUE, &format!("{letter}{number}"));
+                let cell = ui.cell(&mut row, 10, colour::TEXT, &format!("{value:08X}"));
+                ui.link(cell, Action::ShowMemory(value & ADDRESS_MASK));
+            }
+        }
+    }
+    let (mut row, status) = (inside.cut_top(ROW_HEIGHT + 2), cpu.sr.bits());
+    let flags: String = ("XNZVC".chars().zip((0..5).rev()))
+        .map(|(flag, bit)| if status >> bit & 1 != 0 { flag } else { '-' })
+        .collect();
+    ui.cell(&mut row, 3, BLUE, "PC");
+    ui.cell(&mut row, 10, colour::TEXT, &format!("{:08X}", cpu.pc));
+    ui.cell(&mut row, 3, BLUE, "SR");
+    let text = format!("{status:04X}  {flags}  mask {}", cpu.sr.interrupt_mask());
+    ui.text(row, colour::TEXT, &text);
+}
+
+fn calls(ui: &mut Ui, area: Rect, console: &Console) {
+    let mut inside = ui.panel(area, "Calls", "innermost first");
+    for frame in console.backtrace() {
+        let row = inside.cut_top(ROW_HEIGHT + 2);
+        let is_authors = frame.source.is_some();
+        ui.text(
+            row,
+            if is_authors {
+                colour::TEXT
+            } else {
+                colour::DIM
+            },
+            &frame.to_string(),
+        );
+        ui.link(row, Action::ShowCode(frame.address));
+    }
+}

@@ -1,0 +1,39 @@
+//! The inspector's pages. They only look at the console.
+
+mod code;
+mod colours;
+mod doctor;
+mod events;
+mod memory;
+mod planes;
+mod raster;
+mod registers;
+mod sound;
+mod sprites;
+
+use x4k_console::Console;
+
+pub use self::doctor::severity_ink;
+pub use self::sprites::{picture, sprite_boxes};
+use super::page::Page;
+use super::state::State;
+use super::widgets::Ui;
+use crate::ui::Rect;
+
+pub fn draw(ui: &mut Ui, area: Rect, console: &Console, state: &mut State) {
+    let draw = match state.page {
+        Page::Crtc => registers::crtc,
+        Page::Video => registers::video,
+        Page::Sprites => sprites::draw,
+        Page::Patterns => planes::patterns,
+        Page::Planes => planes::planes,
+        Page::Palettes => colours::draw,
+        Page::Io => registers::io,
+        Page::Fm => sound::draw,
+        Page::Memory => memory::draw,
+        Page::Events => events::draw,
+        Page::Code => code::draw,
+        Page::Doctor => doctor::draw,
+    };
+    draw(ui, area, console, state);
+}

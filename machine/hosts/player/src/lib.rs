@@ -1,0 +1,49 @@
+//! The player that every host shows: the session and its rewinding, save RAM and states, the
+//! launcher, the menus and the inspector's screens.
+//!
+//! It touches no window, sound device, file, thread or clock, and never waits. A host gives a
+//! [`Player`] its [`Storage`], and then loops:
+//!
+//! 1. Pass on each [`Event`] of the game's surface and of the inspector's.
+//! 2. Call [`Player::turn`] with the time. It runs a frame, and returns when the next turn is due.
+//! 3. Act on [`Player::take_outputs`]: sound, text for a terminal, captures and requests.
+//! 4. Show [`Player::bare_picture`] if there is one, or else let [`Player::draw`] cover a
+//!    [`ui::Canvas`]. Do the same with [`Player::draw_inspector`] while that is open.
+//!
+//! Time is a [`std::time::Duration`] since any moment of the host's choice, and never goes back.
+
+#![forbid(unsafe_code)]
+
+mod context;
+mod controls;
+mod event;
+mod game;
+mod inspector;
+mod launcher;
+mod library;
+mod menu;
+mod notices;
+mod output;
+mod pacer;
+mod player;
+mod playing;
+mod save_file;
+mod session;
+mod slots;
+mod stage;
+mod storage;
+mod thumbnail;
+mod typing;
+pub mod ui;
+mod viewer;
+
+pub use context::Options;
+pub use event::{Event, GamepadEvent};
+pub use library::Library;
+pub use output::{Capture, GIF_FRAMES, Output};
+pub use player::Player;
+pub use playing::Request;
+pub use session::{Session, Start};
+pub use storage::{MemoryStorage, Storage, file_stem};
+pub use viewer::Viewer;
+pub use x4k_settings::{self as settings, Button, Hotkey, Key};

@@ -1,0 +1,39 @@
+//! Save-state slots.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use x4k_console::{Console, Snapshot};
+
+use crate::storage::{Storage, file_stem};
+
+pub const SLOTS: usize = 6;
+
+/// One slot of one game.
+pub struct Slot {
+    name: String,
+    /// From 1, as the user counts.
+    pub number: usize,
+}
+
+impl Slot {
+    pub fn of(console: &Console, index: usize) -> Self {
+        let (stem, number) = (file_stem(&console.cartridge().label.id), index + 1);
+        let name = format!("states/{stem}-{number}.x4s");
+        Self { name, number }
+    }
+
+    pub fn save(&self, storage: &mut dyn Storage, console: &Console) -> Result<()> {
+        storage.write(&self.name, &console.snapshot().to_bytes())
+    }
+
+    pub fn age(&self, storage: &dyn Storage) -> Option<Duration> {
+        storage.age(&self.name)
+    }
+
+    pub fn load(&self, storage: &dyn Storage) -> Result<Console> {
+        let resume = |file: &[u8]| Console::from_snapshot(&Snapshot::from_bytes(file)?);
+        (storage.load(&self.name, resume)?)
+            .with_context(|| format!("slot {} is empty", self.number))
+    }
+}

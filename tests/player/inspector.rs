@@ -1,0 +1,151 @@
+//! The live inspector.
+
+use image::{Rgb, RgbImage};
+use x4k_cart::Cartridge;
+use x4k_console::{Console, Setup, parse_script};
+use x4k_player::{Event, Key, Request, Start};
+use x4k_tests::pictures::count;
+use x4k_tests::programs::{COUNTER, RED, looping};
+use x4k_tests::{assemble, rom};
+
+use crate::rig::{Rig, request};
+
+fn inspecting(cartridge: Cartridge) -> Rig {
+    let mut rig = Rig::playing(cartridge);
+    rig.keys("F1");
+    rig.at_inspector = true;
+    rig
+}
+
+/// By the lamp on the first button.
+fn is_paused(rig: &mut Rig) -> bool {
+    rig.look("paused").get_pixel(10, 46)[0] > 200
+}
+
+/// The line under the tabs.
+fn tabs(image: &RgbImage) -> Vec<Rgb<u8>> {
+    image.rows().nth(34).unwrap().copied().collect()
+}
+
+fn visit_every_page(rig: &mut Rig, name: &str) {
+    let mut seen = vec![tabs(&rig.look(name))];
+    loop {
+        rig.keys("Tab Down Down");
+        match tabs(&rig.look(&format!("{name} {}", seen.len()))) {
+            page if page == seen[0] => break assert!(seen.len() >= 12),
+            page => seen.push(page),
+        }
+    }
+}
+
+#[test]
+fn a_run_that_is_inspected_on_every_page_ends_as_one_that_is_not() {
+    let script = parse_script(b"wait 20\ntap start\nhold a for 100000").unwrap();
+    let mut rig = Rig::playing(rom("tsh"));
+    let start = Start::PowerOn {
+        cartridge: rom("tsh"),
+        seed: Some(1),
+        script: script.clone(),
+    };
+    rig.player.play(Request {
+        start,
+        ..request(rom("tsh"))
+    });
+    rig.turns(200);
+    rig.keys("F1");
+    rig.at_inspector = true;
+    rig.keys("N 2 0 0 Enter");
+    rig.turns(1);
+    assert!(is_paused(&mut rig) && rig.console().beam().line == 200);
+    rig.keys("I L S Delete F B B X Space");
+    visit_every_page(&mut rig, "page");
+    rig.resize_inspector((200, 120));
+    rig.keys(&["Tab"; 14].join(" "));
+
+    let mut unseen = Console::with_setup(
+        rom("tsh"),
+        Setup {
+            seed: 1,
+            ..Setup::default()
+        },
+    );
+    while unseen.frame() < rig.console().frame() {
+        script.feed(&mut unseen);
+        unseen.run_frame().unwrap();
+    }
+    assert!(unseen.frame() > 240 && unseen.snapshot() == rig.console().snapshot());
+}
+
+#[test]
+fn an_edit_shows_at_once_raises_a_finding_and_is_reverted() {
+    let mut rig = inspecting(looping(COUNTER));
+    rig.turns(400);
+    rig.click(40, 56);
+    assert!(is_paused(&mut rig));
+    rig.keys("6");
+    rig.click(450, 116);
+    rig.keys("Enter F 8 0 0 Enter");
+    rig.at_inspector = false;
+    assert!(count(&rig.look("green backdrop"), Rgb([0, 251, 0])) > 500_000);
+
+    rig.at_inspector = true;
+    rig.keys("1 End Left Space D");
+    rig.turns(60);
+    let finding = image::imageops::crop_imm(&rig.look("no HRL"), 0, 100, 200, 30).to_image();
+    assert!(
+        finding
+            .pixels()
+            .any(|pixel| pixel[0] > 150 && pixel[2] < 120)
+    );
+    rig.keys("R F1");
+    assert!(!rig.player.is_inspector_open());
+    rig.at_inspector = false;
+    rig.turns(2);
+    assert_eq!(count(&rig.look("as it was"), RED), 1152 * 768);
+}
+
+#[test]
+fn it_steps_forwards_and_back_by_frames() {
+    let mut rig = inspecting(looping(COUNTER));
+    rig.turns(10);
+    let last = *rig.traces().last().unwrap();
+    rig.keys("Space B B F");
+    assert_eq!(rig.traces(), [last - 1]);
+    rig.keys("F");
+    rig.turns(5);
+    assert_eq!(rig.traces(), [last]);
+}
+
+#[test]
+fn its_keys_go_by_their_letters_or_else_by_their_places() {
+    let mut rig = inspecting(looping(COUNTER));
+    let mut page_after = |key, letter| {
+        rig.keys("9");
+        rig.event(Event::KeyDown {
+            key,
+            text: Some(letter),
+            repeat: false,
+        });
+        rig.turns(1);
+        tabs(&rig.look("by letter"))
+    };
+    let (crtc, events) = (page_after(Key::Key1, '1'), page_after(Key::E, 'e'));
+    assert_ne!(crtc, events);
+    assert_eq!(page_after(Key::Key1, '&'), crtc);
+    assert_eq!(page_after(Key::D, 'e'), events);
+    assert_eq!(page_after(Key::E, 'у'), events);
+}
+
+#[test]
+fn every_page_is_drawn_whatever_the_registers_hold() {
+    let mut rig = inspecting(assemble(
+        "1: lea 0xe80000,a0\nbsr 3f\nlea 0xe80018,a0\nbsr 3f\nlea 0xeb0800,a0\nbsr 3f
+        move.w d0,0xe82400\nmove.w d0,0xe82600\nmove.w #20000,d2\n2: dbra d2,2b\nbra 1b
+        3: moveq #8,d2\n4: mulu #25173,d0\nadd.w #13849,d0\nmove.w d0,d1\nrol.w #8,d1
+        lsr.w #6,d1\nmove.w d0,d3\nrol.w #6,d3\nand.w #7,d3\nlsr.w d3,d1
+        move.w d1,(a0)+\ndbra d2,4b\nrts",
+    ));
+    rig.keys("X");
+    visit_every_page(&mut rig, "wild");
+    assert!(rig.console().stop().is_none());
+}

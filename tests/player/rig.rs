@@ -1,0 +1,183 @@
+//! A host for tests, with hands and eyes.
+
+use std::time::Duration;
+
+use image::{Rgb, RgbImage};
+use x4k_cart::Cartridge;
+use x4k_console::{Console, InputTrack, MouseButtons};
+use x4k_player::ui::Canvas;
+use x4k_player::{Event, Key, MemoryStorage, Options, Output, Player, Request, Start};
+
+pub const WINDOW: (usize, usize) = (1152, 768);
+pub const INSPECTOR: (usize, usize) = (1280, 800);
+
+pub struct Rig {
+    pub player: Player,
+    pub storage: MemoryStorage,
+    pub now: Duration,
+    /// All but the frames.
+    pub outputs: Vec<Output>,
+    /// How loud each frame was to be.
+    pub gains: Vec<Option<f32>>,
+    /// Whether the hands and eyes are on the inspector.
+    pub at_inspector: bool,
+    pub size: (usize, usize),
+    printed: String,
+    /// As it was last drawn.
+    inspector: Canvas,
+}
+
+pub fn request(cartridge: Cartridge) -> Request {
+    Request {
+        start: Start::PowerOn {
+            cartridge,
+            seed: Some(1),
+            script: InputTrack::default(),
+        },
+        frames: None,
+        outlasts_program: false,
+    }
+}
+
+impl Rig {
+    pub fn of(player: Player, storage: MemoryStorage) -> Self {
+        Self {
+            player,
+            storage,
+            now: Duration::ZERO,
+            outputs: Vec::new(),
+            gains: Vec::new(),
+            at_inspector: false,
+            size: WINDOW,
+            printed: String::new(),
+            inspector: Canvas::new(INSPECTOR),
+        }
+    }
+
+    pub fn launcher(storage: MemoryStorage, games: Vec<Cartridge>) -> Self {
+        let player = Player::new(Options::new(storage.clone(), 7), Some(Box::new(games)));
+        Self::of(player, storage)
+    }
+
+    pub fn playing_with(storage: MemoryStorage, cartridge: Cartridge) -> Self {
+        let mut rig = Self::launcher(storage, Vec::new());
+        rig.player.play(request(cartridge));
+        rig
+    }
+
+    pub fn playing(cartridge: Cartridge) -> Self {
+        Self::playing_with(MemoryStorage::default(), cartridge)
+    }
+
+    pub fn console(&self) -> &Console {
+        self.player.session().unwrap().console()
+    }
+
+    pub fn turns(&mut self, count: u32) {
+        for _ in 0..count {
+            self.now = self.player.turn(self.now);
+            if self.player.is_inspector_due(Duration::from_millis(100)) {
+                self.player.draw_inspector(&mut self.inspector);
+            }
+            self.collect();
+        }
+    }
+
+    pub fn collect(&mut self) {
+        for output in self.player.take_outputs() {
+            match output {
+                Output::Frame {
+                    gain, debug_output, ..
+                } => {
+                    self.gains.push(gain);
+                    self.printed += str::from_utf8(&debug_output).unwrap();
+                }
+                other => self.outputs.push(other),
+            }
+        }
+    }
+
+    pub fn event(&mut self, event: Event) {
+        if self.at_inspector {
+            self.player.inspector_event(event);
+        } else {
+            self.player.event(event);
+        }
+    }
+
+    /// Taps each key, as in `F2 Down LeftShift+F5`, and lets a turn pass after each.
+    pub fn keys(&mut self, keys: &str) {
+        for chord in keys.split(' ') {
+            let keys = Vec::from_iter(chord.split('+').map(|name| Key::named(name).unwrap()));
+            keys.iter().for_each(|key| self.event(Event::press(*key)));
+            keys.iter().for_each(|key| self.event(Event::KeyUp(*key)));
+            self.turns(1);
+        }
+    }
+
+    pub fn hold(&mut self, key: Key, turns: u32) {
+        self.event(Event::press(key));
+        self.turns(turns);
+        self.event(Event::KeyUp(key));
+    }
+
+    /// All within one turn.
+    pub fn click(&mut self, x: i32, y: i32) {
+        let button = MouseButtons::LEFT;
+        self.event(Event::Pointer((x, y)));
+        for down in [true, false] {
+            self.event(Event::Button { button, down });
+        }
+        self.turns(1);
+    }
+
+    /// The numbers that the program has traced since this was last asked.
+    pub fn traces(&mut self) -> Vec<u32> {
+        let printed = std::mem::take(&mut self.printed);
+        (printed
+            .lines()
+            .map(|line| u32::from_str_radix(line, 16).unwrap()))
+        .collect()
+    }
+
+    pub fn warnings(&self) -> Vec<&str> {
+        (self.outputs.iter())
+            .filter_map(|output| match output {
+                Output::Warning(text) => Some(text.as_str()),
+                _ => None,
+            })
+            .collect()
+    }
+
+    pub fn has_quit(&self) -> bool {
+        matches!(self.outputs.last(), Some(Output::Quit(_)))
+    }
+
+    /// With `X4K_TEST_PICTURES` naming a folder, the picture is kept there as `name`.
+    pub fn look(&mut self, name: &str) -> RgbImage {
+        let size = if self.at_inspector {
+            self.inspector.size()
+        } else {
+            self.size
+        };
+        let mut canvas = Canvas::new(size);
+        if self.at_inspector {
+            self.player.draw_inspector(&mut canvas);
+        } else if let Some((picture, view)) = self.player.bare_picture(canvas.bounds()) {
+            canvas.picture_on_black(picture, view);
+        } else {
+            self.player.draw(&mut canvas);
+        }
+        let image = RgbImage::from_fn(size.0 as u32, size.1 as u32, |x, y| {
+            let [_, red, green, blue] =
+                canvas.pixels()[y as usize * size.0 + x as usize].to_be_bytes();
+            Rgb([red, green, blue])
+        });
+        x4k_tests::pictures::keep(&image, name);
+        image
+    }
+
+    pub fn resize_inspector(&mut self, size: (usize, usize)) {
+        self.inspector = Canvas::new(size);
+    }
+}

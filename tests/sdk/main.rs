@@ -10,6 +10,7 @@ mod maths;
 mod native_and_console;
 mod saving;
 mod screen;
+mod sheets;
 mod sprites;
 
 use std::io::Cursor;

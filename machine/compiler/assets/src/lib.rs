@@ -9,12 +9,14 @@ mod demo;
 mod error;
 mod expansion;
 mod graphics;
+mod layout;
 mod markup;
 pub mod mml;
 mod options;
 
 pub use error::Error;
 pub use expansion::{Expansion, PatternUse, Placement};
+pub use layout::Layout;
 
 use options::Options;
 use std::io;
@@ -46,7 +48,8 @@ pub fn expand(name: &str, arguments: &[&str], read_file: ReadFile) -> Result<Exp
     };
     let mut read = |path: &str| read_limited(path, read_file);
     let mut expansion = match name {
-        "patterns" => graphics::expand_patterns(subject, &read(subject)?, &mut options)?,
+        "patterns" => graphics::expand_patterns(subject, &mut read, &mut options)?,
+        "animation" => graphics::expand_animation(subject, &mut read, &mut options)?,
         "map" => graphics::expand_map(subject, &read(subject)?, &mut options)?,
         "picture" => graphics::expand_picture(subject, &mut read, &mut options)?,
         "colours" => graphics::expand_colours(subject, &read(subject)?, &mut options)?,

@@ -76,6 +76,21 @@ impl Options {
         })
     }
 
+    /// Takes a colour in hexadecimal, with or without its `#`, as red, green and blue.
+    pub fn colour(&mut self, name: &str) -> Result<Option<[u8; 3]>, Error> {
+        self.parsed(name, "RRGGBB", |text| {
+            let digits = text.strip_prefix('#').unwrap_or(text);
+            let is_hex = digits.len() == 6 && digits.bytes().all(|byte| byte.is_ascii_hexdigit());
+            let [_, red, green, blue] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
+            is_hex.then_some([red, green, blue])
+        })
+    }
+
+    /// Takes all that is left, as it was written but for white space.
+    pub fn rest(&mut self) -> String {
+        std::mem::take(&mut self.unread).join(", ")
+    }
+
     /// Refuses whatever was not taken: a misspelt or repeated option.
     pub fn finish(self, macro_name: &str) -> Result<(), Error> {
         match self.unread.first() {

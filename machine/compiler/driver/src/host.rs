@@ -2,7 +2,7 @@
 
 use std::io;
 
-use x4k_assets::{PatternUse, Placement};
+use x4k_assets::{Layout, PatternUse, Placement};
 use x4k_frontend::{Expansion, Host, Literal, MacroCall, Package};
 use x4k_ir::Section;
 
@@ -16,6 +16,7 @@ pub(crate) const SDK_ROOT: &str = "x4k_sdk/src/lib.rs";
 pub(crate) struct ProjectHost<'a> {
     pub project: &'a Project,
     pub assets: &'a Assets<'a>,
+    pub layout: &'a mut Layout,
     pub patterns: Vec<PatternUse>,
 }
 
@@ -37,7 +38,9 @@ impl Host for ProjectHost<'_> {
                 _ => Err(format!("`{}!` takes string literals", call.name)),
             })
             .collect::<Result<Vec<_>, _>>()?;
-        let expansion = self.assets.expand(&call.name, &arguments)?;
+        let expansion = (self.layout).expand(&call.name, &arguments, |arguments| {
+            self.assets.expand(&call.name, arguments)
+        })?;
         self.patterns.extend(
             expansion
                 .pattern_use

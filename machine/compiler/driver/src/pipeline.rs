@@ -1,6 +1,6 @@
 //! The way from source to cartridge.
 
-use x4k_assets::PatternUse;
+use x4k_assets::{Layout, PatternUse};
 use x4k_backend::Image;
 use x4k_cart::{Cartridge, Effort, Firmware, Label, Program, RamLayout};
 use x4k_frontend::Target;
@@ -84,16 +84,22 @@ fn translate(
         root,
         sdk_root,
     };
+    let mut layout = Layout::default();
     Assets::with(project, |assets| {
-        let mut host = ProjectHost {
-            project,
-            assets,
-            patterns: Vec::new(),
-        };
-        let module =
-            x4k_frontend::compile_then(&sources, &mut host, |module| improve(module, options))?
-                .map_err(|error| Error::Internal(error.to_string()))?;
-        Ok((module, host.patterns))
+        loop {
+            let mut host = ProjectHost {
+                project,
+                assets,
+                layout: &mut layout,
+                patterns: Vec::new(),
+            };
+            let module =
+                x4k_frontend::compile_then(&sources, &mut host, |module| improve(module, options))?
+                    .map_err(|error| Error::Internal(error.to_string()))?;
+            if host.layout.settle() {
+                return Ok((module, host.patterns));
+            }
+        }
     })
 }
 

@@ -37,6 +37,22 @@ pub mod markup {
     }
 }
 
+/// Sheets whose frames are padded or streamed.
+pub mod sheet {
+    /// Where the header has the frame's size, `MARK` and the number of slots, a word each.
+    pub const FRAMES_OFFSET: usize = 10;
+    /// In place of the rows, of which any other set has at least one.
+    pub const MARK: u16 = 0;
+
+    /// In a sprite's upper word: the firmware knows how much of its last patterns is padding.
+    pub const PADDED: u16 = 1 << 13;
+    /// In a sprite's upper word: its size fields hold its sheet's first pattern, low half first,
+    /// and its pattern is a frame's number, with two more bits in `HIGH_FRAME`.
+    pub const STREAMED: u16 = 1 << 14;
+    /// In a sprite's lower word.
+    pub const HIGH_FRAME: u16 = 0x3000;
+}
+
 /// The order of the glyphs in each font: ASCII, kana, then symbols.
 pub mod glyphs {
     /// Stands for every character that the fonts lack. It takes the place of DEL.

@@ -35,6 +35,7 @@
 #[cfg(not(target_arch = "m68k"))]
 extern crate std;
 
+pub mod animation;
 pub mod bg;
 #[rustfmt::skip]
 mod calls;
@@ -66,6 +67,7 @@ pub mod sprites;
 pub mod status;
 pub mod text;
 
+pub use animation::Animation;
 pub use bg::{Map, Plane, Tile};
 pub use debug::trace;
 pub use draw::{Font, Ink, Style, Surface};
@@ -86,13 +88,13 @@ pub use text::Text;
 /// Everything that a game usually needs: `use x4k_sdk::prelude::*;`
 pub mod prelude {
     pub use crate::{
-        Angle, Buttons, Colour, Demo, Effect, Fixed, Font, HitBox, Ink, Key, Layer, Map, Mode,
-        Music, Page, Palette, Patterns, Picture, Plane, Random, Record, Rect, Shared, Sprite,
+        Angle, Animation, Buttons, Colour, Demo, Effect, Fixed, Font, HitBox, Ink, Key, Layer, Map,
+        Mode, Music, Page, Palette, Patterns, Picture, Plane, Random, Record, Rect, Shared, Sprite,
         Style, Surface, Text, Tile, Vector,
     };
     pub use crate::{
-        colours, data, demo, draw, effect, frame, in_assets, interrupts, keys, map, math, mml,
-        mml_music, mouse, music, pad, patterns, picture, random, save, screen, sound, sprites,
-        text, trace,
+        animation, colours, data, demo, draw, effect, frame, in_assets, interrupts, keys, map,
+        math, mml, mml_music, mouse, music, pad, patterns, picture, random, save, screen, sound,
+        sprites, text, trace,
     };
 }

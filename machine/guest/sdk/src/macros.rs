@@ -5,14 +5,22 @@
 //! lists options, separated by commas; every macro accepts `in program`, which stores the asset
 //! inside the budget, for a game that has no asset bank.
 
-/// Converts a PNG to [`Patterns`](crate::Patterns) for sprites and BG cells.
+/// Converts a sheet to [`Patterns`](crate::Patterns) for sprites and BG cells. It may be an
+/// Aseprite file, the JSON file that Aseprite exports, or a PNG, GIF, BMP or JPEG.
 ///
 /// | Option | Meaning | Default |
 /// |---|---|---|
+/// | `frame WxH` | The size of one sprite, up to 240 a side; it is padded to whole cells | An animation's own, or 16x16 |
+/// | `margin N`, `spacing N` | The dots around the frames, and between them | 0 |
+/// | `transparent RRGGBB` | A colour that stands for transparency | |
+/// | `auto` | Find free patterns and palette blocks | For Aseprite and JSON files |
+/// | `group NAME` | As `auto`, but share a place with the others of that name | |
 /// | `at N` | The first pattern to fill | 1, which leaves pattern 0 blank for empty BG cells |
 /// | `palette N` | The first palette block to fill | 1 |
-/// | `frame WxH` | The size of one sprite in the sheet, in multiples of 16 up to 240 | 16x16 |
-/// | `cell 8` | Cut 8x8 BG tiles; `at` then counts tiles, and `frame` multiples of 8 | `cell 16` |
+/// | `stream N` | Keep only N frames in pattern RAM, and load each when it is shown | If it is too large |
+/// | `cell 8` | Cut 8x8 BG tiles; `at` then counts tiles | `cell 16` |
+///
+/// Under `cargo test` the file is not read, so only `at` and `frame` number its sprites.
 ///
 /// ```
 /// # use x4k_sdk::prelude::*;
@@ -23,6 +31,17 @@
 macro_rules! patterns {
     ($file:literal $(, $options:literal)? $(,)?) => {
         $crate::Patterns::stand_in(concat!("" $(, $options)?))
+    };
+}
+
+/// A tag of an Aseprite file, or of its JSON export, as an [`Animation`](crate::Animation).
+/// Without a tag's name it is all the frames, also of a GIF.
+///
+/// Milliseconds become ticks at 55 a second. For a mode of 61 Hz, write `"run, rate 61"`.
+#[macro_export]
+macro_rules! animation {
+    ($file:literal $(, $tag:literal)? $(,)?) => {
+        $crate::Animation::STAND_IN
     };
 }
 
@@ -37,12 +56,13 @@ macro_rules! map {
     };
 }
 
-/// Converts a PNG to a [`Picture`](crate::Picture) for the graphic pages.
+/// Converts a picture file to a [`Picture`](crate::Picture) for the graphic pages.
 ///
 /// | Option | Meaning | Default |
 /// |---|---|---|
 /// | `colours N` | 16, 256 or 65536, to match [`screen::set_depth`](crate::screen::set_depth) | 16 |
-/// | `colours from FILE` | Number the colours as that PNG does, so that pages share a palette | |
+/// | `colours from FILE` | Number the colours as that file does, so that pages share a palette | |
+/// | `transparent RRGGBB` | A colour that stands for transparency | |
 #[macro_export]
 macro_rules! picture {
     ($file:literal $(, $options:literal)? $(,)?) => {
@@ -50,7 +70,7 @@ macro_rules! picture {
     };
 }
 
-/// The colours of a PNG as a `&'static [Colour]`, numbered as [`picture!`] numbers them with the
+/// The colours of a picture as a `&'static [Colour]`, numbered as [`picture!`] numbers them with the
 /// same `colours N`.
 ///
 /// N is 16 or 256. The default here is 256, so give `colours 16` to match a plain [`picture!`].

@@ -20,7 +20,7 @@ use crate::{Tile, calls};
 /// What to show: a pattern or a block of them, with flips, palette and priority.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(transparent)]
-pub struct Sprite(u32);
+pub struct Sprite(pub(crate) u32);
 
 impl Sprite {
     /// One 16x16 pattern, in the palette that it was loaded with, in front of the BG planes.

@@ -1,6 +1,6 @@
 //! The square cells that a picture is cut into.
 
-use super::image::Image;
+use super::image::{Image, Size};
 use super::pack_nibbles;
 use crate::Error;
 
@@ -24,15 +24,7 @@ impl Square {
 pub fn cut(image: &Image, side: usize, frame: (usize, usize)) -> Result<Vec<Square>, Error> {
     let (width, height) = (image.width, image.height);
     if width % frame.0 != 0 || height % frame.1 != 0 {
-        let (left_x, left_y) = (width % frame.0, height % frame.1);
-        let place = match left_x {
-            0 => format!("{left_y} rows are left over from y = {}", height - left_y),
-            _ => format!("{left_x} columns are left over from x = {}", width - left_x),
-        };
-        return Err(image.error(format!(
-            "its size, {width}x{height}, is not a multiple of {}x{}: {place}",
-            frame.0, frame.1
-        )));
+        return Err(image.error(describe_misfit((width, height), frame)));
     }
     let grid = |(width, height): (usize, usize), (across, down): (usize, usize)| {
         (0..height)
@@ -47,6 +39,18 @@ pub fn cut(image: &Image, side: usize, frame: (usize, usize)) -> Result<Vec<Squa
         })
     });
     Ok(squares.collect())
+}
+
+pub fn describe_misfit((width, height): Size, frame: Size) -> String {
+    let (left_x, left_y) = (width % frame.0, height % frame.1);
+    let place = match left_x {
+        0 => format!("{left_y} rows are left over from y = {}", height - left_y),
+        _ => format!("{left_x} columns are left over from x = {}", width - left_x),
+    };
+    format!(
+        "its size, {width}x{height}, is not a multiple of {}x{}: {place}",
+        frame.0, frame.1
+    )
 }
 
 /// A square of 4-bit dots, row by row.

@@ -1,15 +1,25 @@
-//! Any kind of PNG, read as numbered dots and the console's colours for them.
+//! A picture as numbered dots, and the console's colours for them.
 
+use super::readers;
 use crate::Error;
-use png::{BitDepth, ColorType, Decoder, OutputInfo, Transformations};
 use std::collections::HashMap;
-use std::io::Cursor;
-
-const MAX_SIDE: u32 = 32_752;
-const MAX_DOTS: u64 = 1 << 24;
 
 /// The colour word that lets the layers behind show through.
 pub const CLEAR: u16 = 0;
+
+/// A width and a height, in dots.
+pub type Size = (usize, usize);
+pub type Rgba = [u8; 4];
+/// The red, green and blue that stand for transparency in a file without alpha.
+pub type Key = Option<[u8; 3]>;
+
+/// A rectangle of an image, and its place in a frame.
+#[derive(Clone, Copy)]
+pub struct Piece {
+    pub from: (usize, usize),
+    pub size: Size,
+    pub to: (usize, usize),
+}
 
 pub struct Image {
     pub path: String,
@@ -23,49 +33,94 @@ pub struct Image {
 }
 
 impl Image {
+    /// Reads a picture of any format; of an animation, the first frame.
     pub fn decode(path: &str, bytes: &[u8]) -> Result<Self, Error> {
-        let unreadable = |error| Error::in_file(path, format!("not a readable PNG file ({error})"));
-        let mut decoder = Decoder::new(Cursor::new(bytes));
-        let header = decoder.read_header_info().map_err(unreadable)?;
-        let (width, height) = header.size();
-        if width.max(height) > MAX_SIDE || u64::from(width) * u64::from(height) > MAX_DOTS {
-            let limits = format!("{MAX_SIDE} dots a side and {MAX_DOTS} in all");
-            let problem = format!("{width}x{height} is too large; the limits are {limits}");
-            return Err(Error::in_file(path, problem));
-        }
-        let is_indexed = header.color_type == ColorType::Indexed;
-        if !is_indexed {
-            decoder.set_transformations(Transformations::ALPHA | Transformations::STRIP_16);
-        }
-        let mut reader = decoder.read_info().map_err(unreadable)?;
-        let mut samples = vec![0; reader.output_buffer_size().unwrap_or(0)];
-        let frame = reader.next_frame(&mut samples).map_err(unreadable)?;
-        samples.truncate(frame.buffer_size());
+        Self::decode_keyed(path, bytes, None)
+    }
 
-        let (dots, colours) = match is_indexed {
-            true => (unpack_indices(&samples, &frame), palette_of(reader.info())),
-            false => number_colours(&samples, frame.color_type.samples()),
-        };
-        let image = Self {
+    pub fn decode_keyed(path: &str, bytes: &[u8], key: Key) -> Result<Self, Error> {
+        Ok(readers::decode(path, bytes, key)?.into_first())
+    }
+
+    /// Numbers the colours of whole rows of dots.
+    pub(super) fn from_rgba(
+        path: &str,
+        width: usize,
+        samples: impl Iterator<Item = Rgba>,
+        key: Key,
+    ) -> Self {
+        let mut colours = vec![CLEAR];
+        let mut numbers = HashMap::from([(CLEAR, 0)]);
+        let mut last = ([0; 4], 0);
+        let dots = Vec::from_iter(samples.map(|sample| {
+            if sample != last.0 {
+                let word = keyed_word(sample, key);
+                let number = *numbers.entry(word).or_insert_with(|| {
+                    colours.push(word);
+                    (colours.len() - 1) as u16
+                });
+                last = (sample, number);
+            }
+            last.1
+        }));
+        Self {
             path: path.to_owned(),
-            width: frame.width as usize,
-            height: frame.height as usize,
+            width,
+            height: dots.len() / width,
             dots,
             colours,
-            is_indexed,
+            is_indexed: false,
+        }
+    }
+
+    pub(super) fn from_indices(
+        path: &str,
+        width: usize,
+        dots: Vec<u16>,
+        palette: &[Rgba],
+        key: Key,
+    ) -> Result<Self, Error> {
+        let image = Self {
+            path: path.to_owned(),
+            width,
+            height: dots.len() / width,
+            dots,
+            colours: palette.iter().map(|&rgba| keyed_word(rgba, key)).collect(),
+            is_indexed: true,
         };
-        let beyond_palette = |&dot: &u16| usize::from(dot) >= image.colours.len();
+        let beyond_palette = |&dot: &u16| usize::from(dot) >= palette.len();
         // The greatest is found much faster than the first.
-        if beyond_palette(
-            &image
-                .dots
-                .iter()
-                .fold(0, |greatest, &dot| dot.max(greatest)),
-        ) {
+        if beyond_palette(&(image.dots.iter()).fold(0, |greatest, &dot| dot.max(greatest))) {
             let dot = image.dots.iter().position(beyond_palette).unwrap_or(0);
             return Err(image.error_at(dot, "has an index beyond the end of the palette"));
         }
         Ok(image)
+    }
+
+    /// Copies each piece to a frame of its own, and stacks the frames from the top down. What no
+    /// piece covers is clear. Each piece must lie within this image and within a frame.
+    pub(super) fn stack(&self, pieces: &[Piece], (width, height): Size) -> Self {
+        let mut colours = self.colours.clone();
+        let clear = (colours.iter().position(|&colour| colour == CLEAR)).unwrap_or_else(|| {
+            colours.push(CLEAR);
+            colours.len() - 1
+        });
+        let mut dots = vec![clear as u16; width * height * pieces.len()];
+        for (frame, piece) in dots.chunks_mut(width * height).zip(pieces) {
+            for row in 0..piece.size.1 {
+                let from = (piece.from.1 + row) * self.width + piece.from.0;
+                let to = (piece.to.1 + row) * width + piece.to.0;
+                frame[to..][..piece.size.0].copy_from_slice(&self.dots[from..][..piece.size.0]);
+            }
+        }
+        Self {
+            path: self.path.clone(),
+            width,
+            height: height * pieces.len(),
+            dots,
+            colours,
+            is_indexed: self.is_indexed,
+        }
     }
 
     pub fn colour(&self, index: u16) -> u16 {
@@ -84,7 +139,7 @@ impl Image {
 }
 
 /// The nearest colour word. Less than half opaque is clear, and black is the opaque `$0001`.
-fn colour_word([red, green, blue, alpha]: [u8; 4]) -> u16 {
+fn colour_word([red, green, blue, alpha]: Rgba) -> u16 {
     if alpha < 128 {
         return CLEAR;
     }
@@ -107,61 +162,11 @@ fn colour_word([red, green, blue, alpha]: [u8; 4]) -> u16 {
     with_half_step(0).min(with_half_step(1)).1.max(1)
 }
 
-fn palette_of(info: &png::Info) -> Vec<u16> {
-    let alphas = info.trns.as_deref().unwrap_or_default();
-    let entries = info.palette.as_deref().unwrap_or_default().chunks_exact(3);
-    (entries.enumerate())
-        .map(|(index, rgb)| {
-            let alpha = alphas.get(index).copied().unwrap_or(255);
-            colour_word([rgb[0], rgb[1], rgb[2], alpha])
-        })
-        .collect()
-}
-
-fn unpack_indices(samples: &[u8], frame: &OutputInfo) -> Vec<u16> {
-    /// A constant depth lets the loop work on many bytes at once.
-    fn unpack<const PER_BYTE: usize>(samples: &[u8], frame: &OutputInfo) -> Vec<u16> {
-        let bits = 8 / PER_BYTE;
-        let indices = |byte: &u8| -> [u16; PER_BYTE] {
-            std::array::from_fn(|place| (byte << (place * bits) >> (8 - bits)).into())
-        };
-        let (mut dots, mut padded) = (Vec::with_capacity(samples.len() * PER_BYTE), Vec::new());
-        for row in samples.chunks(frame.line_size) {
-            padded.clear();
-            padded.extend(row.iter().map(indices));
-            dots.extend_from_slice(&padded.as_flattened()[..frame.width as usize]);
-        }
-        dots
+fn keyed_word(sample: Rgba, key: Key) -> u16 {
+    match key {
+        Some(key) if key == sample[..3] => CLEAR,
+        _ => colour_word(sample),
     }
-    match frame.bit_depth {
-        BitDepth::One => unpack::<8>(samples, frame),
-        BitDepth::Two => unpack::<4>(samples, frame),
-        BitDepth::Four => unpack::<2>(samples, frame),
-        // The decoder refuses indices of 16 bits.
-        BitDepth::Eight | BitDepth::Sixteen => unpack::<1>(samples, frame),
-    }
-}
-
-/// Numbers the colours of grey-and-alpha or RGBA samples.
-fn number_colours(samples: &[u8], channels: usize) -> (Vec<u16>, Vec<u16>) {
-    let mut colours = vec![CLEAR];
-    let mut numbers = HashMap::from([(CLEAR, 0)]);
-    let mut last: (&[u8], u16) = (&[], 0);
-    let dots = samples.chunks_exact(channels).map(|sample| {
-        if sample != last.0 {
-            let word = colour_word(match *sample {
-                [red, green, blue, alpha] => [red, green, blue, alpha],
-                _ => [sample[0], sample[0], sample[0], sample[channels - 1]],
-            });
-            let number = *numbers.entry(word).or_insert_with(|| {
-                colours.push(word);
-                (colours.len() - 1) as u16
-            });
-            last = (sample, number);
-        }
-        last.1
-    });
-    (dots.collect(), colours)
 }
 
 #[cfg(test)]

@@ -1,13 +1,18 @@
-//! PNG files to patterns, maps and pictures, in the layouts of docs/firmware.md.
+//! Picture files to patterns, maps and pictures, in the layouts of docs/firmware.md.
 
+mod animation;
 mod cells;
 mod image;
 mod palettes;
 mod patterns;
 mod picture;
+mod readers;
+mod sheet;
 
-pub(crate) use patterns::{expand_map, expand_patterns};
+pub(crate) use animation::expand_animation;
+pub(crate) use patterns::expand_map;
 pub(crate) use picture::{expand_colours, expand_picture};
+pub(crate) use sheet::expand_patterns;
 
 /// Appends words in the 68000's byte order.
 fn push_words(bytes: &mut Vec<u8>, words: impl IntoIterator<Item = u16>) {

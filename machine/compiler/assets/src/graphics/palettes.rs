@@ -21,6 +21,17 @@ type ColourSet = BTreeSet<u16>;
 
 /// Colours the squares with at most `available` blocks.
 pub fn assign(image: &Image, squares: &[Square], available: usize) -> Result<Coloured, Error> {
+    let place = |Square { x, y, .. }| format!("at ({x}, {y})");
+    assign_placed(image, squares, available, &place)
+}
+
+/// The same for an image that was rearranged: `place` tells the author where a square came from.
+pub fn assign_placed(
+    image: &Image,
+    squares: &[Square],
+    available: usize,
+    place: &dyn Fn(Square) -> String,
+) -> Result<Coloured, Error> {
     // For each colour, the last square that it was seen in.
     let mut seen_in = vec![usize::MAX; image.colours.len()];
     let opaque = |(number, square): (usize, &Square)| {
@@ -38,7 +49,7 @@ pub fn assign(image: &Image, squares: &[Square], available: usize) -> Result<Col
     let sets: Vec<ColourSet> = squares.iter().enumerate().map(opaque).collect();
     match keep_layout(image, squares, &sets) {
         Some(coloured) if coloured.blocks.len() <= available => Ok(coloured),
-        _ => pack(image, squares, &sets, available),
+        _ => pack(image, squares, &sets, available, place),
     }
 }
 
@@ -93,6 +104,7 @@ fn pack(
     squares: &[Square],
     sets: &[ColourSet],
     available: usize,
+    place: &dyn Fn(Square) -> String,
 ) -> Result<Coloured, Error> {
     let mut first_with_colour = HashMap::new();
     let merged: Vec<u16> = (image.colours.iter().zip(0..=u16::MAX))
@@ -104,8 +116,8 @@ fn pack(
         .map(|set| set.iter().map(merge).collect())
         .collect();
     let complain = |number: usize, problem: String| {
-        let Square { x, y, side } = squares[number];
-        image.error(format!("the {side}x{side} cell at ({x}, {y}) {problem}"))
+        let (side, place) = (squares[number].side, place(squares[number]));
+        image.error(format!("the {side}x{side} cell {place} {problem}"))
     };
     if let Some(number) = sets.iter().position(|set| set.len() > OPAQUE_COLOURS) {
         let count = sets[number].len();

@@ -6,31 +6,33 @@ use super::palettes::{self, Coloured};
 use super::push_words;
 use crate::expansion::BYTES;
 use crate::options::Options;
-use crate::{Error, Expansion, PatternUse};
+use crate::{Error, Expansion, PatternUse, layout};
 use std::collections::HashMap;
 
-const CELL_NUMBERS: usize = 256;
+pub(super) const CELL_NUMBERS: usize = 256;
 /// The front plane's map takes the place of the 16x16 patterns from here on.
-const PATTERNS_BESIDE_A_PLANE: usize = 192;
-const BLOCKS: usize = 16;
-const MOST_CELLS_A_FRAME_SIDE: usize = 15;
+pub(super) const PATTERNS_BESIDE_A_PLANE: usize = 192;
+pub(super) const BLOCKS: usize = 16;
 const HEADER_BYTES: usize = 16;
 const FLIP_X: u16 = 0x4000;
 const FLIP_Y: u16 = 0x8000;
 
 /// Where the options say that the cells go.
-struct Destination {
-    side: usize,
-    first_cell: usize,
-    first_block: usize,
+pub(super) struct Destination {
+    pub side: usize,
+    pub first_cell: usize,
+    pub first_block: usize,
+    /// The options ask for automatic placement.
+    pub is_automatic: bool,
 }
 
 impl Destination {
-    fn take(options: &mut Options) -> Result<Self, Error> {
+    pub fn take(options: &mut Options) -> Result<Self, Error> {
         Ok(Self {
             first_cell: options.number("at", 0..=CELL_NUMBERS - 1)?.unwrap_or(1),
             first_block: options.number("palette", 0..=BLOCKS - 1)?.unwrap_or(1),
             side: options.choice("cell", &[8, 16])?.unwrap_or(16),
+            is_automatic: layout::Request::take(options).is_some(),
         })
     }
 
@@ -39,7 +41,7 @@ impl Destination {
         palettes::assign(image, &squares, BLOCKS - self.first_block)
     }
 
-    fn check_room(&self, image: &Image, count: usize, end: usize) -> Result<(), Error> {
+    pub fn check_room(&self, image: &Image, count: usize, end: usize) -> Result<(), Error> {
         let (side, first) = (self.side, self.first_cell);
         let room = end.saturating_sub(first);
         match count <= room {
@@ -56,7 +58,7 @@ impl Destination {
     }
 
     /// Lays out a pattern set, which `tiles` follow if it is a map.
-    fn expand(
+    pub fn expand(
         &self,
         image: &Image,
         Coloured { blocks, cells }: &Coloured,
@@ -91,30 +93,6 @@ impl Destination {
         });
         expansion
     }
-}
-
-pub(crate) fn expand_patterns(
-    path: &str,
-    file: &[u8],
-    options: &mut Options,
-) -> Result<Expansion, Error> {
-    let destination = Destination::take(options)?;
-    let side = destination.side;
-    let frame = options.size("frame")?.unwrap_or((side, side));
-    let largest = side * MOST_CELLS_A_FRAME_SIDE;
-    let fits = |dots: usize| dots.is_multiple_of(side) && (side..=largest).contains(&dots);
-    if !fits(frame.0) || !fits(frame.1) {
-        return Err(Error::Option(format!(
-            "a frame's width and height must be multiples of {side}, up to {largest}"
-        )));
-    }
-    let image = Image::decode(path, file)?;
-    let coloured = destination.colour(&image, frame)?;
-    destination.check_room(&image, coloured.cells.len(), CELL_NUMBERS)?;
-    let (first, across, down) = (destination.first_cell, frame.0 / side, frame.1 / side);
-    Ok(destination.expand(&image, &coloured, &[], |bytes| {
-        format!("unsafe {{ ::x4k_sdk::Patterns::from_bytes({bytes}, {first}, {across}, {down}) }}")
-    }))
 }
 
 pub(crate) fn expand_map(

@@ -97,7 +97,8 @@ pub(crate) fn expand_picture(
 ) -> Result<Expansion, Error> {
     let lender = options.value("colours from", "FILE");
     let limit = options.choice("colours", &[16, 256, DIRECT])?.unwrap_or(16);
-    let image = Image::decode(path, &read(path)?)?;
+    let key = options.colour("transparent")?;
+    let image = Image::decode_keyed(path, &read(path)?, key)?;
     if image.width.max(image.height) > MAX_SIDE {
         return Err(image.error(format!("a picture may be {MAX_SIDE} dots a side at most")));
     }
@@ -109,7 +110,7 @@ pub(crate) fn expand_picture(
             return Err(Error::Option(problem.to_owned()));
         }
         Some(lender) => {
-            let lender = Image::decode(&lender, &read(&lender)?)?;
+            let lender = Image::decode_keyed(&lender, &read(&lender)?, key)?;
             Some(Numbering::borrowed(&image, &lender, limit)?)
         }
     };
@@ -144,8 +145,9 @@ pub(crate) fn expand_colours(
     options: &mut Options,
 ) -> Result<Expansion, Error> {
     let limit = options.choice("colours", &[16, 256])?.unwrap_or(256);
+    let key = options.colour("transparent")?;
     let mut bytes = Vec::new();
-    let numbering = Numbering::of(&Image::decode(path, file)?, limit)?;
+    let numbering = Numbering::of(&Image::decode_keyed(path, file, key)?, limit)?;
     push_words(&mut bytes, numbering.palette);
     Ok(Expansion::new(
         format!("unsafe {{ ::x4k_sdk::Colour::from_bytes({BYTES}) }}"),

@@ -1,14 +1,7 @@
 //! Bad input is refused with its file and place.
 
-use crate::expand;
 use crate::png_file::{INDEXED, Png, indexed, rgba};
-
-fn refusal(name: &str, options: &str, file: &[u8]) -> String {
-    let files = [("a.png", file), ("b.png", &rgba(1, 1, |_, _| 1))];
-    expand(name, &["a.png", options], &files)
-        .unwrap_err()
-        .to_string()
-}
+use crate::refusal;
 
 #[test]
 fn each_mistake_has_its_own_message() {
@@ -96,10 +89,15 @@ fn each_mistake_has_its_own_message() {
         (
             "patterns",
             "",
-            b"GIF89a, in fact",
-            "a.png: not a readable PNG file",
+            b"GIF89a, cut",
+            "a.png: not a readable GIF file",
         ),
-        ("patterns", "frame 24x16", &plain, "must be multiples of 16"),
+        (
+            "patterns",
+            "frame 8x8, spacing 3",
+            &plain,
+            "does not divide into frames",
+        ),
         (
             "patterns",
             "at x",
@@ -132,7 +130,7 @@ fn each_mistake_has_its_own_message() {
 fn a_file_that_is_cut_short_is_refused() {
     let file = indexed(16, 16, |x, y| (x ^ y) % 16);
     // The last twelve bytes are the end marker, and the four before them a checksum.
-    for length in 0..file.len() - 16 {
+    for length in 8..file.len() - 16 {
         assert!(refusal("patterns", "", &file[..length]).contains("not a readable PNG"));
     }
 }

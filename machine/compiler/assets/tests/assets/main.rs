@@ -1,10 +1,14 @@
 //! The converters, through the macro dispatch. tests/sdk shows the results on the console.
 
+mod aseprite;
+mod aseprite_file;
 mod errors;
 mod flavours;
 mod layouts;
 mod png_file;
+mod sheets;
 
+use proptest::test_runner::{Config, RngSeed};
 use x4k_assets::{Error, Expansion};
 
 /// Expands a macro in a project that has only these files.
@@ -20,6 +24,22 @@ fn convert(name: &str, options: &str, file: &[u8]) -> Vec<u8> {
     expand(name, &["a.png", options], &[("a.png", file)])
         .unwrap()
         .bytes
+}
+
+/// Why a macro does not take a file.
+fn refusal(name: &str, options: &str, file: &[u8]) -> String {
+    let files = [("a.png", file), ("b.png", &png_file::rgba(1, 1, |_, _| 1))];
+    let error = expand(name, &["a.png", options], &files).unwrap_err();
+    error.to_string()
+}
+
+fn seeded(cases: u32) -> Config {
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }
 
 fn words(bytes: &[u8]) -> Vec<u16> {

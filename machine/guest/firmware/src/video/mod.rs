@@ -6,6 +6,7 @@ pub mod mode;
 pub mod pages;
 pub mod palettes;
 pub mod patterns;
+mod sheets;
 pub mod sprites;
 
 use crate::draw::{pen, surface};

@@ -1,6 +1,6 @@
 //! Loading pattern RAM, and remembering each pattern's own palette block.
 
-use super::{mode, palettes};
+use super::{mode, palettes, sheets};
 use crate::global::Global;
 use crate::{memory, system};
 use x4k_sdk::Colour;
@@ -81,7 +81,9 @@ pub fn load_patterns(set: &PatternSet) {
         palettes::FIRST_SPRITE_BLOCK + set.first_block as u8,
         colours,
     );
-    load_cells(set, 0, set.cell_count, set.first_cell);
+    if !sheets::open(set) {
+        load_cells(set, 0, set.cell_count, set.first_cell);
+    }
 }
 
 pub fn load_some_patterns(set: &PatternSet, from: u16, count: u8, to: u8) {

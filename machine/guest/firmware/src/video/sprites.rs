@@ -3,10 +3,11 @@
 //! One buffer is enough: the game sleeps from the moment that the queue is finished until the
 //! interrupt has copied it, and the interrupt leaves an unfinished queue alone.
 
-use super::mode;
 use super::patterns::{PALETTE_FIELD, pattern_block};
+use super::{mode, sheets};
 use crate::global::Global;
 use crate::memory;
+use x4k_sdk::formats::sheet::{PADDED, STREAMED};
 use x4k_sdk::registers::sprite::TABLE;
 use x4k_sdk::status;
 
@@ -21,12 +22,12 @@ const TALLEST_SCREEN: i16 = 512;
 /// A band is 16 lines. One more holds the sprites that start above the screen.
 const BANDS: usize = TALLEST_SCREEN as usize / 16 + 1;
 
-const FLIP_X: u16 = 0x4000;
-const FLIP_Y: u16 = 0x8000;
+pub(super) const FLIP_X: u16 = 0x4000;
+pub(super) const FLIP_Y: u16 = 0x8000;
 const IN_FRONT: u16 = 3;
 /// A sprite's upper word is 0 if it is one pattern, in front: the common case.
 const LAST_SIMPLE: u32 = 0xFFFF;
-const CENTRED: u32 = 1 << 31;
+pub(super) const CENTRED: u32 = 1 << 31;
 const TWO_BY_TWO: u16 = 0x0101;
 
 /// Entries in the hardware's own form: X, Y, tile and priority.
@@ -125,7 +126,18 @@ fn push(x: i16, y: i16, tile: u16) {
 
 /// Being an export, it saves the registers that it uses, so the hot path need not.
 #[inline(never)]
-pub fn put_any_sprite(x: i16, y: i16, sprite: u32) {
+pub fn put_any_sprite(mut x: i16, mut y: i16, mut sprite: u32) {
+    let manner = (sprite >> 16) as u16 & (PADDED | STREAMED);
+    if manner != 0 {
+        if manner != PADDED {
+            let Some(loaded) = sheets::resolve(x, y, sprite) else {
+                return;
+            };
+            sprite = loaded;
+        }
+        (x, y) = sheets::discount_padding(x, y, sprite);
+        sprite &= !((PADDED as u32) << 16);
+    }
     let (shape, tile) = ((sprite >> 16) as u16, sprite as u16);
     let centred = sprite & CENTRED != 0;
     if shape & 0x7FFF == TWO_BY_TWO {

@@ -6,4 +6,5 @@ mod input;
 mod interrupts;
 mod looking;
 mod memory;
+mod profiles;
 mod states;

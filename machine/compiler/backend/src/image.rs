@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use x4k_debug_info::DebugInfo;
+use x4k_cpu::ADDRESS_MASK;
+use x4k_debug_info::{DebugInfo, SymbolKind};
+use x4k_profile::MemoryLayout;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target {
@@ -11,43 +13,59 @@ pub enum Target {
 }
 
 impl Target {
-    /// Where [`Image::code`] is loaded.
+    /// Where [`Image::code`] is loaded on the console.
     pub const fn code_base(self) -> u32 {
-        match self {
-            Self::Game => 0x2000,
-            Self::Firmware => 0xFF_8000,
-        }
+        self.areas(&MemoryLayout::CONSOLE).code.start
     }
 
-    /// Where [`Image::assets`] is loaded.
+    /// Where [`Image::assets`] is loaded on the console.
     pub const fn assets_base(self) -> u32 {
-        match self {
-            Self::Game => 0x40_0000,
-            Self::Firmware => 0xF0_0000,
-        }
+        self.areas(&MemoryLayout::CONSOLE).assets.start
     }
 
     pub const fn variables_base(self) -> u32 {
-        match self {
-            Self::Game => 0x6000,
-            Self::Firmware => 0x400,
-        }
+        self.areas(&MemoryLayout::CONSOLE).variables.start
     }
 
-    /// A game leaves the top of RAM to its 256 KB of stack and 64 KB of guard.
-    pub(crate) const fn variables_limit(self) -> u32 {
-        match self {
-            Self::Game => 0x1B_0000,
-            Self::Firmware => 0x2000,
+    pub(crate) const fn areas(self, layout: &MemoryLayout) -> Areas {
+        let (code, assets, variables) = match self {
+            Self::Game => (&layout.program, &layout.assets, &layout.variables()),
+            Self::Firmware => (
+                &layout.firmware_code,
+                &layout.firmware_data,
+                &layout.firmware_variables,
+            ),
+        };
+        Areas {
+            code: code.start..code.end,
+            assets: assets.start..assets.end,
+            variables: variables.start..variables.end,
+            firmware_calls: layout.firmware_code.start,
         }
     }
+}
 
-    pub(crate) const fn assets_limit(self) -> u32 {
-        match self {
-            Self::Game => 0x60_0000,
-            Self::Firmware => self.code_base(),
-        }
-    }
+/// The part of a layout that one image may use.
+pub(crate) struct Areas {
+    pub code: Range<u32>,
+    pub assets: Range<u32>,
+    pub variables: Range<u32>,
+    /// The firmware's jump table.
+    pub firmware_calls: u32,
+}
+
+/// An address as a sign-extended word gives it, so that equal pointers have equal bits however they
+/// were made.
+pub(crate) const fn short(address: u32) -> i32 {
+    address as i16 as i32
+}
+
+/// How far an area is from both ends of what a short address reaches, if it is within reach.
+pub(crate) fn short_margin(area: &Range<u32>) -> Option<i32> {
+    let start = short(area.start);
+    let half = if start < 0 { -0x8000..0 } else { 0..0x8000 };
+    let margin = (start - half.start).min(half.end - start - area.len() as i32);
+    (start as u32 & ADDRESS_MASK == area.start && margin >= 0).then_some(margin)
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,4 +81,14 @@ pub struct Image {
     pub debug: DebugInfo,
     /// The addresses within functions that hold tables of jumps, not instructions.
     pub jump_tables: Vec<Range<u32>>,
+}
+
+impl Image {
+    /// Where [`Self::code`] is loaded, in the layout that it was made for.
+    pub fn code_base(&self) -> u32 {
+        let mut symbols = self.debug.symbols.iter();
+        let first =
+            symbols.find(|it| matches!(it.kind, SymbolKind::Function | SymbolKind::Constant));
+        first.map_or(self.entry, |symbol| symbol.address)
+    }
 }

@@ -1,7 +1,7 @@
 //! From the compiler's intermediate representation to 68000 code.
 //!
 //! Callees are compiled before their callers, so that a caller knows exactly which registers a
-//! callee takes and changes. [`generate`] reads as the list of stages.
+//! callee takes and changes. [`generate_for`] reads as the list of stages.
 
 #![forbid(unsafe_code)]
 
@@ -25,6 +25,7 @@ pub use error::Error;
 pub use image::{Image, Target};
 
 use x4k_ir::{Abi, FuncId, Module};
+use x4k_profile::MemoryLayout;
 
 use allocate::Duties;
 use code::{RegSet, Routine, RoutineId};
@@ -35,16 +36,26 @@ use runtime::Helper;
 use select::Surroundings;
 use survey::Survey;
 
-/// Compiles and links what the module's entry and exports reach.
+/// Compiles and links what the module's entry and exports reach, for the console.
 ///
 /// A game is not held to the 16 KB of the program area, so that the size report can say why the
 /// cartridge refuses it. Code from 24 KB up is good only for measuring: its short addresses wrap.
 pub fn generate(module: &Module, target: Target) -> Result<Image, Error> {
+    generate_for(module, target, &MemoryLayout::CONSOLE)
+}
+
+/// As [`generate`], for any machine. Code is named by short addresses, so the program and the
+/// firmware's code must each lie in the lowest or the highest 32 KB.
+pub fn generate_for(
+    module: &Module,
+    target: Target,
+    layout: &MemoryLayout,
+) -> Result<Image, Error> {
     if target == Target::Game && module.entry.is_none() {
         return Err(Error::NoEntry);
     }
     let survey = Survey::new(module, target);
-    let placement = Placement::new(module, &survey, target)?;
+    let placement = Placement::new(module, &survey, target, layout)?;
 
     let mut conventions = Conventions::default();
     let mut routines = Vec::new();

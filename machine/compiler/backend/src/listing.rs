@@ -16,7 +16,7 @@ impl Image {
     }
 
     fn code_from(&self, address: u32) -> &[u8] {
-        let offset = address.wrapping_sub(self.target.code_base()) as usize;
+        let offset = address.wrapping_sub(self.code_base()) as usize;
         self.code.get(offset..).unwrap_or_default()
     }
 }

@@ -2,9 +2,13 @@
 //!
 //! They are chosen before any code, so that instruction selection knows which are short.
 
+use std::ops::Range;
+
 use x4k_ir::{Global, GlobalId, Module, Section, Symbol, Table};
+use x4k_profile::MemoryLayout;
 
 use crate::code::{Anchor, Constant, RoutineId};
+use crate::image::{Areas, short_margin};
 use crate::survey::Survey;
 use crate::{Error, Target};
 
@@ -13,6 +17,9 @@ const SHORT_END: u32 = 0x8000;
 
 pub struct Placement {
     pub target: Target,
+    pub areas: Areas,
+    /// How far the code is from both ends of what a short address reaches.
+    pub code_margin: i32,
     /// Of the variables and assets that are reached.
     pub addresses: Table<GlobalId, Option<u32>>,
     /// The constants that are reached, those of even size first so that they need no padding.
@@ -22,7 +29,23 @@ pub struct Placement {
 }
 
 impl Placement {
-    pub fn new(module: &Module, survey: &Survey, target: Target) -> Result<Self, Error> {
+    pub fn new(
+        module: &Module,
+        survey: &Survey,
+        target: Target,
+        layout: &MemoryLayout,
+    ) -> Result<Self, Error> {
+        let areas = target.areas(layout);
+        let margin_of = |area: &Range<u32>| {
+            short_margin(area).ok_or_else(|| {
+                Error::Internal(format!(
+                    "short addresses do not reach code at ${:06X}-${:06X}",
+                    area.start, area.end
+                ))
+            })
+        };
+        let code_margin = margin_of(&areas.code)?;
+        margin_of(&layout.firmware_code)?;
         let in_section = |section| -> Vec<GlobalId> {
             let is_wanted = |&id: &GlobalId| {
                 survey.globals[id].is_some() && module.globals[id].section == section
@@ -33,18 +56,11 @@ impl Placement {
         constants.sort_by_key(|&id| module.globals[id].bytes.len() % 2);
         let assets = in_section(Section::Asset);
         let mut variables = in_section(Section::Variable);
-        order_variables(&mut variables, module, survey, target);
+        order_variables(&mut variables, module, survey, areas.variables.start);
         check_contents(module, target, &variables, &assets)?;
 
         let mut addresses = Table::filled(module.globals.len(), None);
-        let variables_end = place(
-            module,
-            &variables,
-            target.variables_base(),
-            target.variables_limit(),
-            &mut addresses,
-        )
-        .map_err(
+        let variables_end = place(module, &variables, &areas.variables, &mut addresses).map_err(
             |Overflow {
                  bytes,
                  limit,
@@ -55,14 +71,7 @@ impl Placement {
                 largest,
             },
         )?;
-        let assets_end = place(
-            module,
-            &assets,
-            target.assets_base(),
-            target.assets_limit(),
-            &mut addresses,
-        )
-        .map_err(
+        let assets_end = place(module, &assets, &areas.assets, &mut addresses).map_err(
             |Overflow {
                  bytes,
                  limit,
@@ -75,6 +84,8 @@ impl Placement {
         )?;
         Ok(Self {
             target,
+            areas,
+            code_margin,
             addresses,
             constants,
             variables_end,
@@ -108,10 +119,10 @@ pub fn alignment(global: &Global) -> u32 {
 
 /// Puts the variables with the most mentions for their size within reach of short addresses. Those
 /// of them with initial values go together, so that one loop can copy them all.
-fn order_variables(variables: &mut [GlobalId], module: &Module, survey: &Survey, target: Target) {
+fn order_variables(variables: &mut [GlobalId], module: &Module, survey: &Survey, base: u32) {
     let size = |id: GlobalId| module.globals[id].bytes.len() as u64;
     variables.sort_by_key(|&id| (size(id) << 8) / u64::from(survey.globals[id].unwrap_or(1)));
-    let mut end = u64::from(target.variables_base());
+    let mut end = u64::from(base);
     let near = variables.iter().take_while(|&&id| {
         end += size(id).next_multiple_of(2);
         end <= SHORT_END.into()
@@ -154,12 +165,14 @@ struct Overflow {
     largest: String,
 }
 
-/// Lays the globals out in order from `base`, and returns the address after them.
+/// Lays the globals out in order in an area, and returns the address after them.
 fn place(
     module: &Module,
     globals: &[GlobalId],
-    base: u32,
-    limit: u32,
+    &Range {
+        start: base,
+        end: limit,
+    }: &Range<u32>,
     addresses: &mut Table<GlobalId, Option<u32>>,
 ) -> Result<u32, Overflow> {
     let mut end = u64::from(base);
@@ -178,7 +191,7 @@ fn place(
         .max_by_key(|global| global.bytes.len());
     Err(Overflow {
         bytes: end - u64::from(base),
-        limit: limit - base,
+        limit: limit.saturating_sub(base),
         largest: largest
             .map(|global| global.name.clone())
             .unwrap_or_default(),

@@ -48,7 +48,7 @@ pub fn start_routine(
     }
 
     let address =
-        |word: usize| Constant::number(placement.target.variables_base() as i32 + 2 * word as i32);
+        |word: usize| Constant::number(placement.areas.variables.start as i32 + 2 * word as i32);
     let mut routine = Routine::new(RoutineId::Start, "runtime::start".into());
     let mut values = InitialValues::default();
     let mut insts = Vec::new();
@@ -113,7 +113,7 @@ fn initial_memory(module: &Module, placement: &Placement) -> InitialValues {
             && global.section == Section::Variable
             && is_initialised(global)
         {
-            let start = address - placement.target.variables_base();
+            let start = address - placement.areas.variables.start;
             let end = start as usize + global.bytes.len();
             memory
                 .bytes

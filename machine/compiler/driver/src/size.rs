@@ -60,6 +60,7 @@ impl SizeReport {
     pub fn of(cartridge: &Cartridge) -> Self {
         let program = &cartridge.program;
         Self::new(
+            map::PROGRAM.start,
             &program.costs(),
             program.stored_size(),
             cartridge.assets.len(),
@@ -73,14 +74,20 @@ impl SizeReport {
             OverBudget::Stored { stored } => stored,
             OverBudget::Unpacked { .. } => costs.iter().sum::<f32>().ceil() as usize,
         };
-        Self::new(&costs, stored, image.assets.len(), &image.debug)
+        Self::new(
+            image.code_base(),
+            &costs,
+            stored,
+            image.assets.len(),
+            &image.debug,
+        )
     }
 
-    fn new(costs: &[f32], stored: usize, assets: usize, debug: &DebugInfo) -> Self {
+    fn new(base: u32, costs: &[f32], stored: usize, assets: usize, debug: &DebugInfo) -> Self {
         let scale = stored as f32 / costs.iter().sum::<f32>();
         let mut items = BTreeMap::<_, Share>::new();
         let mut lines = BTreeMap::<_, (Share, &str)>::new();
-        for (address, cost) in (map::PROGRAM.start..).zip(costs) {
+        for (address, cost) in (base..).zip(costs) {
             let symbol = debug.symbol_at(address);
             let is_code = symbol.is_some_and(|symbol| symbol.kind == SymbolKind::Function);
             let position = debug.position_at(address).filter(|_| is_code);

@@ -14,7 +14,6 @@
 mod cartridge;
 mod elf;
 mod firmware;
-pub mod map;
 mod program;
 
 pub use cartridge::{Cartridge, Label, LoadError, RamLayout};
@@ -24,3 +23,4 @@ pub use program::{BUDGET, Effort, MAX_UNPACKED, OverBudget, Program, packed_cost
 pub use x4k_debug_info as debug;
 pub use x4k_formats::envelope;
 pub use x4k_formats::text::{decode_text, printable, steers_terminal};
+pub use x4k_profile::map;

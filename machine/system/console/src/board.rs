@@ -1,9 +1,9 @@
 //! The bus: which chip answers at which address.
 
 use x4k_audio::Sample;
-use x4k_cart::map;
 use x4k_cpu::{
-    Acknowledge, Bus, BusCycle, BusError, BusWidth, Exception, Memory, Permissions, Vector,
+    ADDRESS_MASK, Acknowledge, Bus, BusCycle, BusError, BusWidth, Exception, Memory, Permissions,
+    Vector,
 };
 use x4k_io::{Channels, Pins};
 
@@ -49,24 +49,6 @@ enum Device {
     Memory,
 }
 
-#[inline]
-fn decode(address: u32) -> Device {
-    let peripheral =
-        |chip, registers: u32| Device::Peripheral(chip, (address / 2 % registers) as u8);
-    match address {
-        0xc0_0000..0xe8_4000 | 0xeb_0000..0xec_0000 => Device::Video,
-        0xe8_6000..0xe8_8000 => peripheral(Peripheral::AreaSet, 1),
-        0xe8_8000..0xe8_a000 => peripheral(Peripheral::Mfp, 32),
-        0xe8_e000..0xe9_0000 => peripheral(Peripheral::System, 8),
-        0xe9_0000..0xe9_2000 => peripheral(Peripheral::Fm, 2),
-        0xe9_8000..0xe9_a000 => peripheral(Peripheral::Scc, 4),
-        0xe9_a000..0xe9_c000 => peripheral(Peripheral::Joysticks, 4),
-        0xe8_4000..0xe9_e000 => peripheral(Peripheral::NotFitted, 1),
-        DEBUG_PORT..0xec_0010 => Device::DebugPort(address - DEBUG_PORT),
-        _ => Device::Memory,
-    }
-}
-
 fn reaches_odd_byte(address: u32, width: BusWidth) -> bool {
     width == BusWidth::Word || address % 2 == 1
 }
@@ -102,13 +84,33 @@ impl Board {
         }
     }
 
+    #[inline]
+    fn decode(&self, address: u32) -> Device {
+        let peripheral =
+            |chip, registers: u32| Device::Peripheral(chip, (address / 2 % registers) as u8);
+        match address {
+            0xc0_0000..0xe8_4000 | 0xeb_0000..0xec_0000 => Device::Video,
+            0xe8_6000..0xe8_8000 => peripheral(Peripheral::AreaSet, 1),
+            0xe8_8000..0xe8_a000 => peripheral(Peripheral::Mfp, 32),
+            0xe8_e000..0xe9_0000 => peripheral(Peripheral::System, 8),
+            0xe9_0000..0xe9_2000 => peripheral(Peripheral::Fm, 2),
+            0xe9_8000..0xe9_a000 => peripheral(Peripheral::Scc, 4),
+            0xe9_a000..0xe9_c000 => peripheral(Peripheral::Joysticks, 4),
+            0xe8_4000..0xe9_e000 => peripheral(Peripheral::NotFitted, 1),
+            DEBUG_PORT..0xec_0010 if self.map.profile.has_console_ports => {
+                Device::DebugPort(address - DEBUG_PORT)
+            }
+            _ => Device::Memory,
+        }
+    }
+
     pub fn remap(&self, memory: &mut Memory) {
         self.map.apply(memory, self.chips.glue.supervisor_area);
     }
 
     /// What a read would give, without its side effects.
     pub fn peek(&self, memory: &Memory, address: u32, now: u64) -> Option<u8> {
-        let word = match decode(address) {
+        let word = match self.decode(address) {
             Device::Video => return self.chips.video.peek(address),
             Device::Peripheral(chip, register) => {
                 0xff00 | u16::from(self.peek_peripheral(chip, register, now))
@@ -213,7 +215,7 @@ impl Board {
         value: u16,
         now: u64,
     ) -> Result<u32, BusError> {
-        match decode(address) {
+        match self.decode(address) {
             Device::Video => {
                 self.chips.advance_video(now);
                 let wait = match width {
@@ -243,7 +245,7 @@ impl Board {
             }
             Device::Memory => {
                 let page = self.map.page(address, None);
-                let is_save_ram = map::SAVE_RAM.contains(&address);
+                let is_save_ram = self.map.profile.memory.save_ram.contains(&address);
                 if !is_save_ram && !page.permissions.contains(Permissions::WRITE) {
                     return Err(BusError);
                 }
@@ -266,7 +268,7 @@ impl Board {
         width: BusWidth,
         now: u64,
     ) -> Result<(u16, u32), BusError> {
-        let (word, wait) = match decode(address) {
+        let (word, wait) = match self.decode(address) {
             Device::Video => {
                 self.chips.advance_video(now);
                 let video = &mut self.chips.video;
@@ -310,7 +312,7 @@ impl Board {
             self.check_watchpoints(address, width, is_write, cycle);
         }
         // Memory only comes here while watched, and must then behave as if it had not.
-        if !matches!(decode(address), Device::Memory) {
+        if !matches!(self.decode(address), Device::Memory) {
             self.chips.catch_up(cycle.clock());
         }
         Ok(())
@@ -320,7 +322,7 @@ impl Board {
         self.map
             .page(address, self.chips.glue.supervisor_area)
             .supervisor_only
-            && !matches!(decode(address), Device::DebugPort(_))
+            && !matches!(self.decode(address), Device::DebugPort(_))
     }
 
     #[cold]
@@ -357,6 +359,17 @@ impl Board {
         } else {
             self.chips.next_event()
         });
+    }
+
+    pub fn is_host_call(&self, exception: &Exception) -> bool {
+        let address = exception.instruction_address & ADDRESS_MASK;
+        (self.map.profile).host_answers(exception.vector.0, address)
+    }
+
+    /// Whether the exception ends the program: it breaks a rule, or has no handler.
+    pub fn is_fatal(&self, exception: &Exception, memory: &Memory) -> bool {
+        FaultKind::forbidden(exception, &self.map).is_some()
+            || memory.long(exception.vector.address()) == 0
     }
 
     pub fn exit_status(&self) -> Option<u16> {
@@ -434,7 +447,6 @@ impl Bus for Board {
     }
 
     fn intercepts(&mut self, exception: &Exception, memory: &Memory) -> bool {
-        FaultKind::forbidden(exception, &self.map).is_some()
-            || memory.long(exception.vector.address()) == 0
+        self.is_host_call(exception) || self.is_fatal(exception, memory)
     }
 }

@@ -1,16 +1,18 @@
 //! The console: a CPU, its memory and the board, run a frame at a time.
 
+use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, LazyLock};
 
 use x4k_audio::Sample;
-use x4k_cart::{Cartridge, Firmware, map};
+use x4k_cart::{Cartridge, Firmware};
 use x4k_cpu::{ADDRESS_MASK, Activity, BusError, BusWidth, Cpu, Exception, Exit, Memory};
+use x4k_profile::{MachineProfile, MemoryLayout};
 use x4k_video::{Layers, Picture, Position};
 
 use crate::board::Board;
-use crate::memory_map::{self, INITIAL_STACK, MemoryMap};
+use crate::memory_map::MemoryMap;
 use crate::probe::EventLog;
-use crate::{Chips, Event, Input, Stop, Watchpoint};
+use crate::{Chips, Event, Host, Input, Stop, Watchpoint};
 
 static FIRMWARE: LazyLock<Arc<Firmware>> = LazyLock::new(|| {
     let file = include_bytes!("../../../../roms/firmware.x4f");
@@ -57,6 +59,8 @@ pub struct Console {
     pub(crate) board: Board,
     pub(crate) cartridge: Arc<Cartridge>,
     pub(crate) firmware: Arc<Firmware>,
+    /// Wrapped so that a console can still be used across `catch_unwind`.
+    pub(crate) host: AssertUnwindSafe<Option<Box<dyn Host>>>,
     pub(crate) frame: u64,
     /// The exception that ended the program.
     pub(crate) fatal: Option<Exception>,
@@ -71,19 +75,33 @@ impl Console {
 
     /// Powers on, at the program's entry.
     pub fn with_setup(cartridge: impl Into<Arc<Cartridge>>, setup: Setup) -> Self {
+        Self::with_profile(cartridge, setup, MachineProfile::CONSOLE, None)
+    }
+
+    /// Powers on another machine than the console. `host` answers the profile's calls.
+    ///
+    /// # Panics
+    /// Unless the profile [is possible](MachineProfile::is_possible).
+    pub fn with_profile(
+        cartridge: impl Into<Arc<Cartridge>>,
+        setup: Setup,
+        profile: MachineProfile,
+        host: Option<Box<dyn Host>>,
+    ) -> Self {
+        assert!(profile.is_possible(), "no machine is like {profile:x?}");
         let cartridge = cartridge.into();
-        let mut memory = memory_map::load(&cartridge, &setup.firmware);
-        let saved = &setup.save_ram[..setup.save_ram.len().min(map::SAVE_RAM.len())];
-        memory.load(map::SAVE_RAM.start, saved);
-        let mut board = Board::new(Chips::new(setup.seed), MemoryMap::new(cartridge.ram));
+        let map = MemoryMap::new(profile, cartridge.ram);
+        let mut memory = map.load(&cartridge, &setup.firmware, &setup.save_ram);
+        let mut board = Board::new(Chips::new(setup.seed), map);
         board.remap(&mut memory);
         board.chips.reschedule();
         Self {
-            cpu: Cpu::new(cartridge.entry, INITIAL_STACK),
+            cpu: Cpu::new(cartridge.entry, board.map.initial_stack()),
             memory,
             board,
             cartridge,
             firmware: setup.firmware,
+            host: AssertUnwindSafe(host),
             frame: 0,
             fatal: None,
             outputs_are_stale: false,
@@ -151,7 +169,7 @@ impl Console {
     }
 
     fn end_slice(&mut self, exit: Exit) -> Result<Progress, Stop> {
-        if let Exit::Intercepted(exception) | Exit::Halted(exception) = exit {
+        if let Exit::Intercepted(exception) | Exit::Halted(exception) = self.ask_host(exit) {
             self.fatal = Some(exception);
         }
         self.board.chips.catch_up(self.cpu.clock);
@@ -218,7 +236,7 @@ impl Console {
     }
 
     pub fn save_ram(&self) -> &[u8] {
-        self.memory.bytes(map::SAVE_RAM)
+        self.memory.bytes(self.layout().save_ram.clone())
     }
 
     pub fn seed(&self) -> u32 {
@@ -236,6 +254,15 @@ impl Console {
 
     pub fn firmware(&self) -> &Arc<Firmware> {
         &self.firmware
+    }
+
+    pub fn machine_profile(&self) -> &MachineProfile {
+        &self.board.map.profile
+    }
+
+    /// Where things are in this machine's memory.
+    pub fn layout(&self) -> &MemoryLayout {
+        &self.machine_profile().memory
     }
 
     pub fn cpu(&self) -> &Cpu {
@@ -307,6 +334,7 @@ impl Console {
         self.board.log = wanted.then(|| EventLog {
             events,
             firmware: self.firmware.clone(),
+            layout: self.board.map.profile.memory.clone(),
         });
     }
 

@@ -3,8 +3,9 @@
 use std::fmt;
 
 use x4k_cart::debug::DebugInfo;
-use x4k_cart::{map, printable};
+use x4k_cart::printable;
 use x4k_cpu::{ADDRESS_MASK, AccessKind, Exception, Memory, Vector};
+use x4k_profile::{Area, Executable, MemoryLayout};
 
 use crate::Console;
 use crate::memory_map::MemoryMap;
@@ -34,6 +35,13 @@ pub enum FaultKind {
     Unhandled(Exception),
     /// An exception while another was being taken, which halts a 68000.
     Double(Exception),
+    /// Either of those two on a machine whose memory is not the console's, with the area of the
+    /// address that it was about.
+    Crashed {
+        exception: Exception,
+        halted: bool,
+        area: Option<Area>,
+    },
 }
 
 /// One call in a backtrace. A function that was inlined has its caller's address.
@@ -66,15 +74,19 @@ impl FaultKind {
             .filter(|_| exception.vector == Vector::BUS_ERROR)?;
         let address = access.address & ADDRESS_MASK;
         let page = memory_map.page(address, None);
+        let profile = &memory_map.profile;
         match access.kind {
-            AccessKind::Fetch if !page.permissions.contains(x4k_cpu::Permissions::EXECUTE) => {
+            AccessKind::Fetch
+                if profile.executable == Executable::ProgramAndFirmware
+                    && !page.permissions.contains(x4k_cpu::Permissions::EXECUTE) =>
+            {
                 Some(Self::Executed(address))
             }
-            AccessKind::Write if map::PROGRAM.contains(&address) => {
+            AccessKind::Write if profile.read_only_program().contains(&address) => {
                 Some(Self::WroteToProgram(address))
             }
             _ if memory_map.guard.contains(&address)
-                && memory_map.guard.end - address <= map::MIN_GUARD =>
+                && memory_map.guard.end - address <= profile.memory.min_guard =>
             {
                 Some(Self::StackOverflow)
             }
@@ -83,21 +95,18 @@ impl FaultKind {
     }
 }
 
-fn area_of(address: u32) -> &'static str {
-    match address {
-        _ if map::PROGRAM.contains(&address) => "the program",
-        _ if map::WORK_AREA.contains(&address) => "the firmware's work area",
-        _ if map::RAM.contains(&address) => "RAM",
-        _ if map::ASSETS.contains(&address) => "the asset bank",
-        _ if address >= map::FIRMWARE_DATA.start => "the firmware's ROM",
-        0xc0_0000.. => "the hardware's area",
-        _ => "unmapped memory",
+fn crash(exception: Exception, halted: bool, layout: &MemoryLayout) -> FaultKind {
+    let area = (exception.fault).map(|access| layout.area_of(access.address & ADDRESS_MASK));
+    FaultKind::Crashed {
+        exception,
+        halted,
+        area,
     }
 }
 
-fn describe(exception: &Exception, f: &mut fmt::Formatter) -> fmt::Result {
+fn describe(exception: &Exception, area: Option<Area>, f: &mut fmt::Formatter) -> fmt::Result {
     write!(f, "{}", exception.vector)?;
-    let Some(access) = exception.fault else {
+    let (Some(access), Some(area)) = (exception.fault, area) else {
         return Ok(());
     };
     let address = access.address & ADDRESS_MASK;
@@ -111,7 +120,7 @@ fn describe(exception: &Exception, f: &mut fmt::Formatter) -> fmt::Result {
     } else {
         ""
     };
-    write!(f, " {verb} {odd}${address:06X}, in {}", area_of(address))
+    write!(f, " {verb} {odd}${address:06X}, in {area}")
 }
 
 impl fmt::Display for FaultKind {
@@ -122,7 +131,7 @@ impl fmt::Display for FaultKind {
                 f,
                 "the program tried to execute ${address:06X}, in {}; only the program and the \
                  firmware can be executed",
-                area_of(*address)
+                MemoryLayout::CONSOLE.area_of(*address)
             ),
             Self::WroteToProgram(address) => {
                 write!(
@@ -133,19 +142,29 @@ impl fmt::Display for FaultKind {
             Self::StackOverflow => write!(
                 f,
                 "stack overflow: the program used more than its {} KB of stack",
-                map::STACK.len() / 1024
+                MemoryLayout::CONSOLE.stack.len() / 1024
             ),
-            Self::Unhandled(exception) => {
-                describe(exception, f)?;
+            Self::Unhandled(exception) => crash(*exception, false, &MemoryLayout::CONSOLE).fmt(f),
+            Self::Double(exception) => crash(*exception, true, &MemoryLayout::CONSOLE).fmt(f),
+            Self::Crashed {
+                exception,
+                halted: false,
+                area,
+            } => {
+                describe(exception, *area, f)?;
                 write!(
                     f,
                     ", with no handler at ${:03X}",
                     exception.vector.address()
                 )
             }
-            Self::Double(exception) => {
+            Self::Crashed {
+                exception,
+                halted: true,
+                area,
+            } => {
                 f.write_str("the CPU halted while taking an exception: ")?;
-                describe(exception, f)
+                describe(exception, *area, f)
             }
         }
     }
@@ -190,11 +209,12 @@ impl fmt::Display for Fault {
 /// From an instruction and its stack pointer, those of the call that led to it.
 pub(crate) fn calling_frame(
     debug: &DebugInfo,
+    layout: &MemoryLayout,
     memory: &Memory,
     (address, stack): (u32, u32),
 ) -> Option<(u32, u32)> {
     let is_code =
-        |address: &u32| map::PROGRAM.contains(address) || map::FIRMWARE_CODE.contains(address);
+        |address: &u32| layout.program.contains(address) || layout.firmware_code.contains(address);
     let row = debug.row_at(Some(address).filter(is_code)?)?;
     let slot = stack.wrapping_add(row.stack_depth?);
     // Two bytes back is inside the call, whatever its length.
@@ -208,11 +228,12 @@ impl Console {
         let panic = self.debug_info_at(address).panic_at(address);
         let kind = match (FaultKind::forbidden(&exception, &self.board.map), panic) {
             (Some(kind), _) => kind,
-            _ if halted => FaultKind::Double(exception),
-            (None, Some(message)) if exception.interrupt_level.is_none() => {
+            (None, Some(message)) if !halted && exception.interrupt_level.is_none() => {
                 FaultKind::Panic(message.to_owned())
             }
-            (None, _) => FaultKind::Unhandled(exception),
+            _ if *self.layout() != MemoryLayout::CONSOLE => crash(exception, halted, self.layout()),
+            _ if halted => FaultKind::Double(exception),
+            _ => FaultKind::Unhandled(exception),
         };
         Fault {
             kind,
@@ -224,7 +245,7 @@ impl Console {
 
     /// The cartridge's tables or the firmware's, whichever cover the address.
     pub fn debug_info_at(&self, address: u32) -> &DebugInfo {
-        if address & ADDRESS_MASK >= map::FIRMWARE_DATA.start {
+        if self.layout().is_firmware(address & ADDRESS_MASK) {
             &self.firmware().debug
         } else {
             &self.cartridge().debug
@@ -238,7 +259,12 @@ impl Console {
 
     fn backtrace_from(&self, address: u32) -> Vec<StackFrame> {
         let calls = std::iter::successors(Some((address, self.cpu().a[7])), |&frame| {
-            calling_frame(self.debug_info_at(frame.0), &self.memory, frame)
+            calling_frame(
+                self.debug_info_at(frame.0),
+                self.layout(),
+                &self.memory,
+                frame,
+            )
         });
         calls
             .take(MAX_CALLS)

@@ -2,76 +2,102 @@
 
 use std::ops::Range;
 
-use x4k_cart::{Cartridge, Firmware, RamLayout, map};
+use x4k_cart::{Cartridge, Firmware, RamLayout};
 use x4k_cpu::{ADDRESS_SPACE, Memory, PAGE_SIZE, Page, Permissions};
+use x4k_profile::{Area, Executable, MachineProfile};
 
 use crate::Watchpoint;
 
 /// The program's entry returns here: `move.w #0,$EC0004`, then `bra.s *`.
 const EXIT_STUB: [u8; 10] = [0x33, 0xfc, 0, 0, 0, 0xec, 0, 4, 0x60, 0xfe];
 const EXIT_STUB_ADDRESS: u32 = 0xff_0008;
-/// Holds the entry's return address.
-pub(crate) const INITIAL_STACK: u32 = map::RAM.end - 4;
-const FIRMWARE_AREA: Range<u32> = map::FIRMWARE_DATA.start..ADDRESS_SPACE;
-
-/// Memory as it is at power-on, not yet mapped.
-pub(crate) fn load(cartridge: &Cartridge, firmware: &Firmware) -> Memory {
-    let mut memory = Memory::new();
-    let mut put = |area: Range<u32>, bytes: &[u8]| {
-        memory.load(area.start, &bytes[..bytes.len().min(area.len())]);
-    };
-    let (code, values_address, values) = cartridge.code_and_initial_values();
-    put(values_address..map::RAM.end, values);
-    put(map::PROGRAM, code);
-    put(map::ASSETS, &cartridge.assets);
-    put(map::FIRMWARE_DATA, &firmware.data);
-    put(map::FIRMWARE_CODE, &firmware.code);
-    memory.load(EXIT_STUB_ADDRESS, &EXIT_STUB);
-    memory.set_long(INITIAL_STACK, EXIT_STUB_ADDRESS);
-    memory
-}
 
 #[derive(Clone)]
 pub(crate) struct MemoryMap {
+    pub profile: MachineProfile,
     /// Unmapped RAM under the stack.
     pub guard: Range<u32>,
     pub watchpoints: Vec<Watchpoint>,
 }
 
 impl MemoryMap {
-    pub fn new(ram: RamLayout) -> Self {
+    pub fn new(profile: MachineProfile, ram: RamLayout) -> Self {
+        let stack = profile.memory.stack.start;
         let guard = match ram {
             RamLayout::Guarded { variables_end } => {
-                variables_end
-                    .min(map::STACK.start)
-                    .next_multiple_of(PAGE_SIZE)..map::STACK.start
+                variables_end.min(stack).next_multiple_of(PAGE_SIZE)..stack
             }
             RamLayout::Plain { .. } => 0..0,
         };
         Self {
+            profile,
             guard,
             watchpoints: Vec::new(),
         }
     }
 
+    /// Holds the entry's return address.
+    pub fn initial_stack(&self) -> u32 {
+        self.profile.memory.ram.end - 4
+    }
+
+    /// Memory as it is at power-on, not yet mapped.
+    pub fn load(&self, cartridge: &Cartridge, firmware: &Firmware, save_ram: &[u8]) -> Memory {
+        let (layout, mut memory) = (&self.profile.memory, Memory::new());
+        let mut put = |area: &Range<u32>, bytes: &[u8]| {
+            memory.load(area.start, &bytes[..bytes.len().min(area.len())]);
+        };
+        let (code, values_address, values) = cartridge.code_and_initial_values();
+        put(&(values_address..layout.ram.end), values);
+        put(&layout.program, code);
+        put(&layout.assets, &cartridge.assets);
+        put(&layout.firmware_data, &firmware.data);
+        put(&layout.firmware_code, &firmware.code);
+        put(&layout.save_ram, save_ram);
+        if self.profile.has_console_ports {
+            memory.load(EXIT_STUB_ADDRESS, &EXIT_STUB);
+            memory.set_long(self.initial_stack(), EXIT_STUB_ADDRESS);
+        }
+        memory
+    }
+
+    /// The numbers of the pages that a program can change, in rising order.
+    pub fn writable_pages(&self) -> impl Iterator<Item = u16> + use<> {
+        let (layout, program) = (&self.profile.memory, self.profile.read_only_program());
+        [0..layout.ram.end, layout.save_ram.clone()]
+            .into_iter()
+            .flat_map(|area| area.step_by(PAGE_SIZE as usize))
+            .filter(move |start| !program.contains(start))
+            .map(|start| (start / PAGE_SIZE) as u16)
+    }
+
     /// How the address is mapped while nothing is watched.
     pub fn page(&self, address: u32, supervisor_area: Option<u8>) -> Page {
-        let (read, write, execute) = (Permissions::READ, Permissions::WRITE, Permissions::EXECUTE);
-        let permissions = match address {
-            _ if map::PROGRAM.contains(&address) => read | execute,
+        let (profile, layout) = (&self.profile, &self.profile.memory);
+        let (area, is_save_ram) = (layout.area_of(address), layout.save_ram.contains(&address));
+        let mut permissions = match area {
+            _ if profile.read_only_program().contains(&address) => Permissions::READ,
             _ if self.guard.contains(&address) => Permissions::empty(),
-            _ if address < map::RAM.end => read | write,
-            _ if map::ASSETS.contains(&address) || map::SAVE_RAM.contains(&address) => read,
-            _ if map::FIRMWARE_CODE.contains(&address) => read | execute,
-            _ if address / PAGE_SIZE == EXIT_STUB_ADDRESS / PAGE_SIZE => read | execute,
-            _ if FIRMWARE_AREA.contains(&address) => read,
+            _ if address < layout.ram.end => Permissions::READ | Permissions::WRITE,
+            Area::Assets | Area::Rom => Permissions::READ,
+            // Writes go to the bus, which knows whether it is locked.
+            _ if is_save_ram => Permissions::READ,
             _ => Permissions::empty(),
         };
+        let is_code = area == Area::Program
+            || layout.firmware_code.contains(&address)
+            || address / PAGE_SIZE == EXIT_STUB_ADDRESS / PAGE_SIZE;
+        if !permissions.is_empty() && (is_code || profile.executable == Executable::AllMemory) {
+            permissions |= Permissions::EXECUTE;
+        }
         let is_reserved = supervisor_area.is_some_and(|blocks| address / 0x2000 <= blocks.into());
         Page {
             permissions,
-            supervisor_only: is_reserved || address >= map::ASSETS.end,
-            wait_states: map::SAVE_RAM.contains(&address).into(),
+            supervisor_only: is_reserved || matches!(area, Area::Hardware | Area::Rom),
+            wait_states: match area {
+                Area::Rom => profile.rom_wait_states,
+                _ => is_save_ram.into(),
+            },
         }
     }
 

@@ -3,8 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use x4k_cart::{Firmware, map};
+use x4k_cart::Firmware;
 use x4k_cpu::{ADDRESS_MASK, BusCycle, BusWidth, Vector};
+use x4k_profile::MemoryLayout;
 use x4k_video::Position;
 
 use crate::fault::{MAX_CALLS, calling_frame};
@@ -37,6 +38,7 @@ pub(crate) struct EventLog {
     pub events: Vec<Event>,
     /// Its tables lead from one of its instructions back to the program.
     pub firmware: Arc<Firmware>,
+    pub layout: MemoryLayout,
 }
 
 impl EventLog {
@@ -44,12 +46,16 @@ impl EventLog {
         let instruction_address = cycle.instruction_address & ADDRESS_MASK;
         let calls =
             std::iter::successors(Some((instruction_address, cycle.stack_pointer)), |&frame| {
-                let in_firmware = map::FIRMWARE_CODE.contains(&frame.0);
-                in_firmware.then(|| calling_frame(&self.firmware.debug, cycle.memory, frame))?
+                let in_firmware = self.layout.firmware_code.contains(&frame.0);
+                in_firmware.then(|| {
+                    calling_frame(&self.firmware.debug, &self.layout, cycle.memory, frame)
+                })?
             });
         let mut callers = calls.skip(1).take(MAX_CALLS).map(|(address, _)| address);
         let caller = match kind {
-            EventKind::Write { .. } => callers.find(|address| map::PROGRAM.contains(address)),
+            EventKind::Write { .. } => {
+                callers.find(|address| self.layout.program.contains(address))
+            }
             EventKind::Interrupt(_) => None,
         };
         self.events.push(Event {

@@ -6,11 +6,12 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::{ByteBuf, Bytes};
 use x4k_cart::debug::first_entries;
 use x4k_cart::envelope::{self, FormatError, Kind};
-use x4k_cart::{Cartridge, Firmware, LoadError, map};
+use x4k_cart::{Cartridge, Firmware, LoadError};
 use x4k_cpu::{ADDRESS_SPACE, PAGE_SIZE};
 use x4k_formats::machine::{Section, Sections, Writer};
+use x4k_profile::MachineProfile;
 
-use crate::{Chips, Console, Setup};
+use crate::{Chips, Console, Host, Setup};
 
 /// Over two centuries. Below this, no sum of clocks or frames can overflow.
 const MAX_CLOCK: u64 = 1 << 56;
@@ -39,13 +40,6 @@ pub(crate) struct StoredSnapshot {
     cartridge: ByteBuf,
     firmware: ByteBuf,
     machine: ByteBuf,
-}
-
-fn writable_pages() -> impl Iterator<Item = u16> {
-    [map::WORK_AREA, map::RAM, map::SAVE_RAM]
-        .into_iter()
-        .flat_map(|area| area.start / PAGE_SIZE..area.end / PAGE_SIZE)
-        .map(|page| page as u16)
 }
 
 fn addresses(page: u16) -> std::ops::Range<u32> {
@@ -120,7 +114,10 @@ impl Chips {
 
 impl Console {
     pub fn snapshot(&self) -> Snapshot {
-        let pages = writable_pages()
+        let pages = self
+            .board
+            .map
+            .writable_pages()
             .map(|page| (page, Bytes::new(self.memory.bytes(addresses(page)))))
             .filter(|(_, bytes)| bytes[..] != [0; PAGE_SIZE as usize]);
         let mut machine = Writer::with_capacity(5 << 18);
@@ -128,6 +125,12 @@ impl Console {
         self.board.chips.store(&mut machine);
         machine.put(Section::CPU, &self.cpu);
         machine.put(Section::RUN, &(self.frame, self.fatal));
+        if *self.machine_profile() != MachineProfile::CONSOLE {
+            machine.put(Section::PROFILE, self.machine_profile());
+        }
+        if let Some(host) = self.host() {
+            machine.put(Section::HOST, &Bytes::new(&host.save()));
+        }
         Snapshot {
             cartridge: self.cartridge.clone(),
             firmware: self.firmware.clone(),
@@ -137,13 +140,28 @@ impl Console {
 
     /// Whatever the snapshot has no section for is as at power-on.
     pub fn from_snapshot(snapshot: &Snapshot) -> Result<Self, LoadError> {
+        Self::from_snapshot_with_host(snapshot, None)
+    }
+
+    /// For a snapshot that may have had a host. It gets one like `host`, in the state that was saved.
+    pub fn from_snapshot_with_host(
+        snapshot: &Snapshot,
+        host: Option<&dyn Host>,
+    ) -> Result<Self, LoadError> {
         let machine = Sections::read(&snapshot.machine)?;
+        let profile = (machine.get(Section::PROFILE)?).unwrap_or(MachineProfile::CONSOLE);
+        if !profile.is_possible() {
+            return Err(damaged("its machine is impossible").into());
+        }
+        let host = (machine.get(Section::HOST)?)
+            .map(|saved| host.ok_or(FormatError::NeedsHost)?.restored(saved))
+            .transpose()?;
         let setup = Setup {
             firmware: snapshot.firmware.clone(),
             seed: 0,
             save_ram: Vec::new(),
         };
-        let mut console = Self::with_setup(snapshot.cartridge.clone(), setup);
+        let mut console = Self::with_profile(snapshot.cartridge.clone(), setup, profile, host);
         if let Some(pages) = machine.get(Section::MEMORY)? {
             console.restore_memory(pages)?;
         }
@@ -160,7 +178,7 @@ impl Console {
 
     fn restore_memory(&mut self, Pages(pages): Pages) -> Result<(), FormatError> {
         let mut stored = pages.into_iter().peekable();
-        for page in writable_pages() {
+        for page in self.board.map.writable_pages() {
             let bytes = self.memory.bytes_mut(addresses(page));
             match stored.next_if(|(number, saved)| *number == page && saved.len() == bytes.len()) {
                 Some((_, saved)) => bytes.copy_from_slice(saved),
@@ -178,7 +196,7 @@ impl Console {
     /// Goes back to a snapshot, and keeps observing and watching as before. On an error nothing
     /// changes.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), LoadError> {
-        let mut restored = Self::from_snapshot(snapshot)?;
+        let mut restored = Self::from_snapshot_with_host(snapshot, self.host())?;
         restored.observe(self.is_observed());
         restored.set_watchpoints(std::mem::take(&mut self.board.map.watchpoints));
         *self = restored;

@@ -114,6 +114,8 @@ pub enum FormatError {
     },
     #[error("the saved machine's section for the {0} is damaged")]
     DamagedSection(&'static str),
+    #[error("the saved machine is not a console, and cannot go on without its operating system")]
+    NeedsHost,
 }
 
 pub fn seal(kind: Kind, contents: &impl Serialize) -> Vec<u8> {

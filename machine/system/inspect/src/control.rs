@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Range;
 
 use x4k_cart::debug::{CodeRow, DebugInfo};
-use x4k_cart::{map, printable};
+use x4k_cart::printable;
 use x4k_console::cpu::{ADDRESS_MASK, Activity};
 use x4k_console::{Console, Event, EventKind, Progress, Stop, Watchpoint};
 
@@ -76,7 +76,8 @@ fn next_instruction(console: &Console) -> Option<u32> {
 }
 
 fn source_line(console: &Console) -> Option<(&str, u32)> {
-    let address = next_instruction(console).filter(|address| map::PROGRAM.contains(address))?;
+    let address =
+        next_instruction(console).filter(|address| console.layout().program.contains(address))?;
     let position = console.cartridge().debug.position_at(address)?;
     (!position.file.is_library).then_some((&position.file.path, position.line))
 }

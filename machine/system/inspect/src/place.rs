@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 use x4k_cart::debug::Position;
-use x4k_cart::{map, printable};
+use x4k_cart::printable;
 use x4k_console::{Console, Event};
 
 /// An instruction, with as much of its source as the cartridge carries.
@@ -28,8 +28,9 @@ impl Place {
                 .into_iter()
                 .flat_map(|origin| debug.sources.positions(origin))
         };
-        let is_authors =
-            |position: &Position| map::PROGRAM.contains(&address) && !position.file.is_library;
+        let is_authors = |position: &Position| {
+            console.layout().program.contains(&address) && !position.file.is_library
+        };
         let position = positions().find(is_authors).or_else(|| positions().last());
         let symbol = || Some(debug.symbol_at(address)?.name.as_str());
         Self {
@@ -56,7 +57,7 @@ impl Place {
         let mut addresses = console.backtrace().into_iter().map(|frame| frame.address);
         Some(Self::at(
             console,
-            addresses.find(|address| map::PROGRAM.contains(address))?,
+            addresses.find(|address| console.layout().program.contains(address))?,
         ))
     }
 }

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use x4k_cart::map;
 use x4k_console::cpu::Activity;
 use x4k_console::{Console, Progress, Stop};
 
@@ -85,7 +84,7 @@ impl Tally {
         instructions.sort_by_key(|&(_, cycles)| std::cmp::Reverse(cycles));
         let mut costs = BTreeMap::new();
         for (low_bits, cycles) in instructions {
-            let in_firmware = !map::PROGRAM.contains(&low_bits);
+            let in_firmware = !console.layout().program.contains(&low_bits);
             let place = Place::at(
                 console,
                 if in_firmware {
@@ -160,7 +159,9 @@ impl Profiler {
     pub fn profile(&self, console: &Console) -> Profile {
         let authors_line = |place: &Place| {
             let (file, line) = place.file.as_ref().zip(place.line)?;
-            map::PROGRAM
+            console
+                .layout()
+                .program
                 .contains(&place.address)
                 .then(|| format!("{file}:{line}"))
         };

@@ -10,6 +10,7 @@ use x4k_debug_info::{CodeRow, DebugInfo, PanicSite, Symbol, SymbolKind};
 use x4k_ir::{GlobalId, Module, Relocation, Section, Table};
 
 use crate::code::{Anchor, Op, Routine, RoutineId};
+use crate::image::short;
 use crate::placement::{Placement, alignment};
 use crate::start::InitialValues;
 use crate::{Error, Image, Target};
@@ -19,15 +20,9 @@ use assemble::{Assembly, Kind};
 const JUMP_TABLE_ENTRY_BYTES: i32 = 4;
 const BRA_WORD: u16 = 0x6000;
 const ILLEGAL: u16 = 0x4AFC;
-const FIRMWARE_BYTES: u32 = 0x8000;
 
-/// As a short address gives it, so that equal pointers have equal bits however they were made.
-const fn short_base(target: Target) -> i32 {
-    target.code_base() as i16 as i32
-}
-
-pub fn firmware_call_address(number: u16) -> i32 {
-    short_base(Target::Firmware) + JUMP_TABLE_ENTRY_BYTES * i32::from(number)
+pub fn firmware_call_address(placement: &Placement, number: u16) -> i32 {
+    short(placement.areas.firmware_calls) + JUMP_TABLE_ENTRY_BYTES * i32::from(number)
 }
 
 struct Linker<'a> {
@@ -47,7 +42,7 @@ pub fn link(
     entry: Option<RoutineId>,
     initial: &InitialValues,
 ) -> Result<Image, Error> {
-    let target = placement.target;
+    let (target, areas) = (placement.target, &placement.areas);
     let calls = module
         .exports
         .iter()
@@ -55,7 +50,7 @@ pub fn link(
         .max()
         .unwrap_or(0);
     let assembly = Assembly::new(routines);
-    let routines_start = short_base(target) + calls * JUMP_TABLE_ENTRY_BYTES;
+    let routines_start = short(areas.code.start) + calls * JUMP_TABLE_ENTRY_BYTES;
     let initial_values = routines_start + assembly.len();
     let mut end = i64::from(initial_values) + initial.bytes.len() as i64;
     let mut constants = Table::filled(module.globals.len(), 0);
@@ -64,11 +59,11 @@ pub fn link(
         constants[id] = end as i32;
         end += module.globals[id].bytes.len() as i64;
     }
-    let bytes = (end - i64::from(short_base(target))) as u64;
+    let bytes = (end - i64::from(short(areas.code.start))) as u64;
     let limit = if target == Target::Firmware {
-        FIRMWARE_BYTES
+        areas.code.len() as u32
     } else {
-        ADDRESS_MASK - target.code_base()
+        ADDRESS_MASK - areas.code.start
     };
     if bytes > limit.into() {
         return Err(Error::CodeTooLarge { bytes, limit });
@@ -89,18 +84,18 @@ pub fn link(
             .encode(item, &|anchor| linker.address_of(anchor), &mut code);
     }
     code.resize(bytes as usize, 0);
-    let in_code = |address: i32| (address - short_base(target)) as usize;
+    let in_code = |address: i32| (address - short(areas.code.start)) as usize;
     linker.write_data(
         &mut code[in_code(initial_values)..],
         &initial.bytes,
         &initial.relocations,
     );
-    let mut assets = vec![0; (placement.assets_end - target.assets_base()) as usize];
+    let mut assets = vec![0; (placement.assets_end - areas.assets.start) as usize];
     for (id, global) in module.globals.iter() {
         if let Some(address) = placement.addresses[id].filter(|_| global.section == Section::Asset)
         {
             linker.write_data(
-                &mut assets[(address - target.assets_base()) as usize..],
+                &mut assets[(address - areas.assets.start) as usize..],
                 &global.bytes,
                 &global.relocations,
             );
@@ -122,7 +117,7 @@ pub fn link(
     Ok(Image {
         target,
         code,
-        entry: entry.map_or(target.code_base(), |entry| {
+        entry: entry.map_or(areas.code.start, |entry| {
             linker.on_bus(linker.assembly.start_of(entry))
         }),
         assets,
@@ -167,7 +162,7 @@ impl Linker<'_> {
                 });
             }
             let distance = self.address_of(Anchor::Routine(RoutineId::Function(function)))
-                - firmware_call_address(number)
+                - firmware_call_address(self.placement, number)
                 - 2;
             entries[usize::from(number)] = [BRA_WORD, distance as u16];
         }
@@ -196,7 +191,7 @@ impl Linker<'_> {
             symbols: self.symbols(routines, initial),
             ..DebugInfo::default()
         };
-        let table_start = self.placement.target.code_base();
+        let table_start = self.placement.areas.code.start;
         if self.on_bus(0) > table_start {
             debug.rows.push(CodeRow {
                 address: table_start,
@@ -244,7 +239,7 @@ impl Linker<'_> {
                 size: size as u32,
             });
         };
-        let base = self.placement.target.code_base();
+        let base = self.placement.areas.code.start;
         if self.on_bus(0) > base {
             add(
                 "runtime::calls",

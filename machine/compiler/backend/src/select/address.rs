@@ -3,13 +3,10 @@
 use x4k_ir::{Slot, Value};
 
 use super::{Computation, Location, Selector};
-use crate::Target;
 use crate::code::{Anchor, Constant, FrameSlot, Memory, Op, Operand, Reg, Size};
 
 /// From more accesses than this, an indexed address is better kept in a register.
 const MOST_INDEXED_ACCESSES: u32 = 2;
-/// A game's program is at least this far from both ends of what a short address reaches.
-const PROGRAM_MARGIN: i32 = 0x2000;
 
 impl Selector<'_> {
     pub(super) fn slot_address(&mut self, slot: Slot) -> Location {
@@ -75,9 +72,9 @@ impl Selector<'_> {
         match constant.anchor {
             Anchor::Zero => true,
             Anchor::Constant(id) => {
+                let margin = self.around.placement.code_margin;
                 is_within(self.around.module.globals[id].bytes.len())
-                    || self.around.placement.target == Target::Game
-                        && (1 - PROGRAM_MARGIN..PROGRAM_MARGIN).contains(&constant.offset)
+                    || (1 - margin..margin).contains(&constant.offset)
             }
             Anchor::Local(slot) => is_within(self.routine.slots[slot] as usize),
             _ => constant.offset == 0,

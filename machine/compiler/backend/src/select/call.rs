@@ -45,7 +45,10 @@ impl Selector<'_> {
             }
             Callee::Indirect(pointer) => (self.memory(pointer), None),
             Callee::Firmware(number) => (
-                Memory::absolute(Constant::number(firmware_call_address(number))),
+                Memory::absolute(Constant::number(firmware_call_address(
+                    self.around.placement,
+                    number,
+                ))),
                 None,
             ),
         };

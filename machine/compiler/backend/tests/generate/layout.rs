@@ -1,9 +1,10 @@
 //! Where things go, and what does not fit.
 
-use x4k_backend::{Error, Target, generate};
+use x4k_backend::{Error, Target, generate, generate_for};
 use x4k_debug_info::SymbolKind;
+use x4k_profile::MemoryLayout;
 
-use crate::machine::{check, parse};
+use crate::machine::{Machine, check, parse};
 
 /// A game that only writes to the global or slot `subject`.
 fn touching(declarations: &str, slots: &str, subject: &str) -> String {
@@ -164,4 +165,43 @@ fn the_firmware_has_limits_of_its_own() {
         firmware("variable @it align 1 zeros 1\nexport 1 @serve"),
         "firmware call 1 is served by both `serve` and `serve`"
     );
+}
+
+#[test]
+fn a_game_and_its_firmware_run_from_another_layout() {
+    let layout = MemoryLayout {
+        program: 0x3000..0x4000,
+        firmware_code: 0x5000..0x6000,
+        ram: 0x2_0000..0x20_0000,
+        firmware_variables: 0x1_0000..0x1_2000,
+        assets: 0x10_0000..0x11_0000,
+        ..MemoryLayout::CONSOLE
+    };
+    let game = "variable @count align 2 [00 00 00 07]\nasset @film align 2 zeros 2
+        entry @main\nfn @main() {\nstart:\ncall firmware 1()
+        held: i32 = load volatile @count
+        store volatile 0xec0000:ptr, held
+        store volatile 0xec0000:ptr, @count
+        store volatile 0xec0000:ptr, @film\nreturn\n}";
+    let firmware = "variable @own align 2 zeros 2\nexport 1 @serve
+        fn @serve() fixed {\nstart:\nstore volatile 0xec0000:ptr, @own\nreturn\n}";
+    let made = |text, target, layout| generate_for(&parse(text), target, layout);
+    let game_image = made(game, Target::Game, &layout).unwrap();
+    let firmware = made(firmware, Target::Firmware, &layout).unwrap();
+    assert_eq!(
+        (game_image.code_base(), firmware.code_base()),
+        (0x3000, 0x5000)
+    );
+    let traces = Machine::new(&[&game_image, &firmware])
+        .run()
+        .unwrap()
+        .traces;
+    assert_eq!(traces, [0x1_0000, 7, 0x2_0000, 0x10_0000]);
+
+    let far = MemoryLayout {
+        program: 0x6800..0xa800,
+        ..MemoryLayout::CONSOLE
+    };
+    let refusal = made(game, Target::Game, &far).unwrap_err().to_string();
+    assert!(refusal.ends_with("short addresses do not reach code at $006800-$00A800"));
 }

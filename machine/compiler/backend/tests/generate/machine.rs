@@ -79,7 +79,7 @@ impl<'a> Machine<'a> {
             memory.map(range, Page::new(Permissions::READ));
         }
         for image in images {
-            memory.load(image.target.code_base(), &image.code);
+            memory.load(image.code_base(), &image.code);
             memory.load(image.target.assets_base(), &image.assets);
         }
         // Nothing may rely on what the registers and the stack start with.
@@ -122,7 +122,11 @@ impl<'a> Machine<'a> {
     /// message if it panics.
     pub fn step(&mut self) -> Result<Option<String>, String> {
         let address = self.cpu.pc & 0xFF_FFFF;
-        let image = self.images[usize::from(address >= Target::Firmware.code_base())];
+        let image = self.images[usize::from(
+            self.images
+                .get(1)
+                .is_some_and(|firmware| address >= firmware.code_base()),
+        )];
         if let Some(depth) = image.debug.row_at(address).and_then(|row| row.stack_depth)
             && self.returns.last() != Some(&(self.cpu.a[7] + depth))
         {

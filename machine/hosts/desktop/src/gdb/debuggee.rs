@@ -215,7 +215,12 @@ impl Debuggee {
 fn signal_of(fault: &FaultKind) -> Signal {
     match fault {
         FaultKind::Panic(_) => Signal::SIGABRT,
-        FaultKind::Unhandled(exception) => match exception.vector {
+        FaultKind::Unhandled(exception)
+        | FaultKind::Crashed {
+            exception,
+            halted: false,
+            ..
+        } => match exception.vector {
             Vector::BUS_ERROR => Signal::SIGSEGV,
             Vector::ADDRESS_ERROR => Signal::SIGBUS,
             Vector::DIVIDE_BY_ZERO | Vector::CHK | Vector::TRAPV => Signal::SIGFPE,

@@ -39,6 +39,8 @@ sections! {
     BOARD: b"BORD", "board", [];
     CPU: b"CPU ", "CPU", [];
     RUN: b"RUN ", "run", [];
+    PROFILE: b"PROF", "profile", [];
+    HOST: b"HOST", "host", [];
 }
 
 impl Section {

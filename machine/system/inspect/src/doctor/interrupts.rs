@@ -1,6 +1,5 @@
 //! Checks of interrupts that never arrive, and of frames that come too late.
 
-use x4k_cart::map;
 use x4k_console::cpu::{ADDRESS_MASK, Activity, Vector};
 use x4k_console::{Console, EventKind};
 
@@ -114,7 +113,11 @@ pub(super) struct OverrunWatch {
 
 impl OverrunWatch {
     pub fn check(&mut self, console: &Console) -> Option<Finding> {
-        if !map::FIRMWARE_CODE.contains(&handler_of(console, TIMER_A_CHANNEL)) {
+        if !console
+            .layout()
+            .firmware_code
+            .contains(&handler_of(console, TIMER_A_CHANNEL))
+        {
             return None;
         }
         if console.cpu().activity == Activity::Running {

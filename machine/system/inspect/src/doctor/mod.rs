@@ -197,7 +197,12 @@ fn check_fault(console: &Console) -> Option<Finding> {
         return None;
     };
     let touched = match &fault.kind {
-        FaultKind::Unhandled(exception) => exception
+        FaultKind::Unhandled(exception)
+        | FaultKind::Crashed {
+            exception,
+            halted: false,
+            ..
+        } => exception
             .fault
             .and_then(|access| Target::at(access.address & ADDRESS_MASK)),
         _ => None,
@@ -215,7 +220,7 @@ fn check_fault(console: &Console) -> Option<Finding> {
     let in_program = fault
         .backtrace
         .iter()
-        .find(|frame| x4k_cart::map::PROGRAM.contains(&frame.address));
+        .find(|frame| console.layout().program.contains(&frame.address));
     let place = Place::at(
         console,
         in_program.map_or(fault.address, |frame| frame.address),

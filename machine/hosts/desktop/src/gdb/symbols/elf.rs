@@ -9,7 +9,6 @@ use gimli::write::{EndianVec, Sections};
 use object::write::elf::{FileHeader, SectionHeader, Sym, Writer};
 use object::{Endianness, elf};
 use x4k_cart::debug::SymbolKind;
-use x4k_cart::map;
 use x4k_console::Console;
 
 use super::clean;
@@ -41,13 +40,14 @@ fn sections<'a>(
     };
     let (program, ..) = console.cartridge().code_and_initial_values();
     let firmware = &console.firmware().code;
+    let layout = console.layout().clone();
     let mut sections = vec![
-        code(".text", map::PROGRAM.start, program),
-        data(".bss", map::RAM),
-        data(".assets", map::ASSETS),
-        code(".firmware", map::FIRMWARE_CODE.start, firmware),
-        data(".firmware.bss", map::WORK_AREA),
-        data(".firmware.data", map::FIRMWARE_DATA),
+        code(".text", layout.program.start, program),
+        data(".bss", layout.ram),
+        data(".assets", layout.assets),
+        code(".firmware", layout.firmware_code.start, firmware),
+        data(".firmware.bss", layout.work_area),
+        data(".firmware.data", layout.firmware_data),
     ];
     let Ok(()) = dwarf.for_each(|id, table| {
         if !table.slice().is_empty() {

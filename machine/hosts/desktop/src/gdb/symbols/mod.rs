@@ -13,7 +13,6 @@ use gimli::write::{EndianVec, Sections};
 use gimli::{BigEndian, Encoding, Format};
 use tempfile::TempDir;
 use x4k_cart::debug::{CodeRow, DebugInfo, SymbolKind};
-use x4k_cart::map;
 use x4k_console::Console;
 
 const ENCODING: Encoding = Encoding {
@@ -40,10 +39,10 @@ impl Executable {
     pub fn describing(console: &Console) -> Result<Self> {
         let (game, firmware) = (&console.cartridge().debug, &console.firmware().debug);
         let folder = tempfile::Builder::new().prefix("x4k-source-").tempdir()?;
-        let mut routines = routines_of(game, &map::PROGRAM);
+        let mut routines = routines_of(game, &console.layout().program);
         let mut dwarf = Sections::new(EndianVec::new(BigEndian));
         source::describe(game, &routines, folder.path()).write(&mut dwarf)?;
-        routines.extend(routines_of(firmware, &map::FIRMWARE_CODE));
+        routines.extend(routines_of(firmware, &console.layout().firmware_code));
         frames::describe(&routines).write_debug_frame(&mut dwarf.debug_frame)?;
         Ok(Self {
             elf: elf::write(console, &dwarf)?,

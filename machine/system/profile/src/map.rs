@@ -1,4 +1,5 @@
-//! The console's memory map, apart from the X68000's own chips.
+//! The console's memory map, apart from the X68000's own chips. Cartridges are made for it;
+//! what runs or inspects a program asks the machine's [`MemoryLayout`](crate::MemoryLayout).
 
 use std::ops::Range;
 

@@ -199,11 +199,14 @@ impl Session {
             self.console.cartridge().clone(),
             self.console.firmware().clone(),
         );
-        let mut console = Console::from_snapshot(&Snapshot {
-            cartridge,
-            firmware,
-            machine,
-        })
+        let mut console = Console::from_snapshot_with_host(
+            &Snapshot {
+                cartridge,
+                firmware,
+                machine,
+            },
+            self.console.host(),
+        )
         .ok()?;
         while console.frame() < frame {
             console.observe(self.console.is_observed());

@@ -44,7 +44,8 @@ pub fn source_files(console: &Console) -> Vec<&SourceFile> {
 impl State {
     pub fn new(console: &Console) -> Self {
         let mut state = Self::default();
-        state.cursors[Page::Memory as usize] = memory_cursor(x4k_cart::map::RAM.start);
+        state.cursors[Page::Memory as usize] =
+            memory_cursor(x4k_console::MemoryLayout::CONSOLE.ram.start);
         state.follow(console);
         state
     }

@@ -3,7 +3,6 @@
 use std::collections::{HashSet, VecDeque};
 
 use x4k_cart::debug::SourceFile;
-use x4k_cart::map;
 use x4k_console::Console;
 use x4k_console::cpu::{ADDRESS_MASK, Activity, Disassembly, Flow, disassemble};
 use x4k_inspect::{Breakpoint, Place, addresses_of_line};
@@ -117,7 +116,7 @@ fn lead_in(console: &Console, address: u32) -> u32 {
         Some(symbol) => symbol.address,
         None => console.cartridge().entry,
     };
-    if address.wrapping_sub(start) as usize > map::PROGRAM.len() {
+    if address.wrapping_sub(start) as usize > console.layout().program.len() {
         return address;
     }
     let mut recent = VecDeque::new();
@@ -133,7 +132,7 @@ fn lead_in(console: &Console, address: u32) -> u32 {
 fn callee<'a>(console: &'a Console, instruction: &Disassembly) -> Option<&'a str> {
     let mut target = instruction.target?;
     // A firmware call goes by way of a table of branches.
-    if map::FIRMWARE_CODE.contains(&target)
+    if console.layout().firmware_code.contains(&target)
         && let Some((_, entry)) = instructions(console, target).next()
         && entry.flow == Flow::Jump
     {
@@ -163,7 +162,7 @@ fn listing(
         let mut row = inside.cut_top(ROW_HEIGHT);
         let position = debug
             .position_at(address)
-            .filter(|_| map::PROGRAM.contains(&address));
+            .filter(|_| console.layout().program.contains(&address));
         let line = position.map(|position| (position.file.path.as_str(), position.line));
         if address == focus || line.is_some() && line == chosen_line {
             ui.canvas.fill(row, colour::SELECTED);

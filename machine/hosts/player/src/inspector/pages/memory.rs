@@ -1,6 +1,5 @@
 //! The whole address space, as the CPU would read it.
 
-use x4k_cart::map;
 use x4k_console::Console;
 use x4k_console::cpu::ADDRESS_MASK;
 use x4k_console::video::address;
@@ -26,15 +25,15 @@ pub fn draw(ui: &mut Ui, area: Rect, console: &Console, state: &mut State) {
     );
     ui.on_key(Key::G, Action::Ask(Question::ShowMemory));
     for (label, address) in [
-        ("Vectors", map::WORK_AREA.start),
-        ("Program", map::PROGRAM.start),
-        ("Variables", map::RAM.start),
+        ("Vectors", console.layout().work_area.start),
+        ("Program", console.layout().program.start),
+        ("Variables", console.layout().ram.start),
         ("Stack", console.cpu().a[7] & ADDRESS_MASK),
-        ("Assets", map::ASSETS.start),
+        ("Assets", console.layout().assets.start),
         ("Graphics", address::GRAPHIC_VRAM),
         ("Text", address::TEXT_VRAM),
         ("Sprites", address::SPRITE_TABLE),
-        ("Save RAM", map::SAVE_RAM.start),
+        ("Save RAM", console.layout().save_ram.start),
     ] {
         ui.button(&mut row, label, false, Action::ShowMemory(address));
     }
@@ -71,7 +70,7 @@ fn dump(ui: &mut Ui, mut row: Rect, start: u32, console: &Console, state: &State
         .filter(|symbol| addresses.contains(&symbol.address))
         .map(|symbol| symbol.name.as_str())
         .collect();
-    if (address::GRAPHIC_VRAM..map::SAVE_RAM.start).contains(&start) {
+    if (address::GRAPHIC_VRAM..console.layout().save_ram.start).contains(&start) {
         ui.text(row, VIOLET, &name_at(start));
     } else {
         ui.text(row, VIOLET, &names.join(", "));

@@ -3,14 +3,14 @@
 mod pilot;
 
 use crate::{front_cell, keep_picture, records, restarted, wait_until};
-use tsh::rules::{BEAT, COLUMNS, Controls, DOT, Outcome, Stage, Tally, Vec2, World};
+use tsh::rules::{BEAT, COLUMNS, Controls, DOT, Outcome, Stage, Tally, Vector, World, to_dots};
 use tsh::stages::STAGES;
 use x4k_console::{Console, Input, Pad};
 use x4k_sdk::Buttons;
 use x4k_tests::{Play, rom, workspace};
 
 const HANDS_OFF: Controls = Controls {
-    stick: Vec2::ZERO,
+    stick: Vector::ZERO,
     buttons: Buttons::NONE,
 };
 
@@ -29,10 +29,10 @@ fn sprites(console: &Console) -> Vec<[u16; 3]> {
 }
 
 /// The middle of the ship: the left edge of the second of its patterns, in any of its three poses.
-fn ship(console: &Console) -> Option<Vec2> {
+fn ship(console: &Console) -> Option<Vector> {
     let is_nose = |sprite: &[u16; 3]| [2, 4, 6].contains(&sprite[2]);
     let [x, y, _] = sprites(console).into_iter().find(is_nose)?;
-    Some(Vec2::new(x as i16 - 16, y as i16 - 8))
+    Some(Vector::new(x as i16 - 16, y as i16 - 8))
 }
 
 /// Only the title and the ending have no terrain.
@@ -95,7 +95,7 @@ fn play_stage(
         if world.ship.shield == 0 && world.finale == 0 {
             assert_eq!(
                 ship(console),
-                Some(world.ship.position.to_dots()),
+                Some(to_dots(world.ship.position)),
                 "at {}",
                 world.time
             );
@@ -118,7 +118,8 @@ fn play_stage(
 /// Whatever is deadly is drawn, and there is nothing but slopes and ornaments beyond it.
 fn check_terrain(console: &Console, stage: &Stage) {
     for (column, row) in (0..COLUMNS as u16).flat_map(|x| (0..16).map(move |y| (x, y))) {
-        let is_solid = |row: i16| stage.is_solid(Vec2::new(0, (16 * row + 8) * DOT), column * BEAT);
+        let is_solid =
+            |row: i16| stage.is_solid(Vector::new(0, (16 * row + 8) * DOT), column * BEAT);
         let is_drawn = front_cell(console, column.into(), row as u32) & 0xff != 0;
         assert!(is_drawn || !is_solid(row), "cell {column}, {row}");
         assert!(
@@ -194,7 +195,7 @@ fn the_demo_plays_by_itself_sets_no_record_and_gives_way_to_the_player() {
     while world.time < 900 {
         world.step(pilot::fly(&world, &STAGES[0]));
     }
-    assert_eq!(ship(&console), Some(world.ship.position.to_dots()));
+    assert_eq!(ship(&console), Some(to_dots(world.ship.position)));
     assert!(world.tally.score > 0);
 
     console.play("tap a");

@@ -21,7 +21,17 @@ pub fn checksums(mut report: impl FnMut(u32)) {
         );
         let mut vector = Vector::polar(angle, a) * b - Vector::from_dots(x, y).limit(b.abs());
         vector += -Vector::new(a, b) >> 3;
+        vector *= 2;
+        vector /= 3;
+        vector *= b;
         for value in [
+            a * 4,
+            a / 8,
+            a / (x | 1),
+            x * a % b,
+            (a << 2).fraction(),
+            a.approach(b, Fixed::ONE),
+            (vector * 2 / b).dot(vector),
             a * b,
             a / b,
             a * x,
@@ -33,6 +43,10 @@ pub fn checksums(mut report: impl FnMut(u32)) {
         }
         add(Fixed::ratio(x, 7).round().into());
         add(Fixed::new(y).limit(Fixed::ONE).to_bits());
+        add((a.ceil() ^ a.signum() ^ vector.floor().1).into());
+        add(vector
+            .is_within(Vector::from_dots(9000, 9000), Vector::ZERO)
+            .into());
         add(angle.wave(y).into());
         add(vector.angle().turn_to(Angle::towards(x, y)).into());
         add(math::distance(x, y).into());

@@ -149,10 +149,7 @@ pub fn put_sparkles() {
     for star in 0..16 {
         let angle = Angle(time.wrapping_add(star * 16));
         let radius = 96 + Angle(angle.0.wrapping_mul(4)).wave(12);
-        let (x, y) = (
-            Angle(angle.0.wrapping_add(64)).wave(radius),
-            angle.wave(radius),
-        );
+        let (x, y) = Vector::polar(angle, Fixed::new(radius)).floor();
         sprites::put_centred(
             128 + x,
             128 + y,

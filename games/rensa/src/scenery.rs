@@ -29,31 +29,31 @@ const LIFE: u8 = 44;
 
 /// Two rings of sparks that spread, slow down and sink.
 pub struct Firework {
-    centre: (i16, i16),
+    centre: Vector,
     palette: u8,
     frames_left: u8,
-    /// In 16ths of a dot.
-    radius: i16,
-    full_radius: i16,
+    radius: Fixed,
+    full_radius: Fixed,
 }
 
 impl Firework {
     pub const NONE: Self = Self {
-        centre: (0, 0),
+        centre: Vector::ZERO,
         palette: 0,
         frames_left: 0,
-        radius: 0,
-        full_radius: 0,
+        radius: Fixed::ZERO,
+        full_radius: Fixed::ZERO,
     };
 
     /// Later steps of a chain get larger ones.
     pub fn for_step(step: u8) -> Self {
+        let (x, y) = BURSTS[usize::from((step - 1) % 4)];
         Self {
-            centre: BURSTS[usize::from((step - 1) % 4)],
+            centre: Vector::from_dots(x, y),
             palette: 1 + step % 5,
             frames_left: LIFE,
-            radius: 0,
-            full_radius: 16 * (20 + 4 * i16::from(step)),
+            radius: Fixed::ZERO,
+            full_radius: Fixed::new(20 + 4 * i16::from(step)),
         }
     }
 
@@ -64,8 +64,7 @@ impl Firework {
         }
         self.frames_left -= 1;
         self.radius += (self.full_radius - self.radius) >> 3;
-        let age = i16::from(LIFE - self.frames_left);
-        let (x, y) = (self.centre.0, self.centre.1 + ((age * age) >> 7));
+        self.centre.y += Fixed::new((LIFE - self.frames_left).into()) >> 6;
         let spark = SPARKS
             .sprite(u8::from(self.frames_left < LIFE / 3))
             .palette(self.palette);
@@ -73,11 +72,12 @@ impl Firework {
         for index in 0..SPARKS_IN_RING {
             let angle = Angle(index * (128 / SPARKS_IN_RING));
             let radius = if index % 2 == 0 {
-                self.radius >> 4
+                self.radius
             } else {
-                (self.radius * 5) >> 7
+                (self.radius >> 1) + (self.radius >> 3)
             };
-            let (across, down) = (angle.wave(radius), Angle(angle.0 + 64).wave(radius));
+            let (across, down) = Vector::polar(angle, radius).floor();
+            let (x, y) = self.centre.floor();
             sprites::put(x + across, y + down, spark);
             sprites::put(x - across, y - down, spark);
         }

@@ -11,7 +11,7 @@ pub mod rules;
 pub mod stages;
 mod view;
 
-use rules::{Controls, Outcome, Tally, Vec2, World};
+use rules::{Controls, Outcome, Tally, Vector, World};
 use x4k_sdk::prelude::*;
 
 const HIGH_SCORE: Record = Record::new(0);
@@ -95,7 +95,7 @@ fn play(is_demo: bool) {
 
 fn read_controls() -> Controls {
     Controls {
-        stick: Vec2::new(pad::x(), pad::y()),
+        stick: Vector::new(pad::x(), pad::y()),
         buttons: pad::Pad::First.held(),
     }
 }

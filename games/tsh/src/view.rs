@@ -1,7 +1,7 @@
 //! Shows and sounds the world.
 
 use crate::art::{self, Scenery};
-use crate::rules::{ALARM_TIME, BLOW_UP, BOSS_TIME, Particles, Vec2, World};
+use crate::rules::{ALARM_TIME, BLOW_UP, BOSS_TIME, Particles, Vector, World, dots, to_dots};
 use x4k_sdk::prelude::*;
 
 /// How long the stage's name stays up.
@@ -64,8 +64,8 @@ pub fn show(world: &World, scenery: &Scenery, shown_score: &mut u32) {
 }
 
 #[inline(always)]
-pub fn put(position: Vec2, sprite: Sprite) {
-    let Vec2 { x, y } = position.to_dots();
+pub fn put(position: Vector, sprite: Sprite) {
+    let Vector { x, y } = to_dots(position);
     sprites::put_centred(x, y, sprite);
 }
 
@@ -82,10 +82,7 @@ fn put_sprites(world: &World) {
     // It flickers while it is shielded.
     if ship.shield % 4 < 2 {
         put(ship.position, art::SHIP.sprite((ship.bank + 1) as u8));
-        put(
-            ship.position - Vec2::dots(23, 0),
-            art::EXHAUST.offset(flicker),
-        );
+        put(ship.position - dots(23, 0), art::EXHAUST.offset(flicker));
     }
     put_particles(&world.air.capsules);
     put_particles(&world.air.sparks);

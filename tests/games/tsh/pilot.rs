@@ -1,22 +1,22 @@
 //! A player for tsh. It sees what a person would, positions and velocities, and extrapolates them.
 
-use tsh::rules::{Controls, DOT, Look, Stage, Vec2, World};
+use tsh::rules::{Controls, DOT, Look, Stage, Vector, World, dots};
 use x4k_sdk::Buttons;
 
 /// It looks this many frames ahead, at every second one.
 const HORIZON: i16 = 26;
-const SIGHT: Vec2 = Vec2::dots(130, 110);
+const SIGHT: Vector = dots(130, 110);
 
 struct Threat {
-    position: Vec2,
-    velocity: Vec2,
-    reach: Vec2,
+    position: Vector,
+    velocity: Vector,
+    reach: Vector,
 }
 
 pub fn fly(world: &World, stage: &Stage) -> Controls {
     let (threats, goal) = (threats(world), goal(world));
-    let sticks = [0, -1, 1].map(|x| [0, -1, 1].map(|y| Vec2::new(x, y)));
-    let cost = |stick: &Vec2| {
+    let sticks = [0, -1, 1].map(|x| [0, -1, 1].map(|y| Vector::new(x, y)));
+    let cost = |stick: &Vector| {
         let costs = [4, 14].map(|held| risk(world, stage, &threats, *stick, held));
         let left = goal - world.ship.after(*stick * 3);
         costs[0].min(costs[1]) + i32::from(left.x.abs() / 2 + left.y.abs())
@@ -39,9 +39,9 @@ fn buttons(world: &World) -> Buttons {
 }
 
 /// Level with a capsule, or else the boss, or else the nearest enemy ahead.
-fn goal(world: &World) -> Vec2 {
+fn goal(world: &World) -> Vector {
     if let [capsule, ..] = world.air.capsules.all() {
-        return Vec2::new(capsule.position.x.min(160 * DOT), capsule.position.y);
+        return Vector::new(capsule.position.x.min(160 * DOT), capsule.position.y);
     }
     let ahead = (world.actors.iter().flatten())
         .filter(|actor| (120 * DOT..370 * DOT).contains(&actor.position().x))
@@ -50,32 +50,32 @@ fn goal(world: &World) -> Vec2 {
         .boss()
         .or(ahead)
         .map_or(128 * DOT, |actor| actor.position().y);
-    Vec2::new(72 * DOT, row.clamp(64 * DOT, 196 * DOT))
+    Vector::new(72 * DOT, row.clamp(64 * DOT, 196 * DOT))
 }
 
 fn threats(world: &World) -> Vec<Threat> {
     let bullets = world.air.bullets.all().iter().map(|bullet| Threat {
         position: bullet.position,
         velocity: bullet.velocity,
-        reach: Vec2::dots(8, 7),
+        reach: dots(8, 7),
     });
     let actors = world.actors.iter().flatten().map(|actor| Threat {
         position: actor.position(),
         velocity: actor.velocity(),
-        reach: actor.reach + Vec2::dots(8, 8),
+        reach: actor.reach + dots(8, 8),
     });
     let is_near = |threat: &Threat| threat.position.is_within(SIGHT, world.ship.position);
     bullets.chain(actors).filter(is_near).collect()
 }
 
 /// How bad it would be to hold the stick for some frames, then let go. Sooner is worse.
-fn risk(world: &World, stage: &Stage, threats: &[Threat], stick: Vec2, held: i16) -> i32 {
+fn risk(world: &World, stage: &Stage, threats: &[Threat], stick: Vector, held: i16) -> i32 {
     let is_hit = |&frames: &i16| {
         let ship = world.ship.after(stick * frames.min(held));
         let meets = |threat: &Threat| {
             ship.is_within(threat.reach, threat.position + threat.velocity * frames)
         };
-        let is_solid = |y| stage.is_solid(ship + Vec2::dots(2, y), world.time + frames as u16);
+        let is_solid = |y| stage.is_solid(ship + dots(2, y), world.time + frames as u16);
         threats.iter().any(meets) || is_solid(-4) || is_solid(4)
     };
     let hits = (2..=HORIZON).step_by(2).filter(is_hit);

@@ -1,6 +1,6 @@
 //! What a kind's `go`, `init` and `hit` can be.
 
-use crate::rules::{Actor, CENTRE, DOT, Vec2};
+use crate::rules::{Actor, CENTRE, DOT, Vector, dots};
 use x4k_sdk::Angle;
 
 /// More than any kind can do: "as hard as possible".
@@ -14,23 +14,23 @@ const CHASE_TIME: u16 = 170;
 const HOVER_TIME: u16 = 330;
 const FULLY_SWOLLEN: i16 = 16 * DOT;
 
-pub fn coast(_: &Actor, _ship: Vec2) -> Vec2 {
-    Vec2::ZERO
+pub fn coast(_: &Actor, _ship: Vector) -> Vector {
+    Vector::ZERO
 }
 
 /// Dashes in, then loops back the way it came, across the middle of the screen.
-pub fn swoop(actor: &Actor, _ship: Vec2) -> Vec2 {
+pub fn swoop(actor: &Actor, _ship: Vector) -> Vector {
     if actor.age < DASH_TIME {
-        Vec2::ZERO
+        Vector::ZERO
     } else {
-        Vec2::new(FULL, CENTRE.y - actor.position().y)
+        Vector::new(FULL, CENTRE.y - actor.position().y)
     }
 }
 
 /// Rises and falls, always ending up where it began.
-pub fn weave(actor: &Actor, _ship: Vec2) -> Vec2 {
+pub fn weave(actor: &Actor, _ship: Vector) -> Vector {
     let is_rising = actor.age.wrapping_add(16) & 32 == 0;
-    Vec2::new(
+    Vector::new(
         0,
         if is_rising == actor.is_mirrored {
             FULL
@@ -41,50 +41,50 @@ pub fn weave(actor: &Actor, _ship: Vec2) -> Vec2 {
 }
 
 /// Goes for the ship until its fuel runs out.
-pub fn chase(actor: &Actor, ship: Vec2) -> Vec2 {
+pub fn chase(actor: &Actor, ship: Vector) -> Vector {
     if actor.age < CHASE_TIME {
         seek(actor, ship)
     } else {
-        Vec2::new(-FULL, 0)
+        Vector::new(-FULL, 0)
     }
 }
 
 /// Stops to fight for a while, then leaves.
-pub fn hover(actor: &Actor, _ship: Vec2) -> Vec2 {
+pub fn hover(actor: &Actor, _ship: Vector) -> Vector {
     let column = if actor.age < HOVER_TIME {
         GUNSHIP_STATION
     } else {
         FAR_AWAY
     };
-    seek(actor, Vec2::new(column, actor.position().y))
+    seek(actor, Vector::new(column, actor.position().y))
 }
 
 /// Drifts up and down at the right of the screen.
-pub fn patrol(actor: &Actor, _ship: Vec2) -> Vec2 {
+pub fn patrol(actor: &Actor, _ship: Vector) -> Vector {
     let row = CENTRE.y + Angle((actor.age / 2) as u8).wave(32 * DOT);
-    seek(actor, Vec2::new(BOSS_STATION, row))
+    seek(actor, Vector::new(BOSS_STATION, row))
 }
 
 /// Circles, once in 256 frames.
-pub fn orbit(actor: &Actor, _ship: Vec2) -> Vec2 {
+pub fn orbit(actor: &Actor, _ship: Vector) -> Vector {
     on_circle(actor) - actor.velocity()
 }
 
 /// The acceleration that comes to rest at `goal`.
-fn seek(actor: &Actor, goal: Vec2) -> Vec2 {
+fn seek(actor: &Actor, goal: Vector) -> Vector {
     ((goal - actor.position()) >> 5) - actor.velocity()
 }
 
-pub fn at_rest(_: &Actor) -> Vec2 {
-    Vec2::ZERO
+pub fn at_rest(_: &Actor) -> Vector {
+    Vector::ZERO
 }
 
-pub fn leftwards(actor: &Actor) -> Vec2 {
-    Vec2::new(-actor.kind().top_speed, 0)
+pub fn leftwards(actor: &Actor) -> Vector {
+    Vector::new(-actor.kind().top_speed, 0)
 }
 
-pub fn on_circle(actor: &Actor) -> Vec2 {
-    Vec2::polar(Angle(actor.age as u8), actor.kind().top_speed)
+pub fn on_circle(actor: &Actor) -> Vector {
+    Vector::polar(Angle(actor.age as u8), actor.kind().top_speed)
 }
 
 pub fn suffer(_: &mut Actor) -> bool {
@@ -97,7 +97,7 @@ pub fn deflect(_: &mut Actor) -> bool {
 
 pub fn swell(actor: &mut Actor) -> bool {
     if actor.reach.x < FULLY_SWOLLEN {
-        actor.reach += Vec2::dots(1, 1);
+        actor.reach += dots(1, 1);
     }
     true
 }

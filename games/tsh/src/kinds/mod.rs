@@ -4,7 +4,7 @@ mod minds;
 mod poses;
 
 use crate::art;
-use crate::rules::{DOT, Kind, Vec2};
+use crate::rules::{DOT, Kind, dots};
 use crate::stages::guns;
 
 /// What a row is unless it says otherwise: small, frail, and drifting by with the terrain.
@@ -13,7 +13,7 @@ const PLAIN: Kind = Kind {
     put: poses::rigid,
     hit: minds::suffer,
     init: minds::leftwards,
-    reach: Vec2::dots(10, 10),
+    reach: dots(10, 10),
     acceleration: 0,
     top_speed: DOT,
     energy: 2,
@@ -25,7 +25,7 @@ const PLAIN: Kind = Kind {
 
 const BOSS: Kind = Kind {
     go: minds::patrol,
-    reach: Vec2::dots(30, 22),
+    reach: dots(30, 22),
     acceleration: 1,
     top_speed: 40,
     energy: 1024,
@@ -36,7 +36,7 @@ const BOSS: Kind = Kind {
 pub static DART: Kind = Kind {
     go: minds::swoop,
     put: poses::banking,
-    reach: Vec2::dots(14, 10),
+    reach: dots(14, 10),
     acceleration: 2,
     top_speed: 120,
     sprite: art::DART,
@@ -90,7 +90,7 @@ pub static CHASER: Kind = Kind {
 /// Shots cannot hurt it.
 pub static MINE: Kind = Kind {
     hit: minds::deflect,
-    reach: Vec2::dots(14, 14),
+    reach: dots(14, 14),
     top_speed: 48,
     sprite: art::MINE,
     ..PLAIN
@@ -100,7 +100,7 @@ pub static MINE: Kind = Kind {
 pub static PUFFER: Kind = Kind {
     put: poses::swelling,
     hit: minds::swell,
-    reach: Vec2::dots(8, 8),
+    reach: dots(8, 8),
     energy: 30,
     revenge: Some(&guns::BURST),
     sprite: art::PUFFER.palette(art::GOLD_PALETTE),
@@ -116,7 +116,7 @@ pub static BUNKER: Kind = Kind {
 
 pub static GUNSHIP: Kind = Kind {
     go: minds::hover,
-    reach: Vec2::dots(14, 14),
+    reach: dots(14, 14),
     acceleration: 2,
     top_speed: 64,
     energy: 36,
@@ -126,7 +126,7 @@ pub static GUNSHIP: Kind = Kind {
 };
 
 pub static CRUISER: Kind = Kind {
-    reach: Vec2::dots(30, 10),
+    reach: dots(30, 10),
     top_speed: 20,
     energy: 100,
     sprite: art::CRUISER,
@@ -157,14 +157,14 @@ pub static KESTREL: Kind = Kind {
 pub static WING: Kind = Kind {
     go: minds::weave,
     init: minds::at_rest,
-    reach: Vec2::dots(22, 18),
+    reach: dots(22, 18),
     acceleration: 1,
     sprite: art::WING,
     ..PLAIN
 };
 
 pub static BATTLESHIP: Kind = Kind {
-    reach: Vec2::dots(80, 14),
+    reach: dots(80, 14),
     sprite: art::BATTLESHIP,
     ..BOSS
 };
@@ -175,7 +175,7 @@ pub static HEART: Kind = Kind {
 };
 
 pub static CLAW: Kind = Kind {
-    reach: Vec2::dots(34, 12),
+    reach: dots(34, 12),
     sprite: art::CLAW,
     ..WING
 };

@@ -3,21 +3,21 @@
 //! An actor's motion is private to this file, and its mind sees it only through `&Actor`. All that
 //! a mind can do is ask for an acceleration, so nothing turns on a dime.
 
-use super::{Gun, Part, Vec2};
+use super::{Gun, Part, Vector};
 use x4k_sdk::Sprite;
 
 /// What all actors of one sort share: a row of the table in [`kinds`](crate::kinds).
 pub struct Kind {
     /// Its mind: the acceleration that it would like, knowing where the ship is.
-    pub go: fn(&Actor, Vec2) -> Vec2,
+    pub go: fn(&Actor, Vector) -> Vector,
     /// Picks its pattern and queues it.
     pub put: fn(&Actor),
     /// Reacts to a shot, and says whether the shot did any harm.
     pub hit: fn(&mut Actor) -> bool,
     /// The velocity that it enters with.
-    pub init: fn(&Actor) -> Vec2,
+    pub init: fn(&Actor) -> Vector,
     /// How far its hit box extends each way.
-    pub reach: Vec2,
+    pub reach: Vector,
     /// The most that its velocity changes in a frame, along each axis.
     pub acceleration: i16,
     pub top_speed: i16,
@@ -38,15 +38,15 @@ pub type Slot = u8;
 ///
 /// ```compile_fail,E0616
 /// fn stop_dead(actor: &mut tsh::rules::Actor) {
-///     actor.velocity = tsh::rules::Vec2::ZERO;
+///     actor.velocity = tsh::rules::Vector::ZERO;
 /// }
 /// ```
 #[derive(Clone)]
 pub struct Actor {
-    position: Vec2,
+    position: Vector,
     /// Relative to its carrier, if it has one.
-    velocity: Vec2,
-    acceleration: Vec2,
+    velocity: Vector,
+    acceleration: Vector,
     kind: &'static Kind,
     /// Whose energy its damage comes from: its own slot, unless it is a limb.
     pub(super) owner: Slot,
@@ -56,7 +56,7 @@ pub struct Actor {
     /// Frames until the end of its gun's cycle.
     pub(super) reload: u8,
     pub energy: i16,
-    pub reach: Vec2,
+    pub reach: Vector,
     pub age: u16,
     /// Upside down, in looks and in flight.
     pub is_mirrored: bool,
@@ -67,12 +67,12 @@ pub struct Actor {
 
 impl Actor {
     /// One part of a troop whose leader has the slot `leader` and enters at `origin`.
-    pub(super) fn new(part: &Part, origin: Vec2, slot: Slot, leader: Slot) -> Self {
+    pub(super) fn new(part: &Part, origin: Vector, slot: Slot, leader: Slot) -> Self {
         let position = origin + part.offset;
         let mut actor = Self {
             position,
-            velocity: Vec2::ZERO,
-            acceleration: Vec2::ZERO,
+            velocity: Vector::ZERO,
+            acceleration: Vector::ZERO,
             kind: part.kind,
             owner: if part.is_limb { leader } else { slot },
             carrier: part.rides.then_some(leader),
@@ -89,15 +89,15 @@ impl Actor {
         actor
     }
 
-    pub fn position(&self) -> Vec2 {
+    pub fn position(&self) -> Vector {
         self.position
     }
 
-    pub fn velocity(&self) -> Vec2 {
+    pub fn velocity(&self) -> Vector {
         self.velocity
     }
 
-    pub fn acceleration(&self) -> Vec2 {
+    pub fn acceleration(&self) -> Vector {
         self.acceleration
     }
 
@@ -106,10 +106,10 @@ impl Actor {
     }
 
     /// Asks its mind, then `v += a` and `p += v`. `carried` is its carrier's velocity.
-    pub(super) fn advance(&mut self, ship: Vec2, carried: Vec2) {
+    pub(super) fn advance(&mut self, ship: Vector, carried: Vector) {
         let kind = self.kind;
         self.acceleration = (kind.go)(self, ship).limit(kind.acceleration);
-        if self.acceleration != Vec2::ZERO {
+        if self.acceleration != Vector::ZERO {
             self.velocity = (self.velocity + self.acceleration).limit(kind.top_speed);
         }
         self.position += self.velocity + carried;
@@ -118,7 +118,7 @@ impl Actor {
     }
 
     #[inline(always)]
-    pub fn covers(&self, point: Vec2) -> bool {
+    pub fn covers(&self, point: Vector) -> bool {
         point.is_within(self.reach, self.position)
     }
 

@@ -1,17 +1,17 @@
 //! How enemies enter, move, fire and die.
 
 use super::{
-    Actor, Air, BEAT, BOSS_TIME, CENTRE, Event, Gun, Look, Particle, SLOTS, Slot, Troop, Vec2,
-    World,
+    Actor, Air, BEAT, BOSS_TIME, CENTRE, Event, Gun, Look, Particle, SLOTS, Slot, Troop, Vector,
+    World, dots,
 };
 
 /// Actors are forgotten once they leave this box, which has room at the right for a boss to enter.
-const ARENA_CENTRE: Vec2 = Vec2::dots(250, 128);
-const ARENA_REACH: Vec2 = Vec2::dots(300, 200);
+const ARENA_CENTRE: Vector = dots(250, 128);
+const ARENA_REACH: Vector = dots(300, 200);
 /// Guns fire only from inside the screen, and never from so close that there is no time to dodge.
-const IN_VIEW: Vec2 = Vec2::dots(188, 124);
-const POINT_BLANK: Vec2 = Vec2::dots(48, 48);
-const CAPSULE_DRIFT: Vec2 = Vec2::new(-48, 0);
+const IN_VIEW: Vector = dots(188, 124);
+const POINT_BLANK: Vector = dots(48, 48);
+const CAPSULE_DRIFT: Vector = Vector::new(-48, 0);
 
 impl World {
     pub(super) fn send_waves(&mut self) {
@@ -44,7 +44,7 @@ impl World {
             if place.is_none() {
                 let Some(part) = parts.next() else { break };
                 self.latest = *leader.get_or_insert(slot);
-                let origin = Vec2::new(troop.column, row);
+                let origin = Vector::new(troop.column, row);
                 *place = Some(Actor::new(part, origin, slot, self.latest));
             }
         }
@@ -72,15 +72,15 @@ impl World {
 }
 
 /// The velocity that an actor gets from its carrier. `None` if it has lost it, which is its end.
-fn carried_velocity(carrier: Option<Slot>, actors: &[Option<Actor>]) -> Option<Vec2> {
+fn carried_velocity(carrier: Option<Slot>, actors: &[Option<Actor>]) -> Option<Vector> {
     match carrier {
         Some(slot) => actors[usize::from(slot)].as_ref().map(Actor::velocity),
-        None => Some(Vec2::ZERO),
+        None => Some(Vector::ZERO),
     }
 }
 
 impl Air {
-    fn work_gun(&mut self, actor: &mut Actor, ship: Vec2, is_desperate: bool) {
+    fn work_gun(&mut self, actor: &mut Actor, ship: Vector, is_desperate: bool) {
         let Some(gun) = actor.gun else { return };
         actor.reload -= 1;
         if actor.reload < gun.burst && actor.reload.is_multiple_of(Gun::VOLLEY_INTERVAL) {
@@ -91,7 +91,7 @@ impl Air {
         }
     }
 
-    fn destroy(&mut self, actor: &Actor, ship: Vec2) {
+    fn destroy(&mut self, actor: &Actor, ship: Vector) {
         if actor.position().is_within(IN_VIEW, CENTRE) {
             self.explode(actor.position());
         }
@@ -108,7 +108,7 @@ impl Air {
         }
     }
 
-    fn fire(&mut self, gun: &Gun, actor: &Actor, ship: Vec2) {
+    fn fire(&mut self, gun: &Gun, actor: &Actor, ship: Vector) {
         let muzzle = actor.position();
         if !muzzle.is_within(IN_VIEW, CENTRE) || muzzle.is_within(POINT_BLANK, ship) {
             return;
@@ -121,7 +121,7 @@ impl Air {
             direction += (ship - muzzle).angle();
         }
         for _ in 0..gun.bullets {
-            let velocity = Vec2::polar(direction, gun.speed);
+            let velocity = Vector::polar(direction, gun.speed);
             self.bullets
                 .add(Particle::new(gun.look, u8::MAX, muzzle, velocity));
             direction += gun.spread;

@@ -1,6 +1,6 @@
 //! The shapes of the data that stages are made of.
 
-use super::{DOT, Kind, Look, Vec2};
+use super::{DOT, Kind, Look, Vector};
 use x4k_sdk::Angle;
 
 /// Waves keep time in beats of 16 frames, in which the terrain scrolls by one cell.
@@ -26,7 +26,7 @@ pub struct Gap {
 }
 
 impl Stage {
-    pub fn is_solid(&self, point: Vec2, time: u16) -> bool {
+    pub fn is_solid(&self, point: Vector, time: u16) -> bool {
         let column = time.wrapping_add((point.x / DOT) as u16) / BEAT;
         let gap = &self.gaps[usize::from(column) % COLUMNS];
         point.y < gap.top || point.y > gap.bottom
@@ -55,7 +55,7 @@ pub struct Troop {
 
 pub struct Part {
     pub kind: &'static Kind,
-    pub offset: Vec2,
+    pub offset: Vector,
     /// Its damage comes out of the leader's energy.
     pub is_limb: bool,
     /// It moves with the leader.

@@ -7,7 +7,7 @@ mod particles;
 mod ship;
 #[cfg(test)]
 mod tests;
-mod vec2;
+mod units;
 mod weapons;
 
 pub use actor::{Actor, Kind, Slot};
@@ -16,15 +16,15 @@ pub use level::{
 };
 pub use particles::{Look, Particle, Particles};
 pub use ship::Ship;
-pub use vec2::{DOT, Vec2};
+pub use units::{DOT, Vector, dots, to_dots};
 use weapons::actor_at;
 use x4k_sdk::{Angle, Buttons};
 
-pub const CENTRE: Vec2 = Vec2::dots(192, 128);
+pub const CENTRE: Vector = dots(192, 128);
 const SLOTS: Slot = 20;
 /// A bullet must come this close to the middle of the ship.
-const SHIP_REACH: Vec2 = Vec2::dots(5, 4);
-const CAPSULE_REACH: Vec2 = Vec2::dots(22, 18);
+const SHIP_REACH: Vector = dots(5, 4);
+const CAPSULE_REACH: Vector = dots(22, 18);
 /// In the finale, the frames at which the boss blows up, the ship leaves and the stage ends.
 pub const BLOW_UP: u16 = 110;
 const DEPARTURE: u16 = 260;
@@ -40,7 +40,7 @@ const FULL_POWER: u8 = 2;
 #[derive(Clone, Copy)]
 pub struct Controls {
     /// -1, 0 or 1 each way.
-    pub stick: Vec2,
+    pub stick: Vector,
     pub buttons: Buttons,
 }
 
@@ -101,22 +101,22 @@ impl Air {
         }
     }
 
-    fn spark(&mut self, look: Look, life: u8, position: Vec2) {
-        let drift = Vec2::dots(-1, 0);
+    fn spark(&mut self, look: Look, life: u8, position: Vector) {
+        let drift = dots(-1, 0);
         self.sparks.add(Particle::new(look, life, position, drift));
     }
 
-    fn explode(&mut self, position: Vec2) {
+    fn explode(&mut self, position: Vector) {
         self.spark(Look::Explosion, 15, position);
         self.report(Event::Exploded);
     }
 
     /// The end of a ship or a boss: a ring of `look` flies out, and the bullets vanish.
-    fn blow_up(&mut self, look: Look, position: Vec2) {
+    fn blow_up(&mut self, look: Look, position: Vector) {
         self.bullets.clear();
         self.explode(position);
         for step in 0..10 {
-            let velocity = Vec2::polar(Angle(26 * step), 4 * DOT);
+            let velocity = Vector::polar(Angle(26 * step), 4 * DOT);
             self.sparks.add(Particle::new(look, 15, position, velocity));
         }
         self.report(Event::BlownUp);
@@ -223,7 +223,7 @@ impl World {
     }
 
     /// A desperate boss fights on in flames.
-    fn smoulder(&mut self, boss: Vec2) {
+    fn smoulder(&mut self, boss: Vector) {
         if self.time.is_multiple_of(32) {
             self.air.spark(Look::Explosion, 15, boss + self.scatter());
         }
@@ -231,7 +231,7 @@ impl World {
     }
 
     /// A beaten boss hangs still and burns before it blows up.
-    fn burn(&mut self, wreck: Vec2) {
+    fn burn(&mut self, wreck: Vector) {
         self.air.bullets.clear();
         if self.finale >= BLOW_UP {
             self.air.blow_up(Look::Explosion, wreck);
@@ -242,9 +242,9 @@ impl World {
     }
 
     /// An offset that jumps about a boss's body as time passes.
-    fn scatter(&self) -> Vec2 {
+    fn scatter(&self) -> Vector {
         let turn = (self.time as u8).wrapping_mul(25);
-        Vec2::polar(Angle(turn), 12 * DOT + 3 * i16::from(turn.wrapping_mul(3)))
+        Vector::polar(Angle(turn), 12 * DOT + 3 * i16::from(turn.wrapping_mul(3)))
     }
 
     fn collect_capsules(&mut self) {
@@ -258,7 +258,7 @@ impl World {
         }
     }
 
-    fn is_deadly(&self, point: Vec2) -> bool {
+    fn is_deadly(&self, point: Vector) -> bool {
         let is_close = |bullet: &Particle| bullet.position.is_within(SHIP_REACH, point);
         self.stage.is_solid(point, self.time)
             || self.air.bullets.all().iter().any(is_close)

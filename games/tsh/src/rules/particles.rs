@@ -1,10 +1,10 @@
 //! Things with no mind: bullets, shots and sparks. There are many, so they are kept light.
 
-use super::{CENTRE, Slot, Vec2};
+use super::{CENTRE, Slot, Vector, dots};
 
 /// Particles end once they are this far from the centre of the screen. There is room above
 /// and below for lasers to turn.
-const RANGE: Vec2 = Vec2::dots(198, 176);
+const RANGE: Vector = dots(198, 176);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Look {
@@ -23,8 +23,8 @@ pub enum Look {
 
 #[derive(Clone, Copy)]
 pub struct Particle {
-    pub position: Vec2,
-    pub velocity: Vec2,
+    pub position: Vector,
+    pub velocity: Vector,
     pub look: Look,
     /// Frames left.
     pub life: u8,
@@ -33,7 +33,7 @@ pub struct Particle {
 }
 
 impl Particle {
-    pub(super) const fn new(look: Look, life: u8, position: Vec2, velocity: Vec2) -> Self {
+    pub(super) const fn new(look: Look, life: u8, position: Vector, velocity: Vector) -> Self {
         Self {
             position,
             velocity,
@@ -61,7 +61,8 @@ impl Particles {
     pub(super) const fn new() -> Self {
         Self {
             count: 0,
-            items: [Particle::new(Look::Shot, 0, Vec2::ZERO, Vec2::ZERO); Self::CAPACITY as usize],
+            items: [Particle::new(Look::Shot, 0, Vector::ZERO, Vector::ZERO);
+                Self::CAPACITY as usize],
         }
     }
 

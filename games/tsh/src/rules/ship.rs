@@ -1,19 +1,19 @@
 //! The player's ship.
 
-use super::{DOT, Vec2};
+use super::{DOT, Vector, dots};
 
 const SPEED: i16 = 5 * DOT / 2;
-const HANGAR: Vec2 = Vec2::dots(-100, 128);
+const HANGAR: Vector = dots(-100, 128);
 /// The corners of the space that it may fly in. Enemies enter well to the right of it.
-const TOP_LEFT: Vec2 = Vec2::dots(16, 24);
-const BOTTOM_RIGHT: Vec2 = Vec2::dots(320, 244);
+const TOP_LEFT: Vector = dots(16, 24);
+const BOTTOM_RIGHT: Vector = dots(320, 244);
 /// A new ship is shielded for so many frames, and flies itself in until the second figure.
 const SHIELD: u8 = 190;
 const ARRIVED: u8 = 124;
 
 #[derive(Clone)]
 pub struct Ship {
-    pub position: Vec2,
+    pub position: Vector,
     /// -1 while it climbs and 1 while it dives.
     pub bank: i16,
     /// Frames until it can be hurt.
@@ -32,9 +32,9 @@ impl Ship {
     }
 
     /// Where so many frames of the stick each way would take it.
-    pub fn after(&self, stick: Vec2) -> Vec2 {
+    pub fn after(&self, stick: Vector) -> Vector {
         let wanted = self.position + stick * SPEED;
-        Vec2::new(
+        Vector::new(
             wanted.x.clamp(TOP_LEFT.x, BOTTOM_RIGHT.x),
             wanted.y.clamp(TOP_LEFT.y, BOTTOM_RIGHT.y),
         )
@@ -46,7 +46,7 @@ impl Ship {
         self.bank = 0;
     }
 
-    pub(super) fn fly(&mut self, stick: Vec2) {
+    pub(super) fn fly(&mut self, stick: Vector) {
         self.shield = self.shield.saturating_sub(1);
         if self.has_arrived() {
             self.position = self.after(stick);

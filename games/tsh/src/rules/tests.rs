@@ -17,7 +17,7 @@ static EMPTY_SKY: Stage = Stage {
 
 fn holding(buttons: Buttons) -> Controls {
     Controls {
-        stick: Vec2::ZERO,
+        stick: Vector::ZERO,
         buttons,
     }
 }
@@ -31,7 +31,7 @@ fn run(world: &mut World, frames: u16, buttons: Buttons) {
 /// A world in which `troop` has flown in for some frames, leader in slot 0, and the ship is safe.
 fn facing(troop: &Troop, frames: u16) -> World {
     let mut world = World::new(&EMPTY_SKY, Tally::NEW_GAME);
-    world.ship.position = Vec2::dots(40, 24);
+    world.ship.position = dots(40, 24);
     world.enter(troop, CENTRE.y);
     for _ in 0..frames {
         world.ship.shield = 2;
@@ -68,7 +68,8 @@ fn wander(mut check: impl FnMut(&World, &World)) {
         let mut controls = holding(Buttons::NONE);
         while world.time < 4000 && world.finale == 0 {
             if random.below(20) == 0 {
-                controls.stick = Vec2::new(random.below(3) as i16 - 1, random.below(3) as i16 - 1);
+                controls.stick =
+                    Vector::new(random.below(3) as i16 - 1, random.below(3) as i16 - 1);
                 controls.buttons = Buttons(if seed == 0 { 0 } else { random.below(64) as u8 });
             }
             world.ship.shield = world.ship.shield.max(2);
@@ -96,7 +97,7 @@ fn no_velocity_changes_faster_than_its_kinds_acceleration() {
             assert!(change.x.abs().max(change.y.abs()) <= kind.acceleration);
             assert!(new.velocity().x.abs().max(new.velocity().y.abs()) <= kind.top_speed);
             let carried =
-                (new.carrier).map_or(Vec2::ZERO, |slot| actor(after, slot.into()).velocity());
+                (new.carrier).map_or(Vector::ZERO, |slot| actor(after, slot.into()).velocity());
             assert_eq!(new.position() - old.position(), new.velocity() + carried);
             if !kinds_seen.contains(&core::ptr::from_ref(kind)) {
                 kinds_seen.push(kind);
@@ -167,7 +168,7 @@ fn no_bullet_is_fired_from_point_blank_range() {
             .iter()
             .filter(|bullet| bullet.life == u8::MAX)
         {
-            let offset = (bullet.position - after.ship.position).to_dots();
+            let offset = to_dots(bullet.position - after.ship.position);
             assert!(offset.x.abs().max(offset.y.abs()) >= 48);
         }
     });
@@ -202,7 +203,7 @@ fn a_turret_rides_on_its_ship_but_dies_on_its_own() {
 
 #[test]
 fn limbs_and_satellites_keep_their_places_through_a_long_fight() {
-    let places = |world: &World| -> Vec<Vec2> {
+    let places = |world: &World| -> Vec<Vector> {
         let from_heart = |part: &Actor| part.position() - actor(world, 0).position();
         world.actors.iter().flatten().map(from_heart).collect()
     };
@@ -232,7 +233,7 @@ fn shots_cannot_hurt_a_mine() {
 #[test]
 fn a_puffer_swells_when_hit_and_takes_revenge() {
     let mut world = facing(&troops::PUFFER, 100);
-    let beside = actor(&world, 0).position() + Vec2::dots(0, 12);
+    let beside = actor(&world, 0).position() + dots(0, 12);
     assert!(!actor(&world, 0).covers(beside));
     shoot(&mut world, 0, 6);
     assert!(actor(&world, 0).covers(beside));
@@ -253,7 +254,7 @@ fn a_chaser_catches_a_ship_that_stays_still() {
 #[test]
 fn the_beam_marks_without_harm_and_then_lasers_curve_to_the_marks() {
     let mut world = facing(&troops::CRUISER, 160);
-    world.ship.position = Vec2::dots(100, 128);
+    world.ship.position = dots(100, 128);
     run(&mut world, 40, Buttons::B);
     assert_eq!(actor(&world, 0).marks, MOST_MARKS);
     assert_eq!(actor(&world, 0).energy, kinds::CRUISER.energy);
@@ -289,7 +290,7 @@ fn a_kill_by_laser_scores_double() {
 #[test]
 fn a_couriers_capsule_strengthens_the_gun_until_a_ship_is_lost() {
     let mut world = facing(&troops::COURIER, 128);
-    world.ship.position = Vec2::dots(100, 128);
+    world.ship.position = dots(100, 128);
     run(&mut world, 200, Buttons::A);
     assert_eq!((world.tally.power, world.tally.score), (1, 1100));
     assert_eq!(world.shots.all()[0].look, Look::TwinShot);
@@ -308,7 +309,7 @@ fn bunkers_stand_on_level_ground() {
             };
             for x in [-16, 0, 16] {
                 let is_solid = |y: i16| {
-                    let point = Vec2::new(wave.troop.column, wave.row) + Vec2::dots(x, y * down);
+                    let point = Vector::new(wave.troop.column, wave.row) + dots(x, y * down);
                     stage.is_solid(point, wave.beat * BEAT)
                 };
                 assert!(is_solid(7) && !is_solid(5), "on beat {}", wave.beat);
@@ -322,7 +323,7 @@ fn the_ground_is_deadly() {
     let mut world = World::new(&STAGES[0], Tally::NEW_GAME);
     for _ in 0..190 {
         world.step(Controls {
-            stick: Vec2::new(0, 1),
+            stick: Vector::new(0, 1),
             buttons: Buttons::NONE,
         });
     }
@@ -347,8 +348,8 @@ fn particles_that_end_make_way_for_the_rest_which_move_once() {
         particles.add(Particle::new(
             Look::Spark,
             life,
-            Vec2::new(0, row),
-            Vec2::new(3, 0),
+            Vector::new(0, row),
+            Vector::new(3, 0),
         ));
     }
     particles.advance();

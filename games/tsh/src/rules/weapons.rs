@@ -1,11 +1,11 @@
 //! The ship's gun, its lock-on beam, and the lasers that follow the beam's marks.
 
-use super::{Actor, Air, DOT, Event, Look, Particle, Slot, Tally, Vec2, World};
+use super::{Actor, Air, DOT, Event, Look, Particle, Slot, Tally, Vector, World, dots};
 use x4k_sdk::Buttons;
 
 /// The weapons act on every fourth frame.
 const INTERVAL: u16 = 4;
-const SHOT_VELOCITY: Vec2 = Vec2::dots(14, 0);
+const SHOT_VELOCITY: Vector = dots(14, 0);
 const SHOT_LIFE: u8 = 19;
 pub(super) const MOST_MARKS: u8 = 5;
 const LASER_SPEED: i16 = 7 * DOT;
@@ -61,7 +61,7 @@ impl World {
                 } else {
                     1
                 };
-                let velocity = Vec2::new(-DOT, side * (13 + i16::from(actor.marks)) * (DOT / 2));
+                let velocity = Vector::new(-DOT, side * (13 + i16::from(actor.marks)) * (DOT / 2));
                 self.lasers.add(Particle {
                     target,
                     ..Particle::new(Look::Laser, LASER_LIFE, self.ship.position, velocity)
@@ -109,7 +109,7 @@ impl World {
             };
             let way = target.position() - laser.position;
             let frames = way.x.abs().max(way.y.abs()) / LASER_SPEED + 1;
-            let wanted = Vec2::new(way.x / frames, way.y / frames);
+            let wanted = Vector::new(way.x / frames, way.y / frames);
             laser.velocity += (wanted - laser.velocity).limit(LASER_ACCELERATION);
             if target.covers(laser.position) {
                 laser.spend();
@@ -126,7 +126,7 @@ impl World {
     }
 }
 
-pub(super) fn actor_at(actors: &[Option<Actor>], point: Vec2) -> Option<Slot> {
+pub(super) fn actor_at(actors: &[Option<Actor>], point: Vector) -> Option<Slot> {
     let covers = |place: &Option<Actor>| place.as_ref().is_some_and(|actor| actor.covers(point));
     actors.iter().position(covers).map(|slot| slot as Slot)
 }

@@ -2,14 +2,14 @@
 
 use super::guns;
 use crate::kinds;
-use crate::rules::{DOT, Gun, Kind, Part, Troop, Vec2};
+use crate::rules::{DOT, Gun, Kind, Part, Troop, Vector, dots};
 use x4k_sdk::in_assets;
 
 impl Part {
     const fn of(kind: &'static Kind) -> Self {
         Self {
             kind,
-            offset: Vec2::ZERO,
+            offset: Vector::ZERO,
             is_limb: false,
             rides: false,
             is_mirrored: false,
@@ -22,7 +22,7 @@ impl Part {
     /// Moves with the leader, but lives and dies on its own.
     const fn rider(kind: &'static Kind, x: i16, y: i16) -> Self {
         Self {
-            offset: Vec2::dots(x, y),
+            offset: dots(x, y),
             rides: true,
             is_mirrored: y > 0,
             ..Self::of(kind)

@@ -28,6 +28,60 @@ fn products_and_quotients_are_exact() {
 }
 
 #[test]
+fn whole_factors_and_roundings_are_exact() {
+    for (a, b) in pairs() {
+        let (value, whole) = (Fixed::from_bits(a), b as i16);
+        let (a, b) = (i64::from(a), i64::from(whole));
+        assert_eq!((value * whole).to_bits(), (a * b) as i32);
+        assert_eq!(whole * value, value * Fixed::new(whole));
+        if b != 0 {
+            assert_eq!((value / whole).to_bits(), (a / b) as i32);
+            assert_eq!(
+                (value % Fixed::new(whole)).to_bits(),
+                (a % (b << 16)) as i32
+            );
+        }
+        let exact = a as f64 / 65536.0;
+        assert_eq!(value.ceil(), exact.ceil() as i32 as i16);
+        assert_eq!(Fixed::new(value.floor()) + value.fraction(), value);
+        assert_eq!(i64::from(value.signum()), a.signum());
+    }
+}
+
+#[test]
+fn each_operator_has_its_assignment_and_works_on_vectors() {
+    let half = Fixed::ratio(1, 2);
+    let mut vector = Vector::from_dots(3, -5);
+    vector *= 6;
+    vector *= half;
+    vector /= 3;
+    vector /= half;
+    vector <<= 3;
+    vector >>= 1;
+    assert_eq!(vector.floor(), (24, -40));
+    assert_eq!(((vector * 2 / half * half / 8) << 1).floor(), (12, -20));
+    assert_eq!(vector.dot(Vector::new(half, Fixed::ONE)), Fixed::new(-28));
+    vector.x %= Fixed::new(5);
+    assert_eq!(vector.x, Fixed::new(4));
+    assert_eq!(vector.x.approach(Fixed::ZERO, half), Fixed::ratio(7, 2));
+    assert_eq!(half.approach(Fixed::ONE, Fixed::ONE), Fixed::ONE);
+}
+
+#[test]
+fn a_box_includes_its_left_and_top_edges() {
+    type Dots = math::VectorOf<i16>;
+    for (x, y) in (-20..20).flat_map(|x| (-20..20).map(move |y| (x, y))) {
+        let inside = (-2..6).contains(&x) && (-10..0).contains(&y);
+        let (reach, centre) = (Vector::from_dots(4, 5), Vector::from_dots(2, -5));
+        assert_eq!(Vector::from_dots(x, y).is_within(reach, centre), inside);
+        assert_eq!(
+            Dots::new(x, y).is_within(Dots::new(4, 5), Dots::new(2, -5)),
+            inside
+        );
+    }
+}
+
+#[test]
 fn sines_are_good_to_fourteen_bits() {
     for angle in (0..=255).map(Angle) {
         let (sin, cos) = (f64::from(angle.0) / 256.0 * TAU).sin_cos();

@@ -1,7 +1,10 @@
 //! Numbers with a fraction.
 
 use crate::calls;
-use core::ops::{Add, AddAssign, Div, Mul, Neg, Shr, Sub, SubAssign};
+use core::ops::{
+    Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Rem, RemAssign, Shl, ShlAssign, Shr,
+    ShrAssign, Sub, SubAssign,
+};
 
 /// A number with 16 whole bits and 16 of fraction. Arithmetic wraps.
 ///
@@ -10,8 +13,15 @@ use core::ops::{Add, AddAssign, Div, Mul, Neg, Shr, Sub, SubAssign};
 ///
 /// const GRAVITY: Fixed = Fixed::ratio(1, 8);
 /// assert_eq!((GRAVITY * 20).floor(), 2);
-/// assert_eq!(Fixed::new(3) / Fixed::new(2), Fixed::ratio(3, 2));
+/// assert_eq!(Fixed::new(3) / 2, Fixed::ratio(3, 2));
+///
+/// let mut speed = Fixed::new(4);
+/// speed *= Fixed::ratio(3, 4);
+/// assert_eq!(speed, Fixed::new(3));
 /// ```
+///
+/// Everything costs what it does on an `i32`, except `*` and `/` by another `Fixed`, which are
+/// firmware calls.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(transparent)]
 pub struct Fixed(i32);
@@ -50,6 +60,26 @@ impl Fixed {
     /// The nearest whole number; halves go up.
     pub const fn round(self) -> i16 {
         Self(self.0.wrapping_add(0x8000)).floor()
+    }
+
+    /// The whole number at or above it.
+    pub const fn ceil(self) -> i16 {
+        Self(self.0.wrapping_add(0xFFFF)).floor()
+    }
+
+    /// How far it is above its [`floor`](Self::floor).
+    pub const fn fraction(self) -> Self {
+        Self(self.0 & 0xFFFF)
+    }
+
+    /// -1, 0 or 1.
+    pub const fn signum(self) -> i16 {
+        self.0.signum() as i16
+    }
+
+    /// Moves towards `target` by `step` at most.
+    pub fn approach(self, target: Self, step: Self) -> Self {
+        self + (target - self).limit(step)
     }
 
     /// Its distance from zero.
@@ -118,7 +148,15 @@ impl Mul<i16> for Fixed {
     type Output = Self;
 
     fn mul(self, whole: i16) -> Self {
-        self * Self::new(whole)
+        Self(self.0.wrapping_mul(whole.into()))
+    }
+}
+
+impl Mul<Fixed> for i16 {
+    type Output = Fixed;
+
+    fn mul(self, value: Fixed) -> Fixed {
+        value * self
     }
 }
 
@@ -132,11 +170,80 @@ impl Div for Fixed {
     }
 }
 
-/// Divides by a power of two, rounding down: far faster than `/`.
+/// Rounds towards zero. Dividing by zero panics.
+impl Div<i16> for Fixed {
+    type Output = Self;
+
+    fn div(self, whole: i16) -> Self {
+        Self(self.0.wrapping_div(whole.into()))
+    }
+}
+
+/// Has the sign of the left side, as for integers. A right side of zero panics.
+impl Rem for Fixed {
+    type Output = Self;
+
+    fn rem(self, other: Self) -> Self {
+        Self(self.0.wrapping_rem(other.0))
+    }
+}
+
+/// Multiplies by a power of two.
+impl Shl<u8> for Fixed {
+    type Output = Self;
+
+    fn shl(self, bits: u8) -> Self {
+        Self(self.0 << bits)
+    }
+}
+
+/// Divides by a power of two, rounding down, which is shorter than `/`.
 impl Shr<u8> for Fixed {
     type Output = Self;
 
     fn shr(self, bits: u8) -> Self {
         Self(self.0 >> bits)
+    }
+}
+
+impl MulAssign for Fixed {
+    fn mul_assign(&mut self, other: Self) {
+        *self = *self * other;
+    }
+}
+
+impl MulAssign<i16> for Fixed {
+    fn mul_assign(&mut self, whole: i16) {
+        *self = *self * whole;
+    }
+}
+
+impl DivAssign for Fixed {
+    fn div_assign(&mut self, other: Self) {
+        *self = *self / other;
+    }
+}
+
+impl DivAssign<i16> for Fixed {
+    fn div_assign(&mut self, whole: i16) {
+        *self = *self / whole;
+    }
+}
+
+impl RemAssign for Fixed {
+    fn rem_assign(&mut self, other: Self) {
+        *self = *self % other;
+    }
+}
+
+impl ShlAssign<u8> for Fixed {
+    fn shl_assign(&mut self, bits: u8) {
+        *self = *self << bits;
+    }
+}
+
+impl ShrAssign<u8> for Fixed {
+    fn shr_assign(&mut self, bits: u8) {
+        *self = *self >> bits;
     }
 }

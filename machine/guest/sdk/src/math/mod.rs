@@ -22,7 +22,7 @@ use crate::calls;
 pub use angle::Angle;
 pub use boxes::{HitBox, Rect};
 pub use fixed::Fixed;
-pub use vector::Vector;
+pub use vector::{Vector, VectorOf};
 
 /// The length of (`x`, `y`), rounded down.
 pub fn distance(x: i16, y: i16) -> u16 {

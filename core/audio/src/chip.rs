@@ -7,13 +7,10 @@ use crate::modulation::{Beat, Modulation};
 use crate::registers::{self, LfoShape, Registers, Status};
 use crate::timers::Timers;
 use crate::view::ChannelView;
-use crate::{BUSY_CLOCKS, CHANNELS, CLOCKS_PER_SAMPLE, SAMPLE_RATE, Sample, wave};
+use crate::{BUSY_CLOCKS, CHANNELS, CLOCKS_PER_SAMPLE, LONGEST_RUN, Sample, wave};
 
 /// Samples made at a time, channel by channel.
 const BLOCK: usize = 256;
-
-/// The most samples that one call makes, so that a damaged snapshot cannot ask for years of them.
-const LONGEST_RUN: u64 = 60 * SAMPLE_RATE as u64;
 
 /// A YM2151. Every `now` is a reading of the console's clock, and should never decrease.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -90,6 +87,11 @@ impl Ym2151 {
     /// The last value written to each register. A program cannot read them back.
     pub fn registers(&self) -> &[u8; 256] {
         self.registers.bytes()
+    }
+
+    /// The output pin that bit 7 of register `$1B` sets.
+    pub fn ct1(&self) -> bool {
+        self.registers()[0x1b] & 0x80 != 0
     }
 
     /// The state of channel `index` (modulo 8) after the last sample made.

@@ -1,4 +1,5 @@
-//! The Yamaha YM2151 (OPM) FM synthesiser, clocked at 4 MHz, and its YM3012 converter.
+//! The Yamaha YM2151 (OPM) FM synthesiser, clocked at 4 MHz, and its YM3012 converter. The
+//! X68000's other sound chip is the [`Msm6258`].
 //!
 //! | Signal | Here |
 //! |---|---|
@@ -9,7 +10,7 @@
 //! Time is the console's 10 MHz clock. The chip is lazy: it makes samples only when it is written
 //! to or asked for them, and the result does not depend on how often that is.
 //!
-//! Left out: the test register but for its LFO reset, the CT output pins, and the order in which
+//! Left out: the test register but for its LFO reset, the CT2 output pin, and the order in which
 //! the real chip visits its 32 operators within one sample. A write made while the chip is busy
 //! takes effect, where a real one may lose it; [`Ym2151::writes_while_busy`] counts them.
 //!
@@ -28,6 +29,7 @@
 
 #![forbid(unsafe_code)]
 
+mod adpcm;
 mod channel;
 mod chip;
 mod envelope;
@@ -38,6 +40,7 @@ mod timers;
 mod view;
 mod wave;
 
+pub use adpcm::{AdpcmActivity, AdpcmControls, AdpcmDecoder, Msm6258, mix_into};
 pub use chip::Ym2151;
 pub use envelope::EnvelopeStage;
 pub use registers::{ChannelSettings, LfoShape, OperatorSettings, Status, TimerControl};
@@ -51,6 +54,9 @@ pub const SAMPLE_RATE: u32 = 62_500;
 
 /// Ticks of the console's 10 MHz clock in one sample.
 pub const CLOCKS_PER_SAMPLE: u64 = 160;
+
+/// The most samples that one call makes, so that a damaged snapshot cannot ask for years of them.
+const LONGEST_RUN: u64 = 60 * SAMPLE_RATE as u64;
 
 /// Ticks for which a data write keeps the chip busy: 64 of its own clocks.
 pub const BUSY_CLOCKS: u64 = 160;

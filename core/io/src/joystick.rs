@@ -52,6 +52,11 @@ impl JoystickPort {
         }
     }
 
+    /// The output pins. The low four go to the ADPCM chip.
+    pub fn port_c(&self) -> u8 {
+        self.port_c
+    }
+
     /// A plain pad's switches close to the select line, so they go dead while it is high.
     fn socket(&self, number: usize) -> u8 {
         let deselected = self.port_c >> (4 + number) & 1 != 0;

@@ -1,10 +1,11 @@
-//! The X68000's MFP, joystick port, keyboard, mouse and system ports.
+//! The X68000's MFP, DMA controller, joystick port, keyboard, mouse and system ports.
 //!
 //! Times are counts of the 10 MHz CPU clock. Each chip does nothing until it is asked: the console
 //! brings it up to date before an access, and at the time that its `next_event` names.
 
 #![forbid(unsafe_code)]
 
+mod dma;
 mod joystick;
 mod key;
 mod keyboard;
@@ -14,6 +15,10 @@ mod scc;
 mod system;
 mod timer;
 
+pub use dma::{
+    Chaining, Counting, DMA_CHANNELS, DmaAccess, DmaBus, DmaChannel, DmaControl, DmaError,
+    DmaStatus, Dmac, OperandSize, Pacing,
+};
 pub use joystick::{JoystickPort, Pad};
 pub use key::Key;
 pub use keyboard::Keyboard;

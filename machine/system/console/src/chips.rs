@@ -1,8 +1,8 @@
 //! The chips, the wires between them, and the scheduler that keeps them in step.
 
 use serde::{Deserialize, Serialize};
-use x4k_audio::Ym2151;
-use x4k_io::{JoystickPort, Keyboard, Mfp, Mouse, Pins, Scc, SystemPorts};
+use x4k_audio::{AdpcmControls, Msm6258, Sample, Ym2151};
+use x4k_io::{DMA_CHANNELS, Dmac, JoystickPort, Keyboard, Mfp, Mouse, Pins, Scc, SystemPorts};
 use x4k_video::Video;
 
 use crate::Input;
@@ -10,6 +10,8 @@ use crate::debug_port::DebugPort;
 
 pub(crate) const MFP_LEVEL: u8 = 6;
 pub(crate) const SCC_LEVEL: u8 = 5;
+pub(crate) const DMA_LEVEL: u8 = 3;
+pub(crate) const ADPCM_CHANNEL: usize = 3;
 
 /// Everything on the bus but memory.
 ///
@@ -26,10 +28,21 @@ pub struct Chips {
     pub mouse: Mouse,
     pub joysticks: JoystickPort,
     pub system: SystemPorts,
+    pub dma: Dmac,
+    pub adpcm: Msm6258,
     pub(crate) debug_port: DebugPort,
     pub(crate) glue: Glue,
     #[serde(skip)]
     next_event: u64,
+    /// When the DMA controller wants the bus.
+    #[serde(skip)]
+    next_transfer: u64,
+    /// Kept here because every access to VRAM asks for the interrupt level.
+    #[serde(skip)]
+    dma_interrupts: bool,
+    /// The ADPCM chip's sound, until it is mixed in as the frame ends.
+    #[serde(skip)]
+    pub(crate) adpcm_samples: Vec<Sample>,
 }
 
 /// The board's own state, which belongs to no chip.
@@ -39,6 +52,8 @@ pub(crate) struct Glue {
     pub supervisor_area: Option<u8>,
     /// A frame has ended, and the console has not yet counted it.
     pub frame_ended: bool,
+    /// The DMA controller and the ADPCM chip are not fitted, as in states of the first release.
+    pub lacks_sampled_sound: bool,
 }
 
 impl Chips {
@@ -52,14 +67,24 @@ impl Chips {
             mouse: Mouse::default(),
             joysticks: JoystickPort::default(),
             system: SystemPorts::default(),
+            dma: Dmac::default(),
+            adpcm: Msm6258::default(),
             debug_port: DebugPort::new(seed),
             glue: Glue::default(),
             next_event: 0,
+            next_transfer: u64::MAX,
+            dma_interrupts: false,
+            adpcm_samples: Vec::new(),
         }
     }
 
+    /// How far the CPU can run alone.
     pub(crate) fn next_event(&self) -> u64 {
-        self.next_event
+        self.next_event.min(self.next_transfer)
+    }
+
+    pub(crate) fn dma_wants_bus(&self, now: u64) -> bool {
+        now >= self.next_transfer
     }
 
     /// Handles the events that are due. Returns whether there were any.
@@ -77,6 +102,9 @@ impl Chips {
         self.mfp.advance(now);
         self.mfp.set_pins(Pins::FM, !self.fm.interrupt(now));
         self.scc.advance(now);
+        if self.adpcm.next_request().is_some_and(|due| due <= now) {
+            self.advance_adpcm(now);
+        }
         if self.keyboard_link_is_open()
             && let Some(byte) = self.keyboard.send(now)
         {
@@ -107,11 +135,38 @@ impl Chips {
             self.mfp.next_event(),
             self.fm.next_interrupt(),
             self.scc.next_event(),
+            self.adpcm.next_request(),
             keyboard,
         ]
         .into_iter()
         .flatten()
         .fold(self.video.next_event(), u64::min);
+        self.next_transfer = (self.dma.next_request(self.dma_requests())).unwrap_or(u64::MAX);
+        self.dma_interrupts = self.dma.interrupt_vector().is_some();
+    }
+
+    /// The disks, which have channels 0 and 1, are not fitted.
+    pub(crate) fn dma_requests(&self) -> [bool; DMA_CHANNELS] {
+        std::array::from_fn(|channel| channel == ADPCM_CHANNEL && self.adpcm.requests_data())
+    }
+
+    pub(crate) fn advance_adpcm(&mut self, now: u64) {
+        self.adpcm.run_until(now, &mut self.adpcm_samples);
+    }
+
+    /// Passes on the pins of the PPI and the YM2151 that steer the ADPCM chip.
+    pub(crate) fn wire_adpcm(&mut self, now: u64) {
+        let port = self.joysticks.port_c();
+        let controls = AdpcmControls {
+            slow_clock: self.fm.ct1(),
+            divider: port >> 2 & 3,
+            // As MAME and MDFourier have it. XEiJ and px68k swap the two.
+            muted: [port & 1 != 0, port & 2 != 0],
+        };
+        if controls != self.adpcm.controls {
+            self.advance_adpcm(now);
+            self.adpcm.controls = controls;
+        }
     }
 
     fn keyboard_link_is_open(&self) -> bool {
@@ -123,6 +178,8 @@ impl Chips {
             MFP_LEVEL
         } else if self.scc.requests_interrupt() {
             SCC_LEVEL
+        } else if self.dma_interrupts {
+            DMA_LEVEL
         } else {
             0
         }

@@ -3,7 +3,7 @@
 use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, LazyLock};
 
-use x4k_audio::Sample;
+use x4k_audio::{Sample, mix_into};
 use x4k_cart::{Cartridge, Firmware};
 use x4k_cpu::{ADDRESS_MASK, Activity, BusError, BusWidth, Cpu, Exception, Exit, Memory};
 use x4k_profile::{MachineProfile, MemoryLayout};
@@ -134,7 +134,11 @@ impl Console {
                 .next_event()
                 .min(clock)
                 .max(self.cpu.clock + 1);
-            let exit = self.cpu.run(&mut self.memory, &mut self.board, until);
+            let exit = if self.board.chips.dma_wants_bus(self.cpu.clock) {
+                self.wait_for_dma(clock)
+            } else {
+                self.cpu.run(&mut self.memory, &mut self.board, until)
+            };
             let progress = self.end_slice(exit)?;
             if progress != Progress::Reached || self.cpu.clock >= clock {
                 return Ok(progress);
@@ -142,11 +146,19 @@ impl Console {
         }
     }
 
-    /// Runs one instruction or takes one interrupt. A sleeping CPU sleeps to the next event.
+    /// Runs one instruction or takes one interrupt, after any DMA that is due. A sleeping CPU
+    /// sleeps to the next event.
     pub fn step(&mut self) -> Result<Progress, Stop> {
         self.begin_run()?;
         if self.board.chips.glue.frame_ended {
             return self.end_slice(Exit::Completed);
+        }
+        if self.board.chips.dma_wants_bus(self.cpu.clock) {
+            let exit = self.wait_for_dma(u64::MAX);
+            let progress = self.end_slice(exit)?;
+            if progress != Progress::Reached {
+                return Ok(progress);
+            }
         }
         let before = self.cpu.clock;
         let exit = self.cpu.step(&mut self.memory, &mut self.board);
@@ -155,6 +167,15 @@ impl Console {
             return self.run_to(self.board.chips.next_event());
         }
         self.end_slice(exit)
+    }
+
+    fn wait_for_dma(&mut self, until: u64) -> Exit {
+        let end = self.board.lend_bus(&mut self.memory, self.cpu.clock, until);
+        if self.cpu.activity == Activity::Stopped {
+            self.cpu.sleep_clocks += end - self.cpu.clock;
+        }
+        self.cpu.clock = end;
+        Exit::Completed
     }
 
     fn begin_run(&mut self) -> Result<(), Stop> {
@@ -193,10 +214,11 @@ impl Console {
     }
 
     fn finish_outputs(&mut self) {
-        self.board
-            .chips
-            .fm
-            .run_until(self.cpu.clock, &mut self.board.samples);
+        let Board { chips, samples, .. } = &mut self.board;
+        chips.fm.run_until(self.cpu.clock, samples);
+        chips.advance_adpcm(self.cpu.clock);
+        mix_into(samples, &chips.adpcm_samples);
+        chips.adpcm_samples.clear();
         self.outputs_are_stale = true;
     }
 

@@ -87,6 +87,8 @@ impl Chips {
         machine.put(Section::JOYSTICKS, &self.joysticks);
         machine.put(Section::SYSTEM_PORTS, &self.system);
         machine.put(Section::DEBUG_PORT, &self.debug_port);
+        machine.put(Section::DMA, &self.dma);
+        machine.put(Section::ADPCM, &self.adpcm);
         machine.put(Section::BOARD, &self.glue);
     }
 
@@ -100,12 +102,15 @@ impl Chips {
         machine.restore(Section::JOYSTICKS, &mut self.joysticks)?;
         machine.restore(Section::SYSTEM_PORTS, &mut self.system)?;
         machine.restore(Section::DEBUG_PORT, &mut self.debug_port)?;
+        machine.restore(Section::DMA, &mut self.dma)?;
+        machine.restore(Section::ADPCM, &mut self.adpcm)?;
         machine.restore(Section::BOARD, &mut self.glue)?;
         match machine.get(Section::FM)? {
             Some(fm) => self.fm = fm,
             // Or the next frame would bring all the silence since power-on.
             None => self.fm.run_until(now, &mut Vec::new()),
         }
+        self.wire_adpcm(now);
         self.video.resume(now);
         self.reschedule();
         Ok(())

@@ -44,8 +44,7 @@ pub fn source_files(console: &Console) -> Vec<&SourceFile> {
 impl State {
     pub fn new(console: &Console) -> Self {
         let mut state = Self::default();
-        state.cursors[Page::Memory as usize] =
-            memory_cursor(x4k_console::MemoryLayout::CONSOLE.ram.start);
+        state.cursors[Page::Memory as usize] = memory_cursor(console.layout().ram.start);
         state.follow(console);
         state
     }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::v1;
 use crate::envelope::FormatError;
 
 /// Turns the contents of one version into those of the next. It uses frozen types on both sides,
@@ -36,11 +37,20 @@ sections! {
     JOYSTICKS: b"PPI ", "joystick port", [];
     SYSTEM_PORTS: b"SYSP", "system ports", [];
     DEBUG_PORT: b"DBUG", "debug port", [];
-    BOARD: b"BORD", "board", [];
+    BOARD: b"BORD", "board", [board_gains_sampled_sound];
+    DMA: b"DMAC", "DMA controller", [];
+    ADPCM: b"ADPC", "MSM6258", [];
     CPU: b"CPU ", "CPU", [];
     RUN: b"RUN ", "run", [];
     PROFILE: b"PROF", "profile", [];
     HOST: b"HOST", "host", [];
+}
+
+/// A board from before those chips goes on without them, so that a replay which touches their
+/// addresses plays as it was recorded.
+fn board_gains_sampled_sound(old: &[u8]) -> postcard::Result<Vec<u8>> {
+    let lacks_sampled_sound = true;
+    postcard::to_stdvec(&(postcard::from_bytes::<v1::Board>(old)?, lacks_sampled_sound))
 }
 
 impl Section {

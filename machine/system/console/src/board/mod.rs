@@ -1,5 +1,7 @@
 //! The bus: which chip answers at which address.
 
+mod bus_master;
+
 use x4k_audio::Sample;
 use x4k_cpu::{
     ADDRESS_MASK, Acknowledge, Bus, BusCycle, BusError, BusWidth, Exception, Memory, Permissions,
@@ -7,13 +9,14 @@ use x4k_cpu::{
 };
 use x4k_io::{Channels, Pins};
 
-use crate::chips::{Chips, MFP_LEVEL};
+use crate::chips::{Chips, DMA_LEVEL, MFP_LEVEL};
 use crate::fault::FaultKind;
 use crate::memory_map::MemoryMap;
 use crate::probe::{EventKind, EventLog};
 
 const FIRST_REGISTER: u32 = 0xe8_0000;
 const DEBUG_PORT: u32 = 0xec_0000;
+const DMA_WAIT_STATES: u32 = 2;
 const MFP_GPIP: u8 = 0;
 const MFP_DATA: u8 = 23;
 
@@ -24,9 +27,10 @@ enum Peripheral {
     Mfp,
     System,
     Fm,
+    Adpcm,
     Scc,
     Joysticks,
-    /// DMA, the clock, the printer, ADPCM and the disks: they read 0 and ignore writes.
+    /// The clock, the printer and the disks: they read 0 and ignore writes.
     NotFitted,
 }
 
@@ -35,7 +39,7 @@ impl Peripheral {
         match self {
             Self::AreaSet => 0,
             Self::System => 1,
-            Self::Fm | Self::Joysticks | Self::NotFitted => 2,
+            Self::Fm | Self::Adpcm | Self::Joysticks | Self::NotFitted => 2,
             Self::Mfp => 4,
             Self::Scc => 6,
         }
@@ -45,6 +49,7 @@ impl Peripheral {
 enum Device {
     Video,
     Peripheral(Peripheral, u8),
+    Dma(u8),
     DebugPort(u32),
     Memory,
 }
@@ -88,12 +93,15 @@ impl Board {
     fn decode(&self, address: u32) -> Device {
         let peripheral =
             |chip, registers: u32| Device::Peripheral(chip, (address / 2 % registers) as u8);
+        let is_fitted = !self.chips.glue.lacks_sampled_sound;
         match address {
             0xc0_0000..0xe8_4000 | 0xeb_0000..0xec_0000 => Device::Video,
+            0xe8_4000..0xe8_6000 if is_fitted => Device::Dma(address as u8),
             0xe8_6000..0xe8_8000 => peripheral(Peripheral::AreaSet, 1),
             0xe8_8000..0xe8_a000 => peripheral(Peripheral::Mfp, 32),
             0xe8_e000..0xe9_0000 => peripheral(Peripheral::System, 8),
             0xe9_0000..0xe9_2000 => peripheral(Peripheral::Fm, 2),
+            0xe9_2000..0xe9_4000 if is_fitted => peripheral(Peripheral::Adpcm, 2),
             0xe9_8000..0xe9_a000 => peripheral(Peripheral::Scc, 4),
             0xe9_a000..0xe9_c000 => peripheral(Peripheral::Joysticks, 4),
             0xe8_4000..0xe9_e000 => peripheral(Peripheral::NotFitted, 1),
@@ -115,6 +123,7 @@ impl Board {
             Device::Peripheral(chip, register) => {
                 0xff00 | u16::from(self.peek_peripheral(chip, register, now))
             }
+            Device::Dma(offset) => return Some(self.chips.dma.read(offset)),
             Device::DebugPort(offset) => self.chips.debug_port.read_word(offset),
             Device::Memory => {
                 let page = self.map.page(address, None);
@@ -143,6 +152,8 @@ impl Board {
             }
             Peripheral::System => chips.system.read(register),
             Peripheral::Fm => chips.fm.status(now),
+            Peripheral::Adpcm if register == 0 => chips.adpcm.status(),
+            Peripheral::Adpcm => chips.adpcm.read_data(),
             Peripheral::Scc => chips.scc.peek(register),
             Peripheral::Joysticks => chips.joysticks.read(register),
             Peripheral::AreaSet | Peripheral::NotFitted => 0,
@@ -192,13 +203,24 @@ impl Board {
             Peripheral::Fm => {
                 chips.fm.write_data(now, value, &mut self.samples);
                 chips.mfp.set_pins(Pins::FM, !chips.fm.interrupt(now));
+                chips.wire_adpcm(now);
+            }
+            Peripheral::Adpcm => {
+                chips.advance_adpcm(now);
+                match register {
+                    0 => chips.adpcm.command(value),
+                    _ => chips.adpcm.write_data(value),
+                }
             }
             Peripheral::Scc => {
                 if chips.scc.write(register, value) {
                     chips.ask_mouse(now);
                 }
             }
-            Peripheral::Joysticks => chips.joysticks.write(register, value),
+            Peripheral::Joysticks => {
+                chips.joysticks.write(register, value);
+                chips.wire_adpcm(now);
+            }
             Peripheral::AreaSet => chips.glue.supervisor_area = Some(value),
             Peripheral::NotFitted => {}
         }
@@ -236,6 +258,15 @@ impl Board {
                     }
                 }
                 Ok(chip.wait_states())
+            }
+            Device::Dma(offset) => {
+                if width == BusWidth::Word {
+                    self.chips.dma.write(offset, (value >> 8) as u8);
+                }
+                let last = offset | u8::from(width == BusWidth::Word);
+                self.chips.dma.write(last, value as u8);
+                self.chips.reschedule();
+                Ok(DMA_WAIT_STATES)
             }
             Device::DebugPort(offset) => {
                 self.chips
@@ -285,6 +316,10 @@ impl Board {
                 chip.wait_states(),
             ),
             Device::Peripheral(chip, _) => (0xffff, chip.wait_states()),
+            Device::Dma(offset) => {
+                let bytes = [offset & !1, offset | 1].map(|at| self.chips.dma.read(at));
+                (u16::from_be_bytes(bytes), DMA_WAIT_STATES)
+            }
             Device::DebugPort(offset) => (self.chips.debug_port.read_word(offset), 0),
             Device::Memory => {
                 let page = self.map.page(address, None);
@@ -308,8 +343,8 @@ impl Board {
         if !cycle.supervisor && self.is_forbidden_to_user(address) {
             return Err(BusError);
         }
-        if !self.map.watchpoints.is_empty() {
-            self.check_watchpoints(address, width, is_write, cycle);
+        if !self.map.watchpoints.is_empty() && self.check_watchpoints(address, width, is_write) {
+            cycle.end_slice();
         }
         // Memory only comes here while watched, and must then behave as if it had not.
         if !matches!(self.decode(address), Device::Memory) {
@@ -325,14 +360,9 @@ impl Board {
             && !matches!(self.decode(address), Device::DebugPort(_))
     }
 
+    /// Returns whether the access is watched.
     #[cold]
-    fn check_watchpoints(
-        &mut self,
-        address: u32,
-        width: BusWidth,
-        is_write: bool,
-        cycle: &mut BusCycle,
-    ) {
+    fn check_watchpoints(&mut self, address: u32, width: BusWidth, is_write: bool) -> bool {
         let accessed = address..address + if width == BusWidth::Word { 2 } else { 1 };
         let hit = self.map.watchpoints.iter().find(|watchpoint| {
             watchpoint.overlaps(&accessed)
@@ -345,20 +375,23 @@ impl Board {
         if let Some(watchpoint) = hit {
             self.watched
                 .get_or_insert((address.max(watchpoint.addresses.start), is_write));
-            cycle.end_slice();
         }
+        hit.is_some()
     }
 
     /// Tells the CPU what the access changed.
     #[inline]
     fn end_access(&self, cycle: &mut BusCycle) {
         cycle.set_interrupt_level(self.chips.interrupt_level());
-        let must_return = self.chips.glue.frame_ended || self.exit_status().is_some();
-        cycle.end_slice_at(if must_return {
+        cycle.end_slice_at(if self.must_return() {
             0
         } else {
             self.chips.next_event()
         });
+    }
+
+    fn must_return(&self) -> bool {
+        self.chips.glue.frame_ended || self.exit_status().is_some()
     }
 
     pub fn is_host_call(&self, exception: &Exception) -> bool {
@@ -435,6 +468,7 @@ impl Bus for Board {
         self.chips.mfp.advance(cycle.clock());
         let vector = match level {
             MFP_LEVEL => self.chips.mfp.acknowledge(),
+            DMA_LEVEL => self.chips.dma.interrupt_vector(),
             _ => self.chips.scc.acknowledge(),
         };
         self.chips.reschedule();

@@ -48,7 +48,7 @@ impl Model {
         for character in text.chars() {
             let (file, width, height) = match pen.font {
                 "small" => ("small", 8, 8),
-                "large" if character.is_ascii() => ("narrow", 8, 16),
+                "large" if character < 'Ā' && !"×©".contains(character) => ("narrow", 8, 16),
                 _ => ("wide", 16, 16),
             };
             let font = fs::read(workspace(&format!(

@@ -12,6 +12,7 @@ mod saving;
 mod screen;
 mod sheets;
 mod sprites;
+mod typefaces;
 
 use std::io::Cursor;
 

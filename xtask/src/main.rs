@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod calls;
+mod fonts;
 mod roms;
 
 use std::path::{Path, PathBuf};
@@ -18,6 +19,8 @@ use clap::Parser;
 enum Task {
     /// Generate the SDK's stubs, the C header and the reference from machine/guest/calls.txt
     Calls,
+    /// Derive the firmware's fonts from bold.txt and Debian's fonts-misaki and xfonts-shinonome
+    Fonts,
     /// Rebuild the firmware and the cartridges in roms/
     Roms {
         /// `firmware` or a game; all of them if none is named
@@ -33,6 +36,7 @@ fn workspace(path: impl AsRef<Path>) -> PathBuf {
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Calls => calls::generate(),
+        Task::Fonts => fonts::generate(),
         Task::Roms { names } => roms::rebuild(&names),
     }
 }

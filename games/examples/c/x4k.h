@@ -300,6 +300,7 @@ static inline void x4k_append_character(x4k_u32 character) { X4K_CALL(87, d0 = c
 static inline void x4k_append_string(const char *string, x4k_u32 length) { X4K_CALL(88, a0 = string, d0 = length); }
 static inline void x4k_append_text(const void *text) { X4K_CALL(89, a0 = text); }
 static inline void x4k_append_choice(const void *list, x4k_u8 line) { X4K_CALL(90, a0 = list, d0 = line); }
+static inline void x4k_select_font(const void *font) { X4K_CALL(119, a0 = font); }
 
 /* Input */
 static inline x4k_u8 x4k_choose_x(x4k_u8 choice, x4k_u8 count) { return X4K_CALL(91, d0 = choice, d1 = count); }

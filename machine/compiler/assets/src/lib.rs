@@ -8,6 +8,7 @@
 mod demo;
 mod error;
 mod expansion;
+pub mod glyph;
 mod graphics;
 mod layout;
 mod markup;
@@ -53,6 +54,7 @@ pub fn expand(name: &str, arguments: &[&str], read_file: ReadFile) -> Result<Exp
         "map" => graphics::expand_map(subject, &read(subject)?, &mut options)?,
         "picture" => graphics::expand_picture(subject, &mut read, &mut options)?,
         "colours" => graphics::expand_colours(subject, &read(subject)?, &mut options)?,
+        "font" => graphics::expand_font(subject, &mut read, &mut options)?,
         "text" => markup::expand(subject)?,
         "demo" => demo::expand(subject, &read(subject)?)?,
         "data" => expand_data(subject, &read(subject)?)?,

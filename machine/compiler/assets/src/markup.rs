@@ -19,7 +19,7 @@ pub(crate) fn expand(markup: &str) -> Result<Expansion, Error> {
 }
 
 fn compile(mut markup: &str) -> Result<Vec<u8>, String> {
-    let mut bytes = Vec::new();
+    let (mut bytes, mut is_own_font) = (Vec::new(), false);
     while let Some(character) = markup.chars().next() {
         markup = &markup[character.len_utf8()..];
         match character {
@@ -30,15 +30,20 @@ fn compile(mut markup: &str) -> Result<Vec<u8>, String> {
             '{' => {
                 let (tag, rest) = (markup.split_once('}'))
                     .ok_or("a `{` is never closed; write `{{` for a brace")?;
-                let tag_bytes = compile_tag(&tag.to_ascii_lowercase());
-                bytes.extend(tag_bytes.map_err(|problem| format!("in `{{{tag}}}`: {problem}"))?);
+                let tag_bytes = compile_tag(&tag.to_ascii_lowercase())
+                    .map_err(|problem| format!("in `{{{tag}}}`: {problem}"))?;
+                if let [control::FONT, _] | [control::PLAIN] = tag_bytes[..] {
+                    is_own_font = tag_bytes == [control::FONT, control::OWN_FONT];
+                }
+                bytes.extend(tag_bytes);
                 markup = rest;
             }
             '}' => return Err("a `}` closes nothing; write `}}` for a brace".to_owned()),
             '\n' => bytes.push(control::NEWLINE),
-            _ if glyphs::number(character) == glyphs::MISSING => {
+            _ if !can_show(character, is_own_font) => {
                 return Err(format!(
-                    "the fonts have no {character:?}; they have ASCII, kana and {}",
+                    "the fonts have no {character:?}; they have ASCII, Latin-1, kana and {}, \
+                     and after `{{own}}` a font of your own may have others",
                     String::from_iter(glyphs::SYMBOLS)
                 ));
             }
@@ -47,6 +52,14 @@ fn compile(mut markup: &str) -> Result<Vec<u8>, String> {
     }
     bytes.push(control::END);
     Ok(bytes)
+}
+
+/// Which font is the game's own is only known when it runs.
+fn can_show(character: char, is_own_font: bool) -> bool {
+    match is_own_font {
+        true => !character.is_control() && character.len_utf8() < 4,
+        false => glyphs::number(character) != glyphs::MISSING,
+    }
 }
 
 fn compile_tag(tag: &str) -> Result<Vec<u8>, String> {
@@ -78,6 +91,7 @@ fn compile_tag(tag: &str) -> Result<Vec<u8>, String> {
         ["small"] => Ok(vec![control::FONT, 0]),
         ["large"] => Ok(vec![control::FONT, 1]),
         ["wide"] => Ok(vec![control::FONT, 2]),
+        ["own"] => Ok(vec![control::FONT, control::OWN_FONT]),
         ["scale", times] => byte(control::SCALE, times, 1..=4),
         ["gradient", inks] => byte(control::GRADIENT, inks, 1..=16),
         ["left"] => Ok(vec![control::ALIGN, 0]),
@@ -103,7 +117,7 @@ fn compile_tag(tag: &str) -> Result<Vec<u8>, String> {
 }
 
 fn usage(name: &str) -> String {
-    const FORMS: &str = "at X Y, ink C, paper C, shadow C, small, large, wide, scale N, \
+    const FORMS: &str = "at X Y, ink C, paper C, shadow C, small, large, wide, own, scale N, \
         gradient N, left, centre, right, opaque, transparent, plain, on text, on page N, \
         on patterns FIRST ACROSS, clear, fill W H, erase W H, outline W H, panel W H, disc R";
     let similar = FORMS.split(", ").filter(|form| form.starts_with(name));
@@ -142,6 +156,8 @@ mod tests {
             ("{bold}", "one of: at X Y"),
             ("{at 1 2", "never closed"),
             ("漢", "the fonts have no '漢'"),
+            ("{own}Ж{plain}é漢", "the fonts have no '漢'"),
+            ("{own}🙂", "the fonts have no '🙂'"),
             ("\t", "the fonts have no '\\t'"),
         ] {
             let error = compile(markup).unwrap_err();

@@ -200,6 +200,8 @@ pub const APPEND_STRING: unsafe fn(&str) = crate::draw::cursor::append_string;
 pub const APPEND_TEXT: unsafe fn(&crate::draw::markup::Markup) = crate::draw::markup::append_text;
 #[cfg_attr(target_arch = "m68k", export(90))]
 pub const APPEND_CHOICE: unsafe fn(&crate::draw::markup::Markup, u8) = crate::draw::markup::append_choice;
+#[cfg_attr(target_arch = "m68k", export(119))]
+pub const SELECT_FONT: unsafe fn(&'static crate::draw::typeface::Typeface) = crate::draw::typeface::select_font;
 
 // Input
 #[cfg_attr(target_arch = "m68k", export(91))]

@@ -201,6 +201,8 @@ pub fn append_string(string: &str) { console_only() }
 pub fn append_text(text: &u8) { console_only() }
 #[cfg_attr(target_arch = "m68k", firmware(90))]
 pub fn append_choice(list: &u8, line: u8) { console_only() }
+#[cfg_attr(target_arch = "m68k", firmware(119))]
+pub fn select_font(font: &'static u8) { console_only() }
 
 // Input
 #[cfg_attr(target_arch = "m68k", firmware(91))]

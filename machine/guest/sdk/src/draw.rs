@@ -15,6 +15,7 @@
 //! sprites::put(100, 100, Sprite::new(4).sized(2, 2));
 //! ```
 
+use crate::formats::markup::OWN_FONT;
 use crate::{Page, calls};
 
 /// An index into the surface's palette. The names are the colours that the text plane and the
@@ -44,14 +45,14 @@ impl Ink {
     pub const SLATE: Self = Self(15);
 }
 
-/// The firmware's fonts. Each has ASCII, hiragana, katakana, Japanese punctuation and
+/// The firmware's fonts. Each has ASCII, Latin-1, hiragana, katakana, Japanese punctuation and
 /// `←↑→↓▲▼◀▶●○■□◆◇★☆♪♥×©！？…`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
 pub enum Font {
     /// 8x8. Lines are 12 dots apart.
     Small,
-    /// 16 dots high: ASCII is 8 wide, the rest 16. Lines are 20 dots apart.
+    /// 16 dots high: ASCII and Latin-1 letters are 8 wide, the rest 16. Lines are 20 dots apart.
     Large,
     /// 16x16 throughout. Lines are 20 dots apart.
     Wide,
@@ -90,6 +91,11 @@ impl Style {
     /// The font.
     pub const fn font(self, font: Font) -> Self {
         self.with(12, 3, font as u8)
+    }
+
+    /// The [`Typeface`](crate::Typeface) that was selected last, in place of a [`Font`].
+    pub const fn own_font(self) -> Self {
+        self.with(12, 3, OWN_FONT)
     }
 
     /// Draws letters without their paper, so that they no longer replace what is under them.

@@ -23,6 +23,9 @@ pub mod markup {
     pub const PANEL: u8 = 18;
     pub const DISC: u8 = 19;
 
+    /// The operand of `FONT`, and a style's font, that means the game's own.
+    pub const OWN_FONT: u8 = 3;
+
     /// In a field's operand, above its width.
     pub const ZERO_PADDED: u8 = 0x40;
 
@@ -53,17 +56,23 @@ pub mod sheet {
     pub const HIGH_FRAME: u16 = 0x3000;
 }
 
-/// The order of the glyphs in each font: ASCII, kana, then symbols.
+/// The order of the glyphs in each font: ASCII, Latin-1, kana, then symbols.
 pub mod glyphs {
     /// Stands for every character that the fonts lack. It takes the place of DEL.
     pub const MISSING: u16 = 95;
-    pub const FIRST_KANA: u16 = 96;
+    pub const FIRST_LATIN: u16 = 96;
+    pub const FIRST_KANA: u16 = FIRST_LATIN + 96;
     pub const FIRST_SYMBOL: u16 = FIRST_KANA + 192;
 
     pub const SYMBOLS: [char; 27] = [
         '←', '↑', '→', '↓', '▲', '▼', '◀', '▶', '●', '○', '■', '□', '◆', '◇', '★', '☆', '♪', '♥',
         '×', '©', '…', '\u{3000}', '、', '。', '「', '」', '〜',
     ];
+
+    /// Whether it is among the Latin-1 glyphs. Two signs of that block are symbols instead.
+    pub fn is_latin(character: char) -> bool {
+        matches!(character, '\u{A0}'..='ÿ') && character != '×' && character != '©'
+    }
 
     /// The glyph of a character. Full-width ASCII shares the glyphs of ASCII.
     pub fn number(character: char) -> u16 {
@@ -73,6 +82,7 @@ pub mod glyphs {
                 character as u16 - 0x3040 + FIRST_KANA
             }
             '\u{FF01}'..='\u{FF5E}' => character as u16 - 0xFF00,
+            _ if is_latin(character) => character as u16 - 0xA0 + FIRST_LATIN,
             _ => match SYMBOLS.iter().position(|&symbol| symbol == character) {
                 Some(index) => FIRST_SYMBOL + index as u16,
                 None => MISSING,

@@ -83,18 +83,18 @@ pub use save::Record;
 pub use screen::{Layer, Mode};
 pub use sound::{Effect, Music};
 pub use sprites::Sprite;
-pub use text::Text;
+pub use text::{Text, Typeface};
 
 /// Everything that a game usually needs: `use x4k_sdk::prelude::*;`
 pub mod prelude {
     pub use crate::{
         Angle, Animation, Buttons, Colour, Demo, Effect, Fixed, Font, HitBox, Ink, Key, Layer, Map,
         Mode, Music, Page, Palette, Patterns, Picture, Plane, Random, Record, Rect, Shared, Sprite,
-        Style, Surface, Text, Tile, Vector,
+        Style, Surface, Text, Tile, Typeface, Vector,
     };
     pub use crate::{
-        animation, colours, data, demo, draw, effect, frame, in_assets, interrupts, keys, map,
-        math, mml, mml_music, mouse, music, pad, patterns, picture, random, save, screen, sound,
-        sprites, text, trace,
+        animation, colours, data, demo, draw, effect, font, frame, in_assets, interrupts, keys,
+        map, math, mml, mml_music, mouse, music, pad, patterns, picture, random, save, screen,
+        sound, sprites, text, trace,
     };
 }

@@ -81,6 +81,21 @@ macro_rules! colours {
     };
 }
 
+/// Converts a picture of letters in a grid to a [`Typeface`](crate::Typeface).
+///
+/// | Option | Meaning | Default |
+/// |---|---|---|
+/// | `frame WxH` | The size of a letter with the gap after it, up to 32x32 | 8x8, or an animation's own |
+/// | `letters A-Z 0-9 !? comma space` | The characters in reading order: ranges, runs and those two words | From the space on, in Unicode's order |
+/// | `proportional` | Each letter is as wide as its dots, and one more | |
+/// | `margin N`, `spacing N`, `transparent RRGGBB` | As for [`patterns!`] | |
+#[macro_export]
+macro_rules! font {
+    ($file:literal $(, $options:literal)? $(,)?) => {
+        $crate::Typeface::STAND_IN
+    };
+}
+
 /// Compiles a string with markup to a [`Text`](crate::Text), whose page describes the markup.
 #[macro_export]
 macro_rules! text {

@@ -26,6 +26,7 @@ use crate::formats::markup::ZERO_PADDED;
 /// | `{at X Y}` | Moves to a dot. A newline returns to this `X`, one line down |
 /// | `{ink C}` `{paper C}` `{shadow C}` | Colours: a number, or an [`Ink`](crate::Ink)'s name |
 /// | `{small}` `{large}` `{wide}` | The [`Font`](crate::Font) |
+/// | `{own}` | The [`Typeface`] that was selected last. Characters that the firmware's fonts lack may follow it |
 /// | `{scale N}` `{gradient N}` | As in [`Style`](crate::Style) |
 /// | `{left}` `{centre}` `{right}` | How lines are aligned on `X` |
 /// | `{transparent}` `{opaque}` | Whether letters are drawn with their paper |
@@ -73,6 +74,37 @@ impl Text {
     /// Shows and erases it in turn, when called every frame.
     pub fn blink(self) {
         calls::blink_text(self.0);
+    }
+}
+
+/// A font of the game's own, made by [`font!`](crate::font!). It is drawn in the pen's ink, paper,
+/// shadow, scale and gradient, as the firmware's are.
+///
+/// ```no_run
+/// # use x4k_sdk::prelude::*;
+/// font!("font.png", "frame 6x8, letters A-Z 0-9").select();
+/// text!("{at 8 8}{own}LEVEL {}").show().number(1);
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Typeface(&'static u8);
+
+impl Typeface {
+    #[doc(hidden)]
+    #[cfg(not(target_arch = "m68k"))]
+    pub const STAND_IN: Self = Self(&0);
+
+    /// # Safety
+    ///
+    /// The bytes must be the converter's, at an even address: the firmware trusts them.
+    #[doc(hidden)]
+    pub const unsafe fn from_bytes(bytes: &'static [u8]) -> Self {
+        Self(&bytes[0])
+    }
+
+    /// Makes it the pen's font. After another font or a new style, `{own}` and
+    /// [`Style::own_font`](crate::Style::own_font) return to it.
+    pub fn select(self) {
+        calls::select_font(self.0);
     }
 }
 

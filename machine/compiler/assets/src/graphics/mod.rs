@@ -2,6 +2,7 @@
 
 mod animation;
 mod cells;
+mod font;
 mod image;
 mod palettes;
 mod patterns;
@@ -10,6 +11,7 @@ mod readers;
 mod sheet;
 
 pub(crate) use animation::expand_animation;
+pub(crate) use font::expand_font;
 pub(crate) use patterns::expand_map;
 pub(crate) use picture::{expand_colours, expand_picture};
 pub(crate) use sheet::expand_patterns;

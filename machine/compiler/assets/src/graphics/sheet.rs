@@ -1,7 +1,7 @@
 //! `patterns!`: cutting a sheet into frames, and padding each to whole cells.
 
 use super::cells::{self, Square};
-use super::image::{Image, Piece, Size};
+use super::image::{Piece, Size};
 use super::palettes;
 use super::patterns::{BLOCKS, CELL_NUMBERS, Destination, PATTERNS_BESIDE_A_PLANE};
 use super::readers::{Frames, MAX_FRAMES};
@@ -24,10 +24,10 @@ pub(super) struct Grid {
 }
 
 impl Grid {
-    /// Takes `margin` and `spacing`.
-    pub fn take(frame: Size, options: &mut Options) -> Result<Self, Error> {
+    /// Takes `frame`, `margin` and `spacing`.
+    pub fn take(options: &mut Options, usual_frame: Size) -> Result<Self, Error> {
         Ok(Self {
-            frame,
+            frame: options.size("frame")?.unwrap_or(usual_frame),
             margin: options.number("margin", 0..=255)?.unwrap_or(0),
             spacing: options.number("spacing", 0..=255)?.unwrap_or(0),
         })
@@ -44,9 +44,15 @@ impl Grid {
         Some((0..=further).map(move |index| margin + index * step))
     }
 
-    /// The frames of each of `count` pictures that are stacked in an image, in reading order.
-    pub fn cut(self, image: &Image, count: usize) -> Result<Vec<Piece>, Error> {
-        let (size, frame) = ((image.width, image.height / count), self.frame);
+    /// Cuts each of a file's pictures into frames of up to `largest` dots a side, in reading order.
+    pub fn cut(self, file: &Frames, largest: usize) -> Result<Vec<Piece>, Error> {
+        let (image, count, size, frame) = (&file.image, file.count(), file.size(), self.frame);
+        if frame.0.min(frame.1) == 0 || frame.0.max(frame.1) > largest {
+            return Err(image.error(format!(
+                "a frame may be 1 to {largest} dots a side, not {}x{} (see the option `frame`)",
+                frame.0, frame.1
+            )));
+        }
         let (Some(lefts), Some(tops)) =
             (self.starts(size.0, frame.0), self.starts(size.1, frame.1))
         else {
@@ -84,22 +90,22 @@ pub(crate) fn expand_patterns(
     let destination = Destination::take(options)?;
     let is_automatic = destination.is_automatic || layout::is_editor_file(path);
     let (side, first) = (destination.side, destination.first_cell);
-    let chosen_frame = options.size("frame")?;
     let stream = options.number("stream", FEWEST_SLOTS..=CELL_NUMBERS)?;
     let frames = Frames::read(path, read, options.colour("transparent")?)?;
     let source = &frames.image;
-    let frame = chosen_frame.unwrap_or(match frames.durations.is_empty() {
-        true => (side, side),
-        false => frames.size(),
-    });
-    let largest = side * MOST_CELLS_A_FRAME_SIDE;
-    if frame.0.min(frame.1) == 0 || frame.0.max(frame.1) > largest {
-        return Err(source.error(format!(
-            "a frame may be 1 to {largest} dots a side, not {}x{} (see the option `frame`)",
-            frame.0, frame.1
-        )));
-    }
-    let pieces = Grid::take(frame, options)?.cut(source, frames.count())?;
+    let is_still = frames.durations.is_empty();
+    let grid = Grid::take(
+        options,
+        if is_still {
+            (side, side)
+        } else {
+            frames.size()
+        },
+    )?;
+    let (frame, pieces) = (
+        grid.frame,
+        grid.cut(&frames, side * MOST_CELLS_A_FRAME_SIDE)?,
+    );
     let (across, down) = (frame.0.div_ceil(side), frame.1.div_ceil(side));
     let padded = (across * side, down * side);
     crate::check_size(path, pieces.len() * padded.0 * padded.1 / 2)?;

@@ -127,6 +127,27 @@ fn each_mistake_has_its_own_message() {
 }
 
 #[test]
+fn a_font_that_cannot_be_meant_is_refused() {
+    let dot = rgba(16, 8, |x, y| usize::from(x == y));
+    for (options, file, expected) in [
+        (
+            "letters A-C",
+            &dot,
+            "names 3 characters, but it has 2 frames of 8x8",
+        ),
+        ("letters A-Z0-9", &dot, "names '-' twice"),
+        ("letters !-\u{FFF0}", &dot, "may have 1024 letters"),
+        ("letters 🙂", &dot, "beyond U+FFFE"),
+        ("frame 40x8", &dot, "1 to 32 dots a side"),
+        ("", &rgba(8, 8, |x, _| x), "(3, 0) has a third colour"),
+        ("", &rgba(8, 8, |_, _| 1), "all blank"),
+    ] {
+        let message = refusal("font", options, file);
+        assert!(message.contains(expected), "{message}");
+    }
+}
+
+#[test]
 fn a_file_that_is_cut_short_is_refused() {
     let file = indexed(16, 16, |x, y| (x ^ y) % 16);
     // The last twelve bytes are the end marker, and the four before them a checksum.

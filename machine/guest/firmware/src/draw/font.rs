@@ -1,7 +1,7 @@
 //! The fonts, and drawing one glyph in the pen's style. fonts/README.md says where they come from.
 
 use super::pen::{self, LARGE_FONT, SMALL_FONT};
-use super::{surface, text_plane};
+use super::{surface, text_plane, typeface};
 use crate::global::Global;
 use crate::system;
 use crate::video::layers::TEXT;
@@ -37,13 +37,19 @@ static IS_DIRECT: Global<bool> = Global::new(false);
 
 /// The width of a character before scaling.
 pub(super) fn width(character: char, font: u8) -> i16 {
-    let narrow = font == SMALL_FONT || font == LARGE_FONT && character <= '\x7F';
-    if narrow { 8 } else { 16 }
+    match font {
+        SMALL_FONT => 8,
+        LARGE_FONT if character.is_ascii() || glyphs::is_latin(character) => 8,
+        _ => typeface::of(font).map_or(16, |typeface| typeface.letter(character).width),
+    }
 }
 
 /// The height of a font before scaling.
 pub(super) fn height(font: u8) -> i16 {
-    if font == SMALL_FONT { 8 } else { 16 }
+    match font {
+        SMALL_FONT => 8,
+        _ => typeface::of(font).map_or(16, |typeface| typeface.height),
+    }
 }
 
 const SMALL_GLYPHS: &[u8] = data!("fonts/small.bin");
@@ -103,6 +109,11 @@ pub(super) fn draw_ascii(x: i16, y: i16, code: u8) -> i16 {
 #[inline(never)]
 pub(super) fn draw(x: i16, y: i16, character: char) -> i16 {
     let font = pen::get().font;
+    if let Some(typeface) = typeface::of(font) {
+        let letter = typeface.letter(character);
+        // SAFETY: the converter stores enough blocks to cover the letter.
+        return unsafe { draw_any_size(x, y, letter.blocks(), letter.width, typeface.height) };
+    }
     let (width, height) = (width(character, font), height(font));
     let first = blocks(glyphs::number(character), width, height);
     // SAFETY: the font has that many blocks for the glyph.
@@ -124,7 +135,7 @@ unsafe fn draw_blocks(x: i16, y: i16, mut block: *const Block, width: i16, heigh
             if is_direct {
                 text_plane::put_block(left, top, masks);
             } else {
-                stamp_block(left, top, masks, row * 8, height);
+                stamp_block(left, top, masks, 0xFF, row * 8, height);
             }
             (top, block) = (top.wrapping_add(step), block.wrapping_add(1));
         }
@@ -133,17 +144,38 @@ unsafe fn draw_blocks(x: i16, y: i16, mut block: *const Block, width: i16, heigh
     left.wrapping_sub(x)
 }
 
-/// The way for every other style and surface: paper, shadow and ink as three separate masks. The
-/// block starts at `first_row` of its glyph.
+/// The same for a glyph whose last blocks it may only partly cover.
 #[inline(never)]
-fn stamp_block(x: i16, y: i16, Block(masks): &Block, first_row: i16, height: i16) {
+unsafe fn draw_any_size(x: i16, y: i16, mut block: *const Block, width: i16, height: i16) -> i16 {
+    if (width | height) & 7 == 0 {
+        // SAFETY: as the caller promises.
+        return unsafe { draw_blocks(x, y, block, width, height) };
+    }
+    let scale = pen::get().scale as i16;
+    for column in (0..width).step_by(8) {
+        let columns = (0xFF00u16 >> (width - column).min(8)) as u8;
+        for row in (0..height).step_by(8) {
+            let (left, top) = (x.wrapping_add(column * scale), y.wrapping_add(row * scale));
+            // SAFETY: the caller's glyph has those blocks.
+            stamp_block(left, top, unsafe { &*block }, columns, row, height);
+            block = block.wrapping_add(1);
+        }
+    }
+    width * scale
+}
+
+/// The way for every other style and surface: paper, shadow and ink as three separate masks. The
+/// block starts at `first_row` of its glyph, and has paper under the bits of `columns`.
+#[inline(never)]
+fn stamp_block(x: i16, y: i16, Block(masks): &Block, columns: u8, first_row: i16, height: i16) {
     let pen = pen::get();
     if !surface::claim_square(x, y, 8 * pen.scale as i16) {
         return;
     }
     if !pen.transparent {
         let covered = &masks[if pen.shadow == 0 { INK } else { BOTH }];
-        stamp_rows(x, y, covered, 0xFF, pen.paper as u16);
+        let rows = (height - first_row).min(8) as usize;
+        stamp_rows(x, y, &covered[..rows], columns, pen.paper as u16);
     }
     if pen.shadow != 0 {
         stamp_rows(x, y, &masks[SHADOW], 0, pen.shadow as u16);

@@ -11,3 +11,4 @@ pub mod pen;
 pub mod shapes;
 pub mod surface;
 mod text_plane;
+pub mod typeface;

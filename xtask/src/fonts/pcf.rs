@@ -1,8 +1,8 @@
 //! Just enough of X11's Portable Compiled Format to read Debian's 16-dot Shinonome fonts.
 
-use crate::bitmap::Bitmap;
 use flate2::read::GzDecoder;
 use std::io::{self, Read};
+use x4k_assets::glyph::Bitmap;
 
 const BITMAPS: usize = 1 << 3;
 const ENCODINGS: usize = 1 << 5;

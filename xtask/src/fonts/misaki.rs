@@ -1,7 +1,7 @@
 //! Recovers Misaki's 8x8 dots from its outlines, which are squares on a grid.
 
-use crate::bitmap::Bitmap;
 use ttf_parser::{Face, OutlineBuilder};
+use x4k_assets::glyph::Bitmap;
 
 type Point = (f32, f32);
 

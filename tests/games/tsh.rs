@@ -1,18 +1,11 @@
 //! tsh. A pilot flies a native copy of the rules, and the cartridge is given the same joystick.
 
-mod pilot;
-
 use crate::{front_cell, keep_picture, records, restarted, wait_until};
 use tsh::rules::{BEAT, COLUMNS, Controls, DOT, Outcome, Stage, Tally, Vector, World, to_dots};
 use tsh::stages::STAGES;
 use x4k_console::{Console, Input, Pad};
-use x4k_sdk::Buttons;
-use x4k_tests::{Play, rom, workspace};
-
-const HANDS_OFF: Controls = Controls {
-    stick: Vector::ZERO,
-    buttons: Buttons::NONE,
-};
+use x4k_tests::bots::tsh::{self as pilot, HANDS_OFF, pad};
+use x4k_tests::{Play, rom};
 
 /// How far the terrain has scrolled, which is the low ten bits of the time on show.
 fn scroll(console: &Console) -> u16 {
@@ -46,17 +39,6 @@ fn launched() -> Console {
     keep_picture(&console, "tsh-title");
     console.play("wait 30\ntap a");
     console
-}
-
-fn pad(Controls { stick, buttons }: Controls) -> Pad {
-    let mut pad = Pad::empty();
-    pad.set(Pad::LEFT, stick.x < 0);
-    pad.set(Pad::RIGHT, stick.x > 0);
-    pad.set(Pad::UP, stick.y < 0);
-    pad.set(Pad::DOWN, stick.y > 0);
-    pad.set(Pad::A, buttons.has(Buttons::A));
-    pad.set(Pad::B, buttons.has(Buttons::B));
-    pad
 }
 
 #[derive(Default)]
@@ -201,27 +183,4 @@ fn the_demo_plays_by_itself_sets_no_record_and_gives_way_to_the_player() {
     console.play("tap a");
     wait_until(&mut console, 200, is_on_a_card);
     assert_eq!(records(&console), [0]);
-}
-
-/// Run this after changing the rules or the first stage.
-#[test]
-#[ignore = "rewrites games/tsh/assets/demo.txt"]
-fn record_the_demo() {
-    let mut world = World::new(&STAGES[0], Tally::NEW_GAME);
-    world.step(HANDS_OFF);
-    let mut frames = Vec::new();
-    while world.time < 1800 {
-        let controls = pilot::fly(&world, &STAGES[0]);
-        world.step(controls);
-        frames.push(pad(controls));
-    }
-    let mut text = "# Written by the test tsh::record_the_demo.\n".to_owned();
-    for run in frames.chunk_by(|a, b| a == b) {
-        let names: Vec<_> = run[0]
-            .iter_names()
-            .map(|(name, _)| name.to_lowercase())
-            .collect();
-        text += &format!("{} {}\n", run.len(), names.join(" "));
-    }
-    std::fs::write(workspace("games/tsh/assets/demo.txt"), text).unwrap();
 }

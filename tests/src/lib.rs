@@ -2,6 +2,7 @@
 //!
 //! Everything here panics with the cause, as a test wants.
 
+pub mod bots;
 pub mod fuzzing;
 pub mod numbers;
 pub mod pictures;

@@ -2,9 +2,16 @@
 
 #![forbid(unsafe_code)]
 
+mod bench;
 mod calls;
+mod demos;
+mod dictionaries;
 mod fonts;
+mod fuzz;
+mod package;
 mod roms;
+mod tools;
+mod unicode;
 
 use std::path::{Path, PathBuf};
 
@@ -26,6 +33,23 @@ enum Task {
         /// `firmware` or a game; all of them if none is named
         names: Vec<String>,
     },
+    /// Record the demos of rensa and tsh, after a change to their rules or timing
+    Demos,
+    /// Derive kotoba's dictionaries from Debian's edict and scowl
+    Dictionaries,
+    /// Write the Unicode tables of the guest's `core`, from the installed rustc
+    Unicode,
+    /// Build a Debian package, and print its path
+    Package,
+    /// Fuzz the readers of files
+    Fuzz {
+        /// For each target
+        seconds: u32,
+        /// All of them if none is named
+        targets: Vec<String>,
+    },
+    #[command(flatten)]
+    Bench(bench::Bench),
 }
 
 /// A path from the root of the workspace.
@@ -38,5 +62,11 @@ fn main() -> Result<()> {
         Task::Calls => calls::generate(),
         Task::Fonts => fonts::generate(),
         Task::Roms { names } => roms::rebuild(&names),
+        Task::Demos => demos::record(),
+        Task::Dictionaries => dictionaries::write(),
+        Task::Unicode => unicode::write(),
+        Task::Package => package::build(),
+        Task::Fuzz { seconds, targets } => fuzz::run(seconds, &targets),
+        Task::Bench(bench) => bench.run(),
     }
 }

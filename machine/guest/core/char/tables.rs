@@ -1,4 +1,4 @@
-//! Unicode 17.0, as printed by `cargo run -p x4k-frontend --example unicode`.
+//! Unicode 17.0, as written by `cargo xtask unicode`.
 
 use super::unicode::{Run, Set, runs, set};
 

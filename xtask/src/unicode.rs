@@ -1,5 +1,11 @@
-//! Prints core/char/tables.rs, from what the host's `char` answers. core/char/unicode.rs describes
-//! the form of the tables.
+//! Writes the guest's core/char/tables.rs, from what the host's `char` answers.
+//! core/char/unicode.rs describes the form of the tables.
+
+use std::fs;
+
+use anyhow::Result;
+
+use crate::workspace;
 
 const LINE_WIDTH: usize = 100;
 
@@ -25,19 +31,19 @@ impl Run {
     }
 }
 
-fn print_table(declaration: &str, unpack: &str, words: &[String]) {
-    println!("    pub(super) static {declaration} = {unpack}(\"");
+fn table(declaration: &str, unpack: &str, words: &[String]) -> String {
+    let mut text = format!("    pub(super) static {declaration} = {unpack}(\"\n");
     let mut line = String::new();
     for word in words {
         if line.len() + word.len() >= LINE_WIDTH - 8 {
-            println!("       {}", std::mem::take(&mut line));
+            text += &format!("       {}\n", std::mem::take(&mut line));
         }
         line = line + " " + word;
     }
-    println!("       {line}\n    \");");
+    text + &format!("       {line}\n    \");\n")
 }
 
-fn print_set(name: &str, holds: fn(char) -> bool) {
+fn set(name: &str, holds: fn(char) -> bool) -> String {
     let (mut distances, mut previous, mut is_inside) = (Vec::new(), 0, false);
     for code in 0..=u32::from(char::MAX) {
         if char::from_u32(code).is_some_and(holds) != is_inside {
@@ -45,14 +51,14 @@ fn print_set(name: &str, holds: fn(char) -> bool) {
             (previous, is_inside) = (code, !is_inside);
         }
     }
-    print_table(
+    table(
         &format!("{name}: Set<{}>", distances.len()),
         "set",
         &distances,
-    );
+    )
 }
 
-fn print_runs<I: Iterator<Item = char>>(name: &str, convert: fn(char) -> I) {
+fn runs<I: Iterator<Item = char>>(name: &str, convert: fn(char) -> I) -> String {
     let mut runs: Vec<Run> = Vec::new();
     for character in char::MIN..=char::MAX {
         let code = u32::from(character);
@@ -85,21 +91,24 @@ fn print_runs<I: Iterator<Item = char>>(name: &str, convert: fn(char) -> I) {
         )
     };
     let rows: Vec<String> = runs.iter().map(row).collect();
-    print_table(&format!("{name}: [Run; {}]", rows.len()), "runs", &rows);
+    table(&format!("{name}: [Run; {}]", rows.len()), "runs", &rows)
 }
 
-fn main() {
+pub fn write() -> Result<()> {
     let (major, minor, _) = char::UNICODE_VERSION;
-    println!(
-        "//! Unicode {major}.{minor}, as printed by `cargo run -p x4k-frontend --example unicode`.\n"
-    );
-    println!("use super::unicode::{{Run, Set, runs, set}};\n");
-    println!("in_assets! {{");
-    print_set("ALPHABETIC", char::is_alphabetic);
-    print_set("NUMERIC", char::is_numeric);
-    print_set("LOWERCASE", char::is_lowercase);
-    print_set("UPPERCASE", char::is_uppercase);
-    print_runs("TO_LOWERCASE", char::to_lowercase);
-    print_runs("TO_UPPERCASE", char::to_uppercase);
-    println!("}}");
+    let parts = [
+        format!("//! Unicode {major}.{minor}, as written by `cargo xtask unicode`.\n\n"),
+        "use super::unicode::{Run, Set, runs, set};\n\nin_assets! {\n".into(),
+        set("ALPHABETIC", char::is_alphabetic),
+        set("NUMERIC", char::is_numeric),
+        set("LOWERCASE", char::is_lowercase),
+        set("UPPERCASE", char::is_uppercase),
+        runs("TO_LOWERCASE", char::to_lowercase),
+        runs("TO_UPPERCASE", char::to_uppercase),
+        "}\n".into(),
+    ];
+    Ok(fs::write(
+        workspace("machine/guest/core/char/tables.rs"),
+        parts.concat(),
+    )?)
 }

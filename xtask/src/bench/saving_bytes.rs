@@ -1,5 +1,6 @@
 //! Prints the table of docs/saving-bytes.md: pairs of programs that do the same, by their sizes.
 
+use anyhow::Result;
 use x4k_cart::Effort;
 use x4k_compiler::{Options, Project, build};
 
@@ -88,14 +89,14 @@ const CHANGES: [(&str, &str, &str); 8] = [
 ];
 
 /// Unpacked and stored bytes.
-fn sizes(body: &str) -> Result<(usize, usize), x4k_compiler::Error> {
+fn sizes(body: &str) -> Result<(usize, usize)> {
     let source = format!("#![no_std] use x4k_sdk::prelude::*; pub fn main() {{ {body} }}");
     let build = build(&Project::from_source("sizes", &source), Options::default())?;
     let program = build.cartridge(Effort::Strongest)?.program;
     Ok((program.raw().len(), program.stored_size()))
 }
 
-fn main() -> Result<(), x4k_compiler::Error> {
+pub fn print() -> Result<()> {
     println!("| Change | Unpacked | Stored |\n|---|--:|--:|");
     for (change, before, after) in CHANGES {
         let (before, after) = (sizes(before)?, sizes(after)?);

@@ -1,18 +1,21 @@
 //! Compares our code with gcc's, on the programs that exist in both Rust and C.
 //!
-//! Bytes and emulated cycles are the same on every host, so this fails if a ratio is over its limit.
+//! Bytes and emulated cycles are the same on every host, so the documented means serve as limits.
 
 use std::fs;
-use std::process::ExitCode;
 
+use anyhow::{Result, ensure};
 use x4k_cart::{Cartridge, Effort, import_elf};
 use x4k_compiler::{Options, build};
 use x4k_console::{Console, Stop};
 use x4k_tests::{Play, gcc, project, workspace};
 
+use crate::tools::need_packages;
+
 const FOLDER: &str = "tests/programs";
-const MOST_SIZE_RATIO: f64 = 1.1;
-const MOST_CYCLE_RATIO: f64 = 1.2;
+const PAGE: &str = "docs/compiler.md";
+const MEAN_ROW: &str = "| Geometric mean |";
+const TOLERANCE: f64 = 1.03;
 
 struct Figures {
     raw_bytes: u64,
@@ -26,19 +29,35 @@ struct Twin {
     gcc: Figures,
 }
 
-fn main() -> ExitCode {
-    let list = fs::read_to_string(workspace(FOLDER).join("gcc-sizes.csv")).unwrap();
+pub fn compare() -> Result<()> {
+    need_packages("gcc-m68k-linux-gnu binutils-m68k-linux-gnu")?;
+    let list = fs::read_to_string(workspace(FOLDER).join("gcc-sizes.csv"))?;
     let twins: Vec<Twin> = list.lines().skip(1).map(measure_twin).collect();
-    let size_ratio = print_table("Raw bytes", &twins, |figures| figures.raw_bytes);
+    let bytes = print_table("Raw bytes", &twins, |figures| figures.raw_bytes);
     print_table("Stored bytes", &twins, |figures| figures.stored_bytes);
-    let cycle_ratio = print_table("Cycles", &twins, |figures| figures.cycles);
-    if size_ratio > MOST_SIZE_RATIO || cycle_ratio > MOST_CYCLE_RATIO {
-        eprintln!(
-            "the limits are {MOST_SIZE_RATIO} for raw bytes and {MOST_CYCLE_RATIO} for cycles"
+    let cycles = print_table("Cycles", &twins, |figures| figures.cycles);
+    check([bytes, cycles], &fs::read_to_string(workspace(PAGE))?)
+}
+
+/// Holds the means of bytes and of cycles to those in the page's table.
+fn check(means: [f64; 2], page: &str) -> Result<()> {
+    let row = page.lines().find(|line| line.starts_with(MEAN_ROW));
+    let cells = row.into_iter().flat_map(|row| row.split('|'));
+    let documented: Vec<f64> = cells
+        .filter_map(|cell| cell.trim_matches([' ', '*']).parse().ok())
+        .collect();
+    ensure!(
+        documented.len() == means.len(),
+        "{PAGE} has no row `{MEAN_ROW}` with two ratios"
+    );
+    for ((name, mean), documented) in ["bytes", "cycles"].iter().zip(means).zip(documented) {
+        ensure!(
+            mean < documented * TOLERANCE,
+            "the mean ratio of {name} is {mean:.3}, which is {:.1}% worse than the {documented} of {PAGE}",
+            (mean / documented - 1.0) * 100.0
         );
-        return ExitCode::FAILURE;
     }
-    ExitCode::SUCCESS
+    Ok(())
 }
 
 /// From a row of `name,bytes,flags`.
@@ -99,4 +118,13 @@ fn print_table(title: &str, twins: &[Twin], figure: impl Fn(&Figures) -> u64) ->
     let mean = product.powf(1.0 / twins.len() as f64);
     println!("{:38} {mean:6.2}\n", "geometric mean");
     mean
+}
+
+#[test]
+fn either_mean_fails_at_three_percent_over_the_documented_one() {
+    let page = "| snake | 1 | 2 | 0.5 |\n| Geometric mean | | | **0.50** | | | **0.80** |\n";
+    assert!(check([0.514, 0.823], page).is_ok());
+    assert!(check([0.516, 0.8], page).is_err());
+    assert!(check([0.5, 0.825], page).is_err());
+    assert!(check([0.5, 0.8], "a page without the table").is_err());
 }

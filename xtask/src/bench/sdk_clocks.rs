@@ -1,5 +1,6 @@
 //! Prints the table of docs/sdk.md: what the SDK's calls cost in emulated clocks.
 
+use anyhow::Result;
 use x4k_compiler::Project;
 use x4k_console::Console;
 use x4k_tests::{compile_project, workspace};
@@ -90,11 +91,12 @@ fn measure(set_up: &str, work: &str) -> u64 {
     (end - start) / ROUNDS
 }
 
-fn main() {
+pub fn print() -> Result<()> {
     println!("| Work | Clocks | Of a frame |\n|---|--:|--:|");
     for (description, set_up, work) in CASES {
         let clocks = measure(set_up, work);
         let share = clocks as f64 / FRAME_CLOCKS * 100.0;
         println!("| {description} | {clocks} | {share:.1}% |");
     }
+    Ok(())
 }

@@ -1,7 +1,13 @@
 //! A player for tsh. It sees what a person would, positions and velocities, and extrapolates them.
 
 use tsh::rules::{Controls, DOT, Look, Stage, Vector, World, dots};
+use x4k_console::Pad;
 use x4k_sdk::Buttons;
+
+pub const HANDS_OFF: Controls = Controls {
+    stick: Vector::ZERO,
+    buttons: Buttons::NONE,
+};
 
 /// It looks this many frames ahead, at every second one.
 const HORIZON: i16 = 26;
@@ -80,4 +86,16 @@ fn risk(world: &World, stage: &Stage, threats: &[Threat], stick: Vector, held: i
     };
     let hits = (2..=HORIZON).step_by(2).filter(is_hit);
     hits.map(|frames| 1_000_000 / i32::from(frames)).sum()
+}
+
+/// What is held on the pad to give these controls.
+pub fn pad(Controls { stick, buttons }: Controls) -> Pad {
+    let mut pad = Pad::empty();
+    pad.set(Pad::LEFT, stick.x < 0);
+    pad.set(Pad::RIGHT, stick.x > 0);
+    pad.set(Pad::UP, stick.y < 0);
+    pad.set(Pad::DOWN, stick.y > 0);
+    pad.set(Pad::A, buttons.has(Buttons::A));
+    pad.set(Pad::B, buttons.has(Buttons::B));
+    pad
 }

@@ -1,17 +1,16 @@
-//! Times snapshots of tsh in play: `cargo run -p x4k-console --example snapshot_time`
+//! Times snapshots of tsh in play.
 
-use std::error::Error;
 use std::hint::black_box;
 use std::time::Instant;
 
-use x4k_console::{Cartridge, Console};
+use anyhow::Result;
+use x4k_console::Console;
+use x4k_tests::rom;
 
 const FRAMES: u32 = 1500;
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let mut console = Console::new(Cartridge::from_bytes(include_bytes!(
-        "../../../../roms/tsh.x4k"
-    ))?);
+pub fn print() -> Result<()> {
+    let mut console = Console::new(rom("tsh"));
     let mut times = Vec::new();
     for _ in 0..FRAMES {
         console.run_frame()?;

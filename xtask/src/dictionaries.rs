@@ -1,15 +1,18 @@
-//! Derives dictionaries/*.bin from Debian's `edict` and `scowl`:
-//! `cargo run -p kotoba --example dictionaries`
+//! Derives kotoba's dictionaries from Debian's `edict` and `scowl`.
 
-#[path = "../tests/word_lists/mod.rs"]
+// The game's tests check the dictionaries against the same lists.
+#[path = "../../games/kotoba/tests/word_lists/mod.rs"]
 mod word_lists;
 
 use std::collections::HashMap;
-use std::path::Path;
-use std::{fs, io};
+use std::fs;
 
+use anyhow::Result;
 use kotoba::dictionary::{IS_COMMON_WORD, IS_WORD};
 use kotoba::letters::Letter;
+
+use crate::tools::need_packages;
+use crate::workspace;
 
 type Entry = [u8; 4];
 
@@ -64,8 +67,9 @@ fn encode(words: word_lists::Words) -> Vec<u8> {
     builder.entries.into_flattened()
 }
 
-fn main() -> io::Result<()> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("dictionaries");
+pub fn write() -> Result<()> {
+    need_packages("edict scowl")?;
+    let folder = workspace("games/kotoba/dictionaries");
     for (name, words) in [
         ("english.bin", word_lists::english()?),
         ("japanese.bin", word_lists::japanese()?),

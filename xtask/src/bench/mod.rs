@@ -1,0 +1,41 @@
+//! The benchmarks, whose figures stand in docs/.
+
+mod against_gcc;
+mod cold_build;
+mod compare_speed;
+mod saving_bytes;
+mod sdk_clocks;
+mod snapshot_time;
+mod usage;
+
+use anyhow::Result;
+use clap::Subcommand;
+
+#[derive(Subcommand)]
+pub enum Bench {
+    /// Compare our compiler with gcc; fail if 3% worse than docs/compiler.md says
+    AgainstGcc,
+    /// Compare the CPU time of a cold ./run and ./check at HEAD with another commit's
+    ColdBuild { commit: String },
+    /// Measure the console, live play and builds of games, for docs/performance.md
+    CompareSpeed,
+    /// Print the table of docs/saving-bytes.md
+    SavingBytes,
+    /// Print the table of what calls cost, for docs/sdk.md
+    SdkClocks,
+    /// Time the snapshots that rewinding takes
+    SnapshotTime,
+}
+
+impl Bench {
+    pub fn run(self) -> Result<()> {
+        match self {
+            Self::AgainstGcc => against_gcc::compare(),
+            Self::ColdBuild { commit } => cold_build::compare(&commit),
+            Self::CompareSpeed => compare_speed::print(),
+            Self::SavingBytes => saving_bytes::print(),
+            Self::SdkClocks => sdk_clocks::print(),
+            Self::SnapshotTime => snapshot_time::print(),
+        }
+    }
+}

@@ -1,3 +1,4 @@
+# shellcheck shell=sh disable=SC2034
 # Sourced by ./run, ./check and .ci/run: installs what is missing, saying so first.
 
 BUILD_PACKAGES="build-essential pkg-config libasound2-dev libudev-dev libx11-6 libxcursor1"
@@ -39,4 +40,28 @@ need_rust() {
         echo "Rust could not be installed. x4k needs Rust 1.95 or later: see https://rustup.rs" >&2
         exit 1
     }
+}
+
+CROSS_TARGETS="wasm32-unknown-unknown x86_64-pc-windows-msvc aarch64-apple-darwin"
+
+# Puts a Rust that has CROSS_TARGETS first on the PATH. X4K_CROSS_RUST may name the folder of one.
+need_cross_rust() {
+    toolchain=${X4K_CROSS_RUST:-${XDG_CACHE_HOME:-$HOME/.cache}/x4k/rust}
+    if [ ! -x "$toolchain/bin/cargo" ]; then
+        if [ -n "${X4K_CROSS_RUST:-}" ]; then
+            echo "X4K_CROSS_RUST names $toolchain, which has no bin/cargo" >&2
+            exit 1
+        fi
+        # shellcheck disable=SC2086
+        rustup target add $CROSS_TARGETS >&2 && return
+        echo "rustup could not add the targets. Installing a Rust that has them with micromamba, into $toolchain" >&2
+        libraries=
+        for target in $CROSS_TARGETS; do libraries="$libraries rust-std-$target=1.96.0"; done
+        # shellcheck disable=SC2086
+        micromamba create -y -q -p "$toolchain" -c conda-forge rust=1.96.0 $libraries >&2 || {
+            echo "Install rustup or micromamba, or set X4K_CROSS_RUST to a Rust that has: $CROSS_TARGETS" >&2
+            exit 1
+        }
+    fi
+    PATH=$toolchain/bin:$PATH
 }

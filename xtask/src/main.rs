@@ -8,6 +8,7 @@ mod demos;
 mod dictionaries;
 mod fonts;
 mod fuzz;
+mod libretro;
 mod package;
 mod roms;
 mod tools;
@@ -41,6 +42,8 @@ enum Task {
     Unicode,
     /// Build a Debian package, and print its path
     Package,
+    /// Build the core for RetroArch, and print its path
+    Libretro,
     /// Fuzz the readers of files
     Fuzz {
         /// For each target
@@ -66,6 +69,7 @@ fn main() -> Result<()> {
         Task::Dictionaries => dictionaries::write(),
         Task::Unicode => unicode::write(),
         Task::Package => package::build(),
+        Task::Libretro => libretro::build(),
         Task::Fuzz { seconds, targets } => fuzz::run(seconds, &targets),
         Task::Bench(bench) => bench.run(),
     }

@@ -401,6 +401,18 @@ impl Timing {
         self.h_khz() * 1000.0 / (f64::from(self.lines()) + half_line)
     }
 
+    /// Width over height on a monitor that shows the default mode's dots square. A monitor stretches
+    /// any line and any field over the same glass, so the shape follows the share of each that is picture.
+    pub fn picture_aspect(&self) -> f64 {
+        let shares = |timing: &Self| {
+            let [across, down] = [timing.horizontal(), timing.vertical()].map(|intervals| {
+                f64::from(intervals.as_swept().visible.max(1)) / f64::from(intervals.total().max(1))
+            });
+            across / down
+        };
+        (1.5 * shares(self) / shares(&Self::DEFAULT)).clamp(0.25, 4.0)
+    }
+
     /// CPU clocks in a line.
     pub fn line_clocks(&self) -> f64 {
         CPU_HZ as f64 / 1000.0 / self.h_khz()

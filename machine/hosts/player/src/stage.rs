@@ -5,7 +5,7 @@ use x4k_console::{Console, Picture};
 use crate::context::Context;
 use crate::controls::Controls;
 use crate::session::Session;
-use crate::ui::{Canvas, Rect, picture_aspect};
+use crate::ui::{Canvas, Rect};
 
 #[derive(Default)]
 pub struct Stage {
@@ -70,7 +70,7 @@ impl Stage {
     ) -> Rect {
         self.view = bounds.place(
             (picture.width(), picture.height()),
-            picture_aspect(&console.chips().video.timing()),
+            console.chips().video.timing().picture_aspect(),
             context.settings.picture.scaling,
         );
         self.view

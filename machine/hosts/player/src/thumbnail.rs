@@ -2,7 +2,7 @@
 
 use x4k_console::{Console, Picture};
 
-use crate::ui::{Canvas, Rect, Scaling, picture_aspect};
+use crate::ui::{Canvas, Rect, Scaling};
 
 pub struct Thumbnail {
     picture: Picture,
@@ -13,7 +13,7 @@ impl Thumbnail {
     pub fn of(console: &Console) -> Self {
         Self {
             picture: console.picture().clone(),
-            aspect: picture_aspect(&console.chips().video.timing()),
+            aspect: console.chips().video.timing().picture_aspect(),
         }
     }
 

@@ -9,7 +9,6 @@ mod text;
 pub use canvas::Canvas;
 pub use font::{Font, Glyph, use_glyphs};
 pub use rect::Rect;
-pub use scale::picture_aspect;
 pub use x4k_settings::Scaling;
 
 /// `0x00RRGGBB`

@@ -1,7 +1,6 @@
 //! From the console's picture to the window's pixels.
 
 use x4k_console::Picture;
-use x4k_console::video::Timing;
 use x4k_settings::Scaling;
 
 use super::canvas::mix;
@@ -12,18 +11,6 @@ const ASPECT_TOLERANCE: f64 = 1.15;
 /// How much of the width or height that would fit it must still use.
 const MIN_FILL: f64 = 0.7;
 const SCAN_LINE_DARKNESS: u32 = 96;
-
-/// Width over height on a monitor that shows the default mode's dots square. A monitor stretches
-/// any line and any field over the same glass, so the shape follows the share of each that is picture.
-pub fn picture_aspect(timing: &Timing) -> f64 {
-    let shares = |timing: &Timing| {
-        let [across, down] = [timing.horizontal(), timing.vertical()].map(|intervals| {
-            f64::from(intervals.as_swept().visible.max(1)) / f64::from(intervals.total().max(1))
-        });
-        across / down
-    };
-    (1.5 * shares(timing) / shares(&Timing::DEFAULT)).clamp(0.25, 4.0)
-}
 
 impl Rect {
     /// Where in this area a picture goes.
@@ -152,6 +139,8 @@ fn widen_row(source: &[u32], columns: &[(usize, usize, u32)], row: &mut [u32]) {
 
 #[cfg(test)]
 mod tests {
+    use x4k_console::video::Timing;
+
     use super::*;
 
     #[test]
@@ -170,7 +159,7 @@ mod tests {
             let area = Rect::new(0, 0, window.0, window.1);
             let placed = area.place(
                 timing.picture_size(),
-                picture_aspect(&timing),
+                timing.picture_aspect(),
                 Scaling::Even,
             );
             assert_eq!((placed.width, placed.height), expected);

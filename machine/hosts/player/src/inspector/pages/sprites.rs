@@ -7,12 +7,12 @@ use super::planes::cell_dot;
 use crate::inspector::action::Action;
 use crate::inspector::state::State;
 use crate::inspector::widgets::{BLUE, GAP, PANEL_TRIM, ROW_HEIGHT, Ui, project, take_top};
-use crate::ui::{Rect, Scaling, colour, picture_aspect};
+use crate::ui::{Rect, Scaling, colour};
 
 /// Draws the game's picture as large as fits, and returns where.
 pub fn picture(ui: &mut Ui, area: Rect, console: &Console, state: &State) -> Rect {
     let picture = state.preview(console).unwrap_or(console.picture());
-    let aspect = picture_aspect(&console.chips().video.timing());
+    let aspect = console.chips().video.timing().picture_aspect();
     let view = area.place((picture.width(), picture.height()), aspect, Scaling::Fit);
     ui.canvas.picture(picture, view);
     view

@@ -1,5 +1,7 @@
 //! The `x4k` command, used as its users use it.
 
+#![forbid(unsafe_code)]
+
 mod building;
 mod games;
 mod gdb;

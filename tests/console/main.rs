@@ -1,5 +1,7 @@
 //! Small 68000 programs that test the console's wiring, rules and formats.
 
+#![forbid(unsafe_code)]
+
 mod adpcm;
 mod dma;
 mod elf;

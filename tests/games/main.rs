@@ -1,5 +1,7 @@
 //! The bundled games, played as their cartridges through input alone.
 
+#![forbid(unsafe_code)]
+
 mod every_game;
 mod fifteen;
 mod kotoba;

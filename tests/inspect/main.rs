@@ -1,5 +1,7 @@
 //! The mode solver, the doctor, the profiler and run control, on programs that run on the console.
 
+#![forbid(unsafe_code)]
+
 mod control;
 mod doctor;
 mod looking;

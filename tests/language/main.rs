@@ -1,5 +1,7 @@
 //! Programs mean on the console what they mean to rustc.
 
+#![forbid(unsafe_code)]
+
 mod acceptance;
 mod generator;
 mod limits;

@@ -1,5 +1,7 @@
 //! The player, on a host that has no window and makes up its own time.
 
+#![forbid(unsafe_code)]
+
 mod going_back;
 mod input;
 mod inspector;

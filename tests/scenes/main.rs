@@ -1,5 +1,7 @@
 //! Bare-metal programs, built with gcc, against reference pictures. See README.md.
 
+#![forbid(unsafe_code)]
+
 use std::path::Path;
 
 use x4k_cart::{Effort, import_elf};

@@ -1,5 +1,7 @@
 //! The SDK and the firmware in roms/, run on the console.
 
+#![forbid(unsafe_code)]
+
 mod backgrounds;
 mod coverage;
 mod drawing;

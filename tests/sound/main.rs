@@ -1,6 +1,8 @@
 //! Music and effects on the console: the SDK's calls, compiled, with the firmware's driver on the
 //! emulated 68000. The finer points of MML are tested beside the driver's source.
 
+#![forbid(unsafe_code)]
+
 mod calls;
 mod timing;
 

@@ -2,6 +2,8 @@
 //!
 //! Everything here panics with the cause, as a test wants.
 
+#![forbid(unsafe_code)]
+
 pub mod bots;
 pub mod fuzzing;
 pub mod numbers;

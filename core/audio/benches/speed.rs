@@ -1,5 +1,7 @@
 //! Speed against real time and against ymfm: `cargo bench -p x4k-audio`.
 
+#![forbid(unsafe_code)]
+
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 

@@ -2,6 +2,8 @@
 //!
 //! The two take turns, timed by the thread's CPU clock, so that the ratio holds on a busy host.
 
+#![forbid(unsafe_code)]
+
 use std::fmt::Write;
 use std::path::Path;
 use std::process::Command;

@@ -1,6 +1,8 @@
 //! Runs the single-instruction vectors of SingleStepTests/m68000, from the folder that
 //! `X4K_VECTORS` names. A relative path starts at the workspace's root.
 
+#![forbid(unsafe_code)]
+
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};

@@ -2,6 +2,8 @@
 //!
 //! Run with `cargo bench -p x4k-video`.
 
+#![forbid(unsafe_code)]
+
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 

@@ -79,6 +79,7 @@ impl Kernels for Portable {
 pub(crate) use avx2::Avx2;
 
 #[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code)]
 mod avx2 {
     use std::arch::x86_64::*;
     use std::mem::transmute;

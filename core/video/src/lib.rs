@@ -16,6 +16,9 @@
 //! # Ok::<(), x4k_video::BusError>(())
 //! ```
 
+// Only the AVX2 kernels, and the call that chooses them, need it.
+#![deny(unsafe_code)]
+
 mod beam;
 mod bus;
 mod controller;

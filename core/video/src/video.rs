@@ -296,6 +296,7 @@ impl Video {
         #[cfg(target_arch = "x86_64")]
         if let Some(avx2) = Avx2::detect().filter(|_| !self.host.portable) {
             // SAFETY: the function needs nothing but AVX2, which this processor has.
+            #[allow(unsafe_code)]
             return unsafe { self.sweep_line_with_avx2(avx2) };
         }
         self.sweep_line_portably();

@@ -1,5 +1,6 @@
 //! Fifteen: slide the pieces until the picture is whole again.
 #![no_std]
+#![forbid(unsafe_code)]
 
 pub mod rules;
 mod view;

@@ -1,5 +1,6 @@
 //! Kotoba: a crossword duel, in Japanese or English.
 #![no_std]
+#![forbid(unsafe_code)]
 
 pub mod computer;
 pub mod dictionary;

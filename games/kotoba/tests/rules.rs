@@ -1,5 +1,7 @@
 //! The rules, the dictionaries, the computer and romaji, natively.
 
+#![forbid(unsafe_code)]
+
 mod word_lists;
 
 use kotoba::computer::{STRENGTHS, choose};

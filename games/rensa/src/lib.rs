@@ -2,6 +2,7 @@
 //! the gap may pop in turn.
 
 #![no_std]
+#![forbid(unsafe_code)]
 
 pub mod rules;
 mod scenery;

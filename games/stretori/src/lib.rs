@@ -2,6 +2,7 @@
 //!
 //! It has no asset bank: levels, texts and sounds are all inside the 4096 bytes.
 #![no_std]
+#![forbid(unsafe_code)]
 
 pub mod levels;
 pub mod rules;

@@ -4,6 +4,7 @@
 //! what each enemy is, and [`stages`], which says when it comes. `view` shows and sounds the result.
 
 #![no_std]
+#![forbid(unsafe_code)]
 
 mod art;
 pub mod kinds;

@@ -1,5 +1,7 @@
 //! Lists the SDK's source files, for the compiler to carry.
 
+#![forbid(unsafe_code)]
+
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};

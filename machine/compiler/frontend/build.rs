@@ -1,5 +1,7 @@
 //! Embeds the sources of `core`.
 
+#![forbid(unsafe_code)]
+
 use std::path::Path;
 use std::{env, fs, io};
 

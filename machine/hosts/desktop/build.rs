@@ -1,5 +1,7 @@
 //! Lists the cartridges in roms/, for the command to carry.
 
+#![forbid(unsafe_code)]
+
 use std::fmt::Write;
 use std::path::Path;
 use std::{env, fs};

@@ -1,5 +1,7 @@
 //! What the single-instruction vectors do not cover.
 
+#![forbid(unsafe_code)]
+
 mod disassembler;
 mod exceptions;
 mod interrupts;

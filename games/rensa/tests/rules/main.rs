@@ -1,5 +1,7 @@
 //! The rules, natively.
 
+#![forbid(unsafe_code)]
+
 mod chains;
 mod steering;
 

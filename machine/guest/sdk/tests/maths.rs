@@ -1,5 +1,7 @@
 //! The SDK's arithmetic against floats and 64-bit integers.
 
+#![forbid(unsafe_code)]
+
 use std::f64::consts::TAU;
 
 use x4k_sdk::{Angle, Fixed, Random, Vector, math, random};

@@ -1,5 +1,7 @@
 //! Plays a game through the library: starts fifteen, slides a piece, and takes the slide back.
 
+#![forbid(unsafe_code)]
+
 use std::error::Error;
 
 use x4k_console::cpu::ADDRESS_MASK;

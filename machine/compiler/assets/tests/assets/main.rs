@@ -1,5 +1,7 @@
 //! The converters, through the macro dispatch. tests/sdk shows the results on the console.
 
+#![forbid(unsafe_code)]
+
 mod aseprite;
 mod aseprite_file;
 mod errors;

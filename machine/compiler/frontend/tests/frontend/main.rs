@@ -1,5 +1,7 @@
 //! The front end through its public entry: what it accepts, and how it refuses the rest.
 
+#![forbid(unsafe_code)]
+
 mod files;
 mod hostile;
 mod libraries;

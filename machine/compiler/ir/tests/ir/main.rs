@@ -1,3 +1,5 @@
+#![forbid(unsafe_code)]
+
 mod control_flow;
 mod interpreter;
 mod text;

@@ -1,3 +1,5 @@
+#![forbid(unsafe_code)]
+
 mod generator;
 mod passes;
 mod random;

@@ -92,3 +92,41 @@ fn a_write_made_by_the_firmware_is_laid_at_the_games_line() {
     let lines: Vec<_> = writes.iter().map(|write| write.place.line).collect();
     assert_eq!(lines, [Some(5); 11]);
 }
+
+#[test]
+fn the_adpcm_chip_and_the_dma_channels_are_explained() {
+    let mut console = Console::new(assemble(
+        "move.b #9,0xe9a005\nmove.w #0x8032,0xe840c4\nmove.w #1000,0xe840ca
+        move.l #0x400000,0xe840cc\nmove.l #0xe92003,0xe840d4\nmove.w #0x480,0xe840c6
+        move.b #2,0xe92001\nmove.b #0x80,0xe84087\nbra .",
+    ));
+    console.wait(1);
+    let meaning = |rows: Vec<registers::Register>, name: &str| {
+        rows.into_iter()
+            .find(|row| row.name == name)
+            .unwrap()
+            .meaning
+    };
+    assert_eq!(
+        meaning(registers::adpcm(&console), "port C"),
+        "15625 Hz; sides: right"
+    );
+    assert_eq!(
+        meaning(registers::dma_channel(&console, 3), "OCR"),
+        "bytes to device, on request, no chain"
+    );
+    assert_eq!(
+        meaning(registers::dma_channel(&console, 2), "CER"),
+        "MTC is 0"
+    );
+    assert_eq!(registers::name_at(0xe8_41c5), "DMA 3 OCR");
+
+    let Report { adpcm, dma, .. } = Report::of(&console);
+    assert_eq!(
+        (adpcm.state, dma[3].state, dma[2].state),
+        ("playing", "active", "failed")
+    );
+    let moved = u64::from(1000 - dma[3].count);
+    assert!(moved.abs_diff(console.clock() / 1280) <= 2);
+    assert_eq!(u64::from(dma[3].memory_address), 0x40_0000 + moved);
+}

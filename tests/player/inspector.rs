@@ -32,7 +32,7 @@ fn visit_every_page(rig: &mut Rig, name: &str) {
     loop {
         rig.keys("Tab Down Down");
         match tabs(&rig.look(&format!("{name} {}", seen.len()))) {
-            page if page == seen[0] => break assert!(seen.len() >= 12),
+            page if page == seen[0] => break assert!(seen.len() >= 14),
             page => seen.push(page),
         }
     }
@@ -102,6 +102,36 @@ fn an_edit_shows_at_once_raises_a_finding_and_is_reverted() {
     rig.at_inspector = false;
     rig.turns(2);
     assert_eq!(count(&rig.look("as it was"), RED), 1152 * 768);
+}
+
+#[test]
+fn the_adpcm_page_draws_the_wave_and_the_dma_page_shows_an_error() {
+    let mut rig = inspecting(assemble(
+        "move.w #0x803e,0xe840c4\nmove.l #0xe92003,0xe840d4\nmove.l #2f,0xe840dc
+        move.w #0x480,0xe840c6\nmove.b #2,0xe92001
+        1: btst #5,0xe9a001\nbne 1b
+        move.b #0x10,0xe840c7\nmove.b #1,0xe92001\nbra .
+        2: .long 3f\n.word 32\n.long 2b
+        3: .fill 16,1,0x43\n.fill 16,1,0xcb",
+    ));
+    // What the pages draw in green and in red, left of the side bar.
+    let lit = |rig: &mut Rig, keys: &str, name: &str| {
+        rig.keys(keys);
+        let page = image::imageops::crop_imm(&rig.look(name), 0, 80, 800, 600).to_image();
+        let strongly = |own: usize| {
+            let is_strong = |pixel: &&Rgb<u8>| pixel[own] > 200 && pixel[1 - own] < 140;
+            page.pixels().filter(is_strong).count()
+        };
+        (strongly(1), strongly(0))
+    };
+    rig.turns(20);
+    assert!(lit(&mut rig, "0", "adpcm playing").0 > 20_000);
+    assert_eq!(lit(&mut rig, "M Left", "dma playing").1, 0);
+    rig.at_inspector = false;
+    rig.hold(Key::Z, 5);
+    rig.at_inspector = true;
+    assert!(lit(&mut rig, "M", "dma aborted").1 > 100);
+    assert!(lit(&mut rig, "0", "adpcm stopped").0 < 2000);
 }
 
 #[test]

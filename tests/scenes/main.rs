@@ -2,6 +2,8 @@
 
 #![forbid(unsafe_code)]
 
+mod sound;
+
 use std::path::Path;
 
 use x4k_cart::{Effort, import_elf};
@@ -14,7 +16,7 @@ const FRAMES: u64 = 240;
 const TOP_FIVE_BITS: u32 = 0xF8_F8F8;
 const ALL_BITS: u32 = 0xFF_FFFF;
 
-fn run(name: &str) -> Console {
+fn power_on(name: &str) -> Console {
     let source = format!("{name}.c");
     let arguments = [
         "-mstrict-align",
@@ -26,7 +28,11 @@ fn run(name: &str) -> Console {
         &source,
     ];
     let elf = gcc(&workspace("tests/scenes"), &arguments);
-    let mut console = Console::new(import_elf(name, &elf, Effort::Quick).unwrap());
+    Console::new(import_elf(name, &elf, Effort::Quick).unwrap())
+}
+
+fn run(name: &str) -> Console {
+    let mut console = power_on(name);
     console.wait(FRAMES);
     console
 }
@@ -71,7 +77,7 @@ scenes!(TOP_FIVE_BITS:
     text_768 text_access text_copy gfx16_pages gfx256_pages gfx65536 gfx1024
     plane_order raster_split timer_flush translucency translucent_pages
 );
-scenes!(ALL_BITS: intensity special_priority fast_clear television interlaced joystick);
+scenes!(ALL_BITS: intensity special_priority fast_clear television interlaced joystick dma);
 
 /// MAME's picture is at full brightness whatever the contrast.
 #[test]

@@ -56,6 +56,8 @@ fn inspect(console: &Console) {
         registers::video_controller,
         registers::sprite_controller,
         registers::mfp,
+        registers::adpcm,
+        |console: &Console| registers::dma_channel(console, 3),
     ] {
         assert!(!view(console).is_empty());
     }

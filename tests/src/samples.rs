@@ -19,16 +19,19 @@ pub const PICTURE_OPTIONS: [&str; 3] = [
     "colours 256",
 ];
 
-/// Keeps the timers, the FM chip, the mouse and the interrupts going, and then sleeps. It leaves
+/// Keeps the timers, the sound chips, DMA, the mouse and the interrupts going, and then sleeps. It leaves
 /// the memories empty, so that damage falls on the chips' registers and counters.
 const BUSY: &str = "
     lea 0x100,a0\nmoveq #63,d0\n1: move.l #9f,(a0)+\ndbra d0,1b
     move.w #0x7f,0xe82600\nmove.w #0x209,0xeb0808
     move.b #0x77,0xe8801d\nmove.b #0x78,0xe88009\nmove.b #0x78,0xe88015
     move.b #0x14,0xe90001\nmove.b #0x8f,0xe90003\nmove.b #8,0xe90001\nmove.b #0x78,0xe90003
+    move.w #0x803e,0xe840c4\nmove.l #0xe92003,0xe840d4\nmove.l #8f,0xe840dc
+    move.w #0x488,0xe840c6\nmove.b #2,0xe92001
     2: move.b #0x41,0xe8802f\nmove.b #0x40,0xe8802f\nmove.b 0xe98003,d0\nmove.b 0xe8802f,d0
     move.b #0x78,0xe90003\nstop #0x2000\nbra 2b
-    9: rte";
+    9: rte
+    8: .long 0x2000\n.word 40\n.long 8b";
 
 pub fn busy_console() -> Console {
     let mut console = Console::new(assemble(BUSY));

@@ -253,6 +253,16 @@ impl DmaChannel {
         self.control
     }
 
+    /// MTC.
+    pub fn count(&self) -> u16 {
+        self.count
+    }
+
+    /// MAR, DAR and BAR.
+    pub fn addresses(&self) -> [u32; 3] {
+        [self.memory, self.device, self.base].map(|pointer| pointer.address)
+    }
+
     /// 0 is the highest.
     pub fn priority(&self) -> u8 {
         self.priority

@@ -11,7 +11,8 @@ use crate::debug_port::DebugPort;
 pub(crate) const MFP_LEVEL: u8 = 6;
 pub(crate) const SCC_LEVEL: u8 = 5;
 pub(crate) const DMA_LEVEL: u8 = 3;
-pub(crate) const ADPCM_CHANNEL: usize = 3;
+/// The DMA channel that the ADPCM chip makes its requests of.
+pub const ADPCM_CHANNEL: usize = 3;
 
 /// Everything on the bus but memory.
 ///
@@ -40,7 +41,7 @@ pub struct Chips {
     /// Kept here because every access to VRAM asks for the interrupt level.
     #[serde(skip)]
     dma_interrupts: bool,
-    /// The ADPCM chip's sound, until it is mixed in as the frame ends.
+    /// The ADPCM chip's sound in this frame, which is mixed in as it ends.
     #[serde(skip)]
     pub(crate) adpcm_samples: Vec<Sample>,
 }

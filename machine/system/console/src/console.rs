@@ -181,6 +181,7 @@ impl Console {
     fn begin_run(&mut self) -> Result<(), Stop> {
         if std::mem::take(&mut self.outputs_are_stale) {
             self.board.samples.clear();
+            self.board.chips.adpcm_samples.clear();
             self.board.debug_output.clear();
             if let Some(log) = &mut self.board.log {
                 log.events.clear();
@@ -218,7 +219,6 @@ impl Console {
         chips.fm.run_until(self.cpu.clock, samples);
         chips.advance_adpcm(self.cpu.clock);
         mix_into(samples, &chips.adpcm_samples);
-        chips.adpcm_samples.clear();
         self.outputs_are_stale = true;
     }
 
@@ -239,6 +239,12 @@ impl Console {
     /// The sound of the frame that has just run.
     pub fn samples(&self) -> &[Sample] {
         &self.board.samples
+    }
+
+    /// The ADPCM chip's part of [`Self::samples`]. It ends with them, but may leave out silence at
+    /// their start.
+    pub fn adpcm_samples(&self) -> &[Sample] {
+        &self.board.chips.adpcm_samples
     }
 
     /// What the program wrote to the debug port in the frame that has just run, or so far in this

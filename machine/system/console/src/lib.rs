@@ -38,7 +38,7 @@ mod replay;
 mod script;
 mod snapshot;
 
-pub use chips::Chips;
+pub use chips::{ADPCM_CHANNEL, Chips};
 pub use console::{Console, Progress, Setup};
 pub use fault::{Fault, FaultKind, StackFrame, Stop};
 pub use host::{Answer, Host};

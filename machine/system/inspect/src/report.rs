@@ -3,15 +3,15 @@
 //! The field names are the JSON keys of `x4k inspect`, so they may be added to but not changed.
 
 use serde::Serialize;
-use x4k_console::audio::{CHANNELS, ChannelView};
+use x4k_console::audio::{CHANNELS, ChannelView, Msm6258};
 use x4k_console::cpu::{ADDRESS_MASK, Activity, BusWidth};
-use x4k_console::io::TimerMode;
+use x4k_console::io::{DmaChannel, TimerMode};
 use x4k_console::{Console, EventKind, Key};
 use x4k_video::{Crtc, Depth, Position, Scroll, SpriteMode, Target};
 
 use crate::mode::{Decoded, NumberedRegisters, decode};
 use crate::place::Place;
-use crate::registers::{HRL_PORT, canonical, channel_names, name_at};
+use crate::registers::{HRL_PORT, adpcm_activity, canonical, channel_names, dma_state, name_at};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -28,6 +28,36 @@ pub struct Report {
     pub mfp: MfpReport,
     pub input: InputReport,
     pub fm: Vec<ChannelView>,
+    pub adpcm: AdpcmReport,
+    pub dma: Vec<DmaReport>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct AdpcmReport {
+    /// `stopped`, `playing` or `recording`.
+    pub state: &'static str,
+    pub rate_hz: f64,
+    pub left: bool,
+    pub right: bool,
+    pub level: i16,
+    pub step: i16,
+}
+
+/// One channel.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct DmaReport {
+    /// `idle`, `active`, `halted`, `done` or `failed`.
+    pub state: &'static str,
+    pub error: Option<String>,
+    /// Operands that are left in the block.
+    pub count: u16,
+    pub operand_bytes: u32,
+    pub reads_device: bool,
+    pub memory_address: u32,
+    pub device_address: u32,
+    pub base_address: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -159,7 +189,35 @@ impl Report {
                 mouse_buttons: chips.mouse.buttons().bits(),
             },
             fm: (0..CHANNELS).map(|index| chips.fm.channel(index)).collect(),
+            adpcm: adpcm(&chips.adpcm),
+            dma: chips.dma.channels().iter().map(dma_channel).collect(),
         }
+    }
+}
+
+fn adpcm(chip: &Msm6258) -> AdpcmReport {
+    let [left, right] = chip.controls.muted.map(|muted| !muted);
+    AdpcmReport {
+        state: adpcm_activity(chip.activity()),
+        rate_hz: chip.controls.rate_hz(),
+        left,
+        right,
+        level: chip.decoder().level(),
+        step: chip.decoder().step(),
+    }
+}
+
+fn dma_channel(channel: &DmaChannel) -> DmaReport {
+    let [memory_address, device_address, base_address] = channel.addresses();
+    DmaReport {
+        state: dma_state(channel),
+        error: channel.error().map(|error| error.to_string()),
+        count: channel.count(),
+        operand_bytes: channel.operand_size().bytes(),
+        reads_device: channel.reads_device(),
+        memory_address,
+        device_address,
+        base_address,
     }
 }
 

@@ -114,6 +114,17 @@ fn say_report(console: &Console, report: &Report) {
     say_heading("MFP");
     say_registers(&registers::mfp(console));
     say_fm(report);
+    say_heading("ADPCM");
+    say_registers(&registers::adpcm(console));
+    for (number, channel) in console.chips().dma.channels().iter().enumerate() {
+        if *channel != Default::default() {
+            say_heading(&format!(
+                "DMA channel {number}: {}",
+                registers::dma_state(channel)
+            ));
+            say_registers(&registers::dma_channel(console, number));
+        }
+    }
 
     let (input, cpu) = (&report.input, &report.cpu);
     say_heading("Input");

@@ -14,13 +14,15 @@ pub enum Page {
     Io,
     Fm,
     Memory,
+    Adpcm,
+    Dma,
     Events,
     Code,
     Doctor,
 }
 
 impl Page {
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 14] = [
         Self::Crtc,
         Self::Video,
         Self::Sprites,
@@ -30,6 +32,8 @@ impl Page {
         Self::Io,
         Self::Fm,
         Self::Memory,
+        Self::Adpcm,
+        Self::Dma,
         Self::Events,
         Self::Code,
         Self::Doctor,
@@ -47,6 +51,8 @@ impl Page {
             Self::Io => (Key::Key7, "7", "I/O"),
             Self::Fm => (Key::Key8, "8", "FM"),
             Self::Memory => (Key::Key9, "9", "Memory"),
+            Self::Adpcm => (Key::Key0, "0", "ADPCM"),
+            Self::Dma => (Key::M, "M", "DMA"),
             Self::Events => (Key::E, "E", "Events"),
             Self::Code => (Key::C, "C", "Code"),
             Self::Doctor => (Key::D, "D", "Doctor"),
@@ -69,7 +75,10 @@ impl Page {
             Self::Palettes => {
                 "Arrows or a click: choose    Enter: edit    U: revert this colour    K: break at a write"
             }
-            Self::Io => "Up, Down: choose    K or right click: break at a write",
+            Self::Io | Self::Adpcm => "Up, Down: choose    K or right click: break at a write",
+            Self::Dma => {
+                "Left, Right: channel    Up, Down: choose    K or right click: break at a write"
+            }
             Self::Fm => "Up, Down: choose a channel",
             Self::Memory => "G: go to an address    Right click on a word: break at a write",
             Self::Events => {

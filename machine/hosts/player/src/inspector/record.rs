@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, VecDeque};
 
+use x4k_console::io::DMA_CHANNELS;
 use x4k_console::video::Sprite;
 use x4k_console::{CLOCK_HZ, Console};
 use x4k_inspect::{Doctor, registers};
@@ -70,8 +71,15 @@ impl Record {
             registers::video_controller,
             registers::sprite_controller,
             registers::mfp,
+            registers::adpcm,
         ];
-        for register in tables.into_iter().flat_map(|table| table(console)) {
+        let dma = (0..DMA_CHANNELS).map(|number| registers::dma_channel(console, number));
+        for register in tables
+            .map(|table| table(console))
+            .into_iter()
+            .chain(dma)
+            .flatten()
+        {
             let seen = (self.registers.entry(register.address)).or_insert((register.value, None));
             if seen.0 != register.value {
                 *seen = (register.value, Some(console.clock()));

@@ -20,7 +20,7 @@ const KINDS: [(&str, u32); 7] = [
     ("colour, mixer", PINK),
     ("sprite", colour::GOOD),
     ("BG, pattern", BLUE),
-    ("FM", VIOLET),
+    ("sound", VIOLET),
     ("other", colour::TEXT),
 ];
 
@@ -34,7 +34,10 @@ fn kind_of(event: &Event) -> usize {
         address::GRAPHIC_PALETTE..=address::CONTROLLER_ENABLE | registers::CONTRAST_PORT => 2,
         address::SPRITE_TABLE..address::BG_SCROLL => 3,
         address::BG_SCROLL.. => 4,
-        registers::FM_ADDRESS_PORT | registers::FM_DATA_PORT => 5,
+        registers::FM_ADDRESS_PORT
+        | registers::FM_DATA_PORT
+        | registers::ADPCM_COMMAND_PORT
+        | registers::ADPCM_DATA_PORT => 5,
         _ => 6,
     }
 }

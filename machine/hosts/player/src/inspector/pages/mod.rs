@@ -8,6 +8,7 @@ mod memory;
 mod planes;
 mod raster;
 mod registers;
+mod sampled_sound;
 mod sound;
 mod sprites;
 
@@ -31,6 +32,8 @@ pub fn draw(ui: &mut Ui, area: Rect, console: &Console, state: &mut State) {
         Page::Io => registers::io,
         Page::Fm => sound::draw,
         Page::Memory => memory::draw,
+        Page::Adpcm => sampled_sound::adpcm,
+        Page::Dma => sampled_sound::dma,
         Page::Events => events::draw,
         Page::Code => code::draw,
         Page::Doctor => doctor::draw,

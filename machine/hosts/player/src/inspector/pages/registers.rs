@@ -15,7 +15,7 @@ use crate::inspector::widgets::{
 use crate::ui::{Font, Rect, colour};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Access {
+pub enum Access {
     Edit,
     /// For registers that a write cannot put back as they were.
     Look,
@@ -156,7 +156,7 @@ pub fn io(ui: &mut Ui, mut area: Rect, console: &Console, state: &mut State) {
     }
 }
 
-fn table(
+pub fn table(
     ui: &mut Ui,
     area: Rect,
     registers: &[Register],

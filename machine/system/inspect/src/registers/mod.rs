@@ -1,9 +1,15 @@
 //! Every chip's registers, named and explained, for tables in the terminal and in the inspector.
 
+mod sampled_sound;
+
 use serde::Serialize;
 use x4k_console::Console;
 use x4k_console::io::{Channels, TimerMode};
 use x4k_video::{Crtc, Operation, Target, TextAccess, Timing, address};
+
+pub use sampled_sound::{
+    ADPCM_COMMAND_PORT, ADPCM_DATA_PORT, DMA, adpcm, adpcm_activity, dma_channel, dma_state,
+};
 
 pub const HRL_PORT: u32 = 0xE8_E007;
 /// The two bits of [`HRL_PORT`].
@@ -116,7 +122,8 @@ pub fn canonical(address: u32) -> u32 {
         (Some(_), _) => address & !1,
         (None, chip @ 0xE8_8000) => chip | address & 0x3F | 1,
         (None, chip @ 0xE8_E000) => chip | address & 0x0F | 1,
-        (None, chip @ 0xE9_0000) => chip | address & 0x03 | 1,
+        (None, DMA) => DMA | address & 0xFE,
+        (None, chip @ (0xE9_0000 | 0xE9_2000)) => chip | address & 0x03 | 1,
         (None, chip @ (0xE9_8000 | 0xE9_A000)) => chip | address & 0x07 | 1,
         (None, _) => address,
     }
@@ -124,6 +131,9 @@ pub fn canonical(address: u32) -> u32 {
 
 /// What is at an address from `$C00000` up, such as `CRTC R20` or `sprite 3 Y`.
 pub fn name_at(address: u32) -> String {
+    if address & !0x1FFF == DMA {
+        return sampled_sound::dma_name(address as u8);
+    }
     let address = canonical(address);
     match Target::at(address) {
         Some(Target::GraphicVram { .. }) => "graphic VRAM".into(),
@@ -161,6 +171,8 @@ pub fn name_at(address: u32) -> String {
             CONTRAST_PORT => "contrast".into(),
             FM_ADDRESS_PORT => "FM register number".into(),
             FM_DATA_PORT => "FM data".into(),
+            ADPCM_COMMAND_PORT => "ADPCM command".into(),
+            ADPCM_DATA_PORT => "ADPCM data".into(),
             0xE8_E000..=0xE8_E00F => "system port".into(),
             0xE9_8000..0xE9_A000 => "SCC".into(),
             0xE9_A000..0xE9_C000 => "joystick port".into(),

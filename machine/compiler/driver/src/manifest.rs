@@ -1,7 +1,7 @@
 //! What x4k reads of a project's `Cargo.toml`.
 
 use serde::Deserialize;
-use x4k_cart::{Label, decode_text};
+use x4k_cart::{Label, decode_text_strictly};
 
 const MAX_BYTES: usize = 1 << 20;
 
@@ -48,8 +48,8 @@ impl Manifest {
         if file.len() > MAX_BYTES {
             return Err("the manifest is over the limit of 1 MiB".into());
         }
-        let manifest: Self =
-            toml::from_str(&decode_text(file)).map_err(|error| error.to_string())?;
+        let text = decode_text_strictly(file).map_err(|error| error.to_string())?;
+        let manifest: Self = toml::from_str(&text).map_err(|error| error.to_string())?;
         let label = manifest.label();
         if label.id.is_empty() {
             Err("a game needs a `name` under [package], and an `id` that is not empty".into())
@@ -61,6 +61,10 @@ impl Manifest {
         } else {
             Ok(manifest)
         }
+    }
+
+    pub fn has_id(&self) -> bool {
+        self.package.metadata.x4k.id.is_some()
     }
 
     pub fn uses_sdk(&self) -> bool {

@@ -118,6 +118,12 @@ impl Project {
         self.folder.as_deref()
     }
 
+    /// Whether the author chose the label's id, which is else the name of a package or a file.
+    pub fn has_own_id(&self) -> bool {
+        let manifest = self.folder().and_then(|folder| read_manifest(folder).ok());
+        manifest.is_some_and(|it| it.has_id() && it.label().id == self.label.id)
+    }
+
     pub fn root_file(&self) -> &str {
         &self.root_file
     }

@@ -56,6 +56,10 @@ impl Key {
         find("key", name, Self::ALL.iter().map(|key| (*key, key.name())))
     }
 
+    pub fn is_shift(self) -> bool {
+        matches!(self, Self::LeftShift | Self::RightShift)
+    }
+
     pub fn is_on_keypad(self) -> bool {
         (Self::NumPad0..=Self::NumPadEnter).contains(&self)
     }

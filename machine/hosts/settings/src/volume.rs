@@ -2,6 +2,12 @@
 
 use serde::Deserialize;
 
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct SoundSettings {
+    pub volume: Volume,
+}
+
 /// In percent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "i64")]

@@ -22,5 +22,8 @@ pub use firmware::Firmware;
 pub use program::{BUDGET, Effort, MAX_UNPACKED, OverBudget, Program, packed_costs};
 pub use x4k_debug_info as debug;
 pub use x4k_formats::envelope;
-pub use x4k_formats::text::{decode_text, printable, steers_terminal};
+pub use x4k_formats::text::{
+    NotText, abridged, decode_text, decode_text_strictly, printable, printable_line,
+    steers_terminal,
+};
 pub use x4k_profile::map;

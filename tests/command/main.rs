@@ -3,15 +3,20 @@
 #![forbid(unsafe_code)]
 
 mod building;
+mod displays;
 mod games;
 mod gdb;
 mod headless;
 mod inspector;
+mod keyboards;
+mod losing_nothing;
+mod messages;
 mod new;
 mod play;
 mod safety;
 mod screen;
 mod study;
+mod watching;
 mod window;
 
 use std::fs;
@@ -60,6 +65,22 @@ impl Desk {
 
     pub fn read(&self, name: &str) -> Vec<u8> {
         fs::read(self.path(name)).unwrap()
+    }
+
+    /// The names of the files in a folder, in order, hidden ones included.
+    pub fn names_in(&self, folder: &str) -> Vec<String> {
+        let entries = self.path(folder).read_dir().into_iter().flatten();
+        let mut names =
+            Vec::from_iter(entries.map(|it| it.unwrap().file_name().into_string().unwrap()));
+        names.sort();
+        names
+    }
+
+    /// Without the hidden ones, which may be drafts.
+    pub fn files_in(&self, folder: &str) -> Vec<String> {
+        let mut names = self.names_in(folder);
+        names.retain(|name| !name.starts_with('.'));
+        names
     }
 
     /// A desk with `game.x4k` on it.

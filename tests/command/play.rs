@@ -76,6 +76,7 @@ fn a_mistake_is_placed_and_leaves_the_old_recording() {
 mod through_pulseaudio {
     use std::f64::consts::TAU;
     use std::fs::File;
+    use std::io::{BufRead, BufReader};
     use std::process::{Command, Stdio};
     use std::time::{Duration, Instant};
 
@@ -252,6 +253,20 @@ mod through_pulseaudio {
             "no sound device",
         );
         assert!(start.elapsed() > Duration::from_millis(1400));
+    }
+
+    #[test]
+    fn a_device_that_comes_late_or_comes_back_is_played_on() {
+        let room = Room::new();
+        let mut player = Process(room.x4k("play tune.mml").spawn().unwrap());
+        let mut said = BufReader::new(player.0.stderr.take().unwrap()).lines();
+        for loss in ["no sound device", "has stopped"] {
+            assert!(said.any(|line| line.unwrap().contains(loss)));
+            // A server that is killed leaves its socket behind.
+            let _ = std::fs::remove_file(room.0.path("socket"));
+            let (_server, _recorder) = (room.start_server(), room.start_recording());
+            eventually("the tune is heard", || room.heard().pop());
+        }
     }
 
     #[test]

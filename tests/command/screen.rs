@@ -48,87 +48,115 @@ pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
     }
 }
 
+/// An X server of our own.
+pub struct Display {
+    pub server: Process,
+    name: String,
+}
+
+impl Drop for Display {
+    /// A server that is killed leaves its socket behind.
+    fn drop(&mut self) {
+        if let Ok(None) = self.server.0.try_wait() {
+            self.server.interrupt();
+        }
+    }
+}
+
+impl Display {
+    /// A later `-screen` among the options replaces the usual one.
+    pub fn start(options: &str) -> Self {
+        let mut server = Command::new("Xvfb");
+        server.args("-displayfd 1 -noreset -nolisten tcp -screen 0 2400x1600x24".split(' '));
+        let server = server
+            .args(options.split_whitespace())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
+        let mut server = Process(server.spawn().expect("Xvfb is installed"));
+        let mut lines = BufReader::new(server.0.stdout.take().unwrap()).lines();
+        let name = format!(":{}", lines.next().unwrap().unwrap());
+        Self { server, name }
+    }
+
+    /// Runs one of X's tools, and returns its output. The command is split at spaces.
+    pub fn run(&self, command: &str) -> Vec<u8> {
+        let mut words = command.split(' ');
+        let mut command = Command::new(words.next().unwrap());
+        command
+            .args(words)
+            .env("DISPLAY", &self.name)
+            .output()
+            .unwrap()
+            .stdout
+    }
+
+    /// With no sound device, whatever the machine has.
+    pub fn x4k(&self, desk: &Desk, arguments: &str) -> Command {
+        desk.write("no-sound.conf", "");
+        let mut x4k = desk.command(arguments);
+        x4k.env("DISPLAY", &self.name)
+            .env("ALSA_CONFIG_PATH", desk.path("no-sound.conf"))
+            .env("XMODIFIERS", "@im=absent")
+            .env(
+                "PULSE_SERVER",
+                format!("unix:{}", desk.path("no-server").display()),
+            );
+        x4k
+    }
+}
+
 /// `x4k`, running in a window.
 pub struct Screen {
     pub x4k: Process,
-    server: Process,
-    display: String,
+    pub display: Display,
     window: String,
     lines: Receiver<String>,
 }
 
-impl Drop for Screen {
-    /// A server that is killed leaves its socket behind.
-    fn drop(&mut self) {
-        let _ = self.x4k.0.kill();
-        self.server.interrupt();
-    }
-}
-
 impl Screen {
     pub fn open(desk: &Desk, arguments: &str) -> Self {
-        Self::open_on(&[], desk, arguments)
+        Self::open_on(Display::start(""), desk, arguments)
     }
 
-    /// With further options for the X server.
-    pub fn open_on(options: &[&str], desk: &Desk, arguments: &str) -> Self {
-        let mut server = Command::new("Xvfb");
-        server.args(options);
-        server.args([
-            "-displayfd",
-            "1",
-            "-noreset",
-            "-nolisten",
-            "tcp",
-            "-screen",
-            "0",
-            "2400x1600x24",
-        ]);
-        let mut server = Process(
-            server
-                .stdout(Stdio::piped())
-                .stderr(Stdio::null())
-                .spawn()
-                .expect("Xvfb is installed"),
-        );
-        let display = format!(
-            ":{}",
-            BufReader::new(server.0.stdout.take().unwrap())
-                .lines()
-                .next()
-                .unwrap()
-                .unwrap()
-        );
+    pub fn open_on(display: Display, desk: &Desk, arguments: &str) -> Self {
+        let mut screen = Self::open_unread(display, desk, arguments);
+        screen.start_reading();
+        screen
+    }
 
-        // No sound device, whatever the machine has.
-        desk.write("no-sound.conf", "");
-        let mut x4k = desk.command(arguments);
-        x4k.env("DISPLAY", &display)
-            .env("ALSA_CONFIG_PATH", desk.path("no-sound.conf"))
-            .env("XMODIFIERS", "@im=absent");
-        x4k.env(
-            "PULSE_SERVER",
-            format!("unix:{}", desk.path("no-server").display()),
-        );
-        let mut x4k = Process(x4k.stdout(Stdio::piped()).spawn().unwrap());
-        let (sender, lines) = mpsc::channel();
-        let stdout = BufReader::new(x4k.0.stdout.take().unwrap());
-        std::thread::spawn(move || {
-            stdout
-                .lines()
-                .map_while(Result::ok)
-                .try_for_each(|line| sender.send(line))
-        });
-
+    /// Nothing reads its standard output.
+    pub fn open_unread(display: Display, desk: &Desk, arguments: &str) -> Self {
+        let x4k = display.x4k(desk, arguments).stdout(Stdio::piped()).spawn();
         let mut screen = Self {
-            x4k,
-            server,
+            x4k: Process(x4k.unwrap()),
             display,
             window: String::new(),
-            lines,
+            lines: mpsc::channel().1,
         };
         screen.focus("x4k");
         screen
+    }
+
+    pub fn start_reading(&mut self) {
+        let stdout = BufReader::new(self.x4k.0.stdout.take().unwrap());
+        let sender;
+        (sender, self.lines) = mpsc::channel();
+        std::thread::spawn(move || {
+            (stdout.lines().map_while(Result::ok)).try_for_each(|line| sender.send(line))
+        });
+    }
+
+    /// Its left and right edges.
+    pub fn edges(&self) -> (i32, i32) {
+        let text = self.xdotool("getwindowgeometry --shell WINDOW");
+        let field = |name| {
+            text.lines()
+                .find_map(|line| line.strip_prefix(name))
+                .unwrap()
+                .parse::<i32>()
+                .unwrap()
+        };
+        (field("X="), field("X=") + field("WIDTH="))
     }
 
     /// Turns to the window whose title matches.
@@ -146,12 +174,7 @@ impl Screen {
     /// `WINDOW` stands for the window's id.
     pub fn xdotool(&self, arguments: &str) -> String {
         let arguments = arguments.replace("WINDOW", &self.window);
-        let output = Command::new("xdotool")
-            .args(arguments.split(' '))
-            .env("DISPLAY", &self.display)
-            .output()
-            .unwrap();
-        String::from_utf8(output.stdout).unwrap()
+        String::from_utf8(self.display.run(&format!("xdotool {arguments}"))).unwrap()
     }
 
     pub fn keys(&self, keys: &str) {
@@ -159,9 +182,7 @@ impl Screen {
     }
 
     pub fn click(&self, x: u32, y: u32) {
-        self.xdotool(&format!(
-            "mousemove --window WINDOW {x} {y} sleep 0.2 mousedown 1 sleep 0.4 mouseup 1"
-        ));
+        self.xdotool(&format!("mousemove --window WINDOW {x} {y} click 1"));
     }
 
     /// The next number that the program traces.
@@ -193,18 +214,18 @@ impl Screen {
 
     /// What the window shows. With `X4K_TEST_PICTURES` naming a folder, it is kept there as `name`.
     pub fn look(&self, name: &str) -> RgbImage {
-        let dump = Command::new("xwd")
-            .args(["-silent", "-id", &self.window])
-            .env("DISPLAY", &self.display)
-            .output()
-            .unwrap()
-            .stdout;
+        let dump = self
+            .display
+            .run(&format!("xwd -silent -id {}", self.window));
         let field = |index: usize| u32::from_be_bytes(dump[index * 4..][..4].try_into().unwrap());
         let (pixels, row_bytes, pixel_bytes) =
             (field(0) + field(19) * 12, field(12), field(11) / 8);
         let image = RgbImage::from_fn(field(4), field(5), |x, y| {
             let at = (pixels + y * row_bytes + x * pixel_bytes) as usize;
-            Rgb([dump[at + 2], dump[at + 1], dump[at]])
+            let pixel =
+                u32::from_le_bytes([0, 1, 2, 3].map(|byte| *dump.get(at + byte).unwrap_or(&0)));
+            // The top eight bits under each colour's mask.
+            Rgb([14, 15, 16].map(|mask| (pixel >> (24 - field(mask).leading_zeros())) as u8))
         });
         x4k_tests::pictures::keep(&image, name);
         image

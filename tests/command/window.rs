@@ -6,13 +6,7 @@ use x4k_tests::pictures::count;
 use x4k_tests::programs::{COUNTER, PAD_ECHO, POINTER_ECHO, RED, looping};
 
 use crate::Desk;
-use crate::screen::{Screen, eventually};
-
-fn files_in(desk: &Desk, folder: &str) -> Vec<String> {
-    let entries = desk.path(folder).read_dir().into_iter().flatten();
-    let names = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap());
-    names.filter(|name| !name.starts_with('.')).collect()
-}
+use crate::screen::{Display, Screen, eventually};
 
 #[test]
 fn taps_count_and_losing_focus_lets_go() {
@@ -44,7 +38,7 @@ fn ctrl_c_keeps_the_last_record_for_the_next_run() {
         screen.trace_where("both presses count", |value| value >> 8 == presses + 2);
         assert_eq!(screen.x4k.interrupt(), Some(0));
     }
-    assert_eq!(files_in(&desk, "home/saves").len(), 1);
+    assert_eq!(desk.files_in("home/saves").len(), 1);
 }
 
 #[test]
@@ -53,10 +47,8 @@ fn states_and_captures_are_files() {
     let mut screen = Screen::open(&desk, "run game.x4k");
     screen.trace_where("the game is under way", |frame| frame == 20);
     screen.keys("F5");
-    eventually("the state is saved", || {
-        files_in(&desk, "home/states").pop()
-    });
-    let state = format!("home/states/{}", files_in(&desk, "home/states")[0]);
+    eventually("the state is saved", || desk.files_in("home/states").pop());
+    let state = format!("home/states/{}", desk.files_in("home/states")[0]);
     let next = u32::from_str_radix(
         desk.succeed(&format!("run --headless --frames 1 --load-state {state}"))
             .trim(),
@@ -67,18 +59,19 @@ fn states_and_captures_are_files() {
     screen.keys("F7");
     screen.trace_where("the state is loaded", |frame| frame == next);
 
-    screen.keys("shift+F6 F12 shift+F5 shift+F12 F2");
+    screen.keys("shift+F6 F12 shift+F5 shift+F12 shift+F12 F2");
     screen.look_until("menu", |image| {
         image.get_pixel(2, 2) != &RED && count(image, RED) > 1000
     });
     screen.keys("Up Return");
     assert_eq!(screen.x4k.status(), Some(0));
-    let mut endings: Vec<_> = files_in(&desk, "home/captures")
+    let mut endings: Vec<_> = desk
+        .files_in("home/captures")
         .iter()
         .map(|name| name[name.len() - 3..].to_owned())
         .collect();
     endings.sort();
-    assert_eq!(endings, ["gif", "png", "wav", "x4r"]);
+    assert_eq!(endings, ["gif", "gif", "png", "wav", "x4r"]);
 }
 
 #[test]
@@ -100,12 +93,13 @@ fn every_dot_reaches_the_window_whatever_the_display_offers() {
         })
     };
     let (filled, bordered) = (enlarged((1152, 768), 3), enlarged((1000, 600), 2));
-    for lacking in [
-        &[][..],
-        &["-extension", "RENDER"],
-        &["-extension", "MIT-SHM"],
+    for options in [
+        "",
+        "-extension RENDER",
+        "-extension MIT-SHM",
+        "-screen 0 1920x1080x30",
     ] {
-        let screen = Screen::open_on(lacking, &desk, "run game.x4k");
+        let screen = Screen::open_on(Display::start(options), &desk, "run game.x4k");
         screen.look_until("dots fill the window", |image| *image == filled);
         screen.xdotool("windowsize --sync WINDOW 1000 600");
         screen.look_until("dots have a border", |image| *image == bordered);

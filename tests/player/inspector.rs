@@ -3,7 +3,7 @@
 use image::{Rgb, RgbImage};
 use x4k_cart::Cartridge;
 use x4k_console::{Console, Setup, parse_script};
-use x4k_player::{Event, Key, Request, Start};
+use x4k_player::{Event, Key, Opening, Request, Start};
 use x4k_tests::pictures::count;
 use x4k_tests::programs::{COUNTER, RED, looping};
 use x4k_tests::{assemble, rom};
@@ -42,11 +42,12 @@ fn visit_every_page(rig: &mut Rig, name: &str) {
 fn a_run_that_is_inspected_on_every_page_ends_as_one_that_is_not() {
     let script = parse_script(b"wait 20\ntap start\nhold a for 100000").unwrap();
     let mut rig = Rig::playing(rom("tsh"));
-    let start = Start::PowerOn {
-        cartridge: rom("tsh"),
+    let opening = Opening {
         seed: Some(1),
         script: script.clone(),
+        save_ram: None,
     };
+    let start = Start::PowerOn(rom("tsh"), opening);
     rig.player.play(Request {
         start,
         ..request(rom("tsh"))

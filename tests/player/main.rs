@@ -8,3 +8,4 @@ mod inspector;
 mod launcher;
 mod rig;
 mod running;
+mod settings;

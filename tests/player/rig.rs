@@ -1,12 +1,17 @@
 //! A host for tests, with hands and eyes.
 
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use anyhow::{Context, Result, ensure};
 use image::{Rgb, RgbImage};
 use x4k_cart::Cartridge;
-use x4k_console::{Console, InputTrack, MouseButtons};
+use x4k_console::{Console, MouseButtons};
 use x4k_player::ui::Canvas;
-use x4k_player::{Event, Key, MemoryStorage, Options, Output, Player, Request, Start};
+use x4k_player::{
+    Event, Folder, Key, Library, MemoryStorage, Opened, Opening, Options, Output, Player, Request,
+    Start,
+};
 
 pub const WINDOW: (usize, usize) = (1152, 768);
 pub const INSPECTOR: (usize, usize) = (1280, 800);
@@ -28,14 +33,63 @@ pub struct Rig {
 }
 
 pub fn request(cartridge: Cartridge) -> Request {
+    let opening = Opening {
+        seed: Some(1),
+        ..Opening::default()
+    };
     Request {
-        start: Start::PowerOn {
-            cartridge,
-            seed: Some(1),
-            script: InputTrack::default(),
-        },
-        frames: None,
-        outlasts_program: false,
+        start: Start::PowerOn(cartridge.clone(), opening),
+        ..Request::new(cartridge)
+    }
+}
+
+/// Games by their paths. The launcher lists those that are in no folder.
+pub struct Shelf(pub Vec<(&'static str, Cartridge)>);
+
+impl Library for Shelf {
+    fn games(&mut self) -> Vec<(PathBuf, Cartridge)> {
+        let listed = self.0.iter().filter(|(path, _)| !path.contains('/'));
+        listed
+            .map(|(path, game)| (path.into(), game.clone()))
+            .collect()
+    }
+
+    fn folder(&mut self, path: &Path) -> Result<Folder> {
+        let path = match path.ends_with("..") {
+            true => path.ancestors().nth(2).unwrap().to_owned(),
+            false => Path::new("/").join(path),
+        };
+        let inside = self
+            .0
+            .iter()
+            .filter_map(|(game, _)| Path::new(game).strip_prefix(&path).ok());
+        let inside = Vec::from_iter(inside.filter(|rest| rest.file_name().is_some()));
+        ensure!(!inside.is_empty(), "no such folder");
+        let names = |is_folder: bool| {
+            let chosen = inside
+                .iter()
+                .filter(|rest| (rest.iter().count() > 1) == is_folder);
+            chosen
+                .map(|rest| rest.iter().next().unwrap().to_str().unwrap().into())
+                .collect()
+        };
+        Ok(Folder {
+            folders: names(true),
+            games: names(false),
+            path,
+        })
+    }
+
+    fn open(&mut self, path: &Path) -> Result<Opened> {
+        let (_, game) = self
+            .0
+            .iter()
+            .find(|(own, _)| path == Path::new(own))
+            .context("no such game")?;
+        Ok(Opened {
+            cartridge: game.clone(),
+            stem: None,
+        })
     }
 }
 
@@ -54,8 +108,11 @@ impl Rig {
         }
     }
 
-    pub fn launcher(storage: MemoryStorage, games: Vec<Cartridge>) -> Self {
-        let player = Player::new(Options::new(storage.clone(), 7), Some(Box::new(games)));
+    pub fn launcher(storage: MemoryStorage, games: Vec<(&'static str, Cartridge)>) -> Self {
+        let player = Player::new(
+            Options::new(storage.clone(), 7),
+            Some(Box::new(Shelf(games))),
+        );
         Self::of(player, storage)
     }
 

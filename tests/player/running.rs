@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use x4k_console::{Console, Stop};
 use x4k_player::ui::colour;
-use x4k_player::{Capture, Hotkey, Key, MemoryStorage, Options, Output, Player, Request};
+use x4k_player::{Capture, Hotkey, Key, MemoryStorage, Opened, Options, Output, Player, Request};
 use x4k_tests::pictures::{count, rgb};
 use x4k_tests::programs::{COUNTER, RED, looping};
 use x4k_tests::{Play, assemble, rom};
@@ -99,7 +99,10 @@ fn a_program_s_end_ends_the_run_unless_a_new_build_is_awaited() {
         ..request(exit())
     });
     rig.turns(5);
-    rig.player.take_build(Ok(looping(COUNTER)));
+    rig.player.take_build(Ok(Opened {
+        cartridge: looping(COUNTER),
+        stem: None,
+    }));
     rig.turns(5);
     rig.player.take_build(Err("no".into()));
     rig.turns(5);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use anyhow::Result;
-use x4k_cart::{Cartridge, Effort, printable};
+use x4k_cart::{Cartridge, Effort, printable_line};
 use x4k_compiler::{PatternUse, Project};
 
 use crate::target::{Loaded, Target};
@@ -32,7 +32,7 @@ fn report(loaded: &Loaded, effort: Effort) {
     };
     tell!(
         "{BOLD}{}{BOLD:#} {}{change}",
-        printable(&cartridge.label.title),
+        printable_line(&cartridge.label.title),
         budget_bar(stored)
     );
     tell!(
@@ -41,7 +41,7 @@ fn report(loaded: &Loaded, effort: Effort) {
     );
     for (index, sheet) in patterns.iter().enumerate() {
         let line = describe_sheet(sheet, &patterns[..index]);
-        tell!("{DIM}  pattern RAM: {}{DIM:#}", printable(&line));
+        tell!("{DIM}  pattern RAM: {}{DIM:#}", printable_line(&line));
     }
 }
 

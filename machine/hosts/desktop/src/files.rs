@@ -1,16 +1,17 @@
 //! Reading with a limit, and writing so that nothing is lost.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use tempfile::NamedTempFile;
 use x4k_cart::envelope::MAX_FILE_BYTES;
-use x4k_console::{Console, InputTrack, Replay, Snapshot, parse_script};
+use x4k_console::{Console, InputTrack, Replay, Snapshot};
+
+use crate::{interrupt, terminal};
 
 /// As many as Linux follows.
-const MAX_LINKS: usize = 40;
+pub const MAX_LINKS: usize = 40;
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     let mut contents = Vec::new();
@@ -45,16 +46,9 @@ pub fn load_state(path: &Path) -> Result<Console> {
 }
 
 /// The console where the replay begins, and its input.
-pub fn load_replay(path: &Path) -> Result<(Console, InputTrack)> {
-    load(path, |file| {
-        let replay = Replay::from_bytes(file)?;
-        anyhow::Ok((Console::from_snapshot(&replay.start)?, replay.track))
-    })
-}
-
-/// The script of an `--input` option, if that was given.
-pub fn load_script(path: Option<&Path>) -> Result<Option<InputTrack>> {
-    path.map(|path| load(path, parse_script)).transpose()
+pub fn parse_replay(file: &[u8]) -> Result<(Console, InputTrack)> {
+    let replay = Replay::from_bytes(file)?;
+    Ok((Console::from_snapshot(&replay.start)?, replay.track))
 }
 
 /// Afterwards the file holds either all of its old contents or all of the new.
@@ -139,13 +133,26 @@ pub fn check_not_input(output: &Path, inputs: &[impl AsRef<Path>]) -> Result<()>
     Ok(())
 }
 
+/// Warns if a file's ending promises another format than `ending`'s, which is what it will hold.
+pub fn warn_of_ending(path: &Path, ending: &str) {
+    const KNOWN: &str = "aac aiff apng avi avif bmp elf flac gif htm html ico jpeg jpg m4a mid mkv mov mp3 mp4 ogg opus pdf png sav svg tga tif tiff wav webm webp x x4f x4k x4r x4s xdf zip";
+    let given = path.extension().unwrap_or_default().to_ascii_lowercase();
+    if given != ending && KNOWN.split(' ').any(|known| given == known) {
+        terminal::warn(format!(
+            "{} will hold a .{ending} file, whatever its ending says",
+            path.display()
+        ));
+    }
+}
+
 /// A file that takes its place only once it is whole. Beginning one early finds a bad path before
 /// a long job has been spent on it.
 pub struct Replacement {
     /// As it was given.
     path: PathBuf,
     place: Place,
-    draft: NamedTempFile,
+    /// It has no name, so nothing is left behind however the process ends.
+    draft: File,
 }
 
 impl Replacement {
@@ -156,15 +163,8 @@ impl Replacement {
     fn try_begin(path: &Path) -> io::Result<Self> {
         let place = Place::of(path)?;
         let draft = match &place {
-            Place::File(real) => {
-                let draft = (tempfile::Builder::new().prefix(".x4k-").suffix(".tmp"))
-                    .make_in(folder_of(real), |draft| File::create_new(draft))?;
-                if let Ok(existing) = fs::metadata(real) {
-                    draft.as_file().set_permissions(existing.permissions())?;
-                }
-                draft
-            }
-            _ => NamedTempFile::new()?,
+            Place::File(real) => tempfile::tempfile_in(folder_of(real))?,
+            _ => tempfile::tempfile()?,
         };
         Ok(Self {
             path: path.to_owned(),
@@ -179,7 +179,6 @@ impl Replacement {
 
     pub fn file(&mut self) -> Result<File> {
         self.draft
-            .as_file()
             .try_clone()
             .with_context(|| cannot_write(&self.path))
     }
@@ -202,21 +201,37 @@ impl Replacement {
     }
 
     pub fn finish(self) -> Result<()> {
-        let Self { path, place, draft } = self;
+        let Self {
+            path,
+            place,
+            mut draft,
+        } = self;
         let put_in_place = || {
+            draft.rewind()?;
             let mut stream: Box<dyn Write> = match place {
-                Place::File(real) => {
-                    draft.as_file().sync_all()?;
-                    draft.persist(real)?;
-                    return Ok(());
-                }
+                Place::File(real) => return swap_in(&mut draft, &real),
                 Place::Stdout => Box::new(io::stdout()),
                 Place::Stderr => Box::new(io::stderr()),
                 Place::Stream(path) => Box::new(File::options().append(true).open(path)?),
             };
-            io::copy(&mut draft.reopen()?, &mut stream)?;
+            terminal::drain();
+            io::copy(&mut draft, &mut stream)?;
             stream.flush()
         };
         put_in_place().with_context(|| cannot_write(&path))
     }
+}
+
+/// Only a file with a name can take another's place in one step.
+fn swap_in(draft: &mut File, real: &Path) -> io::Result<()> {
+    let _turn = interrupt::hold_off();
+    let mut named = (tempfile::Builder::new().prefix(".x4k-").suffix(".tmp"))
+        .make_in(folder_of(real), |name| File::create_new(name))?;
+    if let Ok(existing) = fs::metadata(real) {
+        named.as_file().set_permissions(existing.permissions())?;
+    }
+    io::copy(draft, named.as_file_mut())?;
+    named.as_file().sync_all()?;
+    named.persist(real)?;
+    Ok(())
 }

@@ -27,7 +27,7 @@ pub fn run(mut session: Session, frames: Option<u64>, mut outputs: Outputs) -> R
         // With no length to reach, the run might go on for ever without its sound.
         let gives_up = outputs.push_samples(console.samples()).is_some() && frames.is_none();
         progress.update(frame);
-        if result.is_err() || gives_up || interrupt::ends_run(frames.is_some()) {
+        if result.is_err() || gives_up || status::is_asked_to_end(frames.is_some()) {
             break;
         }
     }

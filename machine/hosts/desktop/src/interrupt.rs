@@ -1,27 +1,38 @@
-//! What asks a run to end tidily: Ctrl-C, termination signals and the loss of standard output.
+//! What asks a run to end tidily: Ctrl-C and termination signals.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{OnceLock, RwLock};
+use std::time::{Duration, Instant};
 
-use crate::{status, terminal};
+/// The status that a shell gives a process that Ctrl-C ended.
+pub const STATUS: u8 = 130;
+/// Signals come in bursts: `timeout` sends two, and people press twice.
+const GRACE: Duration = Duration::from_secs(2);
 
-static ASKED: AtomicBool = AtomicBool::new(false);
+static ASKED_AT: OnceLock<Instant> = OnceLock::new();
+static ENDING: RwLock<()> = RwLock::new(());
 
-/// From now on the first signal only sets [`asked`]. A second ends the process at once.
+/// From now on a signal only sets [`asked`]. One that comes well after the first ends the process.
 pub fn catch() {
     // If a handler cannot be set, the default of ending at once is safe: files are replaced whole.
     let _ = ctrlc::set_handler(|| {
-        if ASKED.swap(true, Ordering::Relaxed) {
-            std::process::exit(status::INTERRUPTED.into());
+        ASKED_AT.get_or_init(Instant::now);
+        if is_overdue() {
+            let _turn = ENDING.write();
+            std::process::exit(STATUS.into());
         }
     });
 }
 
 pub fn asked() -> bool {
-    ASKED.load(Ordering::Relaxed)
+    ASKED_AT.get().is_some()
 }
 
-/// A run of a stated length outlives its standard output, so that its files and its status are the
-/// ones asked for. Any other might never end.
-pub fn ends_run(has_length: bool) -> bool {
-    asked() || !has_length && terminal::output_loss().is_some()
+/// Whether the end was asked for so long ago that nothing more should be waited for.
+pub fn is_overdue() -> bool {
+    ASKED_AT.get().is_some_and(|at| at.elapsed() > GRACE)
+}
+
+/// While this lives, no signal ends the process.
+pub fn hold_off() -> impl Sized {
+    ENDING.read()
 }

@@ -11,11 +11,14 @@ mod gamepads;
 mod gdb;
 mod headless;
 mod home;
+mod input;
 mod interrupt;
 mod library;
 mod live;
+mod namesakes;
 mod number;
 mod sound;
+mod spool;
 mod status;
 mod study;
 mod target;
@@ -25,14 +28,12 @@ mod window;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-
 /// It takes about a fifth off the time of a build.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     // SAFETY: this is the only thread so far.
-    unsafe { window::platform::prepare() };
-    status::of_command(commands::Cli::parse().run())
+    unsafe { window::prepare() };
+    status::of_command(commands::Cli::from_arguments().run())
 }

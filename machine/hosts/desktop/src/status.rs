@@ -10,12 +10,18 @@ use crate::terminal::{self, OutputLoss};
 
 /// As Rust's own panics do.
 const FAULT: u8 = 101;
-/// The status that a shell gives a process that Ctrl-C ended.
-pub const INTERRUPTED: u8 = 130;
+
+/// A run of a stated length outlives its standard output, so that its files and its status are the
+/// ones asked for. Any other might never end.
+pub fn is_asked_to_end(has_length: bool) -> bool {
+    interrupt::asked() || !has_length && terminal::output_loss().is_some()
+}
 
 /// Prints an error.
 pub fn of_command(outcome: Result<ExitCode>) -> ExitCode {
-    match outcome.inspect_err(terminal::report) {
+    let outcome = outcome.inspect_err(terminal::report);
+    terminal::drain();
+    match outcome {
         Ok(status) if terminal::output_loss() != Some(OutputLoss::Failed) => status,
         _ => ExitCode::FAILURE,
     }
@@ -41,7 +47,7 @@ pub fn report_stop(stop: &Stop) -> ExitCode {
 pub fn report_end(stop: Option<Stop>) -> ExitCode {
     match stop {
         Some(stop) => report_stop(&stop),
-        None if interrupt::asked() => INTERRUPTED.into(),
+        None if interrupt::asked() => interrupt::STATUS.into(),
         None => ExitCode::SUCCESS,
     }
 }

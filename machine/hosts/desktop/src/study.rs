@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use x4k_cart::printable;
-use x4k_console::{Console, Setup, Stop};
+use x4k_console::{Console, Stop};
 use x4k_inspect::registers::Register;
 use x4k_inspect::{Finding, Severity};
 
 use crate::terminal::{BOLD, DIM, GREEN, Progress, RED, YELLOW};
-use crate::{files, number, target};
+use crate::{files, input, number, target};
 
 /// Eleven seconds: past the set-up of any program.
 const USUAL_FRAMES: u64 = 600;
@@ -24,12 +24,12 @@ pub struct Subject {
     /// How many frames to run, unless the program ends first [default: 600, or all of a script or replay]
     #[arg(long, value_name = "N", value_parser = number::parse::<u64>)]
     frames: Option<u64>,
-    /// Play a script of timed presses
+    /// Play a script of timed presses, or the input of a replay
     #[arg(long, value_name = "SCRIPT")]
     input: Option<PathBuf>,
-    /// Seed of the game's random numbers
-    #[arg(long, value_name = "N", default_value = "0", value_parser = number::parse::<u32>)]
-    seed: u32,
+    /// Seed of the game's random numbers [default: 0]
+    #[arg(long, value_name = "N", value_parser = number::parse::<u32>)]
+    seed: Option<u32>,
     /// Play a recording, with the cartridge that it carries
     #[arg(long, value_name = "FILE", conflicts_with_all = ["input", "seed"])]
     replay: Option<PathBuf>,
@@ -42,19 +42,14 @@ impl Subject {
         mut run_frame: impl FnMut(&mut Console) -> Result<(), Stop>,
     ) -> Result<Console> {
         let (mut console, track) = match &self.replay {
-            Some(path) => {
-                files::load_replay(path).map(|(console, track)| (console, Some(track)))?
-            }
+            Some(path) => files::load(path, files::parse_replay)
+                .map(|(console, track)| (console, Some(track)))?,
             None => {
-                let script = files::load_script(self.input.as_deref())?;
-                let setup = Setup {
-                    seed: self.seed,
-                    ..Setup::default()
-                };
-                (
-                    Console::with_setup(target::load(&self.target)?, setup),
-                    script,
-                )
+                let input = input::load(self.input.as_deref(), 0)?;
+                let (is_scripted, mut opening) = (input.is_some(), input.unwrap_or_default());
+                opening.seed = self.seed.or(opening.seed);
+                let (console, script) = opening.power_on(target::load(&self.target)?);
+                (console, is_scripted.then_some(script))
             }
         };
         let scripted = track

@@ -7,7 +7,9 @@ use x4k_cart::envelope::Kind;
 use x4k_cart::{Cartridge, Effort, import_elf, is_elf};
 use x4k_compiler::{Options, PatternUse, Project};
 
-use crate::files;
+use crate::home::Home;
+use crate::namesakes::{self, Origin};
+use crate::{files, terminal};
 
 /// Each bundled game's name and file.
 pub const BUNDLED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/bundled.rs"));
@@ -27,17 +29,46 @@ pub struct Loaded {
     pub files_read: Vec<PathBuf>,
     /// Packed just now, so that its size depends on the effort.
     pub is_fresh: bool,
+    /// For a game that may have its id in common with others.
+    origin: Option<Origin>,
+}
+
+/// The title is what an id falls back on, and the two were once made alike.
+fn has_id_by_default(cartridge: &Cartridge) -> bool {
+    cartridge
+        .label
+        .id
+        .eq_ignore_ascii_case(&cartridge.label.title)
+}
+
+/// What names the game's save and states, if its id alone may not do.
+pub fn stem_of(cartridge: &Cartridge, origin: &Origin) -> Option<String> {
+    let stem = namesakes::stem_for(cartridge, origin, &mut Home);
+    let stem =
+        stem.context("this game's records cannot be kept apart from those of others with its id");
+    stem.map_err(terminal::warn).ok()
 }
 
 impl Loaded {
     pub fn build(project: &Project, effort: Effort) -> Result<Self> {
         let build = x4k_compiler::build(project, Options::default())?;
+        let cartridge = build.cartridge(effort)?;
+        let root_file = project
+            .folder()
+            .map(|folder| folder.join(project.root_file()));
+        let may_clash = !project.has_own_id() || has_id_by_default(&cartridge);
         Ok(Self {
-            cartridge: build.cartridge(effort)?,
+            origin: root_file.filter(|_| may_clash).map(Origin::Source),
+            cartridge,
             patterns: build.patterns,
             files_read: project.files_read(),
             is_fresh: true,
         })
+    }
+
+    /// As [`stem_of`].
+    pub fn stem(&self) -> Option<String> {
+        stem_of(&self.cartridge, self.origin.as_ref()?)
     }
 
     fn ready_made(cartridge: Cartridge) -> Self {
@@ -46,6 +77,7 @@ impl Loaded {
             patterns: Vec::new(),
             files_read: Vec::new(),
             is_fresh: false,
+            origin: None,
         }
     }
 }
@@ -79,6 +111,11 @@ impl Target {
         })
     }
 
+    /// Whether a word on the command line is meant as a target, and not as a command.
+    pub fn is_meant_by(word: &Path) -> bool {
+        Self::find(word).is_ok() || word.extension().is_some() || word.components().count() > 1
+    }
+
     pub fn load(&self, effort: Effort) -> Result<Loaded> {
         match self {
             Self::Bundled(file) => Ok(Loaded::ready_made(
@@ -98,6 +135,11 @@ impl Target {
                 Ok(Loaded {
                     files_read: vec![path.clone()],
                     is_fresh: is_elf(file),
+                    origin: (path
+                        .canonicalize()
+                        .ok()
+                        .filter(|_| has_id_by_default(&cartridge)))
+                    .map(Origin::Built),
                     ..Loaded::ready_made(cartridge)
                 })
             }),

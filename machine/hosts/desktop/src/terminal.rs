@@ -2,12 +2,14 @@
 
 use std::fmt::{Arguments, Display};
 use std::io::{self, IsTerminal, Write};
-use std::sync::OnceLock;
+use std::sync::{Once, OnceLock};
 use std::time::{Duration, Instant};
 
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
-use x4k_cart::{BUDGET, printable, steers_terminal};
+use x4k_cart::{BUDGET, abridged, printable, steers_terminal};
+
+use crate::spool::{MAX_WAITING_BYTES, Spool};
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
@@ -44,11 +46,47 @@ pub fn output_loss() -> Option<OutputLoss> {
     OUTPUT_LOSS.get().copied()
 }
 
-/// A failure is only noted, as the command may still have files to write and a status to give.
+/// For standard output and standard error.
+static SPOOLS: OnceLock<[Spool; 2]> = OnceLock::new();
+
+/// From now on printing never waits for the reader, so that a window stays alive.
+pub fn stop_blocking() {
+    SPOOLS.get_or_init(|| [Spool::new(write_stdout), Spool::new(write_stderr)]);
+}
+
+/// Waits until all that was printed has been written.
+pub fn drain() {
+    SPOOLS.get().into_iter().flatten().for_each(Spool::drain);
+}
+
 pub fn to_stdout(text: Arguments) {
+    static WARNING: Once = Once::new();
+    match SPOOLS.get() {
+        None => write_stdout(&text.to_string()),
+        Some([spool, _]) if spool.push(text.to_string()) => {}
+        Some(_) => WARNING.call_once(|| {
+            let limit = MAX_WAITING_BYTES >> 20;
+            warn(format!(
+                "standard output is {limit} MiB behind, so some of it is left out"
+            ));
+        }),
+    }
+}
+
+pub fn to_stderr(text: Arguments) {
+    match SPOOLS.get() {
+        None => write_stderr(&text.to_string()),
+        Some([_, spool]) => drop(spool.push(text.to_string())),
+    }
+}
+
+/// A failure is only noted, as the command may still have files to write and a status to give.
+fn write_stdout(text: &str) {
     let mut stdout = anstream::stdout().lock();
     if output_loss().is_none()
-        && let Err(error) = stdout.write_fmt(text).and_then(|()| stdout.flush())
+        && let Err(error) = stdout
+            .write_all(text.as_bytes())
+            .and_then(|()| stdout.flush())
     {
         OUTPUT_LOSS.get_or_init(|| {
             if error.kind() == io::ErrorKind::BrokenPipe {
@@ -60,9 +98,9 @@ pub fn to_stdout(text: Arguments) {
     }
 }
 
-pub fn to_stderr(text: Arguments) {
+fn write_stderr(text: &str) {
     // There is nowhere left to report a failure.
-    let _ = anstream::stderr().write_fmt(text);
+    let _ = anstream::stderr().write_all(text.as_bytes());
 }
 
 pub fn say_json(value: &impl Serialize) {
@@ -82,7 +120,7 @@ pub fn say_json(value: &impl Serialize) {
 pub fn warn(message: impl Display) {
     tell!(
         "{YELLOW}warning:{YELLOW:#} {}",
-        printable(&format!("{message:#}"))
+        printable(&abridged(&format!("{message:#}")))
     );
 }
 
@@ -99,13 +137,17 @@ pub fn report(error: &anyhow::Error) {
         Some(x4k_compiler::Error::Source(diagnostics)) => {
             // They quote the project, whose escapes could not be told from the colours.
             let plain = diagnostics.to_string();
-            if plain.contains(steers_terminal) {
-                tell!("{}", printable(&plain));
+            let safe = printable(&abridged(&plain));
+            if safe != plain {
+                tell!("{safe}");
             } else {
                 tell!("{diagnostics:#}");
             }
         }
-        _ => tell!("{RED}error:{RED:#} {}", printable(&format!("{error:#}"))),
+        _ => tell!(
+            "{RED}error:{RED:#} {}",
+            printable(&abridged(&format!("{error:#}")))
+        ),
     }
 }
 

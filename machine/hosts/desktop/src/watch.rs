@@ -1,16 +1,19 @@
 //! Rebuilds a target whenever a file that it was built from changes.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver};
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use notify::{RecommendedWatcher, RecursiveMode, Watcher};
+use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 use x4k_cart::Effort;
 
 use crate::build_report::{build_and_report, build_project};
+use crate::files::MAX_LINKS;
 use crate::target::{Loaded, Target};
+use crate::terminal;
 
 /// An editor saves in several steps.
 const SETTLE: Duration = Duration::from_millis(40);
@@ -20,68 +23,118 @@ pub type Builds = Receiver<Result<Loaded>>;
 
 pub fn watch(target: Target) -> Result<Builds> {
     let (event_sender, events) = mpsc::channel();
-    let watcher = notify::recommended_watcher(event_sender).context("cannot watch for changes")?;
+    let named = target.path().map(std::path::absolute).transpose()?;
     let mut inputs = Inputs {
-        watcher,
+        watcher: notify::recommended_watcher(event_sender.clone())
+            .context("cannot watch for changes")?,
+        event_sender,
         events,
-        files: BTreeSet::new(),
+        around: (named.as_deref().and_then(Path::parent))
+            .and_then(|it| it.canonicalize().ok())
+            .unwrap_or_default(),
+        files: (named.into_iter())
+            .map(|it| {
+                if it.is_dir() {
+                    it.join("Cargo.toml")
+                } else {
+                    it
+                }
+            })
+            .collect(),
+        steps: BTreeSet::new(),
     };
     let (sender, builds) = mpsc::channel();
     std::thread::spawn(move || {
-        while sender.send(inputs.build(&target)).is_ok() && inputs.wait_for_change() {}
+        while sender.send(inputs.build(&target)).is_ok() {
+            inputs.wait_for_change();
+        }
     });
     Ok(builds)
 }
 
+/// Each folder, link and file that opening an absolute path passes, by its real folder and its
+/// name, as far as the first that is missing. Replacing any of them changes what is read.
+fn steps_to(path: &Path) -> Vec<PathBuf> {
+    let (mut steps, mut links) = (Vec::new(), 0);
+    let (mut here, mut rest) = (PathBuf::new(), path.to_owned());
+    loop {
+        let mut components = rest.components();
+        let Some(next) = components.next() else {
+            return steps;
+        };
+        let mut after = components.as_path().to_owned();
+        match next {
+            Component::ParentDir => drop(here.pop()),
+            Component::Normal(name) => {
+                let step = here.join(name);
+                steps.push(step.clone());
+                match fs::read_link(&step) {
+                    Ok(linked) if links < MAX_LINKS => {
+                        (after, links) = (linked.join(after), links + 1)
+                    }
+                    Err(_) if step.exists() => here = step,
+                    _ => return steps,
+                }
+            }
+            root => here.push(root),
+        }
+        rest = after;
+    }
+}
+
 struct Inputs {
     watcher: RecommendedWatcher,
-    events: Receiver<notify::Result<notify::Event>>,
+    event_sender: Sender<notify::Result<Event>>,
+    events: Receiver<notify::Result<Event>>,
+    /// The target's folder. Those above it are taken to stay where they are.
+    around: PathBuf,
     /// All that any build has asked for, whether it was there or not.
     files: BTreeSet<PathBuf>,
+    steps: BTreeSet<PathBuf>,
 }
 
 impl Inputs {
     fn build(&mut self, target: &Target) -> Result<Loaded> {
-        if let Some(path) = target.path() {
-            self.add(&if path.is_dir() {
-                path.join("Cargo.toml")
-            } else {
-                path.to_owned()
-            });
-        }
+        self.follow_files();
         if !matches!(target, Target::Source(_)) {
             return build_and_report(target, Effort::Quick);
         }
         let project = target.project()?;
         let result = build_project(&project, Effort::Quick);
-        project.files_read().iter().for_each(|file| self.add(file));
+        let known = self.files.len();
+        self.files.extend(project.files_read());
+        if self.files.len() > known {
+            self.follow_files();
+        }
         result
     }
 
-    /// Watches the file's folder, as saving may replace the file. If that folder is missing, its
-    /// arrival is the change to wait for.
-    fn add(&mut self, file: &Path) {
-        let file = std::path::absolute(file).unwrap_or_else(|_| file.to_owned());
-        let nearest = file
-            .ancestors()
-            .find_map(|path| Some((path.parent()?.canonicalize().ok()?, path.file_name()?)));
-        if let Some((folder, name)) = nearest
-            && let Err(error) = self
-                .watcher
-                .watch(&folder, RecursiveMode::NonRecursive)
-                .map(|()| self.files.insert(folder.join(name)))
-        {
-            crate::terminal::warn(format!("cannot watch {}: {error}", folder.display()));
+    /// A watch stays with its folder wherever that is moved, so all are made anew.
+    fn follow_files(&mut self) {
+        let steps = self.files.iter().flat_map(|file| steps_to(file));
+        self.steps = steps
+            .filter(|step| !self.around.starts_with(step))
+            .collect();
+        let Ok(mut watcher) = notify::recommended_watcher(self.event_sender.clone())
+            .map_err(|error| terminal::warn(format!("cannot watch for changes: {error}")))
+        else {
+            return;
+        };
+        for folder in BTreeSet::from_iter(self.steps.iter().filter_map(|step| step.parent())) {
+            if let Err(error) = watcher.watch(folder, RecursiveMode::NonRecursive) {
+                terminal::warn(format!("cannot watch {}: {error}", folder.display()));
+            }
         }
+        // Closing a watcher takes the kernel some milliseconds, which a build need not wait for.
+        let old = std::mem::replace(&mut self.watcher, watcher);
+        std::thread::spawn(move || drop(old));
     }
 
-    /// Returns `false` if no change can be seen any more.
-    fn wait_for_change(&self) -> bool {
-        let changed = self.events.iter().flatten().any(|event| {
-            !event.kind.is_access() && event.paths.iter().any(|path| self.files.contains(path))
+    fn wait_for_change(&self) {
+        (self.events.iter().flatten()).find(|event| {
+            !event.kind.is_access() && event.paths.iter().any(|path| self.steps.contains(path))
         });
         std::thread::sleep(SETTLE);
         self.events.try_iter().for_each(drop);
-        changed
     }
 }

@@ -2,12 +2,14 @@
 
 use std::time::Duration;
 
-use anyhow::{Error, Result};
+use anyhow::{Context as _, Error, Result};
+use x4k_cart::abridged;
 use x4k_console::Console;
-use x4k_settings::{DEFAULTS, Hotkey, Settings, Volume};
+use x4k_settings::{Change, DEFAULTS, Hotkey, Settings, Volume};
 
 use crate::controls::{Command, Controls, Focus};
 use crate::event::Event;
+use crate::key_caps::KeyCaps;
 use crate::notices::Notices;
 use crate::output::Output;
 use crate::pacer::Pacer;
@@ -20,12 +22,15 @@ pub struct Options {
     pub storage: Box<dyn Storage>,
     /// Any number that differs from run to run, for the games' seeds.
     pub entropy: u32,
+    /// In place of the settings' own, until the user changes that.
     pub volume: Option<Volume>,
     pub muted: bool,
     /// What the host cannot do. These are left out of the menu, and their keys do nothing.
     pub lacks: Vec<Hotkey>,
     /// Whether the menu offers to quit.
     pub can_quit: bool,
+    /// Whether to name the pad's keys as a game starts.
+    pub names_keys: bool,
 }
 
 impl Options {
@@ -38,6 +43,7 @@ impl Options {
             muted: false,
             lacks: Vec::new(),
             can_quit: true,
+            names_keys: true,
         }
     }
 }
@@ -46,11 +52,12 @@ pub struct Context {
     pub host: Options,
     pub settings: Settings,
     pub controls: Controls,
+    pub key_caps: KeyCaps,
     pub notices: Notices,
     pub pacer: Pacer,
     /// When the present turn began.
     pub now: Duration,
-    pub events: Vec<Event>,
+    events: Vec<Event>,
     pub outputs: Vec<Output>,
 }
 
@@ -60,6 +67,7 @@ impl Context {
             host,
             settings: Settings::standard(),
             controls: Controls::default(),
+            key_caps: KeyCaps::default(),
             notices: Notices::default(),
             pacer: Pacer::default(),
             now: Duration::ZERO,
@@ -76,7 +84,51 @@ impl Context {
             Ok(Some(settings)) => self.settings = settings,
             // The defaults serve as well without their file.
             Ok(None) => drop(self.host.storage.write(SETTINGS_FILE, DEFAULTS.as_bytes())),
-            Err(error) => self.warn(error),
+            Err(error) => self.warn(error.context("the default settings are used")),
+        }
+    }
+
+    /// It takes effect even if it cannot be stored.
+    pub fn change_setting(&mut self, change: Change) {
+        self.settings.apply(change);
+        if let Change::Volume(_) = change {
+            self.host.volume = None;
+        }
+        let storage = &mut self.host.storage;
+        let stored = storage.read(SETTINGS_FILE).and_then(|file| {
+            let changed = change.made_in(file.as_deref().unwrap_or(DEFAULTS.as_bytes()));
+            storage.write(
+                SETTINGS_FILE,
+                &changed.with_context(|| storage.describe(SETTINGS_FILE))?,
+            )
+        });
+        if let Err(error) = stored {
+            self.warn(error.context("the change lasts only for this run"));
+        }
+    }
+
+    pub fn volume(&self) -> Volume {
+        self.host.volume.unwrap_or(self.settings.sound.volume)
+    }
+
+    /// Those that the host can do.
+    pub fn hotkeys(&self) -> impl Iterator<Item = Hotkey> {
+        let all = self.settings.hotkey_names().map(|(hotkey, _)| hotkey);
+        all.filter(|hotkey| self.offers(*hotkey))
+    }
+
+    pub fn hotkey_name(&self, hotkey: Hotkey) -> String {
+        self.key_caps.hotkey(&self.settings, hotkey)
+    }
+
+    pub fn pad_keys(&self) -> String {
+        self.key_caps.pad(&self.settings)
+    }
+
+    pub fn event(&mut self, event: Event) {
+        match event {
+            Event::KeyCap(key, letter) => self.key_caps.learn(key, letter),
+            _ => self.events.push(event),
         }
     }
 
@@ -99,8 +151,11 @@ impl Context {
 
     /// Hands the host what the console's last frame made.
     pub fn put_out_frame(&mut self, console: &Console, is_audible: bool) {
-        let volume = self.host.volume.unwrap_or_default();
-        let gain = if self.host.muted { 0.0 } else { volume.gain() };
+        let gain = if self.host.muted {
+            0.0
+        } else {
+            self.volume().gain()
+        };
         self.outputs.push(Output::Frame {
             samples: console.samples().to_vec(),
             gain: is_audible.then_some(gain),
@@ -119,7 +174,7 @@ impl Context {
 
     /// Over the picture, and to the host.
     pub fn warn(&mut self, error: Error) {
-        let text = format!("{error:#}");
+        let text = abridged(&format!("{error:#}"));
         self.notices.warn(&text);
         self.outputs.push(Output::Warning(text));
     }

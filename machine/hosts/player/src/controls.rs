@@ -21,6 +21,12 @@ pub enum Command {
     Escape,
     Point((i32, i32)),
     Click((i32, i32)),
+    /// Delete or Backspace.
+    Clear,
+    /// For [`Focus::Entry`].
+    Type(char),
+    /// For [`Focus::Binding`].
+    Pressed(Trigger),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -48,12 +54,20 @@ enum Role {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Focus {
     Menu,
+    /// A menu with a field of text.
+    Entry,
+    /// A menu that waits for any key or button.
+    Binding,
     Game,
     /// A game that reads typed text.
     Typing,
 }
 
 impl Focus {
+    fn is_menu(self) -> bool {
+        matches!(self, Self::Menu | Self::Entry | Self::Binding)
+    }
+
     pub fn of_game(console: &Console) -> Self {
         if console.reads_typed_text() {
             Self::Typing
@@ -101,8 +115,10 @@ impl Controls {
             Event::KeyDown { key, text, repeat } => {
                 self.key_down((key, text), repeat, settings, focus)
             }
+            Event::KeyCap(..) => None,
+            Event::Text(letter) if focus == Focus::Entry => Some(Command::Type(letter)),
             Event::Text(letter) => {
-                let stroke = Stroke::that_types(letter).filter(|_| focus != Focus::Menu)?;
+                let stroke = Stroke::that_types(letter).filter(|_| !focus.is_menu())?;
                 self.press(Source::Text, Role::Stroke(stroke));
                 self.release(|source| source == Source::Text)
             }
@@ -110,7 +126,7 @@ impl Controls {
             Event::KeyUp(key) => self.release(|source| source == Source::Key(key)),
             // A pointer that the window merely opens under chooses nothing.
             Event::Pointer(at) => self.pointer.replace(at).map(|_| Command::Point(at)),
-            Event::Button { button, down: true } if focus == Focus::Menu => {
+            Event::Button { button, down: true } if focus.is_menu() => {
                 Some(if button == MouseButtons::LEFT {
                     Command::Click(self.pointer?)
                 } else {
@@ -138,13 +154,26 @@ impl Controls {
         let shift = self
             .held
             .iter()
-            .any(|(source, _)| matches!(source, Source::Key(Key::LeftShift | Key::RightShift)));
+            .any(|(source, _)| matches!(source, Source::Key(key) if key.is_shift()));
+        let claimed = match (focus, text.filter(|letter| !letter.is_control())) {
+            (Focus::Binding, _) if repeat => return None,
+            (Focus::Binding, _) if key == Key::Escape => Some(Command::Escape),
+            (Focus::Binding, _) if shift => Some(Command::Pressed(Trigger::ShiftKey(key))),
+            (Focus::Binding, _) => Some(Command::Pressed(Trigger::Key(key))),
+            (Focus::Entry, Some(letter)) => Some(Command::Type(letter)),
+            _ => (focus.is_menu() && matches!(key, Key::Delete | Key::Backspace))
+                .then_some(Command::Clear),
+        };
+        if claimed.is_some() {
+            self.press(Source::Key(key), Role::None);
+            return claimed;
+        }
         let shifted = settings.hotkey(Trigger::ShiftKey(key)).filter(|_| shift);
         let hotkey = shifted.or_else(|| settings.hotkey(Trigger::Key(key)));
         let pads = settings.pads_of_key(key);
         let role = match (hotkey, focus) {
             (Some(hotkey), _) => Role::Hotkey(hotkey),
-            (None, Focus::Menu) => Role::None,
+            (None, _) if focus.is_menu() => Role::None,
             (None, Focus::Game) if pads != [Pad::empty(); 2] => Role::Pads(pads),
             (None, _) => Stroke::of_press(key, text).map_or(Role::None, Role::Stroke),
         };
@@ -158,14 +187,14 @@ impl Controls {
             Key::Left => Pad::LEFT,
             Key::Right => Pad::RIGHT,
             Key::Enter | Key::NumPadEnter | Key::Space => Pad::A,
-            Key::Escape if role == Role::None && focus == Focus::Menu && !repeat => {
+            Key::Escape if role == Role::None && focus.is_menu() && !repeat => {
                 return Some(Command::Escape);
             }
             _ => pads[0],
         };
         let command = hotkey
             .map(Command::Hotkey)
-            .or(menu_command(usual).filter(|_| focus == Focus::Menu));
+            .or(menu_command(usual).filter(|_| focus.is_menu()));
         command.filter(|command| {
             !repeat
                 || matches!(
@@ -187,6 +216,9 @@ impl Controls {
                 button,
                 down: true,
             } => {
+                if focus == Focus::Binding {
+                    return Some(Command::Pressed(Trigger::Gamepad(button)));
+                }
                 if let Some(hotkey) = settings.hotkey(Trigger::Gamepad(button)) {
                     self.press(Source::Button(port, button), Role::Hotkey(hotkey));
                     return Some(Command::Hotkey(hotkey));
@@ -211,7 +243,7 @@ impl Controls {
         };
         // A stick reports all the time, and must move a menu once for each lean.
         let is_stick = matches!(source, Source::Stick(..));
-        let role = if focus == Focus::Menu && !is_stick {
+        let role = if focus.is_menu() && !is_stick {
             Role::None
         } else {
             Role::Pads(only_on(port, pad))
@@ -220,7 +252,7 @@ impl Controls {
         if is_new {
             self.press(source, role);
         }
-        menu_command(pad).filter(|_| is_new && focus == Focus::Menu)
+        menu_command(pad).filter(|_| is_new && focus.is_menu())
     }
 
     fn press(&mut self, source: Source, role: Role) {

@@ -16,6 +16,8 @@ pub enum Event {
     KeyUp(Key),
     /// A character that no one key typed, as from a compose sequence or a keyboard on the screen.
     Text(char),
+    /// What a key types without Shift in the user's layout, so that screens can call it that.
+    KeyCap(Key, char),
     /// In pixels of the surface.
     Pointer((i32, i32)),
     Button {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use x4k_cart::Cartridge;
-use x4k_console::{Console, InputTrack, Picture, Setup, Stop};
+use x4k_console::{Console, InputTrack, Picture, Stop};
 use x4k_settings::Hotkey;
 
 use crate::context::Context;
@@ -14,6 +14,7 @@ use crate::pacer::Pace;
 use crate::save_file::SaveFile;
 use crate::session::Session;
 use crate::stage::Stage;
+use crate::start::Opening;
 use crate::ui::{Canvas, Rect};
 
 const FAST_FORWARD_FRAMES: u32 = 4;
@@ -22,6 +23,8 @@ const REWIND_FRAMES: u64 = 2;
 
 pub struct Game {
     pub session: Session,
+    /// Names its save and its states.
+    pub stem: String,
     /// Absent for a replay, whose records are not the player's, and where nothing can be saved.
     save_file: Option<SaveFile>,
     pub inspector: Option<Inspector>,
@@ -36,8 +39,8 @@ pub struct Game {
     pub frames_run: u64,
 }
 
-fn open_save_file(cartridge: &Cartridge, context: &mut Context) -> Option<SaveFile> {
-    let opened = SaveFile::open(&mut *context.host.storage, &cartridge.label.id);
+fn open_save_file(stem: &str, context: &mut Context) -> Option<SaveFile> {
+    let opened = SaveFile::open(&mut *context.host.storage, stem);
     let (file, warning) = opened
         .map_err(|error| context.warn(error.context("records will not be saved")))
         .ok()?;
@@ -46,44 +49,40 @@ fn open_save_file(cartridge: &Cartridge, context: &mut Context) -> Option<SaveFi
 }
 
 impl Game {
-    /// Powers on, with the player's save RAM.
+    /// Powers on, with the user's save RAM unless the opening has its own.
     pub fn start(
         cartridge: Arc<Cartridge>,
-        seed: u32,
-        script: InputTrack,
+        stem: String,
+        mut opening: Opening,
         context: &mut Context,
     ) -> Self {
-        let save_file = open_save_file(&cartridge, context);
-        let save_ram = save_file
-            .as_ref()
-            .map_or(Vec::new(), |file| file.contents().to_vec());
-        let console = Console::with_setup(
-            cartridge,
-            Setup {
-                seed,
-                save_ram,
-                ..Setup::default()
-            },
-        );
+        let save_file = (opening.save_ram.is_none())
+            .then(|| open_save_file(&stem, context))
+            .flatten();
+        if let Some(file) = &save_file {
+            opening.save_ram = Some(file.contents().to_vec());
+        }
+        opening.seed.get_or_insert(context.fresh_seed());
+        let (console, script) = opening.power_on(cartridge);
         Self {
             save_file,
-            ..Self::watch_replay(Session::new(console, script))
+            ..Self::watch_replay(Session::new(console, script), stem)
         }
     }
 
-    pub fn resume(session: Session, context: &mut Context) -> Self {
-        let save_file = open_save_file(session.console().cartridge(), context);
+    pub fn resume(session: Session, stem: String, context: &mut Context) -> Self {
         let mut game = Self {
-            save_file,
-            ..Self::watch_replay(session)
+            save_file: open_save_file(&stem, context),
+            ..Self::watch_replay(session, stem)
         };
         game.jumped_in_time();
         game
     }
 
-    pub fn watch_replay(session: Session) -> Self {
+    pub fn watch_replay(session: Session, stem: String) -> Self {
         Self {
             session,
+            stem,
             save_file: None,
             inspector: None,
             is_mid_frame: false,
@@ -100,10 +99,16 @@ impl Game {
     }
 
     /// Powers on again, with this cartridge and the records as they are stored.
-    pub fn restart(&mut self, cartridge: Arc<Cartridge>, seed: u32, context: &mut Context) {
+    pub fn restart(
+        &mut self,
+        cartridge: Arc<Cartridge>,
+        stem: String,
+        opening: Opening,
+        context: &mut Context,
+    ) {
         self.flush_save(context);
-        let fresh = Self::start(cartridge, seed, InputTrack::default(), context);
-        (self.session, self.save_file) = (fresh.session, fresh.save_file);
+        let fresh = Self::start(cartridge, stem, opening, context);
+        (self.session, self.stem, self.save_file) = (fresh.session, fresh.stem, fresh.save_file);
         self.stage.lose_touch();
         self.changed_console();
     }

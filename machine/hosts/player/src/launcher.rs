@@ -1,216 +1,164 @@
-//! The list of games, with the chosen one playing beside it.
+//! What the player shows while no game is: the list of games, and the ways to others and to the
+//! settings.
 
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 
-use x4k_cart::{BUDGET, Cartridge};
-use x4k_console::Console;
-use x4k_settings::{Hotkey, Settings};
+use anyhow::Result;
+use x4k_settings::Hotkey;
 
-use crate::controls::Command;
-use crate::library::Library;
-use crate::thumbnail::Thumbnail;
+use crate::browser::{Browser, Outcome};
+use crate::context::Context;
+use crate::controls::{Command, Focus};
+use crate::game_list::GameList;
+use crate::library::{Library, Opened};
+use crate::output::Output;
+use crate::settings_screen::SettingsScreen;
 use crate::ui::{Canvas, Font, Rect, colour};
 
-/// By then a game has faded its title in.
-const COVER_FRAME: u64 = 70;
-/// Covers are made a little at a time, so that the list opens at once.
-const COVER_FRAMES_A_TURN: u64 = 12;
-const ROW_HEIGHT: i32 = 120;
+pub enum Verdict {
+    Play(Box<Opened>),
+    Quit,
+}
 
-struct Game {
-    cartridge: Arc<Cartridge>,
-    cover: Option<Thumbnail>,
+/// What Left and Right choose among.
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    List,
+    Open,
+    Settings,
+}
+
+const PARTS: [Part; 3] = [Part::List, Part::Open, Part::Settings];
+
+enum Cover {
+    Browser(Browser),
+    Settings(SettingsScreen),
 }
 
 pub struct Launcher {
     library: Box<dyn Library>,
     /// Read when the launcher is first shown.
-    games: Vec<Game>,
-    chosen: usize,
-    first_shown: usize,
-    /// Where each game that is shown was drawn.
-    rows: Vec<(usize, Rect)>,
-    preview: Option<Console>,
-    /// The game whose cover is being made.
-    posing: Option<(usize, Console)>,
+    list: Option<GameList>,
+    part: Part,
+    /// A screen that has taken the list's place.
+    cover: Option<Cover>,
+    /// Where each button was drawn.
+    buttons: Vec<(Rect, Part)>,
 }
 
 impl Launcher {
     pub fn new(library: Box<dyn Library>) -> Self {
         Self {
             library,
-            games: Vec::new(),
-            chosen: 0,
-            first_shown: 0,
-            rows: Vec::new(),
-            preview: None,
-            posing: None,
+            list: None,
+            part: Part::List,
+            cover: None,
+            buttons: Vec::new(),
         }
+    }
+
+    fn list(&mut self) -> &mut GameList {
+        (self.list).get_or_insert_with(|| GameList::new(self.library.games()))
+    }
+
+    pub fn turn(&mut self, context: &mut Context) -> Option<Verdict> {
+        let focus = match &self.cover {
+            Some(Cover::Browser(_)) => Focus::Entry,
+            Some(Cover::Settings(settings)) => settings.focus(),
+            None => {
+                self.list().advance();
+                Focus::Menu
+            }
+        };
+        (context.take_commands(focus).into_iter()).find_map(|command| {
+            let verdict = self.command(command, context);
+            verdict.map_err(|error| context.warn(error)).ok()?
+        })
+    }
+
+    fn command(&mut self, command: Command, context: &mut Context) -> Result<Option<Verdict>> {
+        let mut chosen = None;
+        match (&mut self.cover, command) {
+            (_, Command::Hotkey(Hotkey::Fullscreen)) => {
+                context.outputs.push(Output::ToggleFullscreen)
+            }
+            (Some(Cover::Settings(settings)), _) => {
+                if !settings.command(command, context) {
+                    self.cover = None;
+                }
+            }
+            (Some(Cover::Browser(browser)), _) => {
+                match browser.command(command, &mut *self.library)? {
+                    Outcome::Stay => {}
+                    Outcome::Leave => self.cover = None,
+                    Outcome::Open(path) => chosen = Some(path),
+                }
+            }
+            (None, Command::Escape) => return Ok(Some(Verdict::Quit)),
+            (None, _) => chosen = self.command_in_list(command, context)?,
+        }
+        let Some(path) = chosen else { return Ok(None) };
+        let game = self.library.open(&path)?;
+        self.cover = None;
+        Ok(Some(Verdict::Play(game.into())))
     }
 
     /// Returns the game to start.
-    pub fn command(&mut self, command: Command) -> Option<Arc<Cartridge>> {
-        let row_at = |at| {
-            self.rows
-                .iter()
-                .find(|(_, rect)| rect.contains(at))
-                .map(|(index, _)| *index)
-        };
-        let chosen = match command {
-            Command::Move(_, down) => {
-                (self.chosen as i32 + down).checked_rem_euclid(self.games.len() as i32)? as usize
+    fn command_in_list(&mut self, command: Command, context: &Context) -> Result<Option<PathBuf>> {
+        self.part = match command {
+            Command::Move(across, 0) => PARTS[(self.part as i32 + across).rem_euclid(3) as usize],
+            Command::Move(..) => Part::List,
+            Command::Point(at) | Command::Click(at) => {
+                let button = self.buttons.iter().find(|(area, _)| area.contains(at));
+                button.map_or(Part::List, |(_, part)| *part)
             }
-            Command::Point(at) | Command::Click(at) => row_at(at)?,
-            _ => self.chosen,
+            Command::Hotkey(Hotkey::Menu) => Part::Settings,
+            _ => self.part,
         };
-        if std::mem::replace(&mut self.chosen, chosen) != chosen {
-            self.preview = None;
-        }
-        let starts = matches!(command, Command::Confirm | Command::Click(_));
-        Some(self.games.get(chosen).filter(|_| starts)?.cartridge.clone())
+        let opens = matches!(
+            command,
+            Command::Confirm | Command::Click(_) | Command::Hotkey(Hotkey::Menu)
+        );
+        self.cover = Some(match self.part {
+            Part::List => return Ok(self.list().command(command).map(Path::to_owned)),
+            _ if !opens => return Ok(None),
+            Part::Open => Cover::Browser(Browser::at(Path::new(""), &mut *self.library)?),
+            Part::Settings => Cover::Settings(SettingsScreen::new(context)),
+        });
+        self.part = Part::List;
+        Ok(None)
     }
 
-    /// Runs the preview for a frame, and gets on with the covers. A game that stops keeps its last
-    /// picture.
-    pub fn advance(&mut self) {
-        if self.games.is_empty() {
-            let games = self.library.games().into_iter().map(|cartridge| Game {
-                cartridge: cartridge.into(),
-                cover: None,
-            });
-            self.games = games.collect();
-        }
-        if let Some(game) = self.games.get(self.chosen) {
-            let _ = self
-                .preview
-                .get_or_insert_with(|| Console::new(game.cartridge.clone()))
-                .run_frame();
-        }
-        let uncovered = self
-            .rows
-            .iter()
-            .map(|(index, _)| *index)
-            .find(|index| self.games[*index].cover.is_none());
-        let next =
-            || uncovered.map(|index| (index, Console::new(self.games[index].cartridge.clone())));
-        if let Some((index, mut console)) = self.posing.take().or_else(next) {
-            let stopped = (0..COVER_FRAMES_A_TURN).any(|_| console.run_frame().is_err());
-            if stopped || console.frame() >= COVER_FRAME {
-                self.games[index].cover = Some(Thumbnail::of(&console));
-            } else {
-                self.posing = Some((index, console));
-            }
-        }
-    }
-
-    pub fn draw(&mut self, canvas: &mut Canvas, settings: &Settings) {
+    pub fn draw(&mut self, canvas: &mut Canvas, context: &Context) {
         canvas.fill(canvas.bounds(), colour::BACKGROUND);
+        match &mut self.cover {
+            Some(Cover::Browser(browser)) => return browser.draw(canvas),
+            Some(Cover::Settings(settings)) => return settings.draw(canvas, context),
+            None => {}
+        }
         let mut page = canvas.bounds().centred(1400, 1000).inset(28, 16);
         let mut header = page.cut_top(64);
         canvas.text(header.cut_left(76), Font::TITLE, colour::ACCENT, "x4k");
-        canvas.text(
-            header,
-            Font::BODY,
-            colour::DIM,
-            "A 68000, the X68000's video chips, and 4096 bytes a game",
-        );
+        self.buttons.clear();
+        for (part, label) in [(Part::Settings, "Settings"), (Part::Open, "Open...")] {
+            let area = header
+                .cut_right(Font::BODY.width_of(label) + 32)
+                .inset(0, 14);
+            header.cut_right(10);
+            canvas.fill(area, colour::SELECTED);
+            if part == self.part {
+                canvas.outline(area, 2, colour::ACCENT);
+            }
+            canvas.text_centred(area, Font::BODY, colour::TEXT, label);
+            self.buttons.push((area, part));
+        }
+        let motto = "A 68000, the X68000's video chips, and 4096 bytes a game";
+        canvas.text(header, Font::BODY, colour::DIM, motto);
         let hints = format!(
-            "Up, Down or mouse: choose    Enter or A: play    Esc: quit    In a game, {}: menu and help",
-            settings.name_of(Hotkey::Menu)
+            "Arrows or mouse: choose    Enter or A: play    Esc: quit    In a game, {}: menu and help",
+            context.hotkey_name(Hotkey::Menu)
         );
         canvas.text(page.cut_bottom(40), Font::BODY, colour::DIM, &hints);
-        if page.width >= 900 {
-            self.draw_details(canvas, page.cut_right(page.width * 45 / 100), settings);
-            page.cut_right(20);
-        }
-        self.draw_list(canvas, page);
-    }
-
-    fn draw_list(&mut self, canvas: &mut Canvas, mut area: Rect) {
-        let room = (area.height / ROW_HEIGHT).max(1) as usize;
-        self.first_shown = self
-            .first_shown
-            .min(self.chosen)
-            .max((self.chosen + 1).saturating_sub(room));
-        self.rows.clear();
-        for (index, game) in self
-            .games
-            .iter()
-            .enumerate()
-            .skip(self.first_shown)
-            .take(room)
-        {
-            let mut row = area.cut_top(ROW_HEIGHT);
-            self.rows.push((index, row));
-            row.cut_bottom(8);
-            game.draw_row(canvas, row, index == self.chosen);
-        }
-        if self.games.len() > room {
-            let place = format!("{} of {}", self.chosen + 1, self.games.len());
-            canvas.text_centred(area.cut_top(20), Font::SMALL, colour::DIM, &place);
-        }
-    }
-
-    fn draw_details(&self, canvas: &mut Canvas, mut area: Rect, settings: &Settings) {
-        area.height = (area.height / ROW_HEIGHT * ROW_HEIGHT - 8).max(0);
-        canvas.fill(area, colour::PANEL);
-        let screen = area.cut_top(area.width * 2 / 3);
-        canvas.fill(screen, 0);
-        let Some(console) = &self.preview else { return };
-        Thumbnail::of(console).draw(canvas, screen);
-        let (mut area, label) = (area.inset(16, 10), &console.cartridge().label);
-        canvas.text(
-            area.cut_bottom(20),
-            Font::SMALL,
-            colour::DIM,
-            &settings.button_keys(),
-        );
-        canvas.paragraph(&mut area, Font::BODY, colour::TEXT, &label.description);
-        if !label.controls.is_empty() {
-            canvas.text(area.cut_top(34), Font::BOLD, colour::ACCENT, "Controls");
-            canvas.paragraph(&mut area, Font::SMALL, colour::TEXT, &label.controls);
-        }
-    }
-}
-
-impl Game {
-    fn draw_row(&self, canvas: &mut Canvas, mut row: Rect, is_chosen: bool) {
-        canvas.fill(
-            row,
-            if is_chosen {
-                colour::SELECTED
-            } else {
-                colour::PANEL
-            },
-        );
-        canvas.fill(
-            row.cut_left(4),
-            if is_chosen {
-                colour::ACCENT
-            } else {
-                colour::PANEL
-            },
-        );
-        let frame = row.cut_left(160).inset(8, 8);
-        canvas.fill(frame, 0);
-        if let Some(cover) = &self.cover {
-            cover.draw(canvas, frame);
-        }
-        let (mut text, label) = (row.inset(10, 8), &self.cartridge.label);
-        canvas.text(text.cut_top(34), Font::TITLE, colour::TEXT, &label.title);
-        let (mut gauge, stored) = (text.cut_bottom(18), self.cartridge.program.stored_size());
-        canvas.paragraph(&mut text, Font::SMALL, colour::DIM, &label.description);
-        canvas.text_right(
-            gauge.cut_right(150),
-            Font::SMALL,
-            colour::DIM,
-            &format!("{stored} of {BUDGET} bytes"),
-        );
-        let mut bar = gauge.inset(0, 6);
-        canvas.fill(
-            bar.cut_left(bar.width * stored as i32 / BUDGET as i32),
-            colour::GOOD,
-        );
-        canvas.fill(bar, colour::LINE);
+        self.list().draw(canvas, page, &context.pad_keys());
     }
 }

@@ -14,11 +14,14 @@
 
 #![forbid(unsafe_code)]
 
+mod browser;
 mod context;
 mod controls;
 mod event;
 mod game;
+mod game_list;
 mod inspector;
+mod key_caps;
 mod launcher;
 mod library;
 mod menu;
@@ -29,8 +32,10 @@ mod player;
 mod playing;
 mod save_file;
 mod session;
+mod settings_screen;
 mod slots;
 mod stage;
+mod start;
 mod storage;
 mod thumbnail;
 mod typing;
@@ -39,11 +44,12 @@ mod viewer;
 
 pub use context::Options;
 pub use event::{Event, GamepadEvent};
-pub use library::Library;
+pub use library::{Folder, Library, Opened};
 pub use output::{Capture, GIF_FRAMES, Output};
 pub use player::Player;
 pub use playing::Request;
-pub use session::{Session, Start};
-pub use storage::{MemoryStorage, Storage, file_stem};
+pub use session::Session;
+pub use start::{Opening, Start};
+pub use storage::{MemoryStorage, Storage, file_stem, stored_names};
 pub use viewer::Viewer;
 pub use x4k_settings::{self as settings, Button, Hotkey, Key};

@@ -3,13 +3,12 @@
 use std::time::Duration;
 
 use x4k_cart::Label;
-use x4k_console::Console;
 use x4k_settings::Hotkey;
 
 use crate::context::Context;
 use crate::controls::Command;
-use crate::slots::{SLOTS, Slot};
-use crate::storage::Storage;
+use crate::slots::Slot;
+use crate::storage::{SLOTS, Storage};
 use crate::thumbnail::Thumbnail;
 use crate::ui::{Canvas, Font, Rect, colour};
 
@@ -18,10 +17,11 @@ pub enum Choice {
     Resume,
     Hotkey(Hotkey),
     Slot(usize),
+    Settings,
     Quit,
 }
 
-const ITEMS: [Choice; 11] = [
+const ITEMS: [Choice; 12] = [
     Choice::Resume,
     Choice::Hotkey(Hotkey::SaveState),
     Choice::Hotkey(Hotkey::LoadState),
@@ -30,6 +30,7 @@ const ITEMS: [Choice; 11] = [
     Choice::Hotkey(Hotkey::ScanLines),
     Choice::Hotkey(Hotkey::Fullscreen),
     Choice::Hotkey(Hotkey::Mute),
+    Choice::Settings,
     Choice::Hotkey(Hotkey::Reset),
     Choice::Hotkey(Hotkey::Library),
     Choice::Quit,
@@ -55,7 +56,7 @@ fn age(age: Duration) -> String {
 }
 
 impl Menu {
-    pub fn new(console: &Console, context: &Context) -> Self {
+    pub fn new(stem: &str, context: &Context) -> Self {
         let is_offered = |choice: &Choice| match choice {
             Choice::Hotkey(hotkey) => context.offers(*hotkey),
             Choice::Quit => context.host.can_quit,
@@ -67,12 +68,12 @@ impl Menu {
             saved: Default::default(),
             targets: Vec::new(),
         };
-        (0..SLOTS).for_each(|index| menu.refresh(console, index, &*context.host.storage));
+        (0..SLOTS).for_each(|index| menu.refresh(stem, index, &*context.host.storage));
         menu
     }
 
-    pub fn refresh(&mut self, console: &Console, index: usize, storage: &dyn Storage) {
-        let slot = Slot::of(console, index);
+    pub fn refresh(&mut self, stem: &str, index: usize, storage: &dyn Storage) {
+        let slot = Slot::of(stem, index);
         let thumbnail = slot.load(storage).ok().as_ref().map(Thumbnail::of);
         self.saved[index] = thumbnail.zip(slot.age(storage));
     }
@@ -103,12 +104,12 @@ impl Menu {
             Command::Confirm => return Some(self.items[self.item]),
             Command::Back | Command::Escape => return Some(Choice::Resume),
             Command::Hotkey(hotkey) => return Some(Choice::Hotkey(hotkey)),
+            _ => {}
         }
         None
     }
 
     pub fn draw(&mut self, canvas: &mut Canvas, label: &Label, slot: usize, context: &Context) {
-        let settings = &context.settings;
         self.targets.clear();
         canvas.tint(canvas.bounds(), colour::BACKGROUND, 232);
         let mut page = canvas.bounds().centred(1100, 720).inset(20, 8);
@@ -122,10 +123,8 @@ impl Menu {
         let hotkeys = page.cut_right(290);
         let row_height = (hotkeys.height / 21).min(22);
         let mut hotkeys = section(canvas, hotkeys, "Hotkeys");
-        for (hotkey, name) in settings
-            .hotkey_names()
-            .filter(|(it, _)| context.offers(*it))
-        {
+        for hotkey in context.hotkeys() {
+            let name = context.hotkey_name(hotkey);
             let mut row = hotkeys.cut_top(row_height - 1);
             canvas.text(row.cut_left(84), Font::SMALL, colour::ACCENT, &name);
             canvas.text(row, Font::SMALL, colour::TEXT, hotkey.description());
@@ -134,12 +133,7 @@ impl Menu {
         let mut controls = section(canvas, page, "Controls");
         canvas.paragraph(&mut controls, Font::BODY, colour::TEXT, &label.controls);
         controls.cut_top(12);
-        canvas.paragraph(
-            &mut controls,
-            Font::SMALL,
-            colour::DIM,
-            &settings.button_keys(),
-        );
+        canvas.paragraph(&mut controls, Font::SMALL, colour::DIM, &context.pad_keys());
     }
 
     fn draw_items(&mut self, canvas: &mut Canvas, mut area: Rect, slot: usize) {
@@ -156,6 +150,7 @@ impl Menu {
                     format!("{} {}", hotkey.description(), slot + 1)
                 }
                 Choice::Hotkey(hotkey) => hotkey.description().to_owned(),
+                Choice::Settings => "Settings".to_owned(),
                 Choice::Quit => "Quit".to_owned(),
                 _ => "Resume".to_owned(),
             };

@@ -3,16 +3,14 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use x4k_cart::Cartridge;
 use x4k_console::{Picture, Stop};
 use x4k_settings::{Hotkey, Settings};
 
 use crate::context::{Context, Options};
-use crate::controls::{Command, Focus};
 use crate::event::Event;
 use crate::inspector::Inspector;
-use crate::launcher::Launcher;
-use crate::library::Library;
+use crate::launcher::{Launcher, Verdict};
+use crate::library::{Library, Opened};
 use crate::output::Output;
 use crate::pacer::Pace;
 use crate::playing::{Next, Playing, Request};
@@ -55,7 +53,7 @@ impl Player {
     }
 
     /// Restarts with a new build of the game, or shows why there is none.
-    pub fn take_build(&mut self, build: Result<Cartridge, String>) {
+    pub fn take_build(&mut self, build: Result<Opened, String>) {
         if let Some(playing) = &mut self.playing {
             playing.take_build(build, &mut self.context);
         }
@@ -63,7 +61,7 @@ impl Player {
 
     /// From the game's surface. It takes effect in the next turn.
     pub fn event(&mut self, event: Event) {
-        self.context.events.push(event);
+        self.context.event(event);
     }
 
     /// Obeys the events, and runs a frame if the game is running. Returns when to call it next.
@@ -82,20 +80,9 @@ impl Player {
     }
 
     fn launcher_turn(&mut self) -> Option<Next> {
-        let (launcher, context) = (self.launcher.as_mut()?, &mut self.context);
-        launcher.advance();
-        for command in context.take_commands(Focus::Menu) {
-            match command {
-                Command::Escape => return Some(Next::Quit(None)),
-                Command::Hotkey(Hotkey::Fullscreen) => {
-                    context.outputs.push(Output::ToggleFullscreen)
-                }
-                _ => {}
-            }
-            if let Some(cartridge) = launcher.command(command) {
-                self.playing = Some(Playing::chosen(cartridge, context));
-                break;
-            }
+        match self.launcher.as_mut()?.turn(&mut self.context)? {
+            Verdict::Quit => return Some(Next::Quit(None)),
+            Verdict::Play(game) => self.playing = Some(Playing::chosen(*game, &mut self.context)),
         }
         None
     }
@@ -154,7 +141,7 @@ impl Player {
     pub fn draw(&mut self, canvas: &mut Canvas) {
         match (&mut self.playing, &mut self.launcher) {
             (Some(playing), _) => playing.draw(canvas, &self.context),
-            (None, Some(launcher)) => launcher.draw(canvas, &self.context.settings),
+            (None, Some(launcher)) => launcher.draw(canvas, &self.context),
             (None, None) => canvas.fill(canvas.bounds(), 0),
         }
         self.context.notices.draw(canvas);

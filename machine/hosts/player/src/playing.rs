@@ -1,29 +1,44 @@
 //! The screen of a game: its picture, its hotkeys and what is drawn over it.
 
-use std::sync::Arc;
-
-use x4k_cart::Cartridge;
-use x4k_console::{InputTrack, Picture, Stop};
+use x4k_cart::{Cartridge, abridged};
+use x4k_console::{Picture, Stop};
 use x4k_settings::Hotkey;
 
 use crate::context::Context;
 use crate::controls::{Command, Focus};
 use crate::game::Game;
+use crate::library::Opened;
 use crate::menu::{Choice, Menu};
 use crate::notices::{draw_problem, draw_status};
 use crate::output::{Capture, GIF_FRAMES, Output};
 use crate::pacer::Pace;
-use crate::session::Start;
-use crate::slots::{SLOTS, Slot};
+use crate::settings_screen::SettingsScreen;
+use crate::slots::Slot;
+use crate::start::{Opening, Start};
+use crate::storage::{SLOTS, file_stem};
 use crate::ui::{Canvas, Rect};
 
 /// A game that the host asks for.
 pub struct Request {
     pub start: Start,
+    /// Names its save and its states. With none, that is the [`file_stem`] of its id.
+    pub stem: Option<String>,
     /// Quit after so many frames.
     pub frames: Option<u64>,
     /// Stay when the program ends by itself, as for the next build, instead of quitting.
     pub outlasts_program: bool,
+}
+
+impl Request {
+    /// To be powered on and played until its program ends.
+    pub fn new(cartridge: Cartridge) -> Self {
+        Self {
+            start: Start::PowerOn(cartridge, Opening::default()),
+            stem: None,
+            frames: None,
+            outlasts_program: false,
+        }
+    }
 }
 
 pub enum Next {
@@ -41,74 +56,80 @@ enum AtExit {
 pub struct Playing {
     pub game: Game,
     menu: Option<Menu>,
+    /// Over the menu.
+    settings: Option<SettingsScreen>,
+    /// The keys are named in the first turn, by when the host has told of their layout.
+    owes_keys: bool,
     slot: usize,
     shows_frame_rate: bool,
     pub is_recording_sound: bool,
     /// What follows when the program ends by itself.
     at_exit: AtExit,
     frame_limit: Option<u64>,
-    /// Asked for by the host, and kept over resets.
-    seed: Option<u32>,
+    /// Each new build has all of it, and a reset its seed.
+    opening: Opening,
     build_error: Option<String>,
 }
 
+fn stem_or_usual(stem: Option<String>, cartridge: &Cartridge) -> String {
+    stem.unwrap_or_else(|| file_stem(&cartridge.label.id))
+}
+
 impl Playing {
-    fn new(game: Game, at_exit: AtExit, context: &mut Context) -> Self {
-        let title = &game.console().cartridge().label.title;
-        let menu_key = context.settings.name_of(Hotkey::Menu);
-        let title = format!("{title} - x4k ({menu_key}: menu and help)");
-        context.outputs.push(Output::Title(title));
+    pub fn chosen(Opened { cartridge, stem }: Opened, context: &mut Context) -> Self {
+        let request = Request {
+            stem,
+            ..Request::new(cartridge)
+        };
         Self {
+            at_exit: AtExit::Launcher,
+            ..Self::requested(request, context)
+        }
+    }
+
+    pub fn requested(request: Request, context: &mut Context) -> Self {
+        let title = &request.start.cartridge().label.title;
+        let menu_key = context.hotkey_name(Hotkey::Menu);
+        (context.outputs).push(Output::Title(format!(
+            "{title} - x4k ({menu_key}: menu and help)"
+        )));
+        let stem = stem_or_usual(request.stem, request.start.cartridge());
+        let (game, opening) = match request.start {
+            Start::PowerOn(cartridge, opening) => (
+                Game::start(cartridge.into(), stem, opening.clone(), context),
+                opening,
+            ),
+            Start::State(session) => (Game::resume(session, stem, context), Opening::default()),
+            Start::Replay(session) => (Game::watch_replay(session, stem), Opening::default()),
+        };
+        Self {
+            owes_keys: context.host.names_keys && !game.session.is_scripted(),
             game,
             menu: None,
+            settings: None,
             slot: 0,
             shows_frame_rate: false,
             is_recording_sound: false,
-            at_exit,
-            frame_limit: None,
-            seed: None,
+            at_exit: if request.outlasts_program {
+                AtExit::Stay
+            } else {
+                AtExit::Quit
+            },
+            frame_limit: request.frames,
+            opening,
             build_error: None,
         }
     }
 
-    pub fn chosen(cartridge: Arc<Cartridge>, context: &mut Context) -> Self {
-        let seed = context.fresh_seed();
-        let game = Game::start(cartridge, seed, InputTrack::default(), context);
-        Self::new(game, AtExit::Launcher, context)
-    }
-
-    pub fn requested(request: Request, context: &mut Context) -> Self {
-        let (game, seed) = match request.start {
-            Start::PowerOn {
-                cartridge,
-                seed,
-                script,
-            } => {
-                let first_seed = seed.unwrap_or(context.fresh_seed());
-                (
-                    Game::start(cartridge.into(), first_seed, script, context),
-                    seed,
-                )
-            }
-            Start::State(session) => (Game::resume(session, context), None),
-            Start::Replay(session) => (Game::watch_replay(session), None),
-        };
-        let at_exit = if request.outlasts_program {
-            AtExit::Stay
-        } else {
-            AtExit::Quit
-        };
-        Self {
-            frame_limit: request.frames,
-            seed,
-            ..Self::new(game, at_exit, context)
-        }
-    }
-
     pub fn turn(&mut self, context: &mut Context) -> (Pace, Option<Next>) {
-        let focus = match &self.menu {
-            Some(_) => Focus::Menu,
-            None => Focus::of_game(self.game.console()),
+        if std::mem::take(&mut self.owes_keys) {
+            let menu_key = context.hotkey_name(Hotkey::Menu);
+            (context.notices).show(&format!("{}   Menu: {menu_key}", context.pad_keys()));
+        }
+        let focus = match (&self.settings, &self.menu) {
+            (Some(settings), _) => settings.focus(),
+            (None, Some(_)) => Focus::Menu,
+            (None, None) => Focus::of_game(self.game.console()),
         };
         let mut commands = context.take_commands(focus).into_iter();
         if let Some(next) = commands.find_map(|command| self.command(command, context)) {
@@ -138,6 +159,7 @@ impl Playing {
 
     /// Writes the last records, and hands the run to the host.
     pub fn close(mut self, context: &mut Context) {
+        context.notices.drop_remark();
         self.game.flush_save(context);
         if self.is_recording_sound {
             self.capture(Capture::StopSound, context);
@@ -146,24 +168,39 @@ impl Playing {
         (context.outputs).extend([Output::Closed(session), Output::Title("x4k".into())]);
     }
 
-    pub fn take_build(&mut self, build: Result<Cartridge, String>, context: &mut Context) {
+    pub fn take_build(&mut self, build: Result<Opened, String>, context: &mut Context) {
         self.build_error = match build {
-            Ok(cartridge) => {
+            Ok(Opened { cartridge, stem }) => {
                 let size = cartridge.program.stored_size();
                 context.notices.show(&format!("Rebuilt: {size} bytes"));
-                self.restart(cartridge.into(), context);
+                let stem = stem_or_usual(stem, &cartridge);
+                self.game
+                    .restart(cartridge.into(), stem, self.opening.clone(), context);
                 None
             }
-            Err(error) => Some(error),
+            Err(error) => Some(abridged(&error)),
         };
     }
 
-    fn restart(&mut self, cartridge: Arc<Cartridge>, context: &mut Context) {
-        let seed = self.seed.unwrap_or(context.fresh_seed());
-        self.game.restart(cartridge, seed, context);
+    fn reset(&mut self, context: &mut Context) {
+        let (cartridge, stem) = (
+            self.game.console().cartridge().clone(),
+            self.game.stem.clone(),
+        );
+        let opening = Opening {
+            seed: self.opening.seed,
+            ..Opening::default()
+        };
+        self.game.restart(cartridge, stem, opening, context);
+        self.menu = None;
     }
 
     fn command(&mut self, command: Command, context: &mut Context) -> Option<Next> {
+        if self.settings.is_some() {
+            self.settings
+                .take_if(|settings| !settings.command(command, context));
+            return None;
+        }
         let choice = match (&mut self.menu, command) {
             (Some(menu), _) => menu.command(command, self.slot)?,
             (None, Command::Hotkey(hotkey)) => Choice::Hotkey(hotkey),
@@ -172,6 +209,7 @@ impl Playing {
         match choice {
             Choice::Resume => self.menu = None,
             Choice::Slot(slot) => self.slot = slot,
+            Choice::Settings => self.settings = Some(SettingsScreen::new(context)),
             Choice::Quit => return Some(Next::Quit(None)),
             Choice::Hotkey(hotkey) => return self.hotkey(hotkey, context),
         }
@@ -183,7 +221,10 @@ impl Playing {
         match hotkey {
             Hotkey::Inspector => game.toggle_inspector(),
             Hotkey::Menu if self.menu.is_some() => self.menu = None,
-            Hotkey::Menu => self.menu = Some(Menu::new(game.console(), context)),
+            Hotkey::Menu => {
+                context.notices.drop_remark();
+                self.menu = Some(Menu::new(&game.stem, context));
+            }
             Hotkey::Pause => game.paused = !game.paused,
             Hotkey::Advance => (game.paused, game.advance) = (true, game.paused),
             Hotkey::SlowMotion => game.slow_motion = !game.slow_motion,
@@ -193,16 +234,13 @@ impl Playing {
             Hotkey::LoadState => self.load_state(context),
             Hotkey::NextSlot => {
                 self.slot = (self.slot + 1) % SLOTS;
-                let slot = Slot::of(game.console(), self.slot);
+                let slot = Slot::of(&game.stem, self.slot);
                 let remark = slot.age(&*context.host.storage).map_or(" (empty)", |_| "");
                 context
                     .notices
                     .show(&format!("Slot {}{remark}", slot.number));
             }
-            Hotkey::Reset => {
-                self.restart(self.game.console().cartridge().clone(), context);
-                self.menu = None;
-            }
+            Hotkey::Reset => self.reset(context),
             Hotkey::Library => return Some(Next::Launcher),
             Hotkey::Fullscreen => context.outputs.push(Output::ToggleFullscreen),
             Hotkey::ScanLines => context.settings.picture.scan_lines ^= true,
@@ -242,16 +280,16 @@ impl Playing {
 
     fn save_state(&mut self, context: &mut Context) {
         let console = self.game.console();
-        let slot = Slot::of(console, self.slot);
+        let slot = Slot::of(&self.game.stem, self.slot);
         let saved = slot.save(&mut *context.host.storage, console);
         context.report(saved.map(|()| format!("Saved state {}", slot.number)));
         if let Some(menu) = &mut self.menu {
-            menu.refresh(console, self.slot, &*context.host.storage);
+            menu.refresh(&self.game.stem, self.slot, &*context.host.storage);
         }
     }
 
     fn load_state(&mut self, context: &mut Context) {
-        let slot = Slot::of(self.game.console(), self.slot);
+        let slot = Slot::of(&self.game.stem, self.slot);
         match slot.load(&*context.host.storage) {
             Ok(console) => {
                 context
@@ -300,14 +338,16 @@ impl Playing {
     pub fn draw(&mut self, canvas: &mut Canvas, context: &Context) {
         self.game.draw(canvas, context);
         let console = self.game.console();
-        if let Some(menu) = &mut self.menu {
+        if let Some(settings) = &mut self.settings {
+            settings.draw(canvas, context);
+        } else if let Some(menu) = &mut self.menu {
             menu.draw(canvas, &console.cartridge().label, self.slot, context);
         } else if let Some(error) = &self.build_error {
             let advice = "The last good build is still running";
             draw_problem(canvas, "The build failed", error, advice);
         } else if let Some(stop) = console.stop() {
             let [rewind, reset, menu] = [Hotkey::Rewind, Hotkey::Reset, Hotkey::Menu]
-                .map(|hotkey| context.settings.name_of(hotkey));
+                .map(|hotkey| context.hotkey_name(hotkey));
             let advice = format!("{rewind}: rewind    {reset}: reset    {menu}: menu");
             draw_problem(
                 canvas,

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow};
 use x4k_cart::envelope::{self, FormatError, Kind};
 
-use crate::storage::{Storage, file_stem};
+use crate::storage::{Storage, save_name};
 
 /// A game that writes every frame must not wear the disk.
 const WRITE_INTERVAL: Duration = Duration::from_millis(500);
@@ -38,7 +38,6 @@ fn copy(storage: &mut dyn Storage, from: &str, to: &str) -> Result<()> {
 }
 
 pub struct SaveFile {
-    /// Its name in storage, without the ending.
     stem: String,
     /// Save RAM as it was when last written, loaded or restored.
     baseline: Vec<u8>,
@@ -54,9 +53,9 @@ pub struct SaveFile {
 
 impl SaveFile {
     /// A damaged file is set aside, with a warning. An error means that nothing can be saved.
-    pub fn open(storage: &mut dyn Storage, id: &str) -> Result<(Self, Option<anyhow::Error>)> {
+    pub fn open(storage: &mut dyn Storage, stem: &str) -> Result<(Self, Option<anyhow::Error>)> {
         let mut file = Self {
-            stem: format!("saves/{}", file_stem(id)),
+            stem: stem.to_owned(),
             baseline: Vec::new(),
             stored: Vec::new(),
             has_gone_back: false,
@@ -86,7 +85,7 @@ impl SaveFile {
     }
 
     fn name(&self) -> String {
-        format!("{}.sav", self.stem)
+        save_name(&self.stem, "sav")
     }
 
     /// The first name with one of these endings that no file has.
@@ -96,7 +95,7 @@ impl SaveFile {
         endings: impl Iterator<Item = String>,
     ) -> Result<String> {
         endings
-            .map(|ending| format!("{}.{ending}", self.stem))
+            .map(|ending| save_name(&self.stem, &ending))
             .find(|name| !storage.has(name))
             .context("there is no free name")
     }
@@ -191,8 +190,8 @@ mod tests {
     use super::*;
     use crate::storage::MemoryStorage;
 
-    const ID: &str = "123456789";
-    const NAME: &str = "saves/123456789-cbf43926.sav";
+    const STEM: &str = "game";
+    const NAME: &str = "saves/game.sav";
 
     /// A console's save file, with the storage that it shares with others.
     struct Saver(SaveFile, MemoryStorage);
@@ -200,7 +199,7 @@ mod tests {
     impl Saver {
         fn open(storage: &MemoryStorage) -> Self {
             let mut storage = storage.clone();
-            Self(SaveFile::open(&mut storage, ID).unwrap().0, storage)
+            Self(SaveFile::open(&mut storage, STEM).unwrap().0, storage)
         }
 
         fn save(&mut self, ram: &[u8]) {
@@ -283,14 +282,14 @@ mod tests {
         let mut storage = MemoryStorage::default();
         for number in 1..=2 {
             storage.write(NAME, &[number]).unwrap();
-            assert!(SaveFile::open(&mut storage, ID).unwrap().1.is_some());
+            assert!(SaveFile::open(&mut storage, STEM).unwrap().1.is_some());
             let aside = NAME.replace(".sav", &format!(".damaged{number}"));
             assert_eq!(storage.read(&aside).unwrap(), Some(vec![number]));
         }
         let mut newer = envelope::seal(Kind::Save, &0);
         newer[8] = 1;
         storage.write(NAME, &newer).unwrap();
-        assert!(SaveFile::open(&mut storage, ID).is_err());
+        assert!(SaveFile::open(&mut storage, STEM).is_err());
         assert_eq!(storage.read(NAME).unwrap(), Some(newer));
     }
 

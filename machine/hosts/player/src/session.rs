@@ -5,44 +5,13 @@
 
 use std::collections::VecDeque;
 
-use x4k_cart::Cartridge;
-use x4k_console::{CLOCK_HZ, Console, Input, InputTrack, Replay, Setup, Snapshot, Stop};
+use x4k_console::{CLOCK_HZ, Console, Input, InputTrack, Replay, Snapshot, Stop};
 
 /// The most that going back has to play again.
 const KEYFRAME_INTERVAL: u64 = 32;
 const REMEMBERED_CLOCKS: u64 = 120 * CLOCK_HZ;
 /// Past this, keyframes are thinned out: going back gets slower, and reaches as far.
 const MAX_KEYFRAME_BYTES: usize = 64 << 20;
-
-/// Where a run begins.
-pub enum Start {
-    PowerOn {
-        cartridge: Cartridge,
-        seed: Option<u32>,
-        script: InputTrack,
-    },
-    State(Session),
-    Replay(Session),
-}
-
-impl Start {
-    pub fn without_save_ram(self) -> Session {
-        match self {
-            Self::PowerOn {
-                cartridge,
-                seed,
-                script,
-            } => {
-                let setup = Setup {
-                    seed: seed.unwrap_or(0),
-                    ..Setup::default()
-                };
-                Session::new(Console::with_setup(cartridge, setup), script)
-            }
-            Self::State(session) | Self::Replay(session) => session,
-        }
-    }
-}
 
 struct Keyframe {
     frame: u64,

@@ -5,9 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use x4k_console::{Console, Snapshot};
 
-use crate::storage::{Storage, file_stem};
-
-pub const SLOTS: usize = 6;
+use crate::storage::{Storage, state_name};
 
 /// One slot of one game.
 pub struct Slot {
@@ -17,9 +15,9 @@ pub struct Slot {
 }
 
 impl Slot {
-    pub fn of(console: &Console, index: usize) -> Self {
-        let (stem, number) = (file_stem(&console.cartridge().label.id), index + 1);
-        let name = format!("states/{stem}-{number}.x4s");
+    pub fn of(stem: &str, index: usize) -> Self {
+        let number = index + 1;
+        let name = state_name(stem, number);
         Self { name, number }
     }
 

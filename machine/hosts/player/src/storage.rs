@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
+pub(crate) const SLOTS: usize = 6;
 const MAX_READABLE: usize = 48;
 
 /// Files by name, such as `saves/tsh-1a2b3c4d.sav`. Names have `/` between their parts, and only
@@ -77,6 +78,21 @@ impl Storage for MemoryStorage {
     fn age(&self, name: &str) -> Option<Duration> {
         self.0.borrow().get(name).map(|_| Duration::ZERO)
     }
+}
+
+pub(crate) fn save_name(stem: &str, ending: &str) -> String {
+    format!("saves/{stem}.{ending}")
+}
+
+/// Slots count from 1.
+pub(crate) fn state_name(stem: &str, slot: usize) -> String {
+    format!("states/{stem}-{slot}.x4s")
+}
+
+/// What a game's save and its states are called.
+pub fn stored_names(stem: &str) -> impl Iterator<Item = String> {
+    let states = (1..=SLOTS).map(|slot| state_name(stem, slot));
+    states.chain([save_name(stem, "sav")])
 }
 
 /// A file name for a cartridge's id, which may hold any text. The checksum keeps apart the ids

@@ -39,7 +39,7 @@ impl Viewer {
     }
 
     pub fn event(&mut self, event: Event) {
-        self.context.events.push(event);
+        self.context.event(event);
     }
 
     pub fn take_outputs(&mut self) -> Vec<Output> {

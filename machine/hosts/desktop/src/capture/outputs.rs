@@ -78,14 +78,21 @@ pub struct Outputs {
 
 impl Outputs {
     pub fn begin(paths: &OutputPaths) -> Result<Self> {
-        let begin = |path: &Option<PathBuf>| path.as_deref().map(Replacement::begin).transpose();
+        let begin = |path: &Option<PathBuf>, ending| {
+            let path = path
+                .as_deref()
+                .inspect(|path| files::warn_of_ending(path, ending));
+            path.map(Replacement::begin).transpose()
+        };
         Ok(Self {
-            screenshot: begin(&paths.screenshot)?,
-            gif: begin(&paths.gif)?,
-            wav: begin(&paths.wav)?.map(WavRecorder::new).transpose()?,
+            screenshot: begin(&paths.screenshot, "png")?,
+            gif: begin(&paths.gif, "gif")?,
+            wav: begin(&paths.wav, "wav")?
+                .map(WavRecorder::new)
+                .transpose()?,
             wav_failure: None,
-            record: begin(&paths.record)?,
-            save_state: begin(&paths.save_state)?,
+            record: begin(&paths.record, "x4r")?,
+            save_state: begin(&paths.save_state, "x4s")?,
         })
     }
 

@@ -7,10 +7,10 @@ use std::time::Instant;
 
 use anyhow::Result;
 use serde::Serialize;
-use x4k_console::{CLOCK_HZ, Console, Stop};
+use x4k_console::{CLOCK_HZ, Stop};
 
 use crate::terminal::{self, Progress};
-use crate::{files, number, status, target};
+use crate::{input, number, status, target};
 
 /// Time the console, making every pixel and sample of every frame
 #[derive(clap::Args)]
@@ -20,7 +20,7 @@ pub struct Args {
     /// How many frames to run, unless the program ends first
     #[arg(long, value_name = "N", default_value = "3000", value_parser = number::parse::<u64>)]
     frames: u64,
-    /// Play a script of timed presses
+    /// Play a script of timed presses, or the input of a replay
     #[arg(long, value_name = "SCRIPT")]
     input: Option<PathBuf>,
     /// Print JSON
@@ -38,8 +38,8 @@ struct Measurement {
 
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
-        let script = files::load_script(self.input.as_deref())?.unwrap_or_default();
-        let mut console = Console::new(target::load(&self.target)?);
+        let opening = input::load(self.input.as_deref(), 0)?.unwrap_or_default();
+        let (mut console, script) = opening.power_on(target::load(&self.target)?);
         let mut progress = Progress::new(Some(self.frames));
         let start = Instant::now();
         let result = (0..self.frames).try_for_each(|frame| {

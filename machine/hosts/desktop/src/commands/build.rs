@@ -64,6 +64,7 @@ impl Args {
         )?;
         let path = self.output.unwrap_or_else(|| default_output(&self.target));
         files::check_not_input(&path, &built.files_read)?;
+        files::warn_of_ending(&path, "x4k");
         files::replace(&path, &built.cartridge.to_bytes())?;
         tell!("wrote {}", printable(&path.display().to_string()));
         Ok(ExitCode::SUCCESS)

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use serde::Serialize;
-use x4k_cart::{BUDGET, Cartridge, Effort, Label, printable};
+use x4k_cart::{BUDGET, Cartridge, Effort, Label, printable, printable_line};
 
 use crate::target::Target;
 use crate::terminal::{self, BOLD, budget_bar};
@@ -70,7 +70,7 @@ impl Args {
             description,
             controls,
         } = summary.label;
-        say!("{BOLD}{}{BOLD:#}", printable(title));
+        say!("{BOLD}{}{BOLD:#}", printable_line(title));
         for (heading, text) in [("about", description), ("controls", controls), ("id", id)] {
             if !text.is_empty() {
                 say!(

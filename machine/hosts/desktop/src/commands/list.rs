@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
-use x4k_cart::{BUDGET, printable};
+use x4k_cart::{BUDGET, printable_line};
 
 use super::info::Summary;
 use crate::library::{self, Entry};
@@ -43,17 +43,19 @@ impl Args {
 }
 
 fn say_in_columns(entries: &[Entry]) {
-    let one_line = |text: &str| printable(text).replace('\n', " ");
     let widths = entries.iter().map(|entry| entry.name.chars().count());
     let width = widths.max().unwrap_or(0);
-    for Entry { name, cartridge } in entries {
+    for Entry {
+        name, cartridge, ..
+    } in entries
+    {
         let (stored, description) = (
             cartridge.program.stored_size(),
-            one_line(&cartridge.label.description),
+            printable_line(&cartridge.label.description),
         );
         say!(
             "{BOLD}{:width$}{BOLD:#}  {stored:>4}/{BUDGET}  {description}",
-            one_line(name)
+            printable_line(name)
         );
     }
 }

@@ -16,15 +16,19 @@ mod profile;
 mod run;
 mod size;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::target::Target;
 
 const EXAMPLES: &str = "\
 Examples:
   x4k                            choose a game
   x4k run tsh                    play one
+  x4k game.x4k                   play a file: short for x4k run game.x4k
   x4k new mygame                 start your own
   x4k run mygame --watch         play it, rebuilding on every change
   x4k size mygame                see where its bytes went
@@ -64,6 +68,20 @@ enum Command {
 }
 
 impl Cli {
+    /// `x4k FILE` is short for `x4k run FILE`.
+    pub fn from_arguments() -> Self {
+        let mut arguments: Vec<OsString> = std::env::args_os().collect();
+        if let Some(first) = arguments.get(1)
+            && !first.as_encoded_bytes().starts_with(b"-")
+            && first != "help"
+            && Self::command().find_subcommand(first).is_none()
+            && Target::is_meant_by(first.as_ref())
+        {
+            arguments.insert(1, "run".into());
+        }
+        Self::parse_from(arguments)
+    }
+
     pub fn run(self) -> Result<ExitCode> {
         match self.command {
             None => crate::live::run(None, &self.sound),

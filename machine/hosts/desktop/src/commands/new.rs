@@ -148,7 +148,7 @@ fn project_files(title: &str) -> Vec<(String, Vec<u8>)> {
 
 fn manifest(title: &str) -> String {
     let name = package_name(title);
-    let title = toml::Value::from(title);
+    let (id, title) = (unique_id(&name), toml::Value::from(title));
     format!(
         r#"[package]
 name = "{name}"
@@ -158,7 +158,7 @@ edition = "2024"
 [package.metadata.x4k]
 title = {title}
 # Saves are kept under the id, so leave it as it is once people play.
-id = {title}
+id = "{id}"
 controls = "Left and right move; Start pauses"
 
 [lib]
@@ -171,6 +171,11 @@ x4k-sdk = {{ path = "sdk" }}
 [workspace]
 "#
     )
+}
+
+/// Saves are kept under the id, and many projects have the same name.
+fn unique_id(name: &str) -> String {
+    format!("{name}-{:016x}", fastrand::u64(..))
 }
 
 /// The nearest name that cargo accepts.

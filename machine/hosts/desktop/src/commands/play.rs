@@ -52,6 +52,7 @@ impl Args {
     pub fn run(self) -> Result<ExitCode> {
         if let Some(path) = &self.wav {
             files::check_not_input(path, &[&self.tune])?;
+            files::warn_of_ending(path, "wav");
         }
         let (score, text) = files::load(&self.tune, |text| {
             mml::compile(text, Kind::Music).map(|score| (score, text.to_vec()))
@@ -100,7 +101,7 @@ fn perform(
         (seconds * f64::from(SAMPLE_RATE)).round() as usize
     });
     let (mut has_ended, mut has_clipped) = (false, false);
-    while samples_left > 0 && !interrupt::ends_run(seconds.is_some()) {
+    while samples_left > 0 && !status::is_asked_to_end(seconds.is_some()) {
         match console.run_frame() {
             Ok(()) => {}
             Err(Stop::Exited(_)) => break,

@@ -4,16 +4,16 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use x4k_cart::{Effort, Label, is_elf};
-use x4k_console::Console;
+use x4k_cart::{Cartridge, Effort, is_elf, printable_line};
 
 use crate::build_report::build_and_report;
 use crate::capture::{OutputPaths, Outputs};
 use crate::live::{self, Request, Viewer};
+use crate::namesakes::Origin;
 use crate::sound::SoundOptions;
-use crate::target::{Loaded, Target};
+use crate::target::{self, Loaded, Target};
 use crate::watch::{self, Builds};
-use crate::{files, gdb, headless, number, terminal};
+use crate::{files, gdb, headless, input, number, terminal};
 use x4k_player::{Session, Start};
 
 /// Play a game
@@ -23,6 +23,7 @@ Examples:
   x4k run fifteen
   x4k run mygame --watch
   x4k run tsh --headless --frames 600 --screenshot tsh.png --wav tsh.wav
+  x4k run mygame --watch --input bug.x4r
   x4k run fifteen --headless --input moves.txt --gif moves.gif
 
 An input script has one command a line:
@@ -47,7 +48,7 @@ pub struct Args {
     /// Seed of the game's random numbers [default: 0 with --headless or --gdb, else the time]
     #[arg(long, value_name = "N", value_parser = number::parse::<u32>, conflicts_with_all = ["replay", "load_state"])]
     seed: Option<u32>,
-    /// Play a script of timed presses
+    /// Play a script of timed presses, or the input of a replay
     #[arg(long, value_name = "SCRIPT")]
     input: Option<PathBuf>,
     /// Play a recording, with the cartridge that it carries
@@ -78,15 +79,19 @@ impl Args {
             self.input.as_deref(),
         ];
         let mut inputs = named.into_iter().flatten().map(Path::to_owned).collect();
-        let start = self.start(target.as_ref(), builds.as_ref(), &mut inputs)?;
+        let (start, stem) = self.start(target.as_ref(), builds.as_ref(), &mut inputs)?;
         self.outputs
             .check(&inputs, self.load_state.as_deref(), self.replay.as_deref())?;
         let outputs = Outputs::begin(&self.outputs)?;
-        if !self.headless && self.gdb.is_none() {
+        if self.is_played() {
             return live::run(
                 Some(Request {
-                    start,
-                    frames: self.frames,
+                    game: x4k_player::Request {
+                        start,
+                        stem,
+                        frames: self.frames,
+                        outlasts_program: self.watch,
+                    },
                     outputs,
                     builds,
                     inspect: self.inspect,
@@ -94,8 +99,8 @@ impl Args {
                 &self.sound,
             );
         }
-        let is_from_target = matches!(start, Start::PowerOn { .. });
-        let session = start.without_save_ram();
+        let is_from_target = matches!(start, Start::PowerOn(..));
+        let session = start.into_session();
         let is_scripted = self.headless && (self.input.is_some() || self.replay.is_some());
         let frames = self
             .frames
@@ -118,44 +123,77 @@ impl Args {
         })
     }
 
-    /// Adds the files that the target is made from to `inputs`.
+    /// Only then are the user's records used.
+    fn is_played(&self) -> bool {
+        !self.headless && self.gdb.is_none()
+    }
+
+    /// Also returns the stem of the game's save, and adds the files that the target is made from to
+    /// `inputs`.
     fn start(
         &self,
         target: Option<&Target>,
         builds: Option<&Builds>,
         inputs: &mut Vec<PathBuf>,
-    ) -> Result<Start> {
-        let script = files::load_script(self.input.as_deref())?.unwrap_or_default();
-        let mut compare_with_target = |console: &Console| {
-            if let Some(Ok(named)) = target.map(|target| target.load(Effort::Quick)) {
-                warn_if_another_game(&named.cartridge.label, &console.cartridge().label);
-                inputs.extend(named.files_read);
+    ) -> Result<(Start, Option<String>)> {
+        let carried = match (&self.replay, &self.load_state) {
+            (Some(path), _) => {
+                let (console, track) = files::load(path, files::parse_replay)?;
+                Start::Replay(Session::new(console, track))
             }
+            (None, Some(path)) => {
+                let console = files::load_state(path)?;
+                let input = input::load(self.input.as_deref(), console.frame())?;
+                Start::State(Session::new(console, input.unwrap_or_default().script))
+            }
+            (None, None) => return self.power_on(target.context("name a game")?, builds, inputs),
         };
-        if let Some(path) = &self.replay {
-            let (console, track) = files::load_replay(path)?;
-            compare_with_target(&console);
-            return Ok(Start::Replay(Session::new(console, track)));
+        let named = target.and_then(|target| target.load(Effort::Quick).ok());
+        if let Some(named) = &named {
+            self.warn_if_different(&named.cartridge, carried.cartridge());
+            inputs.extend_from_slice(&named.files_read);
         }
-        if let Some(path) = &self.load_state {
-            let console = files::load_state(path)?;
-            compare_with_target(&console);
-            let script = script.delayed(console.frame());
-            return Ok(Start::State(Session::new(console, script)));
-        }
-        let loaded = match (target.context("name a game")?, builds) {
+        let stem = match named.filter(|it| it.cartridge.label.id == carried.cartridge().label.id) {
+            _ if !self.is_played() => None,
+            Some(named) => named.stem(),
+            None => target::stem_of(carried.cartridge(), &Origin::Unknown),
+        };
+        Ok((carried, stem))
+    }
+
+    fn power_on(
+        &self,
+        target: &Target,
+        builds: Option<&Builds>,
+        inputs: &mut Vec<PathBuf>,
+    ) -> Result<(Start, Option<String>)> {
+        let mut opening = input::load(self.input.as_deref(), 0)?.unwrap_or_default();
+        opening.seed = self.seed.or(opening.seed);
+        let loaded = match (target, builds) {
             (_, Some(builds)) => first_good_build(builds)?,
-            (source @ Target::Source(_), None) if !self.headless => {
-                build_and_report(source, Effort::Quick)?
-            }
-            (target, None) => target.load(Effort::Quick)?,
+            (Target::Source(_), None) if !self.headless => build_and_report(target, Effort::Quick)?,
+            (_, None) => target.load(Effort::Quick)?,
         };
+        let stem = self.is_played().then(|| loaded.stem()).flatten();
         inputs.extend(loaded.files_read);
-        Ok(Start::PowerOn {
-            cartridge: loaded.cartridge,
-            seed: self.seed,
-            script,
-        })
+        Ok((Start::PowerOn(loaded.cartridge, opening), stem))
+    }
+
+    fn warn_if_different(&self, named: &Cartridge, carried: &Cartridge) {
+        let [named_title, title] = [named, carried].map(|it| printable_line(&it.label.title));
+        let advice = match self.replay {
+            Some(_) => "; --input in place of --replay plays its input on the game as it is now",
+            None => "",
+        };
+        if named.label.id != carried.label.id {
+            terminal::warn(format!(
+                "the file was made with {title}, not {named_title}, and runs that"
+            ));
+        } else if (named.program.raw(), &named.assets) != (carried.program.raw(), &carried.assets) {
+            terminal::warn(format!(
+                "the file was made with a different build of {title}, and runs that{advice}"
+            ));
+        }
     }
 }
 
@@ -168,13 +206,4 @@ fn first_good_build(builds: &Builds) -> Result<Loaded> {
         .iter()
         .find_map(|build| build.map_err(report).ok())
         .context("cannot watch for changes")
-}
-
-fn warn_if_another_game(named: &Label, carried: &Label) {
-    if named.id != carried.id {
-        terminal::warn(format!(
-            "the file was made with {}, not {}, and runs that",
-            carried.title, named.title
-        ));
-    }
 }

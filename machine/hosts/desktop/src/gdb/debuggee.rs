@@ -12,8 +12,8 @@ use super::symbols::Executable;
 use super::{Request, StopReason};
 use crate::capture::Outputs;
 use crate::live::Viewer;
+use crate::status;
 use crate::terminal::{self, DebugPrinter};
-use crate::{interrupt, status};
 use x4k_player::Session;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -85,7 +85,7 @@ impl Debuggee {
     }
 
     pub fn is_wanted(&self) -> bool {
-        !interrupt::ends_run(self.frames_left.is_some())
+        !status::is_asked_to_end(self.frames_left.is_some())
             && self.viewer.as_ref().is_none_or(Viewer::is_open)
     }
 
@@ -97,20 +97,19 @@ impl Debuggee {
     }
 
     /// Keeps the window alive while the program stands still.
-    pub fn idle(&mut self) -> Result<()> {
-        match &mut self.viewer {
-            Some(viewer) => viewer.show_stopped(self.session.console()),
-            None => Ok(()),
+    pub fn idle(&mut self) {
+        if let Some(viewer) = &mut self.viewer {
+            viewer.show_stopped(self.session.console());
         }
     }
 
     /// Runs to the end of the frame, unless there is a reason to stop before.
-    pub fn advance(&mut self) -> Result<Option<StopReason>> {
+    pub fn advance(&mut self) -> Option<StopReason> {
         if let Some(fault) = self.fault() {
-            return Ok(Some(StopReason::Terminated(signal_of(&fault.kind))));
+            return Some(StopReason::Terminated(signal_of(&fault.kind)));
         }
         if self.frames_left == Some(0) {
-            return Ok(Some(StopReason::Exited(0)));
+            return Some(StopReason::Exited(0));
         }
         self.note_alterations();
         if !std::mem::replace(&mut self.is_within_frame, true) {
@@ -133,14 +132,14 @@ impl Debuggee {
             self.printed = output.len();
         }
         if has_frame_ended || result.is_err() {
-            self.end_frame()?;
+            self.end_frame();
         }
-        Ok(result.unwrap_or_else(|stop| {
+        result.unwrap_or_else(|stop| {
             Some(match stop {
                 Stop::Exited(_) => StopReason::Exited(status::of_stop(&stop)),
                 Stop::Faulted(fault) => StopReason::Signal(signal_of(&fault.kind)),
             })
-        }))
+        })
     }
 
     /// One instruction, or the rest of the frame if nothing could stop it.
@@ -179,7 +178,7 @@ impl Debuggee {
         })
     }
 
-    fn end_frame(&mut self) -> Result<()> {
+    fn end_frame(&mut self) {
         (self.is_within_frame, self.printed) = (false, 0);
         self.frames_left = self.frames_left.map(|frames| frames - 1);
         self.session.frame_ended();
@@ -187,9 +186,8 @@ impl Debuggee {
         if let Some(error) = self.outputs.push_samples(console.samples()) {
             terminal::warn(error);
         }
-        match &mut self.viewer {
-            Some(viewer) => viewer.show_frame(console),
-            None => Ok(()),
+        if let Some(viewer) = &mut self.viewer {
+            viewer.show_frame(console);
         }
     }
 

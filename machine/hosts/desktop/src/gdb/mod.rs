@@ -85,12 +85,12 @@ fn accept_debuggers(listener: &TcpListener, debuggee: &mut Debuggee) -> Result<(
             }
             Err(error) if error.kind() != ErrorKind::WouldBlock => return Err(error.into()),
             Err(_) if is_free => {
-                if debuggee.advance()?.is_some() {
+                if debuggee.advance().is_some() {
                     break;
                 }
             }
             Err(_) => {
-                debuggee.idle()?;
+                debuggee.idle();
                 std::thread::sleep(PATIENCE);
             }
         }
@@ -104,7 +104,7 @@ fn serve(link: Link, debuggee: &mut Debuggee) -> Result<DisconnectReason> {
         state = match state {
             State::Idle(_) if !debuggee.is_wanted() => return Ok(DisconnectReason::Kill),
             State::Idle(mut stub) => {
-                debuggee.idle()?;
+                debuggee.idle();
                 match stub.borrow_conn().receive(Some(PATIENCE))? {
                     Some(byte) => stub.incoming_data(debuggee, byte)?,
                     None => stub.into(),
@@ -116,7 +116,7 @@ fn serve(link: Link, debuggee: &mut Debuggee) -> Result<DisconnectReason> {
             State::Running(mut stub) => {
                 if let Some(byte) = stub.borrow_conn().receive(None)? {
                     stub.incoming_data(debuggee, byte)?
-                } else if let Some(reason) = debuggee.advance()? {
+                } else if let Some(reason) = debuggee.advance() {
                     if let (StopReason::Signal(_), Some(fault)) = (reason, debuggee.fault()) {
                         stub.borrow_conn().print(&format!("{fault}\n"));
                     }

@@ -1,6 +1,6 @@
 //! The game's window, the gamepads, the sound device and the clock.
 
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use x4k_player::settings::Settings;
@@ -9,21 +9,21 @@ use x4k_player::{Event, Options, Output};
 use crate::gamepads::Gamepads;
 use crate::home::Home;
 use crate::sound::{SoundOptions, Speaker};
-use crate::window::Window;
+use crate::window::{self, Screen, Window};
 use crate::{terminal, unifont};
 
 /// What the desktop gives a player.
 pub fn options(sound: &SoundOptions) -> Options {
     x4k_player::ui::use_glyphs(unifont::glyph);
-    let time = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
     Options {
         volume: sound.volume,
         muted: sound.mute,
-        ..Options::new(Home, time.subsec_nanos() ^ time.as_secs() as u32)
+        ..Options::new(Home, fastrand::u32(..))
     }
 }
 
 pub struct Desk {
+    pub screen: Screen,
     pub window: Window,
     gamepads: Gamepads,
     speaker: Speaker,
@@ -42,11 +42,13 @@ impl Desk {
     /// `so_far` is printed even if there is no display.
     pub fn open(so_far: Vec<Output>, settings: &Settings, sound: &SoundOptions) -> Result<Self> {
         so_far.iter().for_each(print);
-        let mut window = Window::open("x4k", settings.picture.window_size())?;
+        let screen = window::screen()?;
+        let mut window = Window::open("x4k", screen.game_size(&settings.picture), &screen)?;
         if settings.picture.fullscreen {
             window.toggle_fullscreen();
         }
         Ok(Self {
+            screen,
             window,
             gamepads: Gamepads::open(),
             speaker: Speaker::open(sound)?,

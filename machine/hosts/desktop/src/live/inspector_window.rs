@@ -4,50 +4,54 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use x4k_player::Player;
+use x4k_player::ui::Rect;
 
+use super::desk::Desk;
 use crate::window::Window;
 
-const SIZE: (usize, usize) = (1280, 800);
-
-#[derive(Default)]
 pub struct InspectorWindow {
-    window: Option<Window>,
+    pub window: Window,
     /// How long the last drawing took.
     cost: Duration,
+    /// Where the game's window was, and where it went to make room.
+    game_places: (Rect, Rect),
 }
 
 impl InspectorWindow {
-    pub fn window(&mut self) -> Option<&mut Window> {
-        self.window.as_mut()
+    pub fn open(desk: &mut Desk) -> Result<Self> {
+        let before = desk.window.place();
+        let (own, game) = desk.screen.with_inspector(before);
+        let size = (own.width.max(1) as usize, own.height.max(1) as usize);
+        let mut window = Window::open("Inspector", size, &desk.screen)?;
+        window.move_to(own);
+        desk.window.move_to(game);
+        Ok(Self {
+            window,
+            cost: Duration::ZERO,
+            game_places: (before, game),
+        })
+    }
+
+    /// Puts the game's window back, unless the user has resized it since.
+    pub fn close(self, desk: &mut Desk) {
+        let ((before, aside), now) = (self.game_places, desk.window.place());
+        if (now.width, now.height) == (aside.width, aside.height) {
+            desk.window.move_to(before);
+        }
     }
 
     pub fn pass_events(&mut self, player: &mut Player) {
-        if self.window.take_if(|window| !window.is_open()).is_some() {
+        (self.window.take_events().into_iter()).for_each(|event| player.inspector_event(event));
+        if !self.window.is_open() && player.is_inspector_open() {
             player.toggle_inspector();
         }
-        let events = self.window.iter_mut().flat_map(Window::take_events);
-        events.for_each(|event| player.inspector_event(event));
     }
 
-    pub fn present(&mut self, player: &mut Player) -> Result<()> {
-        if !player.is_inspector_open() {
-            self.window = None;
-        } else if self.window.is_none() {
-            match Window::open("Inspector", SIZE) {
-                Ok(window) => self.window = Some(window),
-                Err(error) => {
-                    player.toggle_inspector();
-                    player.report(Err(error));
-                }
-            }
-        }
-        if let Some(window) = &mut self.window
-            && player.is_inspector_due(self.cost)
-        {
+    pub fn present(&mut self, player: &mut Player) {
+        if player.is_inspector_due(self.cost) {
             let began = Instant::now();
-            window.present(|canvas| player.draw_inspector(canvas))?;
+            self.window.present(|canvas| player.draw_inspector(canvas));
             self.cost = began.elapsed();
         }
-        Ok(())
     }
 }

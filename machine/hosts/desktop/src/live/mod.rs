@@ -8,7 +8,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, anyhow};
 use x4k_console::Stop;
-use x4k_player::{Output, Player, Start};
+use x4k_player::{Opened, Output, Player};
 
 use self::desk::Desk;
 use self::inspector_window::InspectorWindow;
@@ -20,10 +20,12 @@ use crate::terminal::DebugPrinter;
 use crate::watch::Builds;
 use crate::{interrupt, status, terminal};
 
+/// A slow machine leaves out up to this many pictures in a row, to keep the game's speed and sound.
+const MAX_SKIPPED_PICTURES: u32 = 3;
+
 /// What `x4k run` asks of the player.
 pub struct Request {
-    pub start: Start,
-    pub frames: Option<u64>,
+    pub game: x4k_player::Request,
     pub outputs: Outputs,
     /// Rebuilt cartridges, with `--watch`.
     pub builds: Option<Builds>,
@@ -33,7 +35,7 @@ pub struct Request {
 struct Live {
     player: Player,
     desk: Desk,
-    inspector: InspectorWindow,
+    inspector: Option<InspectorWindow>,
     printer: DebugPrinter,
     captures: Captures,
     /// These three belong to the game that the command line named, and end with it.
@@ -48,7 +50,7 @@ pub fn run(request: Option<Request>, sound: &SoundOptions) -> Result<ExitCode> {
     let mut live = Live {
         desk: Desk::open(player.take_outputs(), player.settings(), sound)?,
         player,
-        inspector: InspectorWindow::default(),
+        inspector: None,
         printer: DebugPrinter::default(),
         captures: Captures::default(),
         outputs: Outputs::default(),
@@ -56,56 +58,66 @@ pub fn run(request: Option<Request>, sound: &SoundOptions) -> Result<ExitCode> {
         has_length: false,
     };
     interrupt::catch();
+    terminal::stop_blocking();
     if let Some(request) = request {
         live.begin(request);
     }
     let status = live.play();
+    // What is left may take seconds, which the user need not watch.
+    drop((live.inspector, live.desk));
     live.captures.finish().for_each(terminal::tell_outcome);
     status
 }
 
 impl Live {
     fn begin(&mut self, request: Request) {
-        self.player.play(x4k_player::Request {
-            start: request.start,
-            frames: request.frames,
-            outlasts_program: request.builds.is_some(),
-        });
+        self.has_length = request.game.frames.is_some();
+        self.player.play(request.game);
         if request.inspect {
             self.player.toggle_inspector();
         }
         (self.outputs, self.builds) = (request.outputs, request.builds);
-        self.has_length = request.frames.is_some();
     }
 
     fn play(&mut self) -> Result<ExitCode> {
-        let mut shown = Ok(());
+        let mut skipped = 0;
         loop {
             (self.desk.take_events()).for_each(|event| self.player.event(event));
-            self.inspector.pass_events(&mut self.player);
+            if let Some(inspector) = &mut self.inspector {
+                inspector.pass_events(&mut self.player);
+            }
             self.take_builds();
             if let Some(outcome) = self.captures.poll() {
                 self.player.report(outcome);
             }
             let mut deadline = self.desk.now();
-            if shown.is_ok() && self.desk.window.is_open() && !interrupt::ends_run(self.has_length)
-            {
+            if self.desk.window.is_open() && !status::is_asked_to_end(self.has_length) {
                 deadline = self.player.turn(deadline);
             } else {
                 self.player.quit();
             }
             if let Some(stop) = self.obey_outputs()? {
-                return shown.map(|()| stop.as_ref().map_or(0, status::of_stop).into());
+                return Ok(stop.as_ref().map_or(0, status::of_stop).into());
             }
-            shown = self.present();
-            self.desk.wait_until(deadline, self.inspector.window());
+            if self.desk.now() > deadline && skipped < MAX_SKIPPED_PICTURES {
+                skipped += 1;
+            } else {
+                skipped = 0;
+                self.present();
+            }
+            let companion = self.inspector.as_mut().map(|it| &mut it.window);
+            self.desk.wait_until(deadline, companion);
         }
     }
 
     fn take_builds(&mut self) {
         match (self.builds.as_ref()).and_then(|builds| builds.try_iter().last()) {
             Some(Ok(loaded)) => {
-                self.player.take_build(Ok(loaded.cartridge));
+                let stem = loaded.stem();
+                self.player.take_build(Ok(Opened {
+                    cartridge: loaded.cartridge,
+                    stem,
+                }));
                 for refusal in self.outputs.spare(&loaded.files_read) {
                     self.player.report(Err(refusal));
                 }
@@ -165,12 +177,28 @@ impl Live {
         Ok(ending)
     }
 
-    fn present(&mut self) -> Result<()> {
+    fn present(&mut self) {
+        if !self.player.is_inspector_open() {
+            self.inspector
+                .take()
+                .into_iter()
+                .for_each(|it| it.close(&mut self.desk));
+        } else if self.inspector.is_none() {
+            match InspectorWindow::open(&mut self.desk) {
+                Ok(inspector) => self.inspector = Some(inspector),
+                Err(error) => {
+                    self.player.toggle_inspector();
+                    self.player.report(Err(error));
+                }
+            }
+        }
         let window = &mut self.desk.window;
         match self.player.bare_picture(window.bounds()) {
-            Some((picture, view)) => window.present_picture(picture, view)?,
-            None => window.present(|canvas| self.player.draw(canvas))?,
+            Some((picture, view)) => window.present_picture(picture, view),
+            None => window.present(|canvas| self.player.draw(canvas)),
         }
-        self.inspector.present(&mut self.player)
+        if let Some(inspector) = &mut self.inspector {
+            inspector.present(&mut self.player);
+        }
     }
 }

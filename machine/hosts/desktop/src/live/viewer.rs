@@ -8,6 +8,7 @@ use x4k_player::Session;
 
 use super::desk::{self, Desk};
 use crate::sound::SoundOptions;
+use crate::terminal;
 
 const REDRAW_STOPPED: Duration = Duration::from_millis(75);
 
@@ -21,6 +22,7 @@ impl Viewer {
     pub fn open(console: &Console, sound: &SoundOptions) -> Result<Self> {
         let mut viewer = x4k_player::Viewer::new(desk::options(sound), console);
         let mut desk = Desk::open(viewer.take_outputs(), viewer.settings(), sound)?;
+        terminal::stop_blocking();
         let title = &console.cartridge().label.title;
         desk.window.set_title(&format!("{title} - x4k (gdb)"));
         Ok(Self {
@@ -40,18 +42,17 @@ impl Viewer {
     }
 
     /// Shows and sounds the frame that has just ended, and sleeps out its time.
-    pub fn show_frame(&mut self, console: &Console) -> Result<()> {
+    pub fn show_frame(&mut self, console: &Console) {
         (self.desk.take_events()).for_each(|event| self.viewer.event(event));
         let deadline = self.viewer.frame_ended(console, self.desk.now());
-        self.show(console)?;
+        self.show(console);
         self.desk.wait_until(deadline, None);
-        Ok(())
     }
 
     /// Never sleeps, and draws only now and then, so it may be called at any rate.
-    pub fn show_stopped(&mut self, console: &Console) -> Result<()> {
+    pub fn show_stopped(&mut self, console: &Console) {
         if self.desk.now() < self.drawn_at + REDRAW_STOPPED {
-            return Ok(());
+            return;
         }
         self.desk.window.poll();
         (self.desk.take_events()).for_each(|event| self.viewer.event(event));
@@ -59,7 +60,7 @@ impl Viewer {
         self.show(console)
     }
 
-    fn show(&mut self, console: &Console) -> Result<()> {
+    fn show(&mut self, console: &Console) {
         for output in self.viewer.take_outputs() {
             self.desk.obey(&output);
         }

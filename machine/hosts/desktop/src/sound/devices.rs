@@ -1,8 +1,8 @@
 //! Listing, choosing and opening the host's sound devices.
 
-use anyhow::{Result, bail};
-use rodio::cpal::traits::{DeviceTrait, HostTrait};
-use rodio::cpal::{self, BufferSize, Device};
+use anyhow::{Context, Result, bail};
+use cpal::traits::{DeviceTrait, HostTrait};
+use cpal::{BufferSize, Device, DeviceId};
 use rodio::{DeviceSinkBuilder, MixerDeviceSink};
 
 /// What the device asks for at a time. rodio's own choice would add 70 ms of latency.
@@ -22,8 +22,27 @@ pub fn list_devices() -> Vec<String> {
     describe(&outputs())
 }
 
+/// The device with this name, or else the host's default one.
+pub fn choose(wanted: Option<&str>) -> Result<Device> {
+    hush_alsa();
+    match wanted {
+        Some(wanted) => find(wanted),
+        None => {
+            (cpal::default_host().default_output_device()).context("there is no default device")
+        }
+    }
+}
+
+pub fn id_of(device: &Device) -> Option<DeviceId> {
+    device.id().ok()
+}
+
+pub fn default_id() -> Option<DeviceId> {
+    id_of(&choose(None).ok()?)
+}
+
 /// The device with this id or name, or else the only one that has `wanted` in either.
-pub fn find(wanted: &str) -> Result<Device> {
+fn find(wanted: &str) -> Result<Device> {
     let mut all = outputs();
     let known = describe(&all);
     let is_exact = |listed: &Listed| listed.id == wanted || listed.name == wanted;
@@ -46,17 +65,11 @@ pub fn find(wanted: &str) -> Result<Device> {
     }
 }
 
-/// Starts a stream on the device, or on the host's default one.
-pub fn open(device: Option<Device>) -> Result<MixerDeviceSink> {
-    hush_alsa();
-    let builder = || match &device {
-        Some(device) => DeviceSinkBuilder::from_device(device.clone()),
-        None => DeviceSinkBuilder::from_default_device(),
-    };
+pub fn open(device: &Device) -> Result<MixerDeviceSink> {
     // A healthy stream may report thousands of errors as it starts, and a dead one never stops
     // reporting. So they are ignored, and a device counts as lost when it takes no more samples.
     let start = |size| {
-        builder()?
+        DeviceSinkBuilder::from_device(device.clone())?
             .with_buffer_size(size)
             .with_error_callback(|_| {})
             .open_stream()

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use rodio::SampleRate;
+use rodio::{ChannelCount, SampleRate};
 use rtrb::{Producer, RingBuffer};
 use rubato::audioadapter_buffers::direct::InterleavedSlice;
 use rubato::{
@@ -18,9 +18,16 @@ use super::tap::Tap;
 pub type Frame = [f32; 2];
 
 /// The seconds of sound that should still be waiting when more arrives: how late a frame may be.
-const RESERVE: f64 = 0.022;
-/// With more than this waiting, the game has run ahead, and steering back would take too long.
-const GLUT: f64 = RESERVE + 0.025;
+const LEAST_RESERVE: f64 = 0.022;
+/// On a busy machine the reserve is this much more than the worst lateness, which is forgotten slowly.
+const MARGIN: f64 = 0.014;
+const MOST_RESERVE: f64 = 0.1;
+const RESERVE_DECAY_A_SECOND: f64 = 0.002;
+/// A longer gap between frames is a pause, and not lateness.
+const LATEST: Duration = Duration::from_millis(250);
+/// With this much more than the reserve waiting, and as much again as that has grown, the game has
+/// run ahead, and steering back would take too long.
+const GLUT: f64 = 0.025;
 /// The greatest change of rate: 7 cents, reached when the reserve is out by `FULL_STEERING_ERROR`.
 const STEERING: f64 = 0.004;
 const FULL_STEERING_ERROR: f64 = 0.008;
@@ -44,7 +51,9 @@ pub struct Feed {
     /// Less than a chunk, between pushes.
     unconverted: Vec<Frame>,
     converted: Vec<Frame>,
+    wanted_reserve: f64,
     average_reserve: f64,
+    pushed_at: Option<Instant>,
     /// What the last push left in the ring.
     left_waiting: usize,
     stalled_since: Option<Instant>,
@@ -52,7 +61,7 @@ pub struct Feed {
 
 impl Feed {
     /// Both ends of a new ring buffer.
-    pub fn new(device_rate: SampleRate) -> Result<(Self, Tap)> {
+    pub fn new(device_rate: SampleRate, channels: ChannelCount) -> Result<(Self, Tap)> {
         // A second holds the longest frame that the video hardware can be set to.
         let (ring, far_end) = RingBuffer::new(device_rate.get() as usize);
         // The table of 64 filters fits a first-level cache, and errs by under -80 dB up to 16 kHz.
@@ -68,11 +77,13 @@ impl Feed {
             converted: vec![Frame::default(); resampler.output_frames_max()],
             resampler,
             unconverted: Vec::new(),
-            average_reserve: RESERVE,
+            wanted_reserve: LEAST_RESERVE,
+            average_reserve: LEAST_RESERVE,
+            pushed_at: None,
             left_waiting: 0,
             stalled_since: None,
         };
-        Ok((feed, Tap::new(far_end, device_rate)))
+        Ok((feed, Tap::new(far_end, device_rate, channels)))
     }
 
     pub fn push(&mut self, samples: &[Sample], gain: f32, now: Instant) -> Result<(), DeviceLost> {
@@ -85,12 +96,14 @@ impl Feed {
 
         let reserve = waiting as f64 / self.device_rate;
         let mut surplus = 0;
+        let length = samples.len() as f64 / f64::from(SAMPLE_RATE);
+        self.note_lateness(now, length);
         if waiting == 0 {
             self.restart();
-        } else if reserve > GLUT {
-            surplus = ((reserve - RESERVE) * f64::from(SAMPLE_RATE)) as usize;
+        } else if reserve > 2.0 * self.wanted_reserve - LEAST_RESERVE + GLUT {
+            surplus = ((reserve - self.wanted_reserve) * f64::from(SAMPLE_RATE)) as usize;
         } else {
-            self.steer(reserve, samples.len() as f64 / f64::from(SAMPLE_RATE));
+            self.steer(reserve, length);
         }
         let scaled = |sample: &Sample| sample.map(|side| f32::from(side) * gain / 32768.0);
         self.unconverted
@@ -100,6 +113,16 @@ impl Feed {
         Ok(())
     }
 
+    fn note_lateness(&mut self, now: Instant, length: f64) {
+        let gap = self.pushed_at.replace(now).map(|last| now - last);
+        let lateness = gap
+            .filter(|gap| *gap < LATEST)
+            .map_or(0.0, |gap| gap.as_secs_f64() - length);
+        self.wanted_reserve = (self.wanted_reserve - RESERVE_DECAY_A_SECOND * length)
+            .max(lateness + MARGIN)
+            .clamp(LEAST_RESERVE, MOST_RESERVE);
+    }
+
     /// The frames in the ring.
     pub fn waiting(&self) -> usize {
         self.ring.buffer().capacity() - self.ring.slots()
@@ -107,14 +130,14 @@ impl Feed {
 
     /// After a pause or a late frame, one stretch of silence is better than many short ones.
     fn restart(&mut self) {
-        let silence = vec![Frame::default(); (RESERVE * self.device_rate) as usize];
+        let silence = vec![Frame::default(); (self.wanted_reserve * self.device_rate) as usize];
         enqueue(&mut self.ring, &silence);
-        self.average_reserve = RESERVE;
+        self.average_reserve = self.wanted_reserve;
     }
 
     fn steer(&mut self, reserve: f64, elapsed: f64) {
         self.average_reserve += (reserve - self.average_reserve) * (elapsed / AVERAGING).min(1.0);
-        let shortage = (RESERVE - self.average_reserve) / FULL_STEERING_ERROR;
+        let shortage = (self.wanted_reserve - self.average_reserve) / FULL_STEERING_ERROR;
         let stretch = 1.0 + STEERING * shortage.clamp(-1.0, 1.0);
         (self.resampler.set_resample_ratio_relative(stretch, true))
             .expect("the resampler has leeway for all steering");

@@ -9,21 +9,21 @@
 
 mod devices;
 mod feed;
+mod keeper;
 mod tap;
 #[cfg(test)]
 mod tests;
 
-use std::thread;
 use std::time::Instant;
 
 use anyhow::Result;
-use rodio::MixerDeviceSink;
 use x4k_console::Sample;
 use x4k_player::settings::Volume;
 
 use crate::{number, terminal};
 pub use devices::list_devices;
 use feed::Feed;
+use keeper::Keeper;
 
 /// The command line's options for sound.
 #[derive(Clone, Debug, clap::Args)]
@@ -31,7 +31,7 @@ pub struct SoundOptions {
     /// The sound device: its id, or part of its name (`x4k audio-devices` lists them)
     #[arg(long, value_name = "NAME")]
     pub audio_device: Option<String>,
-    /// Loudness, from 0 to 100 [default: 100]
+    /// Loudness, from 0 to 100 [default: 100, or in a window what the settings say]
     #[arg(long, value_name = "PERCENT", value_parser = parse_volume)]
     pub volume: Option<Volume>,
     /// Start with the sound off
@@ -53,52 +53,40 @@ fn parse_volume(text: &str) -> Result<Volume, &'static str> {
     Volume::try_from(number::parse(text).unwrap_or(i64::MAX))
 }
 
-/// Plays the console's samples, or drops them if there is no device to play them on.
+/// Plays the console's samples, or drops them while there is no device to play them on.
 pub struct Speaker {
-    output: Option<Output>,
-}
-
-struct Output {
-    feed: Feed,
-    /// The device plays for as long as this lives.
-    stream: MixerDeviceSink,
+    keeper: Keeper,
+    feed: Option<Feed>,
 }
 
 impl Speaker {
-    /// Fails only if the options name a device that does not exist. A device that cannot be opened
-    /// gets a warning on standard error.
+    /// Fails only if the options name a device that does not exist.
     pub fn open(options: &SoundOptions) -> Result<Self> {
-        let chosen = options
-            .audio_device
-            .as_deref()
-            .map(devices::find)
-            .transpose()?;
-        let output = devices::open(chosen).and_then(|stream| {
-            let (feed, tap) = Feed::new(stream.config().sample_rate())?;
-            stream.mixer().add(tap);
-            Ok(Output { feed, stream })
-        });
-        if let Err(error) = &output {
-            let cause = error.root_cause();
-            terminal::warn(format!(
-                "no sound device could be opened, so nothing will be heard: {cause}"
-            ));
+        if let Some(wanted) = &options.audio_device {
+            devices::choose(Some(wanted))?;
         }
-        Ok(Self {
-            output: output.ok(),
-        })
+        let keeper = Keeper::start(options.audio_device.clone());
+        let feed = keeper.feeds.try_recv().ok();
+        Ok(Self { keeper, feed })
     }
 
     /// Queues a frame's sound, without waiting. While nothing is pushed there is silence, and
     /// sound that is pushed faster than it plays is dropped.
     pub fn push(&mut self, samples: &[Sample], gain: f32) {
-        let lost = self
-            .output
-            .take_if(|output| output.feed.push(samples, gain, Instant::now()).is_err());
-        if let Some(Output { stream, .. }) = lost {
-            terminal::warn("the sound device has stopped, so nothing more will be heard");
-            // Closing a device that hangs may hang too.
-            thread::spawn(move || drop(stream));
+        if let Some(feed) = self.keeper.feeds.try_iter().last()
+            && self.feed.replace(feed).is_none()
+        {
+            tell!("A sound device is playing now");
+        }
+        if (self
+            .feed
+            .take_if(|feed| feed.push(samples, gain, Instant::now()).is_err()))
+        .is_some()
+        {
+            terminal::warn(
+                "the sound device has stopped, so nothing will be heard until one is back",
+            );
+            self.keeper.report_loss();
         }
     }
 }

@@ -16,15 +16,18 @@ const INAUDIBLE: f32 = 1e-8;
 pub struct Tap {
     ring: Consumer<Frame>,
     rate: SampleRate,
+    /// rodio would give such a device the left side alone.
+    is_mono: bool,
     frame: Frame,
     right_is_next: bool,
 }
 
 impl Tap {
-    pub fn new(ring: Consumer<Frame>, rate: SampleRate) -> Self {
+    pub fn new(ring: Consumer<Frame>, rate: SampleRate, channels: ChannelCount) -> Self {
         Self {
             ring,
             rate,
+            is_mono: channels.get() == 1,
             frame: Frame::default(),
             right_is_next: false,
         }
@@ -45,6 +48,9 @@ impl Iterator for Tap {
             };
             self.frame = self.ring.pop().unwrap_or_else(|_| self.frame.map(sink));
         }
+        if self.is_mono {
+            return Some(f32::midpoint(self.frame[0], self.frame[1]));
+        }
         let level = self.frame[usize::from(self.right_is_next)];
         self.right_is_next = !self.right_is_next;
         Some(level)
@@ -57,7 +63,7 @@ impl Source for Tap {
     }
 
     fn channels(&self) -> ChannelCount {
-        const { ChannelCount::new(2).unwrap() }
+        ChannelCount::MIN.saturating_add((!self.is_mono).into())
     }
 
     fn sample_rate(&self) -> SampleRate {

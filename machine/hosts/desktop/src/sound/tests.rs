@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 use std::time::{Duration, Instant};
 
-use rodio::SampleRate;
+use rodio::{ChannelCount, SampleRate, Source};
 use x4k_console::SAMPLE_RATE;
 
 use super::feed::{DeviceLost, Feed};
@@ -27,7 +27,11 @@ struct Rig {
 
 impl Rig {
     fn new(hertz: f64, rate: u32, clock_error: f64) -> Self {
-        let (feed, tap) = Feed::new(SampleRate::new(rate).unwrap()).unwrap();
+        let (feed, tap) = Feed::new(
+            SampleRate::new(rate).unwrap(),
+            ChannelCount::new(2).unwrap(),
+        )
+        .unwrap();
         let true_rate = f64::from(rate) * (1.0 + clock_error);
         Self {
             feed,
@@ -145,4 +149,35 @@ fn a_device_that_takes_nothing_is_given_up_after_three_seconds() {
         assert_eq!(rig.push(seconds), Ok(()));
     }
     assert_eq!(rig.push(4.1), Err(DeviceLost));
+}
+
+#[test]
+fn a_busy_machine_gets_a_deeper_reserve_and_a_calm_one_loses_it_again() {
+    let mut rig = Rig::new(440.0, 48_000, 0.0);
+    // One frame in twenty is 45 ms late, and those behind it follow at once.
+    let mut now: f64 = 0.0;
+    for frame in 0..220 {
+        let lateness = if frame % 20 == 19 { 0.045 } else { 0.0 };
+        now = now.max(f64::from(frame) * FRAME_SECONDS + lateness);
+        rig.listen_until(now);
+        rig.push(now).unwrap();
+    }
+    assert!(rig.roughness(0.6) < 0.0005, "{}", rig.roughness(0.6));
+    rig.play(220.0 * FRAME_SECONDS, 25.0);
+    assert!(rig.play(25.0, 26.0) < 0.056);
+}
+
+#[test]
+fn a_mono_device_gets_both_sides() {
+    for sample in [[16384, 0], [0, 16384]] {
+        let (mut feed, mut tap) =
+            Feed::new(SampleRate::new(48_000).unwrap(), ChannelCount::MIN).unwrap();
+        feed.push(&[sample; FRAME_SAMPLES], 1.0, Instant::now())
+            .unwrap();
+        let level = tap.nth(feed.waiting() - 1).unwrap();
+        assert!(
+            tap.channels().get() == 1 && (level - 0.25).abs() < 0.001,
+            "{level}"
+        );
+    }
 }

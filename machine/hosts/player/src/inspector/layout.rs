@@ -46,10 +46,13 @@ pub fn draw(ui: &mut Ui, console: &Console, state: &mut State) {
 
 fn tabs(ui: &mut Ui, mut row: Rect, shown: Page) {
     ui.canvas.fill(row, colour::PANEL);
+    let text_width = |page: &Page| Font::BODY.width_of(page.tab().2) + 18;
+    let spare = row.width - Page::ALL.iter().map(text_width).sum::<i32>();
+    let margin = (spare / Page::ALL.len() as i32 / 2).clamp(2, 12);
     for page in Page::ALL {
         let (key, key_name, title) = page.tab();
-        let tab = row.cut_left(Font::BODY.width_of(title) + 42);
-        let mut inside = tab.inset(12, 0);
+        let tab = row.cut_left(text_width(&page) + 2 * margin);
+        let mut inside = tab.inset(margin, 0);
         if page == shown {
             ui.canvas.fill(tab, colour::SELECTED);
             ui.canvas.fill({ tab }.cut_bottom(3), colour::ACCENT);

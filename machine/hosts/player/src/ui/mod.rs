@@ -4,6 +4,7 @@ mod canvas;
 mod font;
 mod rect;
 mod scale;
+mod scroll;
 mod text;
 
 pub use canvas::Canvas;

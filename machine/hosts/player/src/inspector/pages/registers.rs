@@ -14,6 +14,9 @@ use crate::inspector::widgets::{
 };
 use crate::ui::{Font, Rect, colour};
 
+/// What the figures beside the CRTC's diagram need.
+const RATES_WIDTH: i32 = 380;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Access {
     Edit,
@@ -28,11 +31,12 @@ pub fn crtc(ui: &mut Ui, mut area: Rect, console: &Console, state: &mut State) {
     let mut top = take_top(&mut area, height);
     ui.canvas.fill(top, colour::PANEL);
     top = top.inset(10, 10);
-    let raster = Raster::draw(ui, take_left(&mut top, 360), console, state);
+    let width = (top.width - RATES_WIDTH).min(360);
+    let raster = Raster::draw(ui, take_left(&mut top, width), console, state);
     raster.mark_beam(ui, console.beam());
     top.cut_left(GAP);
     rates(ui, top, console);
-    let inside = ui.panel(area, "CRTC", "what has changed is lit");
+    let inside = ui.panel(area, "CRTC", "changes are highlighted");
     table(ui, inside, &rows, Access::Edit, console, state);
 }
 
@@ -100,7 +104,7 @@ pub fn video(ui: &mut Ui, area: Rect, console: &Console, state: &mut State) {
     let mut inside = ui.panel(
         area,
         "Video and sprite controllers",
-        "what has changed is lit",
+        "changes are highlighted",
     );
     let list = take_top(&mut inside, rows.len() as i32 * ROW_HEIGHT);
     table(ui, list, &rows, Access::Edit, console, state);

@@ -6,7 +6,6 @@ use x11rb::protocol::render::{self, ConnectionExt as _, CreatePictureAux, PictOp
 use x11rb::protocol::xproto::{self, ConnectionExt as _};
 use x11rb::rust_connection::RustConnection;
 
-use super::DEPTH;
 use x4k_player::ui::Rect;
 
 /// In RENDER's fixed point.
@@ -14,12 +13,23 @@ const ONE: i32 = 1 << 16;
 
 pub struct Enlarger {
     window: xproto::Window,
+    depth: u8,
     format: render::Pictformat,
     target: render::Picture,
     /// The picture at its own size, as a pixmap and as RENDER's view of that.
     pixmap: xproto::Pixmap,
     source: render::Picture,
     size: Option<(u16, u16)>,
+}
+
+/// For a part of a window, whose coordinates fit in 16 bits.
+pub fn rectangle(rect: Rect) -> xproto::Rectangle {
+    xproto::Rectangle {
+        x: rect.x as i16,
+        y: rect.y as i16,
+        width: rect.width as u16,
+        height: rect.height as u16,
+    }
 }
 
 /// The step through the picture for each pixel of the view. There is one only if every dot is a
@@ -31,7 +41,7 @@ pub fn step(dots: usize, pixels: i32) -> Option<i32> {
 }
 
 impl Enlarger {
-    pub fn new(x: &RustConnection, window: xproto::Window) -> Result<Self> {
+    pub fn new(x: &RustConnection, window: xproto::Window, depth: u8) -> Result<Self> {
         x.render_query_version(0, 11)?.reply()?;
         let visual = x.get_window_attributes(window)?.reply()?.visual;
         let screens = x.render_query_pict_formats()?.reply()?.screens;
@@ -42,6 +52,7 @@ impl Enlarger {
             .check()?;
         Ok(Self {
             window,
+            depth,
             format,
             target,
             pixmap: x.generate_id()?,
@@ -57,7 +68,7 @@ impl Enlarger {
                 x.render_free_picture(self.source)?;
                 x.free_pixmap(self.pixmap)?;
             }
-            x.create_pixmap(DEPTH, self.pixmap, self.window, size.0, size.1)?;
+            x.create_pixmap(self.depth, self.pixmap, self.window, size.0, size.1)?;
             x.render_create_picture(
                 self.source,
                 self.pixmap,
@@ -77,7 +88,7 @@ impl Enlarger {
             ..Transform::default()
         };
         x.render_set_picture_transform(self.source, transform)?;
-        let view = super::rectangle(view);
+        let view = rectangle(view);
         x.render_composite(
             PictOp::SRC,
             self.source,

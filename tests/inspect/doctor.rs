@@ -177,6 +177,11 @@ const OTHERS: &[Twins] = &[
     warning(Code::InterruptMasked, "MFP_IERA = 0x20; start_timer_a(1); EACH_FRAME { «|REG8(0xe8800b) = 0»; }", "Timer A"),
     warning(Code::FmWriteWhileBusy,
         "REG8(0xe90003) = 0; «|while (REG8(0xe90003) & 0x80)»; REG8(0xe90003) = 0", "bit 7 of $E90003"),
+    warning(Code::RasterRowsMissed,
+        "CRTC_RASTER = 300; enable_irq(IRQ_RASTER, nothing);
+        EACH_FRAME { __asm__(\"move.w #0x2700,%sr\"); while (MFP_GPIP & 0x40);
+        for (u16 i = 0; i < «30|1»; i++) MFP_GPIP; __asm__(\"move.w #0x2000,%sr\"); }",
+        "row 130 is taken 3 lines late"),
     error(Code::ProgramFault, "CRTC_MODE = «0x16|0x11»; SPRITES[0].x = 50", "cut off"),
 ];
 
@@ -236,6 +241,35 @@ fn a_game_that_overruns_its_frame_is_told_where() {
     assert_eq!(codes(&findings), [Code::FrameOverrun]);
     assert_eq!(findings[0].place.as_ref().unwrap().line, Some(6));
     assert_eq!(watch(game(1_000), 40).verdict(), []);
+}
+
+#[test]
+fn a_chain_of_raster_handlers_that_falls_behind_is_told_where() {
+    let game = |work: u32| {
+        x4k_tests::compile(&format!(
+            "#![no_std]
+            use x4k_sdk::prelude::*;
+            static ROW: Shared<i16> = Shared::new(0);
+            fn line() {{
+                for _ in 0..{work}u16 {{ x4k_sdk::registers::mfp::PINS.read(); }}
+                ROW.set((ROW.get() + 1) & 127);
+                interrupts::on_raster(128 + ROW.get(), line);
+            }}
+            pub fn main() {{
+                text!(\"RUNNING\").show();
+                interrupts::on_raster(128, line);
+                loop {{ frame::present(); }}
+            }}"
+        ))
+    };
+    let findings = watch(game(20), 40).findings();
+    assert_eq!(codes(&findings), [Code::RasterRowsMissed]);
+    assert!(findings[0].message.contains("after the beam has passed"));
+    assert_eq!(
+        findings[0].place.as_ref().unwrap().function.as_deref(),
+        Some("line")
+    );
+    assert_eq!(watch(game(2), 40).verdict(), []);
 }
 
 #[test]

@@ -10,6 +10,7 @@ mod handlers;
 mod input;
 mod maths;
 mod native_and_console;
+mod rows;
 mod saving;
 mod screen;
 mod sheets;

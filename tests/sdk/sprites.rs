@@ -213,3 +213,38 @@ fn an_overfull_queue_drops_the_rest() {
     look(&mut console);
     assert_eq!(console.pixel(0, 0), 0);
 }
+
+#[test]
+fn many_sprites_at_once_are_queued_as_they_are_one_by_one() {
+    let tables = |put: &str| {
+        let mut console = Console::new(build(
+            &format!(
+                r#"patterns!("a.png", "palette 2").load();
+                for count in [0, 1, 60, 400] {{
+                    let mut all = [Sprite::new(0).at(0, 0); 400];
+                    for placed in &mut all {{
+                        let sprite = Sprite::new(random::below(12) as u8);
+                        let sprite = match random::below(8) {{
+                            0 => sprite.flip_x(true),
+                            1 => sprite.palette(9),
+                            2 => sprite.sized(2, 1).between_planes(),
+                            _ => sprite,
+                        }};
+                        *placed = sprite.at(random::between(-20, 390), random::between(-20, 260));
+                    }}
+                    let all = &all[..count];
+                    {put}
+                    look();
+                }}"#
+            ),
+            &[("a.png", png(96, 32, sheet))],
+        ));
+        [(); 4].map(|()| {
+            look(&mut console);
+            Vec::from_iter((0..512).map(|word| console.peek_word(0xEB_0000 + 2 * word)))
+        })
+    };
+    let one_by_one = tables("for it in all { sprites::put(it.x, it.y, it.sprite); }");
+    assert!(one_by_one[3].chunks(4).all(|entry| entry[3] != Some(0)));
+    assert!(tables("sprites::put_all(all);") == one_by_one);
+}

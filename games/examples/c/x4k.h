@@ -138,6 +138,7 @@ static inline void x4k_put_sprite_centred(short x, short y, x4k_u32 sprite)
 {
     X4K_CALL(18, d0 = x, d1 = y, d2 = sprite);
 }
+static inline void x4k_put_sprites(const void *sprites, x4k_u32 count) { X4K_CALL(123, a0 = sprites, d0 = count); }
 static inline void x4k_put_any_sprite(short x, short y, x4k_u32 sprite) { X4K_CALL(118, d0 = x, d1 = y, d2 = sprite); }
 
 /* Patterns */
@@ -229,6 +230,21 @@ static inline void x4k_on_timer(x4k_u8 period, void (*handler)(void)) { X4K_CALL
 static inline void x4k_stop_timer(void) { X4K_CALL(45); }
 static inline void x4k_on_vertical_blank(void (*handler)(void)) { X4K_CALL(46, a0 = handler); }
 static inline void x4k_stop_vertical_blank(void) { X4K_CALL(47); }
+
+/* Per-line effects */
+static inline void x4k_scroll_rows_x(void *memory, x4k_u8 layer, short top, const void *xs, x4k_u32 count)
+{
+    X4K_CALL(124, a0 = memory, d0 = layer, d1 = top, a1 = xs, d2 = count);
+}
+static inline void x4k_scroll_rows_y(void *memory, x4k_u8 plane, short top, const void *ys, x4k_u32 count)
+{
+    X4K_CALL(120, a0 = memory, d0 = plane, d1 = top, a1 = ys, d2 = count);
+}
+static inline void x4k_colour_rows(void *memory, x4k_u8 block, x4k_u8 index, short top, const void *colours, x4k_u32 count)
+{
+    X4K_CALL(121, a0 = memory, d0 = block, d1 = index, d2 = top, a1 = colours, d3 = count);
+}
+static inline void x4k_stop_rows(void) { X4K_CALL(122); }
 
 /* Sound */
 static inline void x4k_play_music(const void *score) { X4K_CALL(48, a0 = score); }

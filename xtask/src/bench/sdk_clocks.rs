@@ -12,14 +12,46 @@ const HUNDRED_SPRITES: &str =
     "for n in 0..100 { sprites::put(n * 3, n * 2, Sprite::new(1)); } frame::present();";
 
 /// A description, what is done once, and what is measured.
-const CASES: [(&str, &str, &str); 15] = [
+const CASES: &[(&str, &str, &str)] = &[
     ("An empty frame", "", "frame::present();"),
     ("A frame of 100 sprites: queue, check and flush", "", HUNDRED_SPRITES),
+    (
+        "The same from an array, with `put_all`",
+        "let all: [_; 100] = core::array::from_fn(|n| Sprite::new(1).at(n as i16 * 3, n as i16 * 2));",
+        "sprites::put_all(&all); frame::present();",
+    ),
+    (
+        "The same, filling the array in each frame",
+        "let mut all = [Sprite::new(0).at(0, 0); 100];",
+        "for (it, n) in all.iter_mut().zip(0..) { *it = Sprite::new(1).at(n * 3, n * 2); }
+        sprites::put_all(&all);
+        frame::present();",
+    ),
     (
         "A frame of 25 sprites of 32x32",
         "",
         "for n in 0..25 { sprites::put_centred(n * 14 + 20, n * 8 + 20, Sprite::new(1).sized(2, 2)); }
         frame::present();",
+    ),
+    (
+        "A frame with 128 rows of scrolling, or of the backdrop's colour",
+        "rows::scroll_x(Page::new(0).layer(), 128, &[1; 128]);",
+        "frame::present();",
+    ),
+    (
+        "The same, with a new table in each frame",
+        "let table = [1; 128];",
+        "rows::scroll_x(Page::new(0).layer(), 128, &table); frame::present();",
+    ),
+    (
+        "A frame with 128 rows of any other colour",
+        "rows::colour(Palette::PAGES, 1, 128, &[Colour::WHITE; 128]);",
+        "frame::present();",
+    ),
+    (
+        "A frame with 128 rows of both X and Y",
+        "rows::scroll_x(Plane::Front.layer(), 128, &[1; 128]); rows::scroll_y(Plane::Front, 128, &[1; 128]);",
+        "frame::present();",
     ),
     (
         "A six-digit score with a shadow",
@@ -59,7 +91,7 @@ const CASES: [(&str, &str, &str); 15] = [
     ),
 ];
 
-/// The clocks in which the CPU is awake between the program's two traces.
+/// The clocks in which the CPU is not waiting for a frame, between the program's two traces.
 fn measure(set_up: &str, work: &str) -> u64 {
     let source = format!(
         "#![no_std]
@@ -80,15 +112,31 @@ fn measure(set_up: &str, work: &str) -> u64 {
         project = project.with_file(name, file.expect("the examples' pictures"));
     }
     let mut console = Console::new(compile_project(&project));
+    let mut waiting = 0;
     let [start, end] = [(); 2].map(|()| {
         let mut printed = console.debug_output().len();
         while console.debug_output().len() <= printed {
             printed = console.debug_output().len();
+            let (was_waiting, before) = (is_waiting(&console), awake(&console));
             console.step().unwrap_or_else(|stop| panic!("{stop}"));
+            if was_waiting && is_waiting(&console) {
+                waiting += awake(&console) - before;
+            }
         }
-        console.clock() - console.cpu().sleep_clocks
+        awake(&console) - waiting
     });
     (end - start) / ROUNDS
+}
+
+fn awake(console: &Console) -> u64 {
+    console.clock() - console.cpu().sleep_clocks
+}
+
+/// Each interrupt sends an idle CPU once round the firmware's waiting loop. A busy one is spared.
+fn is_waiting(console: &Console) -> bool {
+    let address = console.cpu().pc & x4k_console::cpu::ADDRESS_MASK;
+    let symbol = console.debug_info_at(address).symbol_at(address);
+    symbol.is_some_and(|symbol| symbol.name == "frame::sleep")
 }
 
 pub fn print() -> Result<()> {

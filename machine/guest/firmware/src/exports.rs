@@ -48,6 +48,8 @@ pub const SET_VISIBLE: unsafe fn(u8, bool) = crate::video::layers::set_visible;
 pub const PUT_SPRITE: unsafe fn(i16, i16, u32) = crate::video::sprites::put_sprite;
 #[cfg_attr(target_arch = "m68k", export(18))]
 pub const PUT_SPRITE_CENTRED: unsafe fn(i16, i16, u32) = crate::video::sprites::put_sprite_centred;
+#[cfg_attr(target_arch = "m68k", export(123))]
+pub const PUT_SPRITES: unsafe fn(&[x4k_sdk::sprites::Placed]) = crate::video::sprites::put_sprites;
 #[cfg_attr(target_arch = "m68k", export(118))]
 pub const PUT_ANY_SPRITE: unsafe fn(i16, i16, u32) = crate::video::sprites::put_any_sprite;
 
@@ -118,6 +120,16 @@ pub const STOP_TIMER: unsafe fn() = crate::handlers::stop_timer;
 pub const ON_VERTICAL_BLANK: unsafe fn(fn()) = crate::handlers::on_vertical_blank;
 #[cfg_attr(target_arch = "m68k", export(47))]
 pub const STOP_VERTICAL_BLANK: unsafe fn() = crate::handlers::stop_vertical_blank;
+
+// Per-line effects
+#[cfg_attr(target_arch = "m68k", export(124))]
+pub const SCROLL_ROWS_X: unsafe fn(*mut u16, u8, i16, &[i16]) = crate::rows::scroll_rows_x;
+#[cfg_attr(target_arch = "m68k", export(120))]
+pub const SCROLL_ROWS_Y: unsafe fn(*mut u16, u8, i16, &[i16]) = crate::rows::scroll_rows_y;
+#[cfg_attr(target_arch = "m68k", export(121))]
+pub const COLOUR_ROWS: unsafe fn(*mut u16, u8, u8, i16, &[x4k_sdk::Colour]) = crate::rows::colour_rows;
+#[cfg_attr(target_arch = "m68k", export(122))]
+pub const STOP_ROWS: unsafe fn() = crate::rows::stop_rows;
 
 // Sound
 #[cfg_attr(target_arch = "m68k", export(48))]

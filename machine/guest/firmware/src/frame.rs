@@ -4,7 +4,7 @@ use crate::draw::markup::{self, Markup};
 use crate::draw::pen;
 use crate::global::Global;
 use crate::video::{layers, sprites};
-use crate::{handlers, input, sound, system};
+use crate::{handlers, input, rows, sound, system};
 use x4k_sdk::cpu::{ALL_MASKED, NONE_MASKED, wait_for_interrupt, write_status};
 use x4k_sdk::registers::mfp::{self, Channel};
 use x4k_sdk::registers::system::CONTRAST;
@@ -51,12 +51,26 @@ fn vertical_blank() {
         layers::commit_scrolling();
     }
     layers::restore_scrolling();
+    if rows::are_in_use() {
+        rows::restart(game != Game::Working);
+    }
     input::sample();
     handlers::run_vertical_blank();
 }
 
 /// Sleeps through the next vertical blank, then reads the input.
 fn pass_frame(game: Game) {
+    if rows::are_in_use() {
+        rows::finish_buffer();
+    }
+    sleep(game);
+    input::publish();
+    status::FRAME_COUNT.write(status::FRAME_COUNT.read().wrapping_add(1));
+}
+
+/// Every interrupt wakes it for a moment. A profile shows that time under this name.
+#[inline(never)]
+fn sleep(game: Game) {
     // Interrupts stay masked between the test and the sleep, so that none is slept through.
     write_status(ALL_MASKED);
     GAME.set(game);
@@ -65,8 +79,6 @@ fn pass_frame(game: Game) {
         write_status(ALL_MASKED);
     }
     write_status(NONE_MASKED);
-    input::publish();
-    status::FRAME_COUNT.write(status::FRAME_COUNT.read().wrapping_add(1));
 }
 
 pub fn present() {

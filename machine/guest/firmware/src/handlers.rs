@@ -1,8 +1,8 @@
 //! The game's own handlers: ordinary functions, called from the firmware's interrupt routines.
 
 use crate::global::Global;
-use crate::system;
 use crate::video::mode;
+use crate::{rows, system};
 use x4k_sdk::interrupts::without_interrupts;
 use x4k_sdk::registers::crtc;
 use x4k_sdk::registers::mfp::{self, Channel};
@@ -15,7 +15,7 @@ static VERTICAL_BLANK: Handler = Global::new(None);
 
 const TIMER_D_MODE: u8 = 0x07;
 const EVERY_50_MICROSECONDS: u8 = 7;
-const NO_RASTER_LINE: u16 = 1023;
+pub(crate) const NO_RASTER_LINE: u16 = 1023;
 
 fn run(handler: &Handler) {
     if let Some(function) = handler.get() {
@@ -30,7 +30,8 @@ fn install(handler: &Handler, function: Option<fn()>) {
 
 #[cfg_attr(target_arch = "m68k", interrupt)]
 fn raster_interrupt() {
-    run(&RASTER);
+    // SAFETY: the interrupt is attached only while there is a handler.
+    (unsafe { RASTER.get().unwrap_unchecked() })();
 }
 
 #[cfg_attr(target_arch = "m68k", interrupt)]
@@ -42,19 +43,35 @@ pub(crate) fn run_vertical_blank() {
     run(&VERTICAL_BLANK);
 }
 
+/// A handler may call this on every row, so it is kept to a few instructions.
 pub fn on_raster(y: i16, handler: fn()) {
+    if RASTER.get().is_none() {
+        return system::out_of_the_way(&(attach_raster as fn(_, _)))(y, handler);
+    }
+    aim_raster(y, handler);
+}
+
+#[inline(always)]
+fn aim_raster(y: i16, handler: fn()) {
     // Reaching the handler takes longer than a horizontal blank, so it is asked for early.
     const LINES_EARLY: u16 = 1;
 
-    let attached = RASTER.get().is_some();
-    install(&RASTER, Some(handler));
+    // SAFETY: it is our own variable. One instruction writes it, so no interrupt sees half.
+    unsafe { RASTER.as_ptr().write_volatile(Some(handler)) };
     crtc::RASTER_LINE.write(mode::line_of_row(y).wrapping_sub(LINES_EARLY));
-    if !attached {
-        system::attach(Channel::Raster, raster_interrupt);
-    }
+}
+
+fn attach_raster(y: i16, handler: fn()) {
+    system::start();
+    rows::stop_rows();
+    aim_raster(y, handler);
+    system::attach(Channel::Raster, raster_interrupt);
 }
 
 pub fn stop_raster() {
+    if rows::are_in_use() {
+        return;
+    }
     system::detach(Channel::Raster);
     crtc::RASTER_LINE.write(NO_RASTER_LINE);
     install(&RASTER, None);

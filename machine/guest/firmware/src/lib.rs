@@ -15,6 +15,7 @@ pub mod handlers;
 pub mod input;
 pub mod math;
 mod memory;
+pub mod rows;
 pub mod save;
 pub mod sound;
 pub mod system;

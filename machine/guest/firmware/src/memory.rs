@@ -21,16 +21,35 @@ pub unsafe fn fill_words(to: *mut u16, count: u16, value: u16) {
     }
 }
 
-/// Copies `count` groups of four words.
-pub unsafe fn copy_quads(from: *const u16, to: *mut u16, count: u16) {
+/// Copies `count` words.
+pub unsafe fn copy_words(from: *const u16, to: *mut u16, count: u16) {
     let (mut from, mut to) = (from as *const u32, to as *mut u32);
-    for _ in 0..count {
-        // SAFETY: the caller's ranges are readable and writable.
-        unsafe {
-            to.write_volatile(*from);
-            (from, to) = (from.add(1), to.add(1));
-            to.write_volatile(*from);
-            (from, to) = (from.add(1), to.add(1));
+    // SAFETY: the caller's ranges are readable and writable.
+    unsafe {
+        for _ in 0..count >> 4 {
+            copy_long(&mut from, &mut to);
+            copy_long(&mut from, &mut to);
+            copy_long(&mut from, &mut to);
+            copy_long(&mut from, &mut to);
+            copy_long(&mut from, &mut to);
+            copy_long(&mut from, &mut to);
+            copy_long(&mut from, &mut to);
+            copy_long(&mut from, &mut to);
         }
+        for _ in 0..count >> 1 & 7 {
+            copy_long(&mut from, &mut to);
+        }
+        if count & 1 != 0 {
+            to.cast::<u16>().write_volatile(*from.cast());
+        }
+    }
+}
+
+#[inline(always)]
+unsafe fn copy_long(from: &mut *const u32, to: &mut *mut u32) {
+    // SAFETY: the caller's promise.
+    unsafe {
+        to.write_volatile(**from);
+        (*from, *to) = (from.add(1), to.add(1));
     }
 }

@@ -66,3 +66,11 @@ pub fn detach(channel: Channel) {
     let (enable, _, bit) = controls(channel);
     without_interrupts(|| enable.clear_bits(bit));
 }
+
+/// Hides which function this is. Called so, it saves the registers that it uses, and the quick
+/// path of its caller need not.
+#[inline(always)]
+pub fn out_of_the_way<F: Copy>(function: &'static F) -> F {
+    // SAFETY: it is a reference.
+    unsafe { (function as *const F).read_volatile() }
+}

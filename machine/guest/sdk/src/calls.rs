@@ -49,6 +49,8 @@ pub fn set_visible(layer: u8, visible: bool) { console_only() }
 pub fn put_sprite(x: i16, y: i16, sprite: u32) { console_only() }
 #[cfg_attr(target_arch = "m68k", firmware(18))]
 pub fn put_sprite_centred(x: i16, y: i16, sprite: u32) { console_only() }
+#[cfg_attr(target_arch = "m68k", firmware(123))]
+pub fn put_sprites(sprites: &[crate::sprites::Placed]) { console_only() }
 #[cfg_attr(target_arch = "m68k", firmware(118))]
 pub fn put_any_sprite(x: i16, y: i16, sprite: u32) { console_only() }
 
@@ -119,6 +121,16 @@ pub fn stop_timer() { console_only() }
 pub fn on_vertical_blank(handler: fn()) { console_only() }
 #[cfg_attr(target_arch = "m68k", firmware(47))]
 pub fn stop_vertical_blank() { console_only() }
+
+// Per-line effects
+#[cfg_attr(target_arch = "m68k", firmware(124))]
+pub fn scroll_rows_x(memory: *mut u16, layer: u8, top: i16, xs: &[i16]) { console_only() }
+#[cfg_attr(target_arch = "m68k", firmware(120))]
+pub fn scroll_rows_y(memory: *mut u16, plane: u8, top: i16, ys: &[i16]) { console_only() }
+#[cfg_attr(target_arch = "m68k", firmware(121))]
+pub fn colour_rows(memory: *mut u16, block: u8, index: u8, top: i16, colours: &[crate::Colour]) { console_only() }
+#[cfg_attr(target_arch = "m68k", firmware(122))]
+pub fn stop_rows() { console_only() }
 
 // Sound
 #[cfg_attr(target_arch = "m68k", firmware(48))]

@@ -25,6 +25,10 @@ use core::cell::Cell;
 
 /// Calls `handler` in every frame, in time to change picture row `y` and those below. There is
 /// one raster handler; it may call this again to be followed by another, further down.
+///
+/// That can be the very next row, if the handler is short: a doubled row lasts 644 clocks, of which
+/// about half are the handler's. [`rows`](crate::rows) changes scrolling and colours on every row
+/// for a quarter of that, and `x4k doctor` reports rows that are missed.
 pub fn on_raster(y: i16, handler: fn()) {
     calls::on_raster(y, handler);
 }
@@ -101,10 +105,15 @@ pub fn without_interrupts<R>(work: impl FnOnce() -> R) -> R {
 /// ```
 pub struct Shared<T>(Cell<T>);
 
-// SAFETY: every access is made with interrupts masked, or natively under one lock.
+// SAFETY: every access is one instruction or is made with interrupts masked, or natively under
+// one lock.
 unsafe impl<T: Send> Sync for Shared<T> {}
 
 impl<T: Copy> Shared<T> {
+    /// A byte or a word is moved by one instruction, so interrupts need no masking.
+    const IS_ONE_ACCESS: bool =
+        cfg!(target_arch = "m68k") && size_of::<T>() <= 2 && size_of::<T>() == align_of::<T>();
+
     /// Its first value. Anything but zeros costs program bytes.
     pub const fn new(value: T) -> Self {
         Self(Cell::new(value))
@@ -112,11 +121,19 @@ impl<T: Copy> Shared<T> {
 
     /// Reads the whole value at one moment.
     pub fn get(&self) -> T {
+        if Self::IS_ONE_ACCESS {
+            // SAFETY: the value is our own, and no interrupt divides an instruction.
+            return unsafe { self.0.as_ptr().read_volatile() };
+        }
         without_interrupts(|| self.0.get())
     }
 
     /// Replaces the whole value at one moment.
     pub fn set(&self, value: T) {
+        if Self::IS_ONE_ACCESS {
+            // SAFETY: as for `get`.
+            return unsafe { self.0.as_ptr().write_volatile(value) };
+        }
         without_interrupts(|| self.0.set(value));
     }
 

@@ -59,6 +59,7 @@ pub mod palette;
 pub mod patterns;
 pub mod random;
 pub mod registers;
+pub mod rows;
 pub mod save;
 pub mod screen;
 pub mod sound;
@@ -94,7 +95,7 @@ pub mod prelude {
     };
     pub use crate::{
         animation, colours, data, demo, draw, effect, font, frame, in_assets, interrupts, keys,
-        map, math, mml, mml_music, mouse, music, pad, patterns, picture, random, save, screen,
-        sound, sprites, text, trace,
+        map, math, mml, mml_music, mouse, music, pad, patterns, picture, random, rows, save,
+        screen, sound, sprites, text, trace,
     };
 }

@@ -50,7 +50,7 @@ impl Colour {
 /// A palette, or a block of 16 colours in one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(transparent)]
-pub struct Palette(u8);
+pub struct Palette(pub(crate) u8);
 
 impl Palette {
     /// The graphic pages' 256 colours, of which 16-colour pages use the first 16. Those start as

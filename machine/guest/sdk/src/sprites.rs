@@ -64,10 +64,39 @@ impl Sprite {
         Self(self.0 & !0x30_0000 | 0x20_0000)
     }
 
+    /// With its top left corner at (`x`, `y`), for [`put_all`].
+    pub const fn at(self, x: i16, y: i16) -> Placed {
+        Placed { x, y, sprite: self }
+    }
+
     /// Its first pattern as a cell of a 16x16 BG plane.
     pub const fn tile(self) -> Tile {
         Tile(self.0 as u16)
     }
+}
+
+/// A sprite and its top left corner.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C)]
+#[allow(missing_docs)]
+pub struct Placed {
+    pub x: i16,
+    pub y: i16,
+    pub sprite: Sprite,
+}
+
+/// Queues many sprites, as [`put`] would one by one. It is quicker for sprites of one pattern.
+///
+/// ```no_run
+/// # use x4k_sdk::prelude::*;
+/// let mut snow = [Sprite::new(1).at(0, 0); 100];
+/// for (flake, n) in snow.iter_mut().zip(0..) {
+///     (flake.x, flake.y) = (n * 4, random::between(0, 240));
+/// }
+/// sprites::put_all(&snow);
+/// ```
+pub fn put_all(sprites: &[Placed]) {
+    calls::put_sprites(sprites);
 }
 
 /// Queues a sprite with its top left corner at (`x`, `y`).

@@ -1,4 +1,5 @@
-//! The keyboard: an interrupt queues presses, and each frame takes one.
+//! The keyboard: an interrupt collects its bytes, the vertical blank queues the presses among them,
+//! and each frame takes one.
 
 use crate::global::Global;
 use crate::system;
@@ -7,6 +8,7 @@ use x4k_sdk::{Key, status};
 
 const RELEASED: u8 = 0x80;
 const QUEUE_LENGTH: u8 = 32;
+const MOST_BYTES: usize = 32;
 
 /// What each scan code types, in the X68000's JIS layout.
 static PLAIN: [u8; 82] =
@@ -33,6 +35,10 @@ static QUEUE: Global<[Press; QUEUE_LENGTH as usize]> =
 static ADDED: Global<u8> = Global::new(0);
 static TAKEN: Global<u8> = Global::new(0);
 
+/// The bytes since the last vertical blank. At 2400 baud, a frame has time for five.
+static BYTES: Global<[u8; MOST_BYTES]> = Global::new([0; MOST_BYTES]);
+static BYTE_COUNT: Global<u16> = Global::new(0);
+
 pub(super) fn start() {
     system::attach(Channel::KeyReceived, byte_received);
     // A byte that came before the interrupt was on would otherwise block the line.
@@ -47,8 +53,24 @@ fn byte_received() {
     take_byte();
 }
 
+/// This holds up the raster interrupt, so everything else is left for the vertical blank.
+#[inline(always)]
 fn take_byte() {
-    let byte = mfp::SERIAL_DATA.read();
+    let count = BYTE_COUNT.get() % MOST_BYTES as u16;
+    BYTES.put(count as usize, mfp::SERIAL_DATA.read());
+    BYTE_COUNT.set(count + 1);
+}
+
+/// Runs in every vertical blank.
+#[inline(always)]
+pub(super) fn sample() {
+    for index in 0..BYTE_COUNT.replace(0) {
+        decode(BYTES.at(index as usize % MOST_BYTES));
+    }
+}
+
+#[inline(never)]
+fn decode(byte: u8) {
     let key = byte & !RELEASED;
     let held = status::KEY_HELD.at(key as usize);
     let is_repeat = held.read();

@@ -19,6 +19,7 @@ pub(crate) fn start() {
 /// Runs in every vertical blank.
 pub(crate) fn sample() {
     pads::sample();
+    keyboard::sample();
     mouse::request_report();
 }
 

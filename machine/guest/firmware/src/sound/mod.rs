@@ -77,10 +77,10 @@ fn start() {
 #[cfg_attr(target_arch = "m68k", interrupt)]
 fn timer_interrupt() {
     write_status(ALL_BUT_MFP_MASKED);
-    serve_timer();
+    system::out_of_the_way(&(serve_timer as fn()))();
 }
 
-/// Not inlined, so that the registers it needs are saved after the mask is lowered.
+/// Called out of the way, so that the registers it needs are saved after the mask is lowered.
 ///
 /// An interrupt that finds the driver running leaves the timer's flag up, and the MFP will not see
 /// another edge until it is cleared. So the flag is looked at again after the driver has finished.

@@ -6,6 +6,7 @@
 use super::{bg, mode, pages, palettes};
 use crate::global::Global;
 use crate::system;
+use core::ptr::null_mut;
 use x4k_sdk::registers::{crtc, sprite, video};
 
 pub(crate) const TEXT: u8 = 0;
@@ -13,6 +14,7 @@ pub(crate) const FIRST_PAGE: u8 = 1;
 pub(crate) const FIRST_PLANE: u8 = 5;
 const COUNT: u8 = 7;
 const PLANES: u8 = 0b11 << FIRST_PLANE;
+pub(super) const DISPLAY_ON: u16 = 1 << 9;
 
 static USED: Global<u8> = Global::new(0);
 static HIDDEN: Global<u8> = Global::new(0);
@@ -22,6 +24,8 @@ static SCROLLED: Global<u8> = Global::new(0);
 /// X in the upper word and Y in the lower, as the registers are paired.
 static NEXT: Global<[u32; 8]> = Global::new([0; 8]);
 static SHOWN: Global<[u32; 8]> = Global::new([0; 8]);
+/// Each layer's scroll registers, if it has just one pair.
+static ONLY_PAIRS: Global<[*mut i16; 8]> = Global::new([null_mut(); 8]);
 
 fn bit(layer: u8) -> u8 {
     1 << (layer & 7)
@@ -45,9 +49,10 @@ pub(super) fn reset() {
     HIDDEN.set(0);
     MOVED.set(0);
     SCROLLED.set(0);
+    NEXT.set([0; 8]);
     bg::forget_maps();
     for layer in 0..COUNT {
-        write_scroll(layer, 0);
+        scroll_now(layer, 0, 0);
     }
     apply();
 }
@@ -55,7 +60,6 @@ pub(super) fn reset() {
 pub(super) fn apply() {
     const TEXT_ON: u16 = 1 << 5;
     const SPRITES_ON: u16 = 1 << 6;
-    const DISPLAY_ON: u16 = 1 << 9;
     const BG0_ON_MAP_1: u16 = 0b011;
     const BG1_ON_MAP_0: u16 = 0b001 << 3;
 
@@ -74,6 +78,15 @@ pub(super) fn apply() {
     }
     video::ENABLE.write(enable);
     sprite::BG_CONTROL.write(control);
+}
+
+/// Notes which registers scroll each layer, which depends on the depth.
+pub(super) fn find_scroll_registers() {
+    for layer in 0..COUNT {
+        let (mut last, mut count) = (null_mut(), 0);
+        for_each_scroll_pair(layer, |pair| (last, count) = (pair.cast(), count + 1));
+        ONLY_PAIRS.put(layer as usize, if count == 1 { last } else { null_mut() });
+    }
 }
 
 pub fn set_order(order: u8) {
@@ -104,8 +117,23 @@ pub fn scroll(layer: u8, x: i16, y: i16) {
     MOVED.set(MOVED.get() | bit(layer));
 }
 
+/// A raster handler may call this on every row, so it is kept to a few instructions.
+#[inline(never)]
 pub fn scroll_now(layer: u8, x: i16, y: i16) {
-    write_scroll(layer, pair(x, y));
+    let registers = ONLY_PAIRS.at(layer as usize & 7);
+    if registers.is_null() {
+        return system::out_of_the_way(&(scroll_each_pair as fn(_, _, _)))(layer, x, y);
+    }
+    // SAFETY: it is a pair of registers.
+    unsafe {
+        registers.write_volatile(x);
+        registers.add(1).write_volatile(y);
+    }
+}
+
+/// The position that a layer will have in the next frame: X, then Y.
+pub(crate) fn next_position(layer: u8) -> u32 {
+    NEXT.at(layer as usize & 7)
 }
 
 /// Makes the finished frame's positions the ones that are shown.
@@ -113,7 +141,8 @@ pub(crate) fn commit_scrolling() {
     let moved = MOVED.replace(0);
     if moved != 0 {
         SCROLLED.set(SCROLLED.get() | moved);
-        SHOWN.set(NEXT.get());
+        // SAFETY: they are our own variables.
+        unsafe { SHOWN.as_ptr().copy_from_nonoverlapping(NEXT.as_ptr(), 1) };
     }
 }
 
@@ -122,32 +151,43 @@ pub(crate) fn restore_scrolling() {
     let (mut remaining, mut layer) = (SCROLLED.get(), 0);
     while remaining != 0 {
         if remaining & 1 != 0 {
-            write_scroll(layer, SHOWN.at(layer as usize & 7));
+            let position = SHOWN.at(layer as usize & 7);
+            scroll_now(layer, (position >> 16) as i16, position as i16);
         }
         remaining >>= 1;
         layer += 1;
     }
 }
 
-fn write_scroll(layer: u8, position: u32) {
-    let crtc_pairs = crtc::SCROLL.as_ptr() as *mut u32;
-    // SAFETY: each branch stays within its chip's pairs of scroll registers.
-    unsafe {
-        if layer >= FIRST_PLANE {
-            let plane = (layer - FIRST_PLANE) as usize & 1;
-            let pairs = sprite::BG_SCROLL.as_ptr() as *mut u32;
-            pairs.add(plane).write_volatile(position);
-        } else if layer == TEXT {
-            crtc_pairs.write_volatile(position);
-        } else {
-            let (mut nibbles, mut pair) = (pages::nibbles(layer - FIRST_PAGE), crtc_pairs);
-            while nibbles != 0 {
-                pair = pair.add(1);
-                if nibbles & 1 != 0 {
-                    pair.write_volatile(position);
-                }
-                nibbles >>= 1;
-            }
+fn scroll_each_pair(layer: u8, x: i16, y: i16) {
+    let position = pair(x, y);
+    // SAFETY: it is a pair of registers.
+    for_each_scroll_pair(layer, |pair| unsafe { pair.write_volatile(position) });
+}
+
+/// Visits the X and Y registers of a layer. A page of more than 16 colours has several pairs.
+#[inline(always)]
+pub(crate) fn for_each_scroll_pair(layer: u8, mut visit: impl FnMut(*mut u32)) {
+    let (mut pair, mut wanted) = scroll_pairs(layer);
+    while wanted != 0 {
+        if wanted & 1 != 0 {
+            visit(pair);
         }
+        (pair, wanted) = (pair.wrapping_add(1), wanted >> 1);
+    }
+}
+
+/// The first pair of scroll registers in a layer's chip, and a bit for each that is the layer's.
+fn scroll_pairs(layer: u8) -> (*mut u32, u8) {
+    match layer {
+        TEXT => (crtc::SCROLL.as_ptr().cast(), 1),
+        FIRST_PAGE..FIRST_PLANE => (
+            crtc::SCROLL.as_ptr().cast(),
+            pages::nibbles(layer - FIRST_PAGE) << 1,
+        ),
+        _ => (
+            sprite::BG_SCROLL.as_ptr().cast(),
+            1 << ((layer - FIRST_PLANE) & 1),
+        ),
     }
 }

@@ -10,17 +10,19 @@ mod sheets;
 pub mod sprites;
 
 use crate::draw::{pen, surface};
-use crate::system;
+use crate::{rows, system};
 use x4k_sdk::screen::Order;
 
 pub(crate) fn start() {
     mode::start();
     layers::set_order(Order::TextSpritesPages as u8);
+    layers::find_scroll_registers();
     palettes::start();
 }
 
 pub fn clear_screen() {
     system::start();
+    rows::stop_rows();
     sprites::hide_all();
     layers::reset();
     surface::clear_all();

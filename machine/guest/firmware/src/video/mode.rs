@@ -11,6 +11,12 @@ const VERTICAL_CLASS: u8 = 0x0C;
 const HORIZONTAL_CLASS: u8 = 0x03;
 const HRL: u8 = 0x02;
 
+const CPU_MEGAHERTZ: u16 = 10;
+
+const DOUBLED: u8 = 0;
+const PROGRESSIVE: u8 = 1;
+const INTERLACED: u8 = 2;
+
 const fn preset(line: [u16; 4], field: [u16; 5], r20: u8, hrl: bool) -> Crtc {
     let ([r00, r01, r02, r03], [r04, r05, r06, r07, r08]) = (line, field);
     Crtc {
@@ -36,8 +42,9 @@ static PRESETS: [Crtc; 7] = [
 ];
 
 static FIRST_LINE: Global<u16> = Global::new(0);
-/// Twice the lines that a picture row takes in one field: 1 when interlaced, 4 when doubled.
-static HALF_LINES_PER_ROW: Global<u8> = Global::new(0);
+/// Twice a number of rows, shifted right by this, is the lines that they take in one field.
+static SCAN: Global<u8> = Global::new(DOUBLED);
+static BLANK_CLOCKS: Global<u16> = Global::new(0);
 static HAS_SPRITES: Global<bool> = Global::new(false);
 static SMALL_CELLS: Global<bool> = Global::new(false);
 
@@ -56,9 +63,23 @@ pub(super) fn has_small_cells() -> bool {
 }
 
 /// The CRTC's number for the first line of a picture row.
+#[inline(always)]
 pub(crate) fn line_of_row(y: i16) -> u16 {
-    let lines = (y as u16).wrapping_mul(HALF_LINES_PER_ROW.get() as u16) >> 1;
-    FIRST_LINE.get().wrapping_add(lines)
+    let lines = y.wrapping_add(y) >> SCAN.get();
+    FIRST_LINE.get().wrapping_add(lines as u16)
+}
+
+pub(crate) fn is_doubled() -> bool {
+    SCAN.get() == DOUBLED
+}
+
+pub(crate) fn is_interlaced() -> bool {
+    SCAN.get() == INTERLACED
+}
+
+/// The horizontal blank, to within a few percent.
+pub(crate) fn blank_clocks() -> u16 {
+    BLANK_CLOCKS.get()
 }
 
 pub fn set_mode(mode: u8) {
@@ -110,15 +131,17 @@ fn adopt(mode: &Crtc) {
     let [r00, _, r02, r03, _, _, r06, r07, _] = mode.timing;
     let high_frequency = mode.r20 & HIGH_FREQUENCY != 0;
     let lines = r07.wrapping_sub(r06) as i16;
-    let (height, half_lines) = match (high_frequency, (mode.r20 & VERTICAL_CLASS) >> 2) {
-        (true, 0) => (lines / 2, 4),
-        (false, 0) | (true, 1) => (lines, 2),
-        _ => (lines.wrapping_mul(2), 1),
+    let (height, scan) = match (high_frequency, (mode.r20 & VERTICAL_CLASS) >> 2) {
+        (true, 0) => (lines / 2, DOUBLED),
+        (false, 0) | (true, 1) => (lines, PROGRESSIVE),
+        _ => (lines.wrapping_mul(2), INTERLACED),
     };
     status::SCREEN_WIDTH.write((r03.wrapping_sub(r02) << 3) as i16);
     status::SCREEN_HEIGHT.write(height);
     FIRST_LINE.set(r06.wrapping_add(1));
-    HALF_LINES_PER_ROW.set(half_lines);
+    SCAN.set(scan);
+    let blank_columns = (r00 + 1).wrapping_sub(r03.wrapping_sub(r02)) & 0xFF;
+    BLANK_CLOCKS.set(blank_columns * 8 * CPU_MEGAHERTZ / dot_clock(mode.r20, mode.hrl) as u16);
     HAS_SPRITES.set(!high_frequency || mode.r20 & HORIZONTAL_CLASS < 2);
     SMALL_CELLS.set(mode.small_cells);
 

@@ -26,6 +26,7 @@ pub fn set_depth(depth: u8) {
     crtc::MODE.write(crtc::MODE.read() & 0xFF | (depth as u16 & 7) << 8);
     video::LAYOUT.write(depth as u16 & 7);
     layers::apply();
+    layers::find_scroll_registers();
 }
 
 /// Which of the four 4-bit pages of the hardware make up a page; none if the depth lacks it.

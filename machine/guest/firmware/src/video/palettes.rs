@@ -33,7 +33,7 @@ pub(super) fn start() {
     load_colours(FIRST_SPRITE_BLOCK, &INKS);
 }
 
-fn entry(block: u8, index: u16) -> Register<u16> {
+pub(crate) fn entry(block: u8, index: u16) -> Register<u16> {
     PALETTES.at(((block as u16) << 4).wrapping_add(index) as usize & 511)
 }
 

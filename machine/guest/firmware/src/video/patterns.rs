@@ -52,6 +52,16 @@ pub(super) fn pattern_block(pattern: u8) -> u16 {
     PATTERN_BLOCKS.at(pattern as usize)
 }
 
+/// # Safety
+///
+/// `pattern` must be 0 to 255.
+#[inline(always)]
+pub(super) unsafe fn pattern_block_unchecked(pattern: i16) -> u16 {
+    let blocks = PATTERN_BLOCKS.as_ptr() as *const u16;
+    // SAFETY: the caller's promise.
+    unsafe { *blocks.byte_offset((pattern << 1) as isize) }
+}
+
 /// Fills in a BG tile's own palette block, unless it names another.
 pub(super) fn with_own_block(tile: u16) -> u16 {
     if tile & PALETTE_FIELD != 0 {
@@ -102,7 +112,7 @@ fn load_cells(set: &PatternSet, from: u16, count: u16, to: u16) {
     unsafe {
         let dots = blocks.add(set.cell_count as usize + from as usize * cell_words);
         let destination = sprite::PATTERNS.as_ptr().add(to as usize * cell_words);
-        memory::copy_quads(dots, destination, count * (set.cell_bytes / 8));
+        memory::copy_words(dots, destination, count * (set.cell_bytes / 2));
         for index in 0..count {
             let block = *blocks.add((from + index) as usize);
             remember_block((to + index) * set.cell_bytes, set.cell_bytes, block);

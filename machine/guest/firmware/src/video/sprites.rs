@@ -3,19 +3,21 @@
 //! One buffer is enough: the game sleeps from the moment that the queue is finished until the
 //! interrupt has copied it, and the interrupt leaves an unfinished queue alone.
 
-use super::patterns::{PALETTE_FIELD, pattern_block};
-use super::{mode, sheets};
+use super::patterns::{PALETTE_FIELD, pattern_block, pattern_block_unchecked};
+use super::{layers, mode, sheets};
 use crate::global::Global;
 use crate::memory;
+use core::hint::black_box;
 use x4k_sdk::formats::sheet::{PADDED, STREAMED};
-use x4k_sdk::registers::sprite::TABLE;
+use x4k_sdk::registers::sprite::{BG_CONTROL, TABLE};
+use x4k_sdk::sprites::Placed;
 use x4k_sdk::status;
 
 const HARDWARE_SPRITES: u8 = 128;
 const SPRITES_PER_LINE: u8 = 32;
 const ENTRY_BYTES: i16 = 8;
 /// No more than 255 entries, so that counts fit in bytes.
-const QUEUE_BYTES: i16 = 255 * ENTRY_BYTES;
+const QUEUE_ENTRIES: i16 = 255;
 /// The hardware's coordinates of the screen's corner, and the size of a pattern.
 const SIZE: i16 = 16;
 const TALLEST_SCREEN: i16 = 512;
@@ -25,6 +27,8 @@ const BANDS: usize = TALLEST_SCREEN as usize / 16 + 1;
 pub(super) const FLIP_X: u16 = 0x4000;
 pub(super) const FLIP_Y: u16 = 0x8000;
 const IN_FRONT: u16 = 3;
+/// One pattern, unflipped and in its own palette.
+const LAST_PLAIN: u32 = 0xFF;
 /// A sprite's upper word is 0 if it is one pattern, in front: the common case.
 const LAST_SIMPLE: u32 = 0xFFFF;
 pub(super) const CENTRED: u32 = 1 << 31;
@@ -32,8 +36,10 @@ const TWO_BY_TWO: u16 = 0x0101;
 
 /// Entries in the hardware's own form: X, Y, tile and priority.
 static QUEUE: Global<[[u16; 4]; 256]> = Global::new([[0; 4]; 256]);
-/// The bytes of it that are filled.
-static FILLED: Global<i16> = Global::new(0);
+/// The address of its first free entry. The work area's addresses fit a word, which is quicker.
+static FREE: Global<i16> = Global::new(0);
+/// The address of the entry that is one too many.
+static FULL: Global<i16> = Global::new(0);
 /// How many queued sprites start on each line, a byte each.
 static TOPS: Global<[[u32; 4]; BANDS]> = Global::new([[0; 4]; BANDS]);
 /// The entry that gets the hardware's first, most favoured, sprite.
@@ -45,6 +51,8 @@ static LAST_X: Global<i16> = Global::new(0);
 static LAST_Y: Global<i16> = Global::new(0);
 
 pub(super) fn fit_to_screen() {
+    FREE.set(address_of_entry(0));
+    FULL.set(address_of_entry(QUEUE_ENTRIES));
     let last = |dots: i16| match mode::has_sprites() {
         true => dots.max(0) + SIZE - 1,
         false => 0,
@@ -54,54 +62,143 @@ pub(super) fn fit_to_screen() {
 }
 
 pub fn put_sprite(x: i16, y: i16, sprite: u32) {
-    if sprite <= LAST_SIMPLE {
-        push(x.wrapping_add(SIZE), y.wrapping_add(SIZE), sprite as u16);
+    if sprite <= LAST_PLAIN {
+        push(x, y, SIZE, || plain_tile(sprite));
+    } else if sprite <= LAST_SIMPLE {
+        push(x, y, SIZE, || with_own_block(sprite as u16));
     } else {
         put_any_sprite(x, y, sprite);
     }
 }
 
 pub fn put_sprite_centred(x: i16, y: i16, sprite: u32) {
-    if sprite <= LAST_SIMPLE {
-        push(
-            x.wrapping_add(SIZE / 2),
-            y.wrapping_add(SIZE / 2),
-            sprite as u16,
-        );
+    if sprite <= LAST_PLAIN {
+        push(x, y, SIZE / 2, || plain_tile(sprite));
+    } else if sprite <= LAST_SIMPLE {
+        push(x, y, SIZE / 2, || with_own_block(sprite as u16));
     } else {
         put_any_sprite(x, y, sprite | CENTRED);
     }
 }
 
-#[inline(always)]
-fn is_within(coordinate: i16, last: &Global<i16>) -> bool {
-    coordinate > 0 && coordinate <= last.get()
+pub fn put_sprites(sprites: &[Placed]) {
+    // X above Y, so that one instruction moves or adds both.
+    const CORNER: u32 = (SIZE as u32) << 16 | SIZE as u32;
+
+    let size = |last: &Global<i16>| (last.get() as u16).saturating_sub(SIZE as u16 - 1);
+    let (width, height) = ((size(&LAST_X) as u32) << 16, size(&LAST_Y));
+    // Constants are quicker from registers than from the instructions.
+    let (corner, last_plain, in_front) = black_box((CORNER, LAST_PLAIN, IN_FRONT));
+    let (mut from, end) = (
+        sprites.as_ptr().cast::<u32>(),
+        sprites.as_ptr_range().end.cast(),
+    );
+    while from != end && has_room_for(1) {
+        // A sprite and an entry have the same size.
+        let bytes = (end as usize - from as usize).min((FULL.get() - FREE.get()) as usize);
+        let mut entry = next_entry();
+        // SAFETY: there are that many sprites and entries, and each Y is within the bands.
+        unsafe {
+            let hard = 'easy: {
+                for _ in 0..bytes as u16 / ENTRY_BYTES as u16 {
+                    let (place, sprite) = (take(&mut from), take(&mut from));
+                    if place >= width || place as u16 >= height {
+                        break 'easy Some((place, sprite));
+                    }
+                    let tile = if sprite <= last_plain {
+                        plain_tile(sprite)
+                    } else if sprite <= LAST_SIMPLE {
+                        with_own_block(sprite as u16)
+                    } else {
+                        break 'easy Some((place, sprite));
+                    };
+                    let place = place + corner;
+                    *tops().offset(place as i16 as isize) += 1;
+                    entry.cast::<u32>().write_volatile(place);
+                    entry = entry.add(2);
+                    append(&mut entry, tile);
+                    append(&mut entry, in_front);
+                }
+                None
+            };
+            FREE.set(entry as i16);
+            if let Some((place, sprite)) = hard {
+                put_sprite((place >> 16) as i16, place as i16, sprite);
+            }
+        }
+    }
 }
 
+#[inline(always)]
+unsafe fn take(from: &mut *const u32) -> u32 {
+    // SAFETY: the caller has more to read.
+    unsafe {
+        let value = from.read_volatile();
+        *from = from.add(1);
+        value
+    }
+}
+
+#[inline(always)]
+unsafe fn append(entry: &mut *mut u16, word: u16) {
+    // SAFETY: the caller has found room for the entry.
+    unsafe {
+        entry.write_volatile(word);
+        *entry = entry.add(1);
+    }
+}
+
+#[inline(always)]
+fn is_within(coordinate: i16, last: &Global<i16>) -> bool {
+    (coordinate.wrapping_sub(1) as u16) < last.get() as u16
+}
+
+#[inline(always)]
+fn address_of_entry(index: i16) -> i16 {
+    (QUEUE.as_ptr() as *mut [u16; 4]).wrapping_offset(index as isize) as i16
+}
+
+#[inline(always)]
 fn queued() -> u8 {
-    (FILLED.get() as u16 / ENTRY_BYTES as u16) as u8
+    // Before the firmware has started, the address is 0.
+    ((FREE.get() - address_of_entry(0)).max(0) as u16 / ENTRY_BYTES as u16) as u8
+}
+
+#[inline(always)]
+fn has_room_for(entries: i16) -> bool {
+    FREE.get() + entries * ENTRY_BYTES <= FULL.get()
 }
 
 #[inline(always)]
 fn next_entry() -> *mut u16 {
-    // SAFETY: no more is ever filled than the queue holds.
-    unsafe { (QUEUE.as_ptr() as *mut u8).offset(FILLED.get() as isize) as *mut u16 }
+    FREE.get() as isize as *mut u16
+}
+
+#[inline(always)]
+fn plain_tile(sprite: u32) -> u16 {
+    // SAFETY: the caller has compared it with `LAST_PLAIN`.
+    sprite as u16 | unsafe { pattern_block_unchecked(sprite as i16) }
+}
+
+#[inline(always)]
+fn with_own_block(tile: u16) -> u16 {
+    match tile & PALETTE_FIELD {
+        0 => tile | pattern_block(tile as u8),
+        _ => tile,
+    }
 }
 
 /// Writes an entry a word at a time, which needs few registers, and returns the next.
 #[inline(always)]
-unsafe fn write_entry(entry: *mut u16, x: i16, y: i16, tile: u16, priority: u16) -> *mut u16 {
+unsafe fn write_entry(mut entry: *mut u16, x: i16, y: i16, tile: u16, priority: u16) -> *mut u16 {
     // SAFETY: the caller has found room for the entry.
     unsafe {
-        entry.write_volatile(x as u16);
-        entry.add(1).write_volatile(y as u16);
-        entry.add(2).write_volatile(match tile & PALETTE_FIELD {
-            0 => tile | pattern_block(tile as u8),
-            _ => tile,
-        });
-        entry.add(3).write_volatile(priority);
-        entry.add(4)
+        append(&mut entry, x as u16);
+        append(&mut entry, y as u16);
+        append(&mut entry, with_own_block(tile));
+        append(&mut entry, priority);
     }
+    entry
 }
 
 /// Counts sprites whose `y` is within `LAST_Y`, which the bands cover.
@@ -109,19 +206,26 @@ unsafe fn write_entry(entry: *mut u16, x: i16, y: i16, tile: u16, priority: u16)
 unsafe fn note_added(y: i16, count: u8) {
     // SAFETY: as the caller promises.
     unsafe { *tops().offset(y as isize) += count };
-    FILLED.set(FILLED.get() + count as i16 * ENTRY_BYTES);
+    FREE.set(FREE.get() + count as i16 * ENTRY_BYTES);
 }
 
-/// The hot path, in the hardware's coordinates.
+/// The hot path. Adding `corner` gives the hardware's coordinates.
 #[inline(always)]
-fn push(x: i16, y: i16, tile: u16) {
-    if is_within(x, &LAST_X) && is_within(y, &LAST_Y) && FILLED.get() != QUEUE_BYTES {
-        // SAFETY: there is room, and `y` is within the bands.
-        unsafe {
-            write_entry(next_entry(), x, y, tile, IN_FRONT);
-            note_added(y, 1);
-        }
+fn push(x: i16, y: i16, corner: i16, tile: impl FnOnce() -> u16) {
+    let (x, y) = (x.wrapping_add(corner), y.wrapping_add(corner));
+    if !is_within(x, &LAST_X) || !is_within(y, &LAST_Y) || FREE.get() == FULL.get() {
+        return;
     }
+    let mut entry = next_entry();
+    // SAFETY: there is room, and `y` is within the bands.
+    unsafe {
+        append(&mut entry, x as u16);
+        append(&mut entry, y as u16);
+        append(&mut entry, tile());
+        append(&mut entry, IN_FRONT);
+        *tops().offset(y as isize) += 1;
+    }
+    FREE.set(entry as i16);
 }
 
 /// Being an export, it saves the registers that it uses, so the hot path need not.
@@ -153,7 +257,7 @@ pub fn put_any_sprite(mut x: i16, mut y: i16, mut sprite: u32) {
 #[inline(always)]
 fn push_whole_square(left: i16, top: i16, tile: u16) -> bool {
     let fits = |start: i16, last: &Global<i16>| start > 0 && start <= last.get() - SIZE;
-    if !fits(left, &LAST_X) || !fits(top, &LAST_Y) || FILLED.get() > QUEUE_BYTES - 4 * ENTRY_BYTES {
+    if !fits(left, &LAST_X) || !fits(top, &LAST_Y) || !has_room_for(4) {
         return false;
     }
     let in_order = |start: i16, flip: u16| match tile & flip {
@@ -189,7 +293,7 @@ fn push_block(x: i16, y: i16, shape: u16, mut tile: u16, centred: bool) {
     let (mut y, step_y) = walk(y, down, FLIP_Y);
     let priority = IN_FRONT ^ shape >> 4 & 3;
     for _ in 0..down {
-        if is_within(y, &LAST_Y) && FILLED.get() <= QUEUE_BYTES - across * ENTRY_BYTES {
+        if is_within(y, &LAST_Y) && has_room_for(across) {
             let (mut entry, mut x, mut tile, mut added) = (next_entry(), first_x, tile, 0);
             for _ in 0..across {
                 if is_within(x, &LAST_X) {
@@ -235,21 +339,26 @@ fn clear_tops() {
     unsafe { memory::fill_words(TOPS.as_ptr() as *mut u16, bands_in_use() * 8, 0) };
 }
 
+/// There must be no more sprites than the hardware has, so that no sum of bytes carries.
 fn a_line_overflows() -> bool {
     let mut band = TOPS.as_ptr() as *const u32;
-    let mut above = 0;
+    // The sprites that start on the even lines of the band above, and on its odd ones.
+    let mut above = 0u16;
     for _ in 0..bands_in_use() {
         // SAFETY: the bands in use are within `TOPS`. The first has none above, so it is only
         // slid into when it overflows by itself, which is answered without looking further.
         unsafe {
-            // No sum of bytes carries: the queue holds no more than 255 sprites.
             let lanes = *band + *band.add(1) + *band.add(2) + *band.add(3);
-            let [high, low] = (((lanes >> 16) + lanes) as u16).to_be_bytes();
-            let here = high + low;
-            if here + above > SPRITES_PER_LINE
-                && (here > SPRITES_PER_LINE || overflows_within(band as *const u8, above))
-            {
-                return true;
+            let here = (lanes >> 16) as u16 + lanes as u16;
+            // Usually both bytes are within half of the limit, and then no line is over it.
+            if (here + above + 0x6F6F) & 0x8080 != 0 {
+                let sum = |pair: u16| (pair >> 8) as u8 + pair as u8;
+                let (here, above) = (sum(here), sum(above));
+                if here + above > SPRITES_PER_LINE
+                    && (here > SPRITES_PER_LINE || overflows_within(band as *const u8, above))
+                {
+                    return true;
+                }
             }
             above = here;
             band = band.add(4);
@@ -277,18 +386,27 @@ unsafe fn overflows_within(band: *const u8, mut crossing: u8) -> bool {
 /// Copies the finished queue to the hardware, and empties it.
 pub(crate) fn flush() {
     let (count, favoured) = (queued(), FAVOURED.get());
-    FILLED.set(0);
+    FREE.set(address_of_entry(0));
+    if count == 0 {
+        return hide_from(0);
+    }
     let shown = count.min(HARDWARE_SPRITES);
     let before_wrap = (count - favoured).min(shown);
     let queue = QUEUE.as_ptr() as *const u16;
+    // With its display off the controller answers in half the time.
+    let control = BG_CONTROL.read();
+    BG_CONTROL.write(control & !layers::DISPLAY_ON);
     // SAFETY: the two runs are within the queue, and together within the table.
     unsafe {
         let head = queue.add(favoured as usize * 4);
-        memory::copy_quads(head, TABLE.as_ptr(), before_wrap as u16);
-        let rest = TABLE.as_ptr().add(before_wrap as usize * 4);
-        memory::copy_quads(queue, rest, (shown - before_wrap) as u16);
+        memory::copy_words(head, TABLE.as_ptr(), before_wrap as u16 * 4);
+        if favoured != 0 {
+            let rest = TABLE.as_ptr().add(before_wrap as usize * 4);
+            memory::copy_words(queue, rest, (shown - before_wrap) as u16 * 4);
+        }
     }
     hide_from(shown);
+    BG_CONTROL.write(control);
 }
 
 fn hide_from(first: u8) {
@@ -298,7 +416,7 @@ fn hide_from(first: u8) {
 }
 
 pub(super) fn hide_all() {
-    FILLED.set(0);
+    FREE.set(address_of_entry(0));
     clear_tops();
     hide_from(0);
 }

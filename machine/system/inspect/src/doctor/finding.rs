@@ -78,6 +78,7 @@ codes! {
     InterruptMasked "interrupt-masked" Steady,
     FmWriteWhileBusy "fm-write-while-busy" None,
     FrameOverrun "frame-overrun" Recurring,
+    RasterRowsMissed "raster-rows-missed" Recurring,
 }
 
 impl fmt::Display for Code {

@@ -7,6 +7,7 @@ mod blank;
 mod finding;
 mod graphics;
 mod interrupts;
+mod raster;
 mod sprites;
 mod timing;
 mod writes;
@@ -88,6 +89,7 @@ pub struct Doctor {
     sprites: sprites::SpriteWatch,
     blank: blank::BlankWatch,
     overruns: interrupts::OverrunWatch,
+    raster: raster::RasterWatch,
 }
 
 impl Doctor {
@@ -110,6 +112,7 @@ impl Doctor {
         symptoms.extend(self.blank.check(video));
         symptoms.extend(interrupts::check_masks(console));
         symptoms.extend(self.overruns.check(console));
+        symptoms.extend(self.raster.check(console));
         symptoms.extend(check_fault(console));
 
         self.cases.values_mut().for_each(|case| case.history <<= 1);

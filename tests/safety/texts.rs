@@ -1,6 +1,6 @@
 //! Damaged text files. Rust source has its own tests, in the front end.
 
-use x4k_tests::{readers, samples};
+use x4k_tests::{maps, readers, samples};
 
 use crate::damage::{survives, text_edit};
 use crate::fixture;
@@ -39,6 +39,23 @@ fn music() {
         readers::mml,
     );
     survives(1500, samples::MML.as_bytes(), text_edit(), readers::mml);
+}
+
+#[test]
+fn tiled_files() {
+    for name in maps::TILED_MAPS {
+        survives(30, &maps::sample(name), text_edit(), maps::tiled_map);
+    }
+    let (tileset, template) = (maps::sample("art/spaced.tsx"), maps::sample("chest.tx"));
+    survives(30, &tileset, text_edit(), maps::tiled_tileset);
+    survives(30, &template, text_edit(), maps::tiled_template);
+}
+
+#[test]
+fn ldtk_files() {
+    let (project, level) = (maps::sample("world.ldtk"), maps::sample("world/Cave.ldtkl"));
+    survives(100, &project, text_edit(), maps::ldtk_project);
+    survives(100, &level, text_edit(), maps::ldtk_level);
 }
 
 #[test]

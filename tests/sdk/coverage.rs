@@ -21,7 +21,7 @@ fn sources(folder: &Path) -> String {
 #[test]
 fn each_public_function_of_the_sdk_is_named_in_a_test_program() {
     let tests = sources(&workspace("tests/sdk"));
-    let modules = "animation bg debug draw frame interrupts keys math/mod math/angle math/boxes math/fixed \
+    let modules = "animation bg debug draw frame interrupts keys maps math/mod math/angle math/boxes math/fixed \
         math/vector mouse pad pages palette patterns random registers rows save screen sprites text";
     let mut untested = Vec::new();
     for module in modules.split(' ') {

@@ -8,6 +8,7 @@ mod drawing;
 mod examples;
 mod handlers;
 mod input;
+mod maps;
 mod maths;
 mod native_and_console;
 mod rows;

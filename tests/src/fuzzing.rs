@@ -9,7 +9,7 @@ use x4k_console::Snapshot;
 
 use crate::readers::{self, Reader, Verdict};
 use crate::samples::{self, fixture};
-use crate::{assemble, workspace};
+use crate::{assemble, maps, workspace};
 
 type Seeds = fn() -> Vec<Vec<u8>>;
 
@@ -98,7 +98,7 @@ fn programs() -> Vec<Vec<u8>> {
         .collect()
 }
 
-pub const TARGETS: [Target; 9] = [
+pub const TARGETS: [Target; 11] = [
     Target {
         name: "cartridge",
         readers: &[
@@ -174,6 +174,27 @@ pub const TARGETS: [Target; 9] = [
             (readers::picture_options, || {
                 samples::PICTURE_OPTIONS.map(Vec::from).into()
             }),
+        ],
+    },
+    Target {
+        name: "tiled",
+        readers: &[
+            (maps::tiled_map, || {
+                maps::TILED_MAPS.map(maps::sample).into()
+            }),
+            (maps::tiled_tileset, || {
+                ["art/spaced.tsx", "art/spaced.tsj"]
+                    .map(maps::sample)
+                    .into()
+            }),
+            (maps::tiled_template, || vec![maps::sample("chest.tx")]),
+        ],
+    },
+    Target {
+        name: "ldtk",
+        readers: &[
+            (maps::ldtk_project, || vec![maps::sample("world.ldtk")]),
+            (maps::ldtk_level, || vec![maps::sample("world/Cave.ldtkl")]),
         ],
     },
     Target {

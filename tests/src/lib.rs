@@ -6,6 +6,7 @@
 
 pub mod bots;
 pub mod fuzzing;
+pub mod maps;
 pub mod numbers;
 pub mod pictures;
 pub mod programs;

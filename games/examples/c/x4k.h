@@ -179,6 +179,26 @@ static inline x4k_u16 x4k_map_tile(const void *map, short column, short row)
 {
     return X4K_CALL(29, a0 = map, d0 = column, d1 = row);
 }
+static inline x4k_u32 x4k_map_square(const void *map, short column, short row)
+{
+    return X4K_CALL(125, a0 = map, d0 = column, d1 = row);
+}
+static inline x4k_u32 x4k_map_square_at(const void *map, short x, short y)
+{
+    return X4K_CALL(126, a0 = map, d0 = x, d1 = y);
+}
+static inline x4k_u32 x4k_lone_tile(const void *map, x4k_u16 id) { return X4K_CALL(127, a0 = map, d0 = id); }
+static inline void x4k_set_square(const void *map, short column, short row, const void *kind)
+{
+    X4K_CALL(128, a0 = map, d0 = column, d1 = row, a1 = kind);
+}
+static inline void x4k_remove_tile(const void *map, short column, short row)
+{
+    X4K_CALL(129, a0 = map, d0 = column, d1 = row);
+}
+static inline void x4k_restore_map(const void *map) { X4K_CALL(130, a0 = map); }
+static inline x4k_u8 x4k_move_body(const void *map, void *body) { return X4K_CALL(131, a0 = map, a1 = body); }
+static inline short x4k_measure_map(const void *map, x4k_u8 measure) { return X4K_CALL(132, a0 = map, d0 = measure); }
 
 /* Pictures */
 static inline void x4k_load_picture_palette(const void *picture) { X4K_CALL(30, a0 = picture); }

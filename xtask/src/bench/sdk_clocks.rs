@@ -83,6 +83,13 @@ const CASES: &[(&str, &str, &str)] = &[
         "let mut x = 0; Plane::Front.follow(GROUND, x, 0);",
         "x += 16; Plane::Front.follow(GROUND, x, 0);",
     ),
+    ("Reading a map's square", "", "GROUND.square_at(100, 200);"),
+    (
+        "Moving a body of 16x16 that stands on the ground",
+        "let mut body = x4k_sdk::maps::Body::new(0, 0, 16, 16);
+        body.velocity.y = Fixed::new(256); GROUND.move_body(&mut body);",
+        "body.velocity = Vector::from_dots(2, 1); GROUND.move_body(&mut body);",
+    ),
     ("A random number", "", "random::below(10);"),
     (
         "Aiming: an arctangent, then a polar vector",

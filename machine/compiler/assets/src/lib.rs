@@ -11,6 +11,7 @@ mod expansion;
 pub mod glyph;
 mod graphics;
 mod layout;
+mod maps;
 mod markup;
 pub mod mml;
 mod options;
@@ -36,6 +37,9 @@ pub type ReadFile<'a> = &'a mut dyn FnMut(&str) -> io::Result<Vec<u8>>;
 /// The arguments are the macro's string literals: a file name or a text, then optionally a list
 /// of options.
 pub fn expand(name: &str, arguments: &[&str], read_file: ReadFile) -> Result<Expansion, Error> {
+    if maps::TABLE_MACROS.contains(&name) {
+        return maps::expand_table(name, arguments, &mut |path| read_limited(path, read_file));
+    }
     let (subject, mut options) = match *arguments {
         [subject] => (subject, Options::default()),
         [subject, options] => (subject, Options::parse(options)),
@@ -51,7 +55,7 @@ pub fn expand(name: &str, arguments: &[&str], read_file: ReadFile) -> Result<Exp
     let mut expansion = match name {
         "patterns" => graphics::expand_patterns(subject, &mut read, &mut options)?,
         "animation" => graphics::expand_animation(subject, &mut read, &mut options)?,
-        "map" => graphics::expand_map(subject, &read(subject)?, &mut options)?,
+        "map" => maps::expand_map(subject, &mut read, &mut options)?,
         "picture" => graphics::expand_picture(subject, &mut read, &mut options)?,
         "colours" => graphics::expand_colours(subject, &read(subject)?, &mut options)?,
         "font" => graphics::expand_font(subject, &mut read, &mut options)?,

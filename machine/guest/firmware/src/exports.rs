@@ -77,7 +77,23 @@ pub const DRAW_MAP: unsafe fn(u8, &crate::video::patterns::PatternSet, i16, i16)
 #[cfg_attr(target_arch = "m68k", export(28))]
 pub const FOLLOW_MAP: unsafe fn(u8, &crate::video::patterns::PatternSet, i16, i16) = crate::video::bg::follow_map;
 #[cfg_attr(target_arch = "m68k", export(29))]
-pub const MAP_TILE: unsafe fn(&crate::video::patterns::PatternSet, i16, i16) -> u16 = crate::video::bg::map_tile;
+pub const MAP_TILE: unsafe fn(&crate::video::patterns::PatternSet, i16, i16) -> u16 = crate::video::maps::map_tile;
+#[cfg_attr(target_arch = "m68k", export(125))]
+pub const MAP_SQUARE: unsafe fn(&crate::video::patterns::PatternSet, i16, i16) -> u32 = crate::video::maps::map_square;
+#[cfg_attr(target_arch = "m68k", export(126))]
+pub const MAP_SQUARE_AT: unsafe fn(&crate::video::patterns::PatternSet, i16, i16) -> u32 = crate::video::maps::map_square_at;
+#[cfg_attr(target_arch = "m68k", export(127))]
+pub const LONE_TILE: unsafe fn(&crate::video::patterns::PatternSet, u16) -> u32 = crate::video::maps::lone_tile;
+#[cfg_attr(target_arch = "m68k", export(128))]
+pub const SET_SQUARE: unsafe fn(&crate::video::patterns::PatternSet, i16, i16, &x4k_sdk::formats::map::Kind) = crate::video::maps::set_square;
+#[cfg_attr(target_arch = "m68k", export(129))]
+pub const REMOVE_TILE: unsafe fn(&crate::video::patterns::PatternSet, i16, i16) = crate::video::maps::remove_tile;
+#[cfg_attr(target_arch = "m68k", export(130))]
+pub const RESTORE_MAP: unsafe fn(&crate::video::patterns::PatternSet) = crate::video::maps::restore_map;
+#[cfg_attr(target_arch = "m68k", export(131))]
+pub const MOVE_BODY: unsafe fn(&crate::video::patterns::PatternSet, &mut x4k_sdk::maps::Body) -> u8 = crate::video::collision::move_body;
+#[cfg_attr(target_arch = "m68k", export(132))]
+pub const MEASURE_MAP: unsafe fn(&crate::video::patterns::PatternSet, u8) -> i16 = crate::video::maps::measure_map;
 
 // Pictures
 #[cfg_attr(target_arch = "m68k", export(30))]

@@ -57,9 +57,10 @@ impl Tile {
     }
 }
 
-/// A picture of any size cut into cells, with its patterns, made by [`map!`](crate::map!).
+/// A level or a picture of any size, cut into cells, with its patterns. It is made by
+/// [`map!`](crate::map!), and [`maps`](crate::maps) tells how to play on it.
 #[derive(Clone, Copy, Debug)]
-pub struct Map(&'static u8);
+pub struct Map(pub(crate) &'static u8);
 
 impl Map {
     #[doc(hidden)]
@@ -96,7 +97,8 @@ pub enum Plane {
 }
 
 impl Plane {
-    /// Sets one cell.
+    /// Sets one cell. If the plane shows a `changing` map, that is changed too, and the cell
+    /// survives scrolling.
     pub fn put(self, column: i16, row: i16, tile: Tile) {
         calls::put_tile(self as u8, column, row, tile.0);
     }

@@ -79,6 +79,22 @@ pub fn draw_map(plane: u8, map: &u8, column: i16, row: i16) { console_only() }
 pub fn follow_map(plane: u8, map: &u8, x: i16, y: i16) { console_only() }
 #[cfg_attr(target_arch = "m68k", firmware(29))]
 pub fn map_tile(map: &u8, column: i16, row: i16) -> u16 { console_only() }
+#[cfg_attr(target_arch = "m68k", firmware(125))]
+pub fn map_square(map: &u8, column: i16, row: i16) -> u32 { console_only() }
+#[cfg_attr(target_arch = "m68k", firmware(126))]
+pub fn map_square_at(map: &u8, x: i16, y: i16) -> u32 { console_only() }
+#[cfg_attr(target_arch = "m68k", firmware(127))]
+pub fn lone_tile(map: &u8, id: u16) -> u32 { console_only() }
+#[cfg_attr(target_arch = "m68k", firmware(128))]
+pub fn set_square(map: &u8, column: i16, row: i16, kind: &crate::formats::map::Kind) { console_only() }
+#[cfg_attr(target_arch = "m68k", firmware(129))]
+pub fn remove_tile(map: &u8, column: i16, row: i16) { console_only() }
+#[cfg_attr(target_arch = "m68k", firmware(130))]
+pub fn restore_map(map: &u8) { console_only() }
+#[cfg_attr(target_arch = "m68k", firmware(131))]
+pub fn move_body(map: &u8, body: &mut crate::maps::Body) -> u8 { console_only() }
+#[cfg_attr(target_arch = "m68k", firmware(132))]
+pub fn measure_map(map: &u8, measure: u8) -> i16 { console_only() }
 
 // Pictures
 #[cfg_attr(target_arch = "m68k", firmware(30))]

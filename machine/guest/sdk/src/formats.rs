@@ -56,6 +56,82 @@ pub mod sheet {
     pub const HIGH_FRAME: u16 = 0x3000;
 }
 
+/// The maps of editors, and maps that change.
+pub mod map {
+    /// In a pattern set's offset of the tiles, which is otherwise even.
+    pub const HAS_SQUARES: u16 = 1;
+
+    // What can be measured.
+    pub const WIDTH: u8 = 0;
+    pub const HEIGHT: u8 = 1;
+    pub const SQUARE_WIDTH: u8 = 2;
+    pub const SQUARE_HEIGHT: u8 = 3;
+    pub const COLUMNS: u8 = 4;
+    pub const ROWS: u8 = 5;
+
+    // A kind's flags.
+    pub const SOLID: u8 = 1;
+    pub const ONE_WAY: u8 = 2;
+
+    // Contacts.
+    pub const CEILING: u8 = 1;
+    pub const FLOOR: u8 = 2;
+    pub const LEFT: u8 = 4;
+    pub const RIGHT: u8 = 8;
+
+    /// What a square holds. Squares that are alike share one.
+    #[derive(Debug)]
+    #[repr(C)]
+    pub struct Kind {
+        pub id: u16,
+        pub value: u16,
+        pub flags: u8,
+        pub layer: u8,
+        bytes_back: u16,
+    }
+
+    impl Kind {
+        pub const fn of_flags(flags: u8) -> Self {
+            Self {
+                id: 0,
+                value: 0,
+                flags,
+                layer: 0,
+                bytes_back: 0,
+            }
+        }
+
+        pub const fn beneath(&self) -> &Self {
+            let start = self as *const Self as *const u8;
+            // SAFETY: the converter points each kind at an earlier one, or at itself.
+            unsafe { &*(start.sub(self.bytes_back as usize) as *const Self) }
+        }
+    }
+
+    /// Stands in for a map that has a copy in RAM.
+    #[repr(C)]
+    pub struct Changing {
+        mark: u16,
+        pub map: *const u8,
+        pub copy: *mut u16,
+    }
+
+    impl Changing {
+        pub const MARK: u16 = 0xFFFF;
+
+        /// # Safety
+        ///
+        /// The bytes must be the converter's, and the copy zeroed RAM of the size that it asks for.
+        pub const unsafe fn new(bytes: &'static [u8], copy: *mut u16) -> Self {
+            Self {
+                mark: Self::MARK,
+                map: bytes.as_ptr(),
+                copy,
+            }
+        }
+    }
+}
+
 /// The order of the glyphs in each font: ASCII, Latin-1, kana, then symbols.
 pub mod glyphs {
     /// Stands for every character that the fonts lack. It takes the place of DEL.

@@ -51,6 +51,7 @@ pub mod host;
 pub mod interrupts;
 pub mod keys;
 mod macros;
+pub mod maps;
 pub mod math;
 pub mod mouse;
 pub mod pad;
@@ -98,4 +99,5 @@ pub mod prelude {
         map, math, mml, mml_music, mouse, music, pad, patterns, picture, random, rows, save,
         screen, sound, sprites, text, trace,
     };
+    pub use crate::{map_properties, objects, tiles};
 }

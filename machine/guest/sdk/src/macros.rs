@@ -45,14 +45,74 @@ macro_rules! animation {
     };
 }
 
-/// Converts a PNG to a [`Map`](crate::Map) and its patterns. Equal and flipped cells are stored
-/// once, and blank ones are tile 0.
+/// Converts a map of Tiled (`.tmx`, `.tmj`) or LDtk, or a picture, to a [`Map`](crate::Map) and its
+/// patterns. Layers are flattened, equal and flipped cells are stored once, and blank ones are
+/// tile 0.
 ///
-/// Takes `at N`, `palette N` and `cell 8`, as [`patterns!`] does.
+/// Takes `at N`, `palette N`, `auto`, `group NAME` and `cell 8`, as [`patterns!`] does, and:
+///
+/// | Option | Meaning | Default |
+/// |---|---|---|
+/// | `changing` | Keep a copy in RAM, which the game may change | |
+/// | `spare ID + ID` | Tiles that a changing map does not use, but the game will place | |
+/// | `layers NAME + NAME` | The layers or groups to take | All |
+/// | `solid NAME + NAME` | The classes, true properties, layers and IntGrid values that are solid | `solid` |
+/// | `oneway NAME + NAME` | The same for platforms that can be jumped through | `oneway` |
+/// | `level NAME` | The level of an LDtk project | The first |
 #[macro_export]
 macro_rules! map {
     ($file:literal $(, $options:literal)? $(,)?) => {
         $crate::Map::STAND_IN
+    };
+}
+
+/// A map's objects as a slice of your own struct, in the asset bank. Under rustc it is empty.
+///
+/// The second string names the struct and its fields. Each is filled from the property of its
+/// name, or is the object's `x`, `y`, `width`, `height`, `id`, `name`, `class` or the like.
+/// `field: Type` turns text into a variant of an enum, and `field = value` gives a default.
+///
+/// Takes `class NAME + NAME` and `layers NAME + NAME` to choose objects, and `level NAME`.
+///
+/// ```
+/// # use x4k_sdk::prelude::*;
+/// pub enum Beast { Slime, Bat }
+/// pub struct Spawn { pub class: Beast, pub x: i16, pub y: i16, pub speed: Fixed }
+///
+/// const SPAWNS: &[Spawn] = objects!(
+///     "level.tmx",
+///     "Spawn { class: Beast, x, y, speed = Fixed::ONE }",
+///     "class slime + bat"
+/// );
+/// ```
+#[macro_export]
+macro_rules! objects {
+    ($file:literal, $row:literal $(, $options:literal)? $(,)?) => {
+        &[]
+    };
+}
+
+/// The properties of a map's tiles, as [`objects!`] gives those of its objects. The index is
+/// [`Square::id`](crate::maps::Square::id).
+///
+/// ```
+/// # use x4k_sdk::prelude::*;
+/// pub struct Ground { pub damage: u8 }
+///
+/// const GROUND: &[Ground] = tiles!("level.tmx", "Ground { damage = 0 }");
+/// ```
+#[macro_export]
+macro_rules! tiles {
+    ($file:literal, $row:literal $(, $options:literal)? $(,)?) => {
+        &[]
+    };
+}
+
+/// The properties of a map itself, as a table like that of [`objects!`] with one row.
+#[macro_export]
+macro_rules! map_properties {
+    ($file:literal, $row:literal $(, $options:literal)? $(,)?) => {
+        &[]
     };
 }
 

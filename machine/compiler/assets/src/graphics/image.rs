@@ -139,7 +139,7 @@ impl Image {
 }
 
 /// The nearest colour word. Less than half opaque is clear, and black is the opaque `$0001`.
-fn colour_word([red, green, blue, alpha]: Rgba) -> u16 {
+pub fn colour_word([red, green, blue, alpha]: Rgba) -> u16 {
     if alpha < 128 {
         return CLEAR;
     }

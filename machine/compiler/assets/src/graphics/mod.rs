@@ -1,9 +1,11 @@
 //! Picture files to patterns, maps and pictures, in the layouts of docs/firmware.md.
 
 mod animation;
+mod bitmap;
 mod cells;
 mod font;
 mod image;
+mod map;
 mod palettes;
 mod patterns;
 mod picture;
@@ -11,13 +13,15 @@ mod readers;
 mod sheet;
 
 pub(crate) use animation::expand_animation;
+pub(crate) use bitmap::Bitmap;
 pub(crate) use font::expand_font;
-pub(crate) use patterns::expand_map;
+pub(crate) use image::colour_word;
+pub(crate) use patterns::Destination;
 pub(crate) use picture::{expand_colours, expand_picture};
 pub(crate) use sheet::expand_patterns;
 
 /// Appends words in the 68000's byte order.
-fn push_words(bytes: &mut Vec<u8>, words: impl IntoIterator<Item = u16>) {
+pub(crate) fn push_words(bytes: &mut Vec<u8>, words: impl IntoIterator<Item = u16>) {
     bytes.extend(words.into_iter().flat_map(u16::to_be_bytes));
 }
 

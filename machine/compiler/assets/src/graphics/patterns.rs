@@ -1,24 +1,20 @@
-//! `patterns!` and `map!`: cells for pattern RAM, with their palettes.
+//! Sheets' and maps' cells for pattern RAM, with their palettes.
 
-use super::cells::{self, Cell};
 use super::image::Image;
-use super::palettes::{self, Coloured};
+use super::palettes::Coloured;
 use super::push_words;
 use crate::expansion::BYTES;
 use crate::options::Options;
 use crate::{Error, Expansion, PatternUse, layout};
-use std::collections::HashMap;
 
 pub(super) const CELL_NUMBERS: usize = 256;
 /// The front plane's map takes the place of the 16x16 patterns from here on.
 pub(super) const PATTERNS_BESIDE_A_PLANE: usize = 192;
 pub(super) const BLOCKS: usize = 16;
 const HEADER_BYTES: usize = 16;
-const FLIP_X: u16 = 0x4000;
-const FLIP_Y: u16 = 0x8000;
 
 /// Where the options say that the cells go.
-pub(super) struct Destination {
+pub(crate) struct Destination {
     pub side: usize,
     pub first_cell: usize,
     pub first_block: usize,
@@ -36,12 +32,7 @@ impl Destination {
         })
     }
 
-    fn colour(&self, image: &Image, frame: (usize, usize)) -> Result<Coloured, Error> {
-        let squares = cells::cut(image, self.side, frame)?;
-        palettes::assign(image, &squares, BLOCKS - self.first_block)
-    }
-
-    pub fn check_room(&self, image: &Image, count: usize, end: usize) -> Result<(), Error> {
+    pub(super) fn check_room(&self, image: &Image, count: usize, end: usize) -> Result<(), Error> {
         let (side, first) = (self.side, self.first_cell);
         let room = end.saturating_sub(first);
         match count <= room {
@@ -53,14 +44,15 @@ impl Destination {
         }
     }
 
-    fn palette_field(&self, block: usize) -> u16 {
+    pub(super) fn palette_field(&self, block: usize) -> u16 {
         ((self.first_block + block) << 8) as u16
     }
 
     /// Lays out a pattern set, which `tiles` follow if it is a map.
-    pub fn expand(
+    pub(super) fn expand(
         &self,
-        image: &Image,
+        path: &str,
+        (columns, rows): (usize, usize),
         Coloured { blocks, cells }: &Coloured,
         tiles: &[u16],
         expression: impl FnOnce(&str) -> String,
@@ -73,8 +65,8 @@ impl Destination {
             cell_bytes,
             self.first_block,
             blocks.len(),
-            image.width / self.side,
-            image.height / self.side,
+            columns,
+            rows,
             tiles_offset,
         ];
         let mut bytes = Vec::new();
@@ -87,58 +79,10 @@ impl Destination {
 
         let mut expansion = Expansion::new(expression(BYTES), bytes);
         expansion.pattern_use = Some(PatternUse {
-            file: image.path.clone(),
+            file: path.to_owned(),
             bytes: self.first_cell * cell_bytes..(self.first_cell + cells.len()) * cell_bytes,
             palettes: self.first_block..self.first_block + blocks.len(),
         });
         expansion
     }
-}
-
-pub(crate) fn expand_map(
-    path: &str,
-    file: &[u8],
-    options: &mut Options,
-) -> Result<Expansion, Error> {
-    let destination = Destination::take(options)?;
-    let image = Image::decode(path, file)?;
-    let mut coloured = destination.colour(&image, (destination.side, destination.side))?;
-
-    // Blank cells are tile 0. A map that starts there must keep it blank.
-    let mut distinct = Vec::new();
-    if destination.first_cell == 0 {
-        distinct.extend(
-            coloured
-                .cells
-                .iter()
-                .find(|(cell, _)| cell.is_blank())
-                .cloned(),
-        );
-    }
-    let mut known: HashMap<Cell, u16> = HashMap::new();
-    let mut tiles = Vec::new();
-    for (cell, block) in &coloured.cells {
-        if cell.is_blank() {
-            tiles.push(0);
-            continue;
-        }
-        if !known.contains_key(cell) {
-            let number = (destination.first_cell + distinct.len()) as u8;
-            for flips in [0, FLIP_X, FLIP_Y, FLIP_X | FLIP_Y] {
-                let flipped = cell.flipped(flips & FLIP_X != 0, flips & FLIP_Y != 0);
-                known.entry(flipped).or_insert(flips | u16::from(number));
-            }
-            distinct.push((cell.clone(), *block));
-        }
-        tiles.push(known[cell] | destination.palette_field(*block));
-    }
-    let end = match destination.side {
-        8 => CELL_NUMBERS,
-        _ => PATTERNS_BESIDE_A_PLANE,
-    };
-    destination.check_room(&image, distinct.len(), end)?;
-    coloured.cells = distinct;
-    Ok(destination.expand(&image, &coloured, &tiles, |bytes| {
-        format!("unsafe {{ ::x4k_sdk::Map::from_bytes({bytes}) }}")
-    }))
 }

@@ -142,7 +142,8 @@ pub(crate) fn expand_patterns(
         None if padded != frame && side == 16 => ".padded()",
         None => "",
     };
-    let mut expansion = destination.expand(source, &coloured, &[], |bytes| {
+    let size = (source.width / side, source.height / side);
+    let mut expansion = destination.expand(&source.path, size, &coloured, &[], |bytes| {
         let arguments = format!("{bytes}, {first}, {across}, {down}");
         format!("unsafe {{ ::x4k_sdk::Patterns::from_bytes({arguments}) }}{manner}")
     });

@@ -7,6 +7,7 @@ mod aseprite_file;
 mod errors;
 mod flavours;
 mod layouts;
+mod maps;
 mod png_file;
 mod sheets;
 

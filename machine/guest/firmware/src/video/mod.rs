@@ -1,7 +1,9 @@
 //! The video hardware: modes, layers, palettes, patterns, sprites, BG planes and pictures.
 
 pub mod bg;
+pub mod collision;
 pub mod layers;
+pub mod maps;
 pub mod mode;
 pub mod pages;
 pub mod palettes;

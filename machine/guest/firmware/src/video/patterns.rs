@@ -1,9 +1,10 @@
 //! Loading pattern RAM, and remembering each pattern's own palette block.
 
-use super::{mode, palettes, sheets};
+use super::{maps, mode, palettes, sheets};
 use crate::global::Global;
 use crate::{memory, system};
 use x4k_sdk::Colour;
+use x4k_sdk::formats::map::HAS_SQUARES;
 use x4k_sdk::registers::sprite;
 
 /// The palette field of a tile. When it is 0, the pattern's own block is meant.
@@ -45,6 +46,15 @@ impl PatternSet {
     pub(super) fn tiles(&self) -> *const u16 {
         self.words_at(self.tiles_offset / 2)
     }
+
+    pub(super) fn has_squares(&self) -> bool {
+        self.tiles_offset & HAS_SQUARES != 0
+    }
+
+    /// Of a cell, in dots.
+    pub(super) fn side(&self) -> i16 {
+        if self.cell_bytes == TILE_BYTES { 8 } else { 16 }
+    }
 }
 
 #[inline(always)]
@@ -84,6 +94,7 @@ pub(super) fn without_own_block(tile: u16) -> u16 {
 }
 
 pub fn load_patterns(set: &PatternSet) {
+    let set = maps::pattern_set(set);
     let first = set.words_at(set.colours_start()) as *const Colour;
     // SAFETY: the converter stores that many colours there.
     let colours = unsafe { core::slice::from_raw_parts(first, set.block_count as usize * 16) };

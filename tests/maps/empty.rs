@@ -1,0 +1,1 @@
+//! The tests open this folder as a project, and give it their own source.

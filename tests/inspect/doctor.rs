@@ -12,7 +12,7 @@ use crate::build;
 
 const FRAMES: u64 = 80;
 
-fn watch(cartridge: Cartridge, frames: u64) -> Doctor {
+pub fn watch(cartridge: Cartridge, frames: u64) -> Doctor {
     let (mut console, mut doctor) = (Console::new(cartridge), Doctor::default());
     console.observe(true);
     for _ in 0..frames {
@@ -212,6 +212,7 @@ fn every_code_has_twins_and_is_in_the_manual() {
         .flatten();
     let covered: BTreeSet<Code> = twins
         .map(|twins| twins.code)
+        .chain([Code::PatternClash, Code::PaletteClash])
         .chain([Code::FrameOverrun])
         .collect();
     assert_eq!(Vec::from_iter(covered), Code::ALL);

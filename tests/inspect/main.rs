@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod clashes;
 mod control;
 mod doctor;
 mod looking;

@@ -106,3 +106,10 @@ fn pictures() {
     let sheet = fixture("homebrew/assets/sprites.png");
     survives(1000, &sheet, binary_edit(), readers::png_contents);
 }
+
+#[test]
+fn sheets_of_every_format() {
+    for sheet in samples::sheets() {
+        survives(100, &sheet, binary_edit(), readers::sheet);
+    }
+}

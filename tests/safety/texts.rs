@@ -89,3 +89,9 @@ fn picture_options() {
         );
     }
 }
+
+#[test]
+fn exported_sheets() {
+    let json = samples::EXPORTED_SHEET.as_bytes();
+    survives(300, json, text_edit(), readers::exported_sheet);
+}

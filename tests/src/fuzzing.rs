@@ -98,7 +98,7 @@ fn programs() -> Vec<Vec<u8>> {
         .collect()
 }
 
-pub const TARGETS: [Target; 11] = [
+pub const TARGETS: [Target; 12] = [
     Target {
         name: "cartridge",
         readers: &[
@@ -195,6 +195,15 @@ pub const TARGETS: [Target; 11] = [
         readers: &[
             (maps::ldtk_project, || vec![maps::sample("world.ldtk")]),
             (maps::ldtk_level, || vec![maps::sample("world/Cave.ldtkl")]),
+        ],
+    },
+    Target {
+        name: "sheets",
+        readers: &[
+            (readers::sheet, samples::sheets),
+            (readers::exported_sheet, || {
+                vec![samples::EXPORTED_SHEET.into()]
+            }),
         ],
     },
     Target {

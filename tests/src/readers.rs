@@ -206,6 +206,27 @@ pub fn png_contents(contents: &[u8]) -> Verdict {
     png(&with_mended_chunks(contents))
 }
 
+/// An Aseprite, GIF, BMP or JPEG file.
+pub fn sheet(file: &[u8]) -> Verdict {
+    let calls: [(&str, &[&str]); 4] = [
+        ("patterns", &["a"]),
+        ("animation", &["a", "run"]),
+        ("font", &["a", "proportional"]),
+        ("picture", &["a", "colours 65536"]),
+    ];
+    asset(&calls, file)
+}
+
+/// The JSON file that Aseprite exports, beside a sound picture.
+pub fn exported_sheet(json: &[u8]) -> Verdict {
+    let read = &mut |path: &str| match path {
+        "a.json" => Ok(json.to_vec()),
+        _ => Ok(include_bytes!("../sheets/hero.png").to_vec()),
+    };
+    let _ = x4k_assets::expand("animation", &["a.json", "run"], read);
+    (x4k_assets::expand("patterns", &["a.json"], read).map(drop)).map_err(refusal)
+}
+
 pub fn demo(file: &[u8]) -> Verdict {
     asset(&[("demo", &["a.txt"])], file)
 }
@@ -219,7 +240,7 @@ pub fn picture_options(text: &[u8]) -> Verdict {
     let arguments: &[&str] = &["a.png", &String::from_utf8_lossy(text)];
     let sheet = include_bytes!("../fixtures/v1/homebrew/assets/sprites.png");
     asset(
-        &["patterns", "map", "picture"].map(|name| (name, arguments)),
+        &["patterns", "map", "picture", "font"].map(|name| (name, arguments)),
         sheet,
     )
 }

@@ -1,5 +1,6 @@
 //! Sound files of each kind, for the property tests to damage and the fuzzer to start from.
 
+use image::ImageFormat;
 use x4k_cart::Cartridge;
 use x4k_console::{Console, Input, Key, Pad, Replay};
 
@@ -13,11 +14,28 @@ H: w20 y24,200 c1 w m0 c";
 pub const MARKUP: &str = "{on patterns 64 4}{at 8 120}{ink 3}{paper navy}{scale 2}{gradient 4}かな\n\
     {on page 1}{fill 16 8}{disc 9}{panel 40 30}{06} {3}{}";
 
-pub const PICTURE_OPTIONS: [&str; 3] = [
+pub const PICTURE_OPTIONS: [&str; 5] = [
+    "frame 8x4, margin 0, spacing 0, transparent #ff00ff, stream 2, group a",
+    "letters A-B !? comma, proportional",
     "at 64, palette 3, frame 16x16, cell 16",
     "at 1, cell 8",
     "colours 256",
 ];
+
+pub const EXPORTED_SHEET: &str = include_str!("../sheets/hero.json");
+
+/// An Aseprite file, then a GIF, a BMP and a JPEG.
+pub fn sheets() -> Vec<Vec<u8>> {
+    let picture = image::load_from_memory(include_bytes!("../sheets/hero.png")).unwrap();
+    let picture = picture.crop_imm(0, 0, 16, 16).into_rgb8();
+    let saved = [ImageFormat::Gif, ImageFormat::Bmp, ImageFormat::Jpeg].map(|format| {
+        let mut file = std::io::Cursor::new(Vec::new());
+        picture.write_to(&mut file, format).unwrap();
+        file.into_inner()
+    });
+    let aseprite = include_bytes!("../sheets/hero.aseprite").to_vec();
+    [aseprite].into_iter().chain(saved).collect()
+}
 
 /// Keeps the timers, the sound chips, DMA, the mouse and the interrupts going, and then sleeps. It leaves
 /// the memories empty, so that damage falls on the chips' registers and counters.

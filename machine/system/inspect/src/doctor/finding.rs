@@ -79,6 +79,8 @@ codes! {
     FmWriteWhileBusy "fm-write-while-busy" None,
     FrameOverrun "frame-overrun" Recurring,
     RasterRowsMissed "raster-rows-missed" Recurring,
+    PatternClash "pattern-clash" Steady,
+    PaletteClash "palette-clash" Steady,
 }
 
 impl fmt::Display for Code {

@@ -4,9 +4,11 @@
 //! has lasted or recurred, so the states that a mode change passes through raise nothing.
 
 mod blank;
+mod clashes;
 mod finding;
 mod graphics;
 mod interrupts;
+mod loads;
 mod raster;
 mod sprites;
 mod timing;
@@ -87,6 +89,7 @@ pub struct Doctor {
     program_exited: bool,
     writes: writes::Writes,
     sprites: sprites::SpriteWatch,
+    clashes: clashes::ClashWatch,
     blank: blank::BlankWatch,
     overruns: interrupts::OverrunWatch,
     raster: raster::RasterWatch,
@@ -108,6 +111,7 @@ impl Doctor {
         let mut symptoms = self.writes.check(console);
         symptoms.extend(check_timing(&video.timing()));
         symptoms.extend(self.sprites.check(video));
+        symptoms.extend(self.clashes.check(console));
         symptoms.extend(graphics::check(video));
         symptoms.extend(self.blank.check(video));
         symptoms.extend(interrupts::check_masks(console));

@@ -118,6 +118,47 @@ fn opacities_multiply_and_a_group_is_blended_as_one() {
     assert_eq!(dots(&ase), grey(128));
 }
 
+/// Worked from the definition of each mode, in the order of their numbers.
+#[test]
+fn each_blend_mode_mixes_two_dots() {
+    let (below, above) = ([204, 102, 0, 255], [51, 153, 255, 255]);
+    let expected = [
+        [51, 153, 255],
+        [41, 61, 0],
+        [214, 194, 255],
+        [173, 122, 0],
+        [51, 102, 0],
+        [204, 153, 255],
+        [255, 255, 0],
+        [0, 0, 0],
+        [82, 133, 255],
+        [180, 114, 0],
+        [153, 51, 255],
+        [173, 133, 255],
+        [39, 141, 243],
+        [204, 102, 0],
+        [39, 141, 243],
+        [216, 114, 12],
+        [255, 255, 255],
+        [153, 0, 0],
+        [255, 170, 0],
+    ];
+    for (blend, [red, green, blue]) in (0..).zip(expected) {
+        let layers = [LAYER, Layer { blend, ..LAYER }].map(Layer::chunk);
+        let cels = [
+            Cel::on(0).raw((1, 1), &below),
+            Cel::on(1).raw((1, 1), &above),
+        ];
+        let plain = vec![
+            LAYER.chunk(),
+            Cel::on(0).raw((1, 1), &[red, green, blue, 255]),
+        ];
+        let [mixed, plain] =
+            [[layers, cels].concat(), plain].map(|it| dots(&Ase::new((1, 1), 32, it)));
+        assert_eq!(mixed, plain, "mode {blend}");
+    }
+}
+
 #[test]
 fn the_background_layer_has_no_transparent_index() {
     let with_flags = |flags| {

@@ -1,5 +1,6 @@
 //! Drawing a frame's visible layers over each other, as Aseprite exports them.
 
+use super::blend::{blend, scale};
 use super::cels::{Samples, Unpacker};
 use super::document::Document;
 use crate::graphics::image::{Rgba, Size};
@@ -7,8 +8,6 @@ use aseprite_loader::binary::blend_mode::BlendMode;
 use aseprite_loader::binary::chunks::cel::{CelChunk, CelContent};
 use aseprite_loader::binary::chunks::layer::{LayerChunk, LayerFlags, LayerType};
 use aseprite_loader::binary::color_depth::ColorDepth;
-use aseprite_loader::binary::{file::File, header::Header, image::Image};
-use aseprite_loader::loader::{AsepriteFile, Frame, FrameCel, Layer, LayerSelection};
 
 /// In the header's flags: the layers' opacities count, and the groups' too.
 const LAYERS_HAVE_OPACITY: u32 = 1;
@@ -120,7 +119,21 @@ impl<'a> Flattener<'a> {
                 Some(cel) => self.picture(frame, cel, indices).map_err(in_layer)?,
                 None => continue,
             };
-            blend(document.header, &mut canvas, &picture, layer).map_err(in_layer)?;
+            if let BlendMode::Unknown(mode) = layer.blend_mode {
+                return Err(in_layer(format!("its blend mode, {mode}, is unknown")));
+            }
+            let opacity = match document.header.flags & LAYERS_HAVE_OPACITY {
+                0 => picture.opacity,
+                _ => scale(picture.opacity, layer.opacity),
+            };
+            for (dot, place) in picture.placed(document.size()) {
+                canvas[place] = blend(
+                    layer.blend_mode,
+                    canvas[place],
+                    picture.colours[dot],
+                    opacity,
+                );
+            }
         }
         Ok(canvas)
     }
@@ -148,14 +161,6 @@ impl<'a> Flattener<'a> {
                     true => document.background_palette(frame),
                     false => document.palette(frame),
                 };
-                let (width, height) = document.size();
-                for (dot, &index) in bytes.iter().enumerate() {
-                    let x = (dot % size.0).wrapping_add_signed(cel.x.into());
-                    let y = (dot / size.0).wrapping_add_signed(cel.y.into());
-                    if x < width && y < height && palette[usize::from(index)][3] != 0 {
-                        indices[y * width + x] = index;
-                    }
-                }
                 (bytes.iter().map(|&index| palette[usize::from(index)])).collect()
             }
             ColorDepth::Grayscale => (bytes.as_chunks().0.iter())
@@ -163,12 +168,19 @@ impl<'a> Flattener<'a> {
                 .collect(),
             _ => bytes.as_chunks().0.to_vec(),
         };
-        Ok(Picture {
+        let picture = Picture {
             corner: (cel.x, cel.y),
             size,
             opacity: cel.opacity,
             colours,
-        })
+        };
+        if document.is_indexed() {
+            let is_drawn = |&(dot, _): &(usize, usize)| picture.colours[dot][3] != 0;
+            for (dot, place) in picture.placed(document.size()).filter(is_drawn) {
+                indices[place] = bytes[dot];
+            }
+        }
+        Ok(picture)
     }
 }
 
@@ -193,59 +205,13 @@ fn is_blended_group(document: &Document, layer: &LayerChunk) -> bool {
         && (layer.opacity, layer.blend_mode) != (255, BlendMode::Normal)
 }
 
-/// The crate keeps its blend modes private, so it is given a file of one cel to draw.
-fn blend(
-    header: Header,
-    canvas: &mut [Rgba],
-    picture: &Picture,
-    layer: &LayerChunk,
-) -> Result<(), String> {
-    if let BlendMode::Unknown(mode) = layer.blend_mode {
-        return Err(format!("its blend mode, {mode}, is unknown"));
+impl Picture {
+    /// Each of its dots that is on a canvas, with its place there.
+    fn placed(&self, (width, height): Size) -> impl Iterator<Item = (usize, usize)> {
+        (0..self.colours.len()).filter_map(move |dot| {
+            let x = (dot % self.size.0).wrapping_add_signed(self.corner.0.into());
+            let y = (dot / self.size.0).wrapping_add_signed(self.corner.1.into());
+            (x < width && y < height).then(|| (dot, y * width + x))
+        })
     }
-    let (Ok(width), Ok(height)) = (picture.size.0.try_into(), picture.size.1.try_into()) else {
-        return Err("its cel is more than 65535 dots a side".to_owned());
-    };
-    let has_opacity = header.flags & LAYERS_HAVE_OPACITY != 0;
-    let layer_opacity = if has_opacity { layer.opacity } else { 255 };
-    let opacity = (u32::from(picture.opacity) * u32::from(layer_opacity) + 127) / 255;
-    let one_cel = AsepriteFile {
-        file: File {
-            header: Header {
-                color_depth: ColorDepth::Rgba,
-                ..header
-            },
-            palette: None,
-            layers: Vec::new(),
-            frames: Vec::new(),
-            tags: Vec::new(),
-            slices: Vec::new(),
-        },
-        layers: vec![Layer {
-            name: String::new(),
-            opacity: opacity as u8,
-            blend_mode: layer.blend_mode,
-            visible: true,
-            layer_type: LayerType::Normal,
-        }],
-        frames: vec![Frame {
-            duration: 0,
-            origin: (0, 0),
-            cels: vec![FrameCel {
-                origin: picture.corner,
-                size: (width, height),
-                layer_index: 0,
-                image_index: 0,
-            }],
-        }],
-        tags: Vec::new(),
-        images: vec![Image {
-            width,
-            height,
-            data: picture.colours.as_flattened(),
-            compressed: false,
-        }],
-    };
-    (one_cel.render_frame(0, canvas.as_flattened_mut(), &LayerSelection::All))
-        .map_err(|error| error.to_string())
 }

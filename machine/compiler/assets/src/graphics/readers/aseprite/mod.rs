@@ -1,8 +1,9 @@
 //! Aseprite's own files.
 //!
-//! `aseprite-loader` parses the chunks and blends the dots. Its loader is not used as a whole: it
-//! draws the layers of hidden groups, and knows nothing of tilemaps or a cel's opacity and z-index.
+//! `aseprite-loader` parses the chunks, but does not draw them: it shows the layers of hidden groups,
+//! knows nothing of tilemaps or a cel's opacity and z-index, and has five blend modes wrong.
 
+mod blend;
 mod cels;
 mod document;
 mod flatten;

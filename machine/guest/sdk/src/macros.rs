@@ -146,7 +146,8 @@ macro_rules! colours {
 /// | Option | Meaning | Default |
 /// |---|---|---|
 /// | `frame WxH` | The size of a letter with the gap after it, up to 32x32 | 8x8, or an animation's own |
-/// | `letters A-Z 0-9 !? comma space` | The characters in reading order: ranges, runs and those two words | From the space on, in Unicode's order |
+/// | `letters A-Z 0-9 !? comma space` | The characters in reading order: ranges, runs and those two words | Unicode's order |
+/// | `first N` | Without `letters`: the code of the first frame | 32, the space |
 /// | `proportional` | Each letter is as wide as its dots, and one more | |
 /// | `margin N`, `spacing N`, `transparent RRGGBB` | As for [`patterns!`] | |
 #[macro_export]

@@ -33,6 +33,10 @@ pub(crate) fn expand_font(
     options: &mut Options,
 ) -> Result<Expansion, Error> {
     let list = options.value("letters", "A-Z ..");
+    let first = match list {
+        Some(_) => None,
+        None => options.number("first", 0..=255)?,
+    };
     let is_proportional = options.flag("proportional");
     let frames = Frames::read(path, read, options.colour("transparent")?)?;
     let usual = if frames.count() > 1 {
@@ -46,7 +50,9 @@ pub(crate) fn expand_font(
 
     let characters = match list {
         Some(list) => parse_letters(&list).map_err(Error::Option)?,
-        None => (' '..).take(pieces.len()).collect(),
+        None => (first.map_or(' ', |code| char::from(code as u8))..)
+            .take(pieces.len())
+            .collect(),
     };
     if characters.len() > pieces.len() {
         return Err(image.error(format!(

@@ -261,6 +261,10 @@ fn each_mistake_has_its_own_message() {
             "its compressed dots are damaged",
         ),
         (
+            one(&[Cel::on(0).image((2, 1), &[1])]),
+            "its compressed dots are damaged",
+        ),
+        (
             one(&[Cel::on(0).image((60_000, 60_000), &[1])]),
             "a cel may have 16777216 dots",
         ),

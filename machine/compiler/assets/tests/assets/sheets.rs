@@ -49,6 +49,14 @@ fn a_key_colour_is_transparent_and_its_neighbour_is_not() {
 }
 
 #[test]
+fn a_font_starts_at_the_space_unless_it_says_otherwise() {
+    let file = rgba(24, 8, |x, y| usize::from(x / 8 >= y));
+    let font = |options| convert("font", options, &file);
+    assert_eq!(font(""), font("letters space !\""));
+    assert_eq!(font("first 65"), font("letters A-C"));
+}
+
+#[test]
 fn a_gif_gives_frames_and_durations() {
     let mut file = Vec::new();
     let frames = [(0, 200), (16, 0)].map(|(top, delay)| {

@@ -11,8 +11,6 @@ use std::io::Cursor;
 
 /// How long browsers show a frame of a GIF that gives no delay, in milliseconds.
 const USUAL_DELAY: u32 = 100;
-/// Four bytes for each dot of a picture, of the one before, and of a frame.
-const MAX_GIF_BYTES: u64 = 3 * 4 * super::MAX_DOTS as u64;
 
 fn unreadable(path: &str, format: ImageFormat, error: ImageError) -> Error {
     let format = format!("{format:?}").to_uppercase();
@@ -44,7 +42,8 @@ pub fn decode_gif(path: &str, bytes: &[u8], key: Key) -> Result<Frames, Error> {
     let size = size_of(&decoder);
     check_size(path, size, 1)?;
     let mut limits = Limits::default();
-    limits.max_alloc = Some(MAX_GIF_BYTES);
+    // Four bytes for each dot of the picture, of the one before, and of a frame that may overhang it.
+    limits.max_alloc = Some((3 * 4 * size.0 * size.1 + (1 << 16)) as u64);
     decoder.set_limits(limits).map_err(unreadable)?;
 
     let (mut dots, mut durations) = (Vec::new(), Vec::new());

@@ -5,7 +5,8 @@ use crate::graphics::image::Size;
 use crate::graphics::readers::MAX_DOTS;
 use aseprite_loader::binary::chunks::cel::CelContent;
 use aseprite_loader::binary::chunks::layer::LayerChunk;
-use aseprite_loader::loader::decompress;
+use flate2::bufread::ZlibDecoder;
+use std::io::Read;
 
 /// The most dots that all of a file's cels and tilesets may unpack to.
 const MAX_WORK: usize = 4 * MAX_DOTS;
@@ -51,9 +52,13 @@ impl<'a> Unpacker<'a> {
     }
 
     fn inflate(&mut self, data: &[u8], size: Size, dot_bytes: usize) -> Result<Vec<u8>, String> {
-        let mut bytes = vec![0; self.charge(size)? * dot_bytes];
-        decompress(data, &mut bytes).map_err(|_| "its compressed dots are damaged")?;
-        Ok(bytes)
+        let length = self.charge(size)? * dot_bytes;
+        let (mut inflater, mut bytes) =
+            (ZlibDecoder::new(data).take(length as u64 + 1), Vec::new());
+        match inflater.read_to_end(&mut bytes) {
+            Ok(read) if read == length => Ok(bytes),
+            _ => Err("its compressed dots are damaged".to_owned()),
+        }
     }
 
     pub fn unpack(&mut self, content: &CelContent, layer: &LayerChunk) -> Result<Samples, String> {

@@ -15,8 +15,15 @@ macro_rules! built_in_macros {
 
 built_in_macros! {
     assert assert_eq assert_ne cfg cfg_select column compile_error concat debug_assert
-    debug_assert_eq debug_assert_ne file include include_bytes include_str line matches panic
-    stringify todo unimplemented unreachable
+    debug_assert_eq debug_assert_ne derive env file in_assets include include_bytes include_str line matches
+    module_path option_env panic stringify todo unimplemented unreachable
+}
+
+#[macro_export]
+macro_rules! r#try {
+    ($result:expr $(,)?) => {
+        $result?
+    };
 }
 
 pub mod array;
@@ -76,6 +83,15 @@ pub mod sync {
 }
 
 pub mod prelude {
+    pub mod v1 {
+        pub use super::*;
+    }
+    pub use v1 as rust_2015;
+    pub use v1 as rust_2018;
+    pub use v1 as rust_2021;
+    pub use v1 as rust_2024;
+
+    pub use crate::derive;
     pub use crate::clone::Clone;
     pub use crate::cmp::{Eq, Ord, PartialEq, PartialOrd};
     pub use crate::convert::{AsMut, AsRef, From, Into, TryFrom, TryInto};

@@ -1,146 +1,108 @@
-//! Converts a build's assets, and starts on them while the front end is still reading the libraries.
+//! Converts assets, and keeps each for as long as the files that it was made from stay the same.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-use std::thread;
+use std::collections::BTreeMap;
+use std::io;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use proc_macro2::{TokenStream, TokenTree};
 use x4k_assets::Expansion;
-
-use crate::Project;
-
-/// The macros that are slow enough to be worth a head start.
-const SLOW_MACROS: [&str; 4] = ["patterns", "map", "picture", "music"];
-/// Bounds the time and memory that wrong guesses can take.
-const MAX_GUESSES: usize = 256;
-const MAX_SCANNED_BYTES: usize = 1 << 20;
 
 /// A macro's name and arguments.
 type Call = (String, Vec<String>);
-type Outcome = Result<Expansion, String>;
 
-pub(crate) struct Assets<'a> {
-    project: &'a Project,
-    outcomes: Mutex<BTreeMap<Call, Arc<OnceLock<Outcome>>>>,
-    is_over: AtomicBool,
+#[derive(Debug)]
+struct Converted {
+    /// Each file that was asked for, with its contents if it was there.
+    files: Vec<(String, Option<Vec<u8>>)>,
+    expansion: Expansion,
 }
 
-impl<'a> Assets<'a> {
-    /// Runs `build`, while another thread converts what the source seems about to ask for.
-    pub fn with<T>(project: &'a Project, build: impl FnOnce(&Self) -> T) -> T {
-        let assets = Self {
-            project,
-            outcomes: Mutex::default(),
-            is_over: AtomicBool::new(false),
-        };
-        thread::scope(|scope| {
-            // Without the thread, each is converted when it is asked for.
-            let _ = thread::Builder::new().spawn_scoped(scope, || assets.guess());
-            let built = build(&assets);
-            assets.is_over.store(true, Ordering::Relaxed);
-            built
-        })
+#[derive(Debug, Default)]
+struct Entries {
+    /// Those that this project has used.
+    used: BTreeMap<Call, Converted>,
+    /// Those that it was left by the project before it.
+    inherited: BTreeMap<Call, Converted>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct AssetCache(Arc<Mutex<Entries>>);
+
+impl AssetCache {
+    fn entries(&self) -> MutexGuard<'_, Entries> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn expand(&self, name: &str, arguments: &[&str]) -> Outcome {
-        let convert = || {
-            let read = &mut |path: &str| self.project.read(path);
-            x4k_assets::expand(name, arguments, read).map_err(|error| error.to_string())
-        };
-        if !SLOW_MACROS.contains(&name) {
-            return convert();
-        }
+    /// Takes what `earlier` has used. A build that failed early has used nothing, and then hands
+    /// on what it inherited.
+    pub fn inherit(&self, earlier: &Self) {
+        let Entries { used, inherited } = std::mem::take(&mut *earlier.entries());
+        self.entries().inherited = if used.is_empty() { inherited } else { used };
+    }
+
+    pub fn expand(
+        &self,
+        name: &str,
+        arguments: &[&str],
+        read: impl Fn(&str) -> io::Result<Vec<u8>>,
+    ) -> Result<Expansion, String> {
         let call = (
             name.into(),
             arguments.iter().map(|&text| text.into()).collect(),
         );
-        let mut outcomes = self.outcomes.lock().unwrap_or_else(PoisonError::into_inner);
-        let outcome = outcomes.entry(call).or_default().clone();
-        drop(outcomes);
-        outcome.get_or_init(convert).clone()
-    }
-
-    fn guess(&self) {
-        let is_wanted = |_: &Call| !self.is_over.load(Ordering::Relaxed);
-        let calls = likely_calls(self.project).into_iter();
-        for (name, arguments) in calls.take(MAX_GUESSES).take_while(is_wanted) {
-            let _ = self.expand(&name, &Vec::from_iter(arguments.iter().map(String::as_str)));
-        }
+        let known = {
+            let mut entries = self.entries();
+            (entries.used.remove(&call)).or_else(|| entries.inherited.remove(&call))
+        };
+        let is_fresh = |known: &Converted| {
+            (known.files.iter()).all(|(path, contents)| read(path).ok() == *contents)
+        };
+        let converted = match known.filter(is_fresh) {
+            Some(known) => known,
+            None => convert(name, arguments, &read)?,
+        };
+        let expansion = converted.expansion.clone();
+        self.entries().used.insert(call, converted);
+        Ok(expansion)
     }
 }
 
-/// The slow macros' calls in the root file and the modules below it, heeding no attribute.
-fn likely_calls(project: &Project) -> Vec<Call> {
-    let (mut calls, mut seen, mut scanned) = (Vec::new(), BTreeSet::new(), 0);
-    let mut files = vec![project.root_file().to_owned()];
-    while let Some(file) = files.pop() {
-        let Ok(bytes) = project.peek(&file) else {
-            continue;
-        };
-        scanned += bytes.len();
-        if scanned > MAX_SCANNED_BYTES {
-            break;
-        }
-        let folder = match file.strip_suffix(".rs") {
-            Some(stem) if file != project.root_file() && !file.ends_with("/mod.rs") => {
-                format!("{stem}/")
-            }
-            _ => file[..file.rfind('/').map_or(0, |slash| slash + 1)].to_owned(),
-        };
-        let mut streams = Vec::from_iter(String::from_utf8_lossy(&bytes).parse::<TokenStream>());
-        while let Some(stream) = streams.pop() {
-            let tokens = Vec::from_iter(stream);
-            for (index, token) in tokens.iter().enumerate() {
-                match (token, &tokens[index + 1..]) {
-                    (TokenTree::Group(group), _) => streams.push(group.stream()),
-                    (TokenTree::Ident(word), [TokenTree::Ident(name), ..]) if word == "mod" => {
-                        let places = [".rs", "/mod.rs"].map(|end| format!("{folder}{name}{end}"));
-                        files.extend(
-                            places
-                                .into_iter()
-                                .filter(|place| seen.insert(place.clone())),
-                        );
-                    }
-                    (
-                        TokenTree::Ident(word),
-                        [TokenTree::Punct(_), TokenTree::Group(group), ..],
-                    ) if SLOW_MACROS.iter().any(|name| word == name) => {
-                        calls.push((word.to_string(), plain_strings(group.stream())));
-                    }
-                    _ => {}
-                }
-            }
-        }
-    }
-    calls
-}
-
-/// One with an escape comes out wrong, which only wastes a guess.
-fn plain_strings(tokens: TokenStream) -> Vec<String> {
-    let text = |token| match token {
-        TokenTree::Literal(literal) => Some(literal.to_string().trim_matches('"').to_owned()),
-        _ => None,
+fn convert(
+    name: &str,
+    arguments: &[&str],
+    read: impl Fn(&str) -> io::Result<Vec<u8>>,
+) -> Result<Converted, String> {
+    let mut files = Vec::new();
+    let mut read_and_note = |path: &str| {
+        let contents = read(path);
+        files.push((path.to_owned(), contents.as_ref().ok().cloned()));
+        contents
     };
-    tokens.into_iter().filter_map(text).collect()
+    let expansion = x4k_assets::expand(name, arguments, &mut read_and_note);
+    let expansion = expansion.map_err(|error| error.to_string())?;
+    Ok(Converted { files, expansion })
 }
 
 #[cfg(test)]
 mod tests {
+    use std::cell::Cell;
+
     use super::*;
 
     #[test]
-    fn calls_are_found_in_every_module() {
-        let project = Project::from_source("a", "mod b; fn f() { text!(\"x\"); map!(\"m.png\") }")
-            .with_file("b.rs", "mod c; // picture!(\"no.png\")")
-            .with_file(
-                "b/c/mod.rs",
-                "const P: P = sdk::patterns!(\"p.png\", \"at 3\");",
-            );
-        let expected = [("map", vec!["m.png"]), ("patterns", vec!["p.png", "at 3"])];
-        assert_eq!(
-            format!("{:?}", likely_calls(&project)),
-            format!("{expected:?}")
-        );
+    fn an_asset_is_converted_again_only_when_its_file_changes() {
+        let reads = Cell::new(0);
+        let expand = |cache: &AssetCache, byte| {
+            let read = |_: &str| {
+                reads.set(reads.get() + 1);
+                Ok(vec![byte])
+            };
+            let bytes = cache.expand("data", &["a.bin"], read).unwrap().bytes;
+            (bytes, reads.take())
+        };
+        let (first, second) = (AssetCache::default(), AssetCache::default());
+        assert_eq!(expand(&first, 1), (vec![1], 1));
+        second.inherit(&first);
+        assert_eq!(expand(&second, 2), (vec![2], 2), "compared, then converted");
+        assert_eq!(expand(&second, 2), (vec![2], 1), "only compared");
     }
 }

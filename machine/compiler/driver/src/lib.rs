@@ -14,6 +14,7 @@ mod manifest;
 mod pipeline;
 mod project;
 mod size;
+mod stack;
 
 pub use check::{RustcVerdict, check_with_rustc};
 pub use error::Error;

@@ -6,9 +6,8 @@ use x4k_cart::{Cartridge, Effort, Firmware, Label, Program, RamLayout};
 use x4k_frontend::Target;
 use x4k_ir::{Module, VerifyError};
 
-use crate::assets::Assets;
-use crate::host::{ProjectHost, SDK_ROOT};
-use crate::{Error, Project, SizeReport};
+use crate::host::{ProjectHost, crate_graph};
+use crate::{Error, Project, SizeReport, stack};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Options {
@@ -78,29 +77,25 @@ fn translate(
     target: Target,
     options: Options,
 ) -> Result<(Module, Vec<PatternUse>), Error> {
-    let (root, sdk_root) = (project.root_file().to_owned(), SDK_ROOT.to_owned());
     let sources = x4k_frontend::Options {
         target,
-        root,
-        sdk_root,
+        crates: crate_graph(project),
+        stack_bytes: stack::BYTES,
     };
     let mut layout = Layout::default();
-    Assets::with(project, |assets| {
-        loop {
-            let mut host = ProjectHost {
-                project,
-                assets,
-                layout: &mut layout,
-                patterns: Vec::new(),
-            };
+    loop {
+        let mut host = ProjectHost {
+            project,
+            layout: &mut layout,
+            patterns: Vec::new(),
+        };
+        let module = stack::with_room(|| x4k_frontend::compile(&sources, &mut host))??;
+        if host.layout.settle() {
             let module =
-                x4k_frontend::compile_then(&sources, &mut host, |module| improve(module, options))?
-                    .map_err(|error| Error::Internal(error.to_string()))?;
-            if host.layout.settle() {
-                return Ok((module, host.patterns));
-            }
+                improve(module, options).map_err(|error| Error::Internal(error.to_string()))?;
+            return Ok((module, host.patterns));
         }
-    })
+    }
 }
 
 fn improve(

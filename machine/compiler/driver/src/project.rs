@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use x4k_cart::Label;
 
 use crate::Error;
+use crate::assets::AssetCache;
 use crate::manifest::Manifest;
 
 const MANIFEST: &str = "Cargo.toml";
@@ -26,6 +27,7 @@ pub struct Project {
     /// Files given in memory, which come before those of the folder.
     files: BTreeMap<String, Vec<u8>>,
     asked_for: Arc<Mutex<BTreeSet<String>>>,
+    pub(crate) assets: AssetCache,
 }
 
 fn named(name: &str) -> Label {
@@ -87,6 +89,7 @@ impl Project {
             folder: Some(folder.to_owned()),
             files: BTreeMap::new(),
             asked_for: Arc::default(),
+            assets: AssetCache::default(),
         }
     }
 
@@ -98,6 +101,7 @@ impl Project {
             folder: None,
             files: BTreeMap::new(),
             asked_for: Arc::default(),
+            assets: AssetCache::default(),
         };
         empty.with_root(&format!("{name}.rs"), source)
     }
@@ -112,6 +116,12 @@ impl Project {
     pub fn with_root(mut self, path: &str, source: &str) -> Self {
         self.root_file = path.to_owned();
         self.with_file(path, source)
+    }
+
+    /// Takes over the assets that building `earlier` converted, to use those that have not changed.
+    pub fn after(self, earlier: &Self) -> Self {
+        self.assets.inherit(&earlier.assets);
+        self
     }
 
     pub fn folder(&self) -> Option<&Path> {
@@ -145,11 +155,7 @@ impl Project {
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
             .insert(path.to_owned());
-        self.peek(path)
-    }
 
-    /// Reads a file that need not be watched.
-    pub(crate) fn peek(&self, path: &str) -> io::Result<Vec<u8>> {
         match (self.files.get(path), &self.folder) {
             (Some(contents), _) => Ok(contents.clone()),
             (None, Some(folder)) => read_within(folder, path),

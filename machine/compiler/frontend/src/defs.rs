@@ -1,35 +1,17 @@
-//! Definitions: the items of the three crates.
+//! Definitions: the items of every crate.
 
 use std::cell::RefCell;
 
 use x4k_ir::entity;
 
-use crate::host::Package;
+use crate::graph::CrateId;
 use crate::intern::Name;
+use crate::names::macros::{MacroKind, Textual};
 use crate::names::{Namespace, ScopeId, Visibility};
 use crate::sources::Span;
 use crate::ty::{IntTy, Ty};
 
 entity!(DefId, "def");
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Crate {
-    Core,
-    Sdk,
-    /// The game or the firmware.
-    Main,
-}
-
-impl Crate {
-    /// How the host knows the crate.
-    pub(crate) fn package(self) -> Option<Package> {
-        match self {
-            Self::Core => None,
-            Self::Sdk => Some(Package::Sdk),
-            Self::Main => Some(Package::Main),
-        }
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DefKind {
@@ -122,13 +104,14 @@ pub struct Def {
     pub kind: DefKind,
     /// The module, impl, trait, enum or function around it.
     pub parent: Option<DefId>,
-    pub krate: Crate,
+    pub krate: CrateId,
     /// Of the name.
     pub span: Span,
     pub attributes: Attributes,
     pub(crate) visibility: Visibility,
     /// Where the names in the item are looked up.
     pub(crate) scope: ScopeId,
+    pub(crate) macros: Textual,
     pub(crate) syntax: Syntax,
     /// An enum's variants, or the items of a trait or an impl.
     pub(crate) members: RefCell<Vec<DefId>>,
@@ -152,6 +135,7 @@ pub(crate) enum Syntax {
     /// An array's length, a constant argument or a discriminant.
     Anonymous(Ty, Box<syn::Expr>),
     Alias(Box<AliasSyntax>),
+    Macro(MacroKind),
 }
 
 pub(crate) struct AliasSyntax {

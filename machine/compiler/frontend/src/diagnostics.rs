@@ -1,9 +1,11 @@
 //! Errors, as values that print like rustc's.
 
+use std::cell::{Cell, RefCell};
 use std::fmt;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
+use crate::graph::CrateId;
 use crate::program::Program;
 use crate::sources::{File, Span};
 
@@ -53,6 +55,27 @@ impl fmt::Display for Diagnostics {
 }
 
 impl std::error::Error for Diagnostics {}
+
+/// The errors found so far.
+#[derive(Default)]
+pub(crate) struct Errors {
+    found: RefCell<Vec<Diagnostic>>,
+    /// Those of outside crates' items, which matter only if the game needs such an item.
+    set_aside: RefCell<Vec<(CrateId, Diagnostic)>>,
+    /// The outside crate whose items are being read.
+    excused: Cell<Option<CrateId>>,
+}
+
+impl Errors {
+    /// Why a build failed. Where no other error was found, it needed what one set aside was about.
+    pub fn take(&self) -> Diagnostics {
+        let mut found = self.found.take();
+        if found.is_empty() {
+            found.extend(self.set_aside.take().pop().map(|(_, error)| error));
+        }
+        Diagnostics(found)
+    }
+}
 
 /// An error that has not been recorded yet.
 #[must_use]
@@ -164,21 +187,56 @@ pub(crate) fn suggest<'a>(
 }
 
 impl Program<'_> {
-    pub(crate) fn report(&self, error: Error) -> Reported {
-        let mut errors = self.errors.borrow_mut();
-        if errors.len() < MAX_ERRORS {
-            let file = error.span.and_then(|span| self.sources.file_of(span));
-            let diagnostic = error.into_diagnostic(file.as_deref());
-            if !errors.contains(&diagnostic) {
-                errors.push(diagnostic);
-            }
+    pub(crate) fn report(&self, mut error: Error) -> Reported {
+        if self.errors.found.borrow().len() >= MAX_ERRORS {
+            return Reported(());
+        }
+        error.span = error.span.map(|span| self.sources.place_to_blame(span));
+        let file = error.span.and_then(|span| self.sources.file_of(span));
+        let diagnostic = error.into_diagnostic(file.as_deref());
+        let mut found = self.errors.found.borrow_mut();
+        match self.errors.excused.get() {
+            Some(krate) => self.errors.set_aside.borrow_mut().push((krate, diagnostic)),
+            None if found.contains(&diagnostic) => {}
+            None => found.push(diagnostic),
         }
         Reported(())
     }
 
+    /// Reads items of `krate`. If that is an outside crate, their errors are set aside.
+    pub(crate) fn reading<T>(&self, krate: CrateId, read: impl FnOnce() -> T) -> T {
+        let outer = (self.errors.excused).replace(self.graph.is_outside(krate).then_some(krate));
+        let outcome = read();
+        self.errors.excused.set(outer);
+        outcome
+    }
+
+    /// Does some work whose errors are never set aside.
+    pub(crate) fn strictly<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.reading(CrateId::MAIN, work)
+    }
+
+    /// Why an item of `krate` may be missing.
+    pub(crate) fn caveat(&self, krate: CrateId) -> Option<String> {
+        let set_aside = self.errors.set_aside.borrow();
+        let first = set_aside.iter().find(|(own, _)| *own == krate);
+        self.graph[krate].caveat.clone().or(first.map(|(_, error)| {
+            let Diagnostic {
+                file,
+                line,
+                message,
+                ..
+            } = error;
+            format!(
+                "part of `{}` was left out, at {file}:{line}: {message}",
+                self.graph[krate].name
+            )
+        }))
+    }
+
     /// Fails if any error has been recorded.
     pub(crate) fn verdict(&self) -> Result<()> {
-        if self.errors.borrow().is_empty() {
+        if self.errors.found.borrow().is_empty() {
             Ok(())
         } else {
             Err(Reported(()))
@@ -200,7 +258,10 @@ impl Program<'_> {
 
     /// Records a parser's error. One at the end of the input has no place, and gets `whole`.
     pub(crate) fn syntax_error(&self, error: &syn::Error, whole: Span) -> Reported {
-        let is_placed = self.sources.file_of(error.span()).is_some();
+        let is_placed = self
+            .sources
+            .file_of(self.sources.hygiene.written(error.span()))
+            .is_some();
         let span = if is_placed { error.span() } else { whole };
         self.error(span, error.to_string())
     }

@@ -4,6 +4,8 @@ use std::io;
 
 use x4k_ir::Section;
 
+use crate::graph::{CrateGraph, CrateId};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target {
     /// Entered at `pub fn main()`.
@@ -12,21 +14,13 @@ pub enum Target {
     Firmware,
 }
 
-/// One of the two crates whose files the [`Host`] holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Package {
-    /// The game or the firmware.
-    Main,
-    Sdk,
-}
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Options {
     pub target: Target,
-    /// The main crate's root file, such as `src/lib.rs`.
-    pub root: String,
-    /// The SDK's root file.
-    pub sdk_root: String,
+    pub crates: CrateGraph,
+    /// How much of the caller's stack may be used. Source that needs more is refused.
+    /// [`STACK_BYTES`](crate::STACK_BYTES) is enough for all that the limits allow.
+    pub stack_bytes: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,7 +38,7 @@ pub struct MacroCall {
     /// Without a path or `!`.
     pub name: String,
     pub arguments: Vec<Literal>,
-    pub package: Package,
+    pub krate: CrateId,
     /// The file that holds the call, as it was passed to [`Host::read`].
     pub file: String,
 }
@@ -61,10 +55,10 @@ pub struct Expansion {
 }
 
 /// The front end's only way to the outside.
-pub trait Host: Send {
-    /// Reads a module or an included file. `path` is built from the package's root file in
+pub trait Host {
+    /// Reads a module or an included file. `path` is built from the crate's root file in
     /// [`Options`], has `/` between folders, and has `..` only at its start.
-    fn read(&mut self, package: Package, path: &str) -> io::Result<Vec<u8>>;
+    fn read(&mut self, krate: CrateId, path: &str) -> io::Result<Vec<u8>>;
 
     /// Fails with a message for the author.
     fn expand(&mut self, call: &MacroCall) -> Result<Expansion, String>;

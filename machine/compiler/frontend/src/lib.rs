@@ -1,6 +1,6 @@
 //! From Rust source to the compiler's intermediate representation.
 //!
-//! Three crates are compiled together: `core` (embedded), `x4k_sdk`, and a game or the firmware.
+//! A graph of crates is compiled together, from `core` (embedded) to a game or the firmware.
 //! `Program` answers questions about them on demand, down to the typed `tree` of each
 //! body, and `lower` turns what the entry points reach into IR. Lifetimes are ignored: borrow
 //! checking is left to rustc.
@@ -10,10 +10,13 @@
 mod check;
 mod defs;
 mod diagnostics;
+mod graph;
 mod host;
 mod intern;
 mod items;
+mod lang;
 mod lower;
+mod macros;
 mod memo;
 mod names;
 mod program;
@@ -28,81 +31,52 @@ mod unsupported;
 mod validate;
 
 use std::cell::RefCell;
-use std::sync::mpsc;
-use std::thread;
 
-use defs::Crate;
-use diagnostics::Error;
 pub use diagnostics::{Diagnostic, Diagnostics};
-pub use host::{Expansion, Host, Literal, MacroCall, Options, Package, Target};
-use program::{HostCalls, Program, STACK_BYTES};
+pub use graph::{CfgOption, Crate, CrateGraph, CrateId, Edition};
+pub use host::{Expansion, Host, Literal, MacroCall, Options, Target};
+use program::{HostCalls, Program};
 use x4k_ir::Module;
 
-/// Compiles a game or the firmware.
+/// A stack of this size holds any source within the limits. Only what is used is ever committed.
+pub const STACK_BYTES: usize = 256 << 20;
+
+/// Compiles a game or the firmware. Any span of `proc_macro2` on this thread ends with the call.
 pub fn compile(options: &Options, host: &mut dyn Host) -> Result<Module, Diagnostics> {
-    compile_then(options, host, |module| module)
+    with_program(options, host, |program| {
+        program.validate(CrateId::MAIN)?;
+        lower::lower(program, &program.roots(options.target)?)
+    })
 }
 
-/// As [`compile`], and gives the module to `next` while another thread frees the syntax trees,
-/// which takes a tenth of a build's time.
-pub fn compile_then<T>(
-    options: &Options,
-    host: &mut dyn Host,
-    next: impl FnOnce(Module) -> T,
-) -> Result<T, Diagnostics> {
-    let lower = |program: &Program| {
-        program.validate(Crate::Main)?;
-        lower::lower(program, &program.roots(options)?)
-    };
-    with_program(options, host, lower, next)
-}
-
-/// Type-checks every item of all three crates, where [`compile`] checks only as much of the
-/// libraries as the main crate reaches.
+/// Type-checks every item of every crate, where [`compile`] checks only as much of the others as
+/// the main crate reaches.
 pub fn check_everything(options: &Options, host: &mut dyn Host) -> Result<(), Diagnostics> {
-    let check = |program: &Program| {
+    with_program(options, host, |program| {
         program.read_lazy_modules()?;
-        let crates = [Crate::Core, Crate::Sdk, Crate::Main];
-        crates
-            .into_iter()
-            .try_for_each(|krate| program.validate(krate))
-    };
-    with_program(options, host, check, |()| ())
+        (options.crates.in_order().into_iter()).try_for_each(|krate| program.validate(krate))
+    })
 }
 
-/// Loads the crates and runs `work`, on a thread of its own: the stack is then of a known size,
-/// and the parser's record of the sources is freed at the end. `next` runs on this thread.
-fn with_program<T: Send, U>(
+fn with_program<T>(
     options: &Options,
     host: &mut dyn Host,
-    work: impl FnOnce(&Program) -> diagnostics::Result<T> + Send,
-    next: impl FnOnce(T) -> U,
-) -> Result<U, Diagnostics> {
-    let (sender, receiver) = mpsc::channel();
-    let run = move || {
-        let host = RefCell::new(host);
-        let read = |package, path: &str| host.borrow_mut().read(package, path);
-        let expand = |call: &MacroCall| host.borrow_mut().expand(call);
-        let program = Program::new(HostCalls {
+    work: impl FnOnce(&Program) -> diagnostics::Result<T>,
+) -> Result<T, Diagnostics> {
+    let host = RefCell::new(host);
+    let read = |krate, path: &str| host.borrow_mut().read(krate, path);
+    let expand = |call: &MacroCall| host.borrow_mut().expand(call);
+    let program = Program::new(
+        options,
+        HostCalls {
             read: &read,
             expand: &expand,
-        });
-        let outcome = (program.load(options).and_then(|()| work(&program)))
-            .and_then(|value| program.verdict().map(|()| value))
-            .map_err(|_| Diagnostics(program.errors.take()));
-        sender.send(outcome).expect("the receiver outlives us");
-    };
-    thread::scope(|scope| {
-        let builder = thread::Builder::new().name("compiler".into());
-        let thread =
-            (builder.stack_size(STACK_BYTES).spawn_scoped(scope, run)).map_err(|cause| {
-                let message = format!("cannot start the compiler's thread: {cause}");
-                Diagnostics(vec![
-                    Error::in_file(&options.root, message).into_diagnostic(None),
-                ])
-            })?;
-        let outcome = receiver.recv().map(|outcome| outcome.map(next));
-        (thread.join()).unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        outcome.expect("a thread that did not panic has sent its outcome")
-    })
+        },
+    );
+    let outcome = (program.load().and_then(|()| work(&program)))
+        .and_then(|value| program.verdict().map(|()| value))
+        .map_err(|_| program.errors.take());
+    // The parser keeps the text of every file until it is told otherwise.
+    proc_macro2::extra::invalidate_current_thread_spans();
+    outcome
 }

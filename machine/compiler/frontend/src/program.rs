@@ -1,4 +1,4 @@
-//! The three crates, and the questions that can be asked about them.
+//! The crates, and the questions that can be asked about them.
 //!
 //! Every answer is worked out on demand and kept. A query that fails has recorded its error.
 //! The queries themselves live with their subjects, in `items`, `solve` and `check`.
@@ -10,31 +10,32 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use x4k_ir::Table;
 
-use crate::defs::{Crate, Def, DefId};
-use crate::diagnostics::{Diagnostic, Reported, Result};
-use crate::host::{Expansion, MacroCall, Options, Package};
+use crate::defs::{Def, DefId};
+use crate::diagnostics::{Errors, Reported, Result};
+use crate::graph::CrateGraph;
+use crate::graph::CrateId;
+use crate::host::{Expansion, MacroCall, Options};
 use crate::items::Items;
 use crate::items::impls::ImplIndex;
+use crate::lang::Lang;
 use crate::memo::Memo;
 use crate::names::Names;
 use crate::solve::monomorphic::Instances;
-use crate::sources::{CORE_ROOT, Sources, Span};
+use crate::sources::{Sources, Span};
 use crate::syntax::deferral::Deferred;
 use crate::tree::Body;
 use crate::ty::Ty;
 
-/// The stack of the thread that compiles. Only what is used is ever committed.
-pub(crate) const STACK_BYTES: usize = 256 << 20;
-
 /// The methods of the [`Host`](crate::Host), shared.
 pub(crate) struct HostCalls<'host> {
-    pub read: &'host dyn Fn(Package, &str) -> io::Result<Vec<u8>>,
+    pub read: &'host dyn Fn(CrateId, &str) -> io::Result<Vec<u8>>,
     pub expand: &'host dyn Fn(&MacroCall) -> std::result::Result<Expansion, String>,
 }
 
 pub struct Program<'host> {
     pub(crate) host: HostCalls<'host>,
-    pub(crate) errors: RefCell<Vec<Diagnostic>>,
+    pub(crate) graph: &'host CrateGraph,
+    pub(crate) errors: Errors,
     pub(crate) sources: Sources,
     pub(crate) deferred: Deferred,
     /// The main crate says so somewhere.
@@ -42,11 +43,10 @@ pub struct Program<'host> {
     /// The main crate somewhere makes a raw pointer of a reference, or transmutes one. It can then
     /// tell equal values apart, and look at one value as two types.
     pub(crate) reveals_addresses: Cell<bool>,
-    /// How many files `include!` has read.
-    pub(crate) inclusions: Cell<u32>,
+
     defs: RefCell<Table<DefId, Rc<Def>>>,
     pub(crate) names: Names,
-    pub(crate) core_items: RefCell<FxHashMap<&'static str, Option<DefId>>>,
+    pub(crate) lang_items: RefCell<FxHashMap<Lang, DefId>>,
     pub(crate) items: Items,
     pub(crate) impls: ImplIndex,
     pub(crate) instances: Instances,
@@ -54,6 +54,7 @@ pub struct Program<'host> {
     /// What each opaque type stands for, once its function has been checked.
     pub(crate) hidden_types: RefCell<FxHashMap<DefId, Ty>>,
     stack_base: usize,
+    stack_bytes: usize,
 }
 
 fn stack_address() -> usize {
@@ -62,18 +63,20 @@ fn stack_address() -> usize {
 }
 
 impl<'host> Program<'host> {
-    pub(crate) fn new(host: HostCalls<'host>) -> Self {
+    pub(crate) fn new(options: &'host Options, host: HostCalls<'host>) -> Self {
         Self {
             host,
-            errors: RefCell::default(),
+            graph: &options.crates,
+            errors: Errors::default(),
+            stack_bytes: options.stack_bytes,
             sources: Sources::default(),
             deferred: Deferred::default(),
             allows_overflowing_literals: Cell::new(false),
             reveals_addresses: Cell::new(false),
-            inclusions: Cell::new(0),
+
             defs: RefCell::default(),
             names: Names::default(),
-            core_items: RefCell::default(),
+            lang_items: RefCell::default(),
             items: Items::default(),
             impls: ImplIndex::default(),
             instances: Instances::default(),
@@ -83,11 +86,8 @@ impl<'host> Program<'host> {
         }
     }
 
-    pub(crate) fn load(&self, options: &Options) -> Result<()> {
-        self.load_crate(Crate::Core, "core", CORE_ROOT)?;
-        self.load_crate(Crate::Sdk, "x4k_sdk", &options.sdk_root)?;
-        self.load_crate(Crate::Main, "crate", &options.root)?;
-        self.verdict()
+    pub(crate) fn load(&self) -> Result<()> {
+        (self.graph.in_order().into_iter()).try_for_each(|krate| self.load_crate(krate))
     }
 
     pub fn def(&self, def: DefId) -> Rc<Def> {
@@ -111,7 +111,7 @@ impl<'host> Program<'host> {
     /// Fails once half the stack is used. Call it wherever the source decides how deep a
     /// recursion goes.
     pub fn check_stack(&self, span: Span) -> Result<()> {
-        if stack_address().abs_diff(self.stack_base) < STACK_BYTES / 2 {
+        if stack_address().abs_diff(self.stack_base) < self.stack_bytes / 2 {
             return Ok(());
         }
         let help = "shorten the chain of definitions that lead here";

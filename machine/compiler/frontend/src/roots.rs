@@ -1,8 +1,9 @@
 //! Finds where a program is entered.
 
-use crate::defs::{Crate, DefId, DefKind, Syntax};
+use crate::defs::{DefId, DefKind, Syntax};
 use crate::diagnostics::{Error, Result};
-use crate::host::{Options, Target};
+use crate::graph::CrateId;
+use crate::host::Target;
 use crate::names::{Meaning, Namespace};
 use crate::program::Program;
 use crate::ty::Ty;
@@ -17,11 +18,11 @@ pub struct Roots {
 }
 
 impl Program<'_> {
-    pub(crate) fn roots(&self, options: &Options) -> Result<Roots> {
+    pub(crate) fn roots(&self, target: Target) -> Result<Roots> {
         let mut roots = Roots::default();
         for id in (0..self.next_def().0).map(DefId) {
             let def = self.def(id);
-            if def.krate != Crate::Main {
+            if def.krate != CrateId::MAIN {
                 continue;
             }
             if matches!(def.syntax, Syntax::Value(_, Some(_)))
@@ -29,7 +30,7 @@ impl Program<'_> {
             {
                 roots.constants.push(id);
             }
-            if let (Some(number), Target::Firmware) = (def.attributes.export, options.target) {
+            if let (Some(number), Target::Firmware) = (def.attributes.export, target) {
                 if roots.exports.iter().any(|&(taken, _)| taken == number) {
                     return Err(self.error(
                         def.span,
@@ -39,16 +40,21 @@ impl Program<'_> {
                 roots.exports.push((number, id));
             }
         }
-        if options.target == Target::Game {
-            roots.main = Some(self.main_function(&options.root)?);
+        if target == Target::Game {
+            roots.main = Some(
+                self.main_function(
+                    self.graph[CrateId::MAIN]
+                        .root
+                        .as_deref()
+                        .unwrap_or_default(),
+                )?,
+            );
         }
         Ok(roots)
     }
 
     fn main_function(&self, root_file: &str) -> Result<DefId> {
-        let scope = self
-            .root_of(Crate::Main)
-            .and_then(|root| self.scope_inside(root));
+        let scope = self.root_scope(CrateId::MAIN);
         let found = match scope.and_then(|scope| self.lookup(scope, "main", Namespace::Value)) {
             Some(Meaning::Def(def)) if self.def(def).kind == DefKind::Function => def,
             _ => {

@@ -1,6 +1,7 @@
 //! Types and paths as people write them.
 
-use crate::defs::{Crate, DefId, DefKind};
+use crate::defs::{DefId, DefKind};
+use crate::graph::CrateId;
 use crate::items::{Predicate, TraitRef};
 use crate::program::Program;
 use crate::ty::{Mutability, Signature, Ty, TyKind};
@@ -14,7 +15,7 @@ impl Program<'_> {
         let word = |id: DefId| {
             let def = self.def(id);
             match def.kind {
-                DefKind::Module if def.parent.is_none() && def.krate == Crate::Main => None,
+                DefKind::Module if def.parent.is_none() && def.krate == CrateId::MAIN => None,
                 DefKind::Impl => self.type_of(id).ok().map(|ty| match ty.kind() {
                     TyKind::Adt(adt, _) => self.def(adt).name.to_owned(),
                     _ => self.show(ty),

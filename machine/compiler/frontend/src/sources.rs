@@ -9,8 +9,9 @@ pub use proc_macro2::Span;
 use proc_macro2::TokenStream;
 use x4k_ir::SourceFile;
 
-use crate::defs::Crate;
 use crate::diagnostics::{Error, Result};
+use crate::graph::CrateId;
+use crate::macros::hygiene::Hygiene;
 use crate::program::Program;
 use crate::syntax::nesting;
 
@@ -32,7 +33,7 @@ pub struct Position {
 }
 
 pub(crate) struct File {
-    pub krate: Crate,
+    pub krate: CrateId,
     /// As the host knows it.
     pub path: String,
     pub text: String,
@@ -45,6 +46,7 @@ pub(crate) struct Sources {
     files: RefCell<Vec<Rc<File>>>,
     /// Neighbouring questions are mostly about one file.
     last_found: Cell<usize>,
+    pub hygiene: Hygiene,
 }
 
 impl Sources {
@@ -65,7 +67,23 @@ impl Sources {
         Some(self.files.borrow()[self.index_of(span)?].clone())
     }
 
-    fn bytes_in(&self, krate: Crate) -> usize {
+    /// Where an error is shown: where the token is written, or else at the call in the main crate
+    /// that led there.
+    pub fn place_to_blame(&self, span: Span) -> Span {
+        let is_own = |&span: &Span| {
+            self.file_of(span)
+                .is_some_and(|file| file.krate == CrateId::MAIN)
+        };
+        let mut places = self
+            .hygiene
+            .calls(span)
+            .map(|span| self.hygiene.written(span));
+        places
+            .find(is_own)
+            .unwrap_or_else(|| self.hygiene.written(span))
+    }
+
+    fn bytes_in(&self, krate: CrateId) -> usize {
         let files = self.files.borrow();
         let own = files.iter().filter(|file| file.krate == krate);
         own.map(|file| file.text.len() + 1).sum()
@@ -108,30 +126,18 @@ fn clean(text: &str) -> String {
     }
 }
 
-/// Empties each line that holds only a comment.
-fn without_comments(text: &str) -> String {
-    let mut kept = String::with_capacity(text.len());
-    for line in text.lines() {
-        let is_comment = line.trim_ascii_start().starts_with("//");
-        kept.extend([if is_comment { "" } else { line }, "\n"]);
-    }
-    kept
-}
-
 impl Program<'_> {
-    pub(crate) fn read(&self, krate: Crate, path: &str) -> io::Result<Vec<u8>> {
-        match krate.package() {
-            Some(package) => (self.host.read)(package, path),
-            None => {
-                let found = CORE_FILES.iter().find(|(name, _)| *name == path);
-                let (_, text) = found.ok_or(io::ErrorKind::NotFound)?;
-                Ok(text.as_bytes().to_vec())
-            }
+    pub(crate) fn read(&self, krate: CrateId, path: &str) -> io::Result<Vec<u8>> {
+        if krate != CrateId::CORE {
+            return (self.host.read)(krate, path);
         }
+        let found = CORE_FILES.iter().find(|(name, _)| *name == path);
+        let (_, text) = found.ok_or(io::ErrorKind::NotFound)?;
+        Ok(text.as_bytes().to_vec())
     }
 
     /// Records a source file and splits it into tokens.
-    pub(crate) fn tokenise(&self, krate: Crate, path: &str, bytes: &[u8]) -> Result<TokenStream> {
+    pub(crate) fn tokenise(&self, krate: CrateId, path: &str, bytes: &[u8]) -> Result<TokenStream> {
         if self.sources.bytes_in(krate) + bytes.len() > MAX_CRATE_BYTES {
             let message = format!("`{path}` takes the crate past 4 MiB of source text");
             let help = "keep large data in files of its own, and use `include_bytes!`";
@@ -143,11 +149,7 @@ impl Program<'_> {
             let message = format!("line {line} of `{path}` is not valid UTF-8");
             self.report(Error::in_file(path, message).help("save the file as UTF-8"))
         })?;
-        let text = match krate {
-            Crate::Main => clean(text),
-            // Doc comments would become tokens, and the libraries have many.
-            Crate::Core | Crate::Sdk => without_comments(text),
-        };
+        let text = clean(text);
         let tokens = text.parse::<TokenStream>();
         let anchor = match &tokens {
             Ok(tokens) => tokens.clone().into_iter().next().map(|token| token.span()),
@@ -161,13 +163,15 @@ impl Program<'_> {
         });
         self.sources.files.borrow_mut().push(file.clone());
         let tokens = tokens.map_err(|error| self.report(lexical_error(&file, error.span())))?;
-        if krate == Crate::Main {
+        if !self.graph[krate].is_built_in {
             nesting::check(&tokens).map_err(|error| self.report(error))?;
         }
         Ok(tokens)
     }
 
+    /// Code that a macro wrote counts as being at the outermost call.
     pub fn position(&self, span: Span) -> Position {
+        let span = self.sources.hygiene.call_site(span);
         let start = span.start();
         Position {
             file: self.sources.index_of(span).unwrap_or(0) as u32,
@@ -179,7 +183,7 @@ impl Program<'_> {
     /// Every file read so far. Only the main crate's text rides along.
     pub fn source_files(&self) -> Vec<SourceFile> {
         let describe = |file: &Rc<File>| {
-            let is_library = file.krate != Crate::Main;
+            let is_library = file.krate != CrateId::MAIN;
             SourceFile {
                 path: file.path.clone(),
                 text: if is_library { "" } else { &file.text }.to_owned(),

@@ -16,7 +16,6 @@ pub(crate) enum Feature {
     RefCell,
     Hashing,
     Async,
-    UserMacros,
     Formatting,
     Unions,
     Extern,
@@ -49,7 +48,7 @@ impl Feature {
                 Self::Formatting
             }
             "arch" | "asm" | "global_asm" | "naked_asm" => Self::Assembly,
-            "macro_rules" => Self::UserMacros,
+
             _ => return None,
         })
     }
@@ -117,10 +116,7 @@ impl Feature {
                 "`async` is not supported",
                 "keep the state in an enum, and step it once a frame",
             ),
-            Self::UserMacros => (
-                "user macros are not supported",
-                "use a function, a `const fn` or a generic",
-            ),
+
             Self::Formatting => (
                 "format strings are not supported",
                 "print a number with `x4k_sdk::trace`, or draw text with the SDK",
@@ -131,7 +127,7 @@ impl Feature {
             ),
             Self::Extern => (
                 "foreign code is not supported",
-                "a game can use only `core`, `x4k_sdk` and its own modules",
+                "a game can use only what is written in Rust",
             ),
             Self::CStrings => (
                 "C string literals are not supported",

@@ -2,11 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::defs::{Crate, Def, DefId, DefKind, Syntax};
+use crate::defs::{Def, DefId, DefKind, Syntax};
 use crate::diagnostics::Result;
+use crate::graph::CrateId;
 use crate::items::generics::{Param, ParamKind};
 use crate::items::impls::Head;
 use crate::items::{Predicate, TraitRef};
+use crate::lang::Lang;
 use crate::names::{Meaning, Namespace};
 use crate::program::Program;
 use crate::solve::Inference;
@@ -19,7 +21,7 @@ type HeldParams = FxHashMap<DefId, Option<Vec<u32>>>;
 
 impl Program<'_> {
     /// Declarations come first, so that an error in one is not buried under those of its users.
-    pub(crate) fn validate(&self, krate: Crate) -> Result<()> {
+    pub(crate) fn validate(&self, krate: CrateId) -> Result<()> {
         let mut done = 0;
         // Checking a body adds the items inside it.
         while done < self.next_def().0 {
@@ -125,7 +127,7 @@ impl Program<'_> {
     fn validate_inherent_impl(&self, id: DefId) -> Result<()> {
         let (def, ty, members) = (self.def(id), self.type_of(id)?, self.members(id));
         let is_local = matches!(ty.kind(), TyKind::Adt(adt, _) if self.def(adt).krate == def.krate);
-        if !is_local && def.krate != Crate::Core {
+        if !is_local && def.krate != CrateId::CORE {
             let message = format!(
                 "cannot define an inherent impl for `{}`, which is not of this crate",
                 self.show(ty)
@@ -195,7 +197,7 @@ impl Program<'_> {
             inference.require(bound.substitute(trait_ref.args), def.span)?;
         }
         if let (true, TyKind::Adt(adt, args)) = (
-            self.find_core_item("marker::Copy") == Some(trait_ref.def),
+            self.is_lang(trait_ref.def, Lang::Copy),
             trait_ref.args[0].kind(),
         ) {
             for field in self

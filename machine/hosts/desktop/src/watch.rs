@@ -42,6 +42,7 @@ pub fn watch(target: Target) -> Result<Builds> {
             })
             .collect(),
         steps: BTreeSet::new(),
+        last: None,
     };
     let (sender, builds) = mpsc::channel();
     std::thread::spawn(move || {
@@ -91,6 +92,8 @@ struct Inputs {
     /// All that any build has asked for, whether it was there or not.
     files: BTreeSet<PathBuf>,
     steps: BTreeSet<PathBuf>,
+    /// The project as it was last built.
+    last: Option<x4k_compiler::Project>,
 }
 
 impl Inputs {
@@ -99,13 +102,17 @@ impl Inputs {
         if !matches!(target, Target::Source(_)) {
             return build_and_report(target, Effort::Quick);
         }
-        let project = target.project()?;
+        let mut project = target.project()?;
+        if let Some(last) = &self.last {
+            project = project.after(last);
+        }
         let result = build_project(&project, Effort::Quick);
         let known = self.files.len();
         self.files.extend(project.files_read());
         if self.files.len() > known {
             self.follow_files();
         }
+        self.last = Some(project);
         result
     }
 

@@ -8,6 +8,7 @@ use super::{Checker, Expect};
 use crate::defs::{DefId, DefKind, Syntax};
 use crate::diagnostics::{Result, count};
 use crate::items::Predicate;
+use crate::lang::Lang;
 use crate::sources::Span;
 use crate::syntax::{bare_expr, spans};
 use crate::tree::{Closure, ClosureId, Expr, ExprId, ExprKind};
@@ -71,15 +72,15 @@ impl Checker<'_> {
     ) -> Result<Option<(Signature, Option<Mutability>)>> {
         let args = [ty, self.fresh()];
         for (path, borrow) in [
-            ("ops::Fn", Some(Mutability::Shared)),
-            ("ops::FnMut", Some(Mutability::Mutable)),
-            ("ops::FnOnce", None),
+            (Lang::Fn, Some(Mutability::Shared)),
+            (Lang::FnMut, Some(Mutability::Mutable)),
+            (Lang::FnOnce, None),
         ] {
             let bound = self.core_bound(path, &args)?;
             if self.infer.may_hold(bound, span)? {
                 self.infer.require(bound, span)?;
                 if let TyKind::Tuple(inputs) = self.known(args[1], span)?.kind() {
-                    let output = self.core_projection("ops::FnOnce::Output", &args, span)?;
+                    let output = self.core_projection(Lang::FnOnceOutput, &args, span)?;
                     return Ok(Some((Signature { inputs, output }, borrow)));
                 }
             }
@@ -210,12 +211,12 @@ impl Checker<'_> {
     /// Calls a function of `core` with values that are of its input types already.
     pub(super) fn call_core(
         &mut self,
-        path: &'static str,
+        item: Lang,
         args: &[Ty],
         values: Vec<ExprId>,
         span: Span,
     ) -> Result<ExprId> {
-        self.call_item(self.program.core_item(path)?, args, values, span)
+        self.call_item(self.program.lang(item)?, args, values, span)
     }
 
     pub(super) fn call_item(
@@ -301,7 +302,7 @@ impl Checker<'_> {
                 is_only_fn_once: false,
             });
         }
-        let fn_once = self.program.core_item("ops::FnOnce")?;
+        let fn_once = self.program.lang(Lang::FnOnce)?;
         let (mut inputs, mut output, mut is_only_fn_once) = (None, None, None);
         let pending = self.infer.pending_on(expected);
         for &predicate in self.program.elaborate(pending, span)?.iter() {

@@ -2,8 +2,8 @@
 
 use super::places::as_slice;
 use super::{Checker, Expect};
-use crate::defs::Crate;
 use crate::diagnostics::{Error, Result};
+use crate::graph::CrateId;
 use crate::sources::Span;
 use crate::tree::{ExprId, ExprKind};
 use crate::ty::{IntTy, Mutability, Ty, TyKind};
@@ -61,7 +61,7 @@ impl Checker<'_> {
         let is_reference = |&value: &ExprId| matches!(self.type_of(value).kind(), TyKind::Ref(..));
         let is_core = |def, names: &[&str]| {
             let item = self.program.def(def);
-            item.krate == Crate::Core && names.contains(&item.name)
+            item.krate == CrateId::CORE && names.contains(&item.name)
         };
         let gives_pointer = || match self.type_of(id).kind() {
             TyKind::Adt(def, _) => is_core(def, &["NonNull"]),

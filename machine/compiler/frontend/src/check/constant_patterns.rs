@@ -3,6 +3,7 @@
 use super::{Checker, Expect};
 use crate::defs::DefId;
 use crate::diagnostics::Result;
+use crate::lang::Lang;
 use crate::sources::Span;
 use crate::tree::{Body, ExprId, ExprKind, PatId, PatKind};
 use crate::ty::{Mutability, Ty, TyKind, list, map_list};
@@ -87,11 +88,8 @@ impl Checker<'_> {
                 {
                     return Ok(kind);
                 }
-                let eq = this.function(
-                    this.program.core_item("cmp::PartialEq::eq")?,
-                    list(&[ty, ty]),
-                    span,
-                )?;
+                let eq =
+                    this.function(this.program.lang(Lang::EqMethod)?, list(&[ty, ty]), span)?;
                 Ok(PatKind::Equals {
                     value,
                     eq: this.type_of(eq),

@@ -1,11 +1,13 @@
 //! Blocks, statements, branches, loops and jumps.
 
+use super::bindings::Word;
 use super::coerce::Merge;
 use super::{Checker, Expect};
 use crate::defs::DefId;
 use crate::diagnostics::Result;
-use crate::intern::{Name, name_of};
-use crate::names::collect::{IN_ASSETS, macro_name};
+use crate::intern::name_of;
+use crate::lang::Lang;
+use crate::names::blocks::Statement;
 use crate::sources::Span;
 use crate::syntax::spans;
 use crate::tree::{Arm, ExprId, ExprKind, LabelId, LocalId, PatId, PatKind, Stmt};
@@ -14,26 +16,10 @@ use crate::ty::{Args, Ty, TyKind};
 /// A loop or a labelled block.
 pub struct Target {
     label: LabelId,
-    name: Option<Name>,
+    name: Option<Word>,
     is_loop: bool,
     /// The values of its `break`s, unless it is a `while` or a `for`.
     values: Option<Merge>,
-}
-
-/// The item that a statement declares, if it does.
-fn as_item(statement: &syn::Stmt) -> Option<syn::Item> {
-    match statement {
-        syn::Stmt::Item(item) => Some(item.clone()),
-        syn::Stmt::Macro(call) if macro_name(&call.mac) == IN_ASSETS => {
-            Some(syn::Item::Macro(syn::ItemMacro {
-                attrs: Vec::new(),
-                ident: None,
-                mac: call.mac.clone(),
-                semi_token: None,
-            }))
-        }
-        _ => None,
-    }
 }
 
 impl Checker<'_> {
@@ -93,23 +79,37 @@ impl Checker<'_> {
         block: &syn::Block,
         expect: Expect,
     ) -> Result<(Vec<Stmt>, Option<ExprId>)> {
-        let items: Vec<syn::Item> = block.stmts.iter().filter_map(as_item).collect();
-        if !items.is_empty() {
-            self.scope = self.program.collect_block(self.owner, self.scope, items)?;
-            for name in self.program.values_in(self.scope) {
-                self.bindings.add(name, None);
+        let expanded = self
+            .program
+            .expand_block(self.owner, self.scope, &self.macros, block)?;
+        if let Some(scope) = expanded.scope {
+            self.scope = scope;
+            for name in self.program.values_in(scope) {
+                self.bindings
+                    .add(self.word(name, spans::of_block(block)), None);
             }
         }
         let mut statements = Vec::new();
-        for (index, statement) in block.stmts.iter().enumerate() {
-            let is_last = index + 1 == block.stmts.len();
+        for (index, statement) in expanded.statements.iter().enumerate() {
+            let is_last = index + 1 == expanded.statements.len();
+            let statement = match statement {
+                Statement::Code(code) => code.as_ref(),
+                Statement::Macros(macros) => {
+                    macros
+                        .latest()
+                        .into_iter()
+                        .for_each(|id| self.bindings.define_macro(id));
+                    self.macros = macros.clone();
+                    continue;
+                }
+            };
             let value = match statement {
                 syn::Stmt::Item(_) => continue,
                 syn::Stmt::Local(local) => {
                     statements.push(self.check_let(local)?);
                     continue;
                 }
-                syn::Stmt::Macro(call) if macro_name(&call.mac) == IN_ASSETS => continue,
+
                 syn::Stmt::Macro(call) if is_last && call.semi_token.is_none() => {
                     return Ok((statements, Some(self.check_macro(&call.mac, expect)?)));
                 }
@@ -300,7 +300,7 @@ impl Checker<'_> {
     ) -> Result<(T, LabelId, Option<Merge>)> {
         let label = LabelId(self.label_count);
         self.label_count += 1;
-        let name = written.map(|written| name_of(&written.name.ident));
+        let name = written.map(|written| self.label_word(&written.name));
         self.targets.push(Target {
             label,
             name,
@@ -310,6 +310,10 @@ impl Checker<'_> {
         let outcome = self.branch(|this| this.scoped(|this| check(this, label)));
         let values = self.targets.pop().and_then(|target| target.values);
         Ok((outcome?.0, label, values))
+    }
+
+    fn label_word(&self, label: &syn::Lifetime) -> Word {
+        self.word(name_of(&label.ident), label.ident.span())
     }
 
     fn check_loop_body(&mut self, body: &syn::Block) -> Result<ExprId> {
@@ -366,8 +370,8 @@ impl Checker<'_> {
         let iterable = self.check_value(&expr.expr)?;
         let (ty, head) = (self.type_of(iterable), self.span_of(iterable));
         self.infer
-            .require(self.core_bound("iter::IntoIterator", &[ty])?, head)?;
-        let item = self.core_projection("iter::IntoIterator::Item", &[ty], head)?;
+            .require(self.core_bound(Lang::IntoIterator, &[ty])?, head)?;
+        let item = self.core_projection(Lang::IntoIteratorItem, &[ty], head)?;
         let ((pat, body), label, _) =
             self.within_target(expr.label.as_ref(), true, None, |this, _| {
                 Ok((
@@ -394,23 +398,24 @@ impl Checker<'_> {
         keyword: &str,
         span: Span,
     ) -> Result<usize> {
-        let name = label.map(|label| name_of(&label.ident));
-        let is_meant = |target: &Target| {
-            if name.is_some() {
-                target.name == name
-            } else {
-                target.is_loop
-            }
+        // A label that a macro wrote is of that expansion, or else of where the macro is defined.
+        let hygiene = &self.program.sources.hygiene;
+        let outer = |&(name, context): &Word| Some((name, hygiene.last_expansion(context)?.1));
+        let named = |word| {
+            self.targets
+                .iter()
+                .rposition(|target| target.name == Some(word))
         };
-        self.targets
-            .iter()
-            .rposition(is_meant)
-            .ok_or_else(|| match label {
-                Some(label) => {
-                    self.error(label.span(), format!("use of undeclared label `{label}`"))
-                }
-                None => self.error(span, format!("`{keyword}` outside of a loop")),
-            })
+        let found = match label {
+            Some(label) => {
+                std::iter::successors(Some(self.label_word(label)), outer).find_map(named)
+            }
+            None => self.targets.iter().rposition(|target| target.is_loop),
+        };
+        found.ok_or_else(|| match label {
+            Some(label) => self.error(label.span(), format!("use of undeclared label `{label}`")),
+            None => self.error(span, format!("`{keyword}` outside of a loop")),
+        })
     }
 
     pub(super) fn check_break(&mut self, expr: &syn::ExprBreak, span: Span) -> Result<ExprId> {
@@ -473,21 +478,13 @@ impl Checker<'_> {
     /// `?`, as a `match` whose second arm returns.
     pub(super) fn check_try(&mut self, expr: &syn::ExprTry, span: Span) -> Result<ExprId> {
         /// Each type, the variant that goes on, and the one that leaves.
-        const CARRIERS: [[&str; 3]; 3] = [
+        const CARRIERS: [[Lang; 3]; 3] = [
+            [Lang::Option, Lang::Some, Lang::None],
+            [Lang::Result, Lang::Ok, Lang::Err],
             [
-                "option::Option",
-                "option::Option::Some",
-                "option::Option::None",
-            ],
-            [
-                "result::Result",
-                "result::Result::Ok",
-                "result::Result::Err",
-            ],
-            [
-                "ops::ControlFlow",
-                "ops::ControlFlow::Continue",
-                "ops::ControlFlow::Break",
+                Lang::ControlFlow,
+                Lang::ControlFlowContinue,
+                Lang::ControlFlowBreak,
             ],
         ];
         let program = self.program;
@@ -497,7 +494,7 @@ impl Checker<'_> {
         let carrier = match ty.kind() {
             TyKind::Adt(def, args) => CARRIERS
                 .iter()
-                .find(|[path, ..]| program.find_core_item(path) == Some(def))
+                .find(|&&[path, ..]| program.is_lang(def, path))
                 .zip(Some(args)),
             _ => None,
         };
@@ -508,7 +505,7 @@ impl Checker<'_> {
             );
             return Err(self.error(span, message));
         };
-        let (def, leaves) = (program.core_item(path)?, program.core_item(leaves)?);
+        let (def, leaves) = (program.lang(path)?, program.lang(leaves)?);
         let returned_args = self.infer.fresh_args(def, &[])?;
         let returned = self.constructor(leaves, returned_args, span)?;
         if !self.unify(returned.ty, output) {
@@ -522,17 +519,17 @@ impl Checker<'_> {
             );
             return Err(program.error_with_help(expr.question_token.span, message, help));
         }
-        let (success, mut kept) = self.unpack(program.core_item(goes_on)?, args, span)?;
+        let (success, mut kept) = self.unpack(program.lang(goes_on)?, args, span)?;
         let (failure, mut residual) = self.unpack(leaves, args, span)?;
         for (value, wanted) in residual.iter_mut().zip(self.field_types(&returned, span)?) {
             let (from, to) = (
                 self.infer.variables.resolve(self.type_of(*value)),
                 self.infer.variables.resolve(wanted),
             );
-            if path != "result::Result" {
+            if path != Lang::Result {
                 self.demand(to, from, span)?;
             } else if from != to {
-                *value = self.call_core("convert::From::from", &[to, from], vec![*value], span)?;
+                *value = self.call_core(Lang::FromMethod, &[to, from], vec![*value], span)?;
             }
         }
         let value = kept.pop().unwrap_or(operand);

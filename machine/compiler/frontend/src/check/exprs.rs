@@ -9,6 +9,7 @@ use super::{Checker, Expect};
 use crate::defs::DefKind;
 use crate::diagnostics::Result;
 use crate::items::impls::Head;
+use crate::lang::Lang;
 use crate::names::Namespace;
 use crate::sources::Span;
 use crate::syntax::{bare_expr, spans};
@@ -233,7 +234,7 @@ impl Checker<'_> {
         );
         if self.is_authored && !is_constant && length.as_value().is_some_and(|length| length > 1) {
             self.infer.require(
-                self.core_bound("marker::Copy", &[element])?,
+                self.core_bound(Lang::Copy, &[element])?,
                 self.span_of(values[0]),
             )?;
         }
@@ -280,21 +281,21 @@ impl Checker<'_> {
         expect: Expect,
         span: Span,
     ) -> Result<ExprId> {
-        const INCLUSIVE: &str = "ops::RangeInclusive";
+        const INCLUSIVE: Lang = Lang::RangeInclusive;
         let is_inclusive = matches!(range.limits, syn::RangeLimits::Closed(_));
         let path = match (&range.start, &range.end, is_inclusive) {
             (None, None, _) => {
                 return Ok(self.construct(
                     0,
                     Vec::new(),
-                    self.core_type("ops::RangeFull", &[])?,
+                    self.core_type(Lang::RangeFull, &[])?,
                     span,
                 ));
             }
-            (Some(_), None, _) => "ops::RangeFrom",
-            (None, Some(_), false) => "ops::RangeTo",
-            (None, Some(_), true) => "ops::RangeToInclusive",
-            (Some(_), Some(_), false) => "ops::Range",
+            (Some(_), None, _) => Lang::RangeFrom,
+            (None, Some(_), false) => Lang::RangeTo,
+            (None, Some(_), true) => Lang::RangeToInclusive,
+            (Some(_), Some(_), false) => Lang::Range,
             (Some(_), Some(_), true) => INCLUSIVE,
         };
         let bound = self.fresh();
@@ -313,7 +314,7 @@ impl Checker<'_> {
         let new = impls
             .into_iter()
             .find_map(|id| self.program.member(id, "new", Namespace::Value));
-        let new = new.map_or_else(|| self.program.core_item("ops::RangeInclusive::new"), Ok)?;
+        let new = new.ok_or_else(|| self.error(span, "`RangeInclusive::new` is missing"))?;
         self.call_item(new, &[bound], values, span)
     }
 

@@ -161,7 +161,10 @@ impl Checker<'_> {
 
     /// A literal's value in its type.
     fn fit(&self, value: i64, int: IntTy, span: Span) -> Result<i64> {
-        if int.wrap(value) == value || self.program.allows_overflowing_literals.get() {
+        if int.wrap(value) == value
+            || !self.is_authored
+            || self.program.allows_overflowing_literals.get()
+        {
             return Ok(int.wrap(value));
         }
         let help = format!("its range is {}..={}", int.min(), int.max());

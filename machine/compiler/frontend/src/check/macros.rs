@@ -1,25 +1,20 @@
-//! Macros in expressions: the built-in ones, and the SDK's, which the host expands.
+//! Macros in expressions: the author's, the built-in ones, and the SDK's, which the host expands.
 
 use proc_macro2::{TokenStream, TokenTree};
-use syn::parse::{Parse, ParseStream, Parser};
-use syn::punctuated::Punctuated;
-use syn::visit_mut::VisitMut;
-use syn::{Expr, Lit, Token};
+use quote::ToTokens;
+use syn::parse::{Parse, ParseStream};
+use syn::{Expr, Token};
 
 use super::operators::Operator;
 use super::{Checker, Expect};
-use crate::defs::Crate;
+use crate::defs::Syntax;
 use crate::diagnostics::Result;
-use crate::host::{Literal, MacroCall, Package};
-use crate::names::collect::macro_name;
-use crate::names::{Meaning, Namespace};
-use crate::sources::{Span, folder_of, join_path};
-use crate::syntax::{as_written, bare_expr, cfg, respan, spans};
+use crate::host::{Literal, MacroCall};
+use crate::names::macros::MacroKind;
+use crate::sources::Span;
+use crate::syntax::{as_written, cfg, respan, spans};
 use crate::tree::{Arm, ExprId, ExprKind, PatKind, UnaryOp};
 use crate::ty::{IntTy, Mutability, Ty, TyKind};
-
-/// The size of the asset bank, which nothing larger could be a part of.
-const MAX_INCLUDED_BYTES: usize = 2 << 20;
 
 /// The arguments of `matches!`.
 struct Matches {
@@ -49,23 +44,17 @@ impl Parse for Matches {
 impl Checker<'_> {
     pub(super) fn check_macro(&mut self, call: &syn::Macro, expect: Expect) -> Result<ExprId> {
         let (program, span) = (self.program, spans::of_macro(call));
-        let resolution = program.resolve_path(
-            self.scope,
-            &call.path,
-            call.path.segments.len(),
-            Namespace::Macro,
-        );
-        let name = match resolution {
-            Ok((Meaning::Def(def), 0)) if program.def(def).krate == Crate::Core => {
-                program.def(def).name
-            }
-            Ok((Meaning::Def(def), 0)) => {
-                return self.check_sdk_macro(program.def(def).name, call, expect);
-            }
-            _ => macro_name(call),
-        };
-        let krate = program.def(self.owner).krate;
+        let id = program.resolve_macro(self.caller(), &call.path)?;
+        let def = program.def(id);
+        let name = def.name;
+        if matches!(def.syntax, Syntax::Macro(MacroKind::Hosted)) {
+            return self.check_sdk_macro(name, call, expect);
+        }
         match name {
+            _ if program.gives_tokens(id) || name == "compile_error" => {
+                let tokens = program.expand(id, self.caller(), call)?;
+                self.check(&self.parse_expression(tokens, span)?, expect)
+            }
             "assert" | "assert_eq" | "assert_ne" => self.check_assertion(name, call, span),
             "debug_assert" | "debug_assert_eq" | "debug_assert_ne" => {
                 // Checked, and then left out as in a release build.
@@ -83,83 +72,60 @@ impl Checker<'_> {
             }
             "offset_of" => self.check_offset_of(call, span),
             "cfg" => {
-                let holds = self.parse_with(cfg::sole_condition, call.tokens.clone(), span)?;
+                let options = cfg::Options(&program.graph[program.def(self.owner).krate].cfg);
+                let condition = |input: ParseStream| options.sole_condition(input);
+                let holds = program.parse_with(condition, call.tokens.clone(), span)?;
                 Ok(self.add(ExprKind::Int(holds.into()), Ty::bool(), span))
             }
-            "line" | "column" => {
-                let position = program.position(span);
-                let number = if name == "line" {
-                    position.line
-                } else {
-                    position.column
+            "option_env" => {
+                let tokens = match program
+                    .variable(self.caller(), &program.sole_text(self.caller(), call)?)
+                {
+                    Some(text) => quote::quote!(::core::option::Option::Some(#text)),
+                    None => quote::quote!(::core::option::Option::None::<&str>),
                 };
-                Ok(self.add(ExprKind::Int(number.into()), Ty::int(IntTy::U32), span))
+                self.check(&self.parse_expression(respan(tokens, span), span)?, expect)
             }
-            "include_bytes" => {
-                let bytes = self.include(call)?;
-                Ok(self.byte_string(&bytes, span))
-            }
-            "include" | "cfg_select" => {
-                let tokens = program.source_of_macro(krate, call)?;
-                self.check(
-                    &self.parse_expression(quote::quote_spanned!(span=> { #tokens }), span)?,
-                    expect,
-                )
-            }
-            "env" | "option_env" | "module_path" => Err(program.error_with_help(
-                span,
-                format!("`{name}!` is not supported"),
-                "a build depends only on the game's files: use a constant, or `include_str!`",
-            )),
-            "compile_error" => Err(self.error(span, self.sole_text(call)?)),
-            _ => match (self.text_of_macro(name, call)?, resolution) {
-                (Some(text), _) => Ok(self.string(&text, span)),
-                (None, Err(failure)) if program.library_macro(krate, name).is_none() => {
-                    Err(program.report_unresolved(&failure, self.scope, "macro"))
+            _ => match program.literal_of_macro(name, self.caller(), call)? {
+                Some(Literal::Str(text)) => Ok(self.string(&text, span)),
+                Some(Literal::Bytes(bytes)) => Ok(self.byte_string(&bytes, span)),
+                Some(Literal::Int(number)) => {
+                    Ok(self.add(ExprKind::Int(number), Ty::int(IntTy::U32), span))
                 }
-                _ => {
-                    let tokens = program.expand_library_macro(krate, call)?;
-                    self.check(
-                        &self.parse_expression(quote::quote!({ #tokens }), span)?,
-                        expect,
-                    )
-                }
+                _ => Err(self.error(span, format!("`{name}!` does not stand for an expression"))),
             },
         }
     }
 
-    fn parse_with<T>(
-        &self,
-        parser: impl Parser<Output = T>,
-        tokens: TokenStream,
-        span: Span,
-    ) -> Result<T> {
-        parser
-            .parse2(tokens)
-            .map_err(|error| self.program.syntax_error(&error, span))
-    }
-
+    /// Several statements are taken for a block.
     fn parse_expression(&self, tokens: TokenStream, span: Span) -> Result<Expr> {
-        let mut expr = self.parse_with(Expr::parse, tokens, span)?;
-        self.program
-            .configure(span, |stripper| stripper.visit_expr_mut(&mut expr))?;
-        Ok(expr)
+        let (program, krate) = (self.program, self.program.def(self.owner).krate);
+        if let Ok(mut expr) = syn::parse2::<Expr>(tokens.clone()) {
+            program.configure(krate, span, |stripper| {
+                syn::visit_mut::VisitMut::visit_expr_mut(stripper, &mut expr)
+            })?;
+            return Ok(expr);
+        }
+        let mut block = program.parse_block(krate, tokens, span)?;
+        // rustc overlooks a `;` after a lone expression.
+        if let [
+            syn::Stmt::Expr(_, end)
+            | syn::Stmt::Macro(syn::StmtMacro {
+                semi_token: end, ..
+            }),
+        ] = block.stmts.as_mut_slice()
+        {
+            *end = None;
+        }
+        Ok(Expr::Block(syn::ExprBlock {
+            attrs: Vec::new(),
+            label: None,
+            block,
+        }))
     }
 
     fn macro_arguments(&self, call: &syn::Macro) -> Result<Vec<Expr>> {
-        let span = spans::of_macro(call);
-        let list = self.parse_with(
-            Punctuated::<Expr, Token![,]>::parse_terminated,
-            call.tokens.clone(),
-            span,
-        )?;
-        let mut arguments: Vec<Expr> = list.into_iter().collect();
-        self.program.configure(span, |stripper| {
-            arguments
-                .iter_mut()
-                .for_each(|argument| stripper.visit_expr_mut(argument));
-        })?;
-        Ok(arguments)
+        self.program.macro_arguments(self.caller(), call)
     }
 
     fn panic(&mut self, message: &str, span: Span) -> ExprId {
@@ -172,13 +138,17 @@ impl Checker<'_> {
             return Ok(None);
         };
         Ok(Some(
-            self.text_of(format)?.replace("{{", "{").replace("}}", "}"),
+            self.program
+                .text_of(self.caller(), format)?
+                .replace("{{", "{")
+                .replace("}}", "}"),
         ))
     }
 
     fn check_assertion(&mut self, name: &str, call: &syn::Macro, span: Span) -> Result<ExprId> {
         let arguments = self.macro_arguments(call)?;
-        let written = |expr| spans::of_expr(expr).source_text().unwrap_or_default();
+        let hygiene = &self.program.sources.hygiene;
+        let written = |expr: &Expr| as_written(expr.to_token_stream(), hygiene);
         let (op, symbol) = match name {
             "assert_ne" => (syn::BinOp::Ne(Default::default()), "!="),
             _ => (syn::BinOp::Eq(Default::default()), "=="),
@@ -220,7 +190,9 @@ impl Checker<'_> {
             scrutinee,
             pattern,
             guard,
-        } = self.parse_with(Matches::parse, call.tokens.clone(), span)?;
+        } = self
+            .program
+            .parse_with(Matches::parse, call.tokens.clone(), span)?;
         let scrutinee = self.check_value(&scrutinee)?;
         let (pat, guard) = self.scoped(|this| {
             let pat = this.check_pattern_on(&pattern, scrutinee)?;
@@ -248,102 +220,13 @@ impl Checker<'_> {
             input.parse::<Option<Token![,]>>()?;
             Ok((container, fields))
         };
-        let (container, fields) = self.parse_with(arguments, call.tokens.clone(), span)?;
+        let (container, fields) = self
+            .program
+            .parse_with(arguments, call.tokens.clone(), span)?;
         let address = quote::quote_spanned! {span=>
             (&raw const (*(0usize as *const #container)).#fields) as usize
         };
         self.check(&self.parse_expression(address, span)?, Expect::Nothing)
-    }
-
-    /// The value of a literal, or of a macro that stands for a string literal.
-    fn literal_of(&self, expr: &Expr) -> Result<Literal> {
-        let literal = match bare_expr(expr) {
-            Expr::Lit(literal) => match &literal.lit {
-                Lit::Str(text) => Some(Literal::Str(text.value())),
-                Lit::ByteStr(bytes) => Some(Literal::Bytes(bytes.value())),
-                Lit::Byte(byte) => Some(Literal::Int(byte.value().into())),
-                Lit::Int(number) => number.base10_parse().ok().map(Literal::Int),
-                Lit::Char(letter) => Some(Literal::Char(letter.value())),
-                Lit::Bool(truth) => Some(Literal::Bool(truth.value)),
-                _ => None,
-            },
-            Expr::Unary(negation) if matches!(negation.op, syn::UnOp::Neg(_)) => {
-                match self.literal_of(&negation.expr)? {
-                    Literal::Int(number) => Some(Literal::Int(-number)),
-                    _ => None,
-                }
-            }
-            Expr::Macro(inner) => self
-                .text_of_macro(macro_name(&inner.mac), &inner.mac)?
-                .map(Literal::Str),
-            _ => None,
-        };
-        literal.ok_or_else(|| self.error(spans::of_expr(expr), "expected a literal"))
-    }
-
-    fn text_of(&self, expr: &Expr) -> Result<String> {
-        match self.literal_of(expr)? {
-            Literal::Str(text) => Ok(text),
-            _ => Err(self.error(spans::of_expr(expr), "expected a string literal")),
-        }
-    }
-
-    fn sole_text(&self, call: &syn::Macro) -> Result<String> {
-        match self.macro_arguments(call)?.as_slice() {
-            [only] => self.text_of(only),
-            _ => Err(self.error(
-                spans::of_macro(call),
-                format!("`{}!` takes one string", macro_name(call)),
-            )),
-        }
-    }
-
-    /// The string that a built-in macro stands for, if it is one of those that do.
-    fn text_of_macro(&self, name: &str, call: &syn::Macro) -> Result<Option<String>> {
-        let span = spans::of_macro(call);
-        Ok(Some(match name {
-            "stringify" => as_written(call.tokens.clone()),
-            "file" => self.file_at(span),
-            "include_str" => String::from_utf8(self.include(call)?)
-                .map_err(|_| self.error(span, "this file is not valid UTF-8"))?,
-            "concat" => {
-                let part = |expr| match self.literal_of(expr)? {
-                    Literal::Str(text) => Ok(text),
-                    Literal::Int(number) => Ok(number.to_string()),
-                    Literal::Char(letter) => Ok(letter.to_string()),
-                    Literal::Bool(truth) => Ok(truth.to_string()),
-                    Literal::Bytes(_) => {
-                        Err(self.error(span, "`concat!` cannot join byte strings"))
-                    }
-                };
-                self.macro_arguments(call)?
-                    .iter()
-                    .map(part)
-                    .collect::<Result<_>>()?
-            }
-            _ => return Ok(None),
-        }))
-    }
-
-    fn file_at(&self, span: Span) -> String {
-        self.program
-            .sources
-            .file_of(span)
-            .map(|file| file.path.clone())
-            .unwrap_or_default()
-    }
-
-    fn include(&self, call: &syn::Macro) -> Result<Vec<u8>> {
-        let span = spans::of_macro(call);
-        let path = join_path(folder_of(&self.file_at(span)), &self.sole_text(call)?);
-        match self.program.read(self.program.def(self.owner).krate, &path) {
-            Ok(bytes) if bytes.len() <= MAX_INCLUDED_BYTES => Ok(bytes),
-            Ok(_) => Err(self.error(
-                span,
-                format!("`{path}` is larger than the 2 MiB asset bank"),
-            )),
-            Err(error) => Err(self.error(span, format!("cannot read `{path}`: {error}"))),
-        }
     }
 
     fn check_sdk_macro(&mut self, name: &str, call: &syn::Macro, expect: Expect) -> Result<ExprId> {
@@ -353,14 +236,10 @@ impl Checker<'_> {
             name: name.to_owned(),
             arguments: arguments
                 .iter()
-                .map(|argument| self.literal_of(argument))
+                .map(|argument| program.literal_of(self.caller(), argument))
                 .collect::<Result<_>>()?,
-            package: program
-                .def(self.owner)
-                .krate
-                .package()
-                .unwrap_or(Package::Sdk),
-            file: self.file_at(span),
+            krate: program.def(self.owner).krate,
+            file: program.file_at(span),
         };
         let expansion =
             (program.host.expand)(&request).map_err(|message| self.error(span, message))?;

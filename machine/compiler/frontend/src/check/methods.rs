@@ -2,13 +2,14 @@
 
 use super::places::as_slice;
 use super::{Checker, Expect};
-use crate::defs::{Crate, DefId, DefKind};
+use crate::defs::{DefId, DefKind};
 use crate::diagnostics::{Error, Reported, Result, suggest};
+use crate::graph::{CrateId, Edition};
 use crate::intern::{Name, name_of};
 use crate::items::impls::Head;
 use crate::items::{Predicate, TraitRef};
 use crate::names::Namespace;
-use crate::names::paths::PARTIAL_CORE;
+use crate::names::paths::missing_from_core;
 use crate::sources::Span;
 use crate::tree::{ExprId, ExprKind};
 use crate::ty::{Args, Mutability, Ty, TyKind, map_list};
@@ -81,7 +82,8 @@ impl Checker<'_> {
         let args = self.segment_args(method, parent_args, &segment)?;
         let callee = self.function(method, args, name_span)?;
         // A chain of calls may run over several lines, and a panic should name the right one.
-        let span = if span.start().line == name_span.start().line {
+        let line = |span| self.program.position(span).line;
+        let span = if line(span) == line(name_span) {
             span
         } else {
             name_span
@@ -119,8 +121,13 @@ impl Checker<'_> {
             Passing::Borrow(Mutability::Mutable),
             Passing::ConstPointer,
         ];
+        let edition = self.program.graph[self.program.def(self.owner).krate].edition;
         for (step, &ty) in steps.iter().enumerate() {
-            for passing in PASSINGS {
+            // Before Rust 2021, an array's `into_iter` borrowed it.
+            let borrows = edition < Edition::Rust2021
+                && matches!(ty.kind(), TyKind::Array(..))
+                && ident == "into_iter";
+            for passing in PASSINGS.into_iter().skip(borrows.into()) {
                 if let Some(passed) = passed_type(ty, passing)
                     && let Some(method) = self.pick(groups, Subject::Receiver(passed), ident)?
                 {
@@ -299,7 +306,7 @@ impl Checker<'_> {
         for ty in steps {
             if let TyKind::Adt(def, _) = ty.kind() {
                 owners.push(def);
-                is_authors |= program.def(def).krate != Crate::Core;
+                is_authors |= program.def(def).krate != CrateId::CORE;
             }
         }
         let members = owners.into_iter().flat_map(|owner| program.members(owner));
@@ -328,8 +335,10 @@ impl Checker<'_> {
             Some(format!(
                 "`{shown}` has only what its bounds give it: add a trait that declares `{name}`"
             ))
+        } else if is_authors {
+            suggest(name, names)
         } else {
-            suggest(name, names).or_else(|| (!is_authors).then(|| PARTIAL_CORE.to_owned()))
+            Some(missing_from_core(name, names))
         };
         let message = format!(
             "no {noun} named `{name}` found for `{}`",

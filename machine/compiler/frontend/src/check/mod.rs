@@ -3,6 +3,7 @@
 //! The order of inference follows rustc's, since what is known at each point decides which methods
 //! and coercions are chosen. A body's first error ends its checking.
 
+mod bindings;
 mod calls;
 mod casts;
 mod coerce;
@@ -21,15 +22,18 @@ mod places;
 
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use x4k_ir::{Section, Table};
 
-use crate::defs::{Crate, DefId, Syntax};
+use crate::defs::{DefId, Syntax};
 use crate::diagnostics::{Error, Reported, Result};
+use crate::graph::CrateId;
 use crate::intern::Name;
 use crate::items::reader::Reader;
 use crate::items::{Predicate, TraitRef};
+use crate::lang::Lang;
 use crate::names::ScopeId;
+use crate::names::macros::{Caller, Textual};
 use crate::program::Program;
 use crate::solve::Inference;
 use crate::sources::Span;
@@ -37,6 +41,7 @@ use crate::tree::{
     Body, Closure, ClosureId, Expr, ExprId, ExprKind, Local, LocalId, Pat, PatId, PatKind,
 };
 use crate::ty::{Args, Mutability, Ty, TyKind, list};
+use bindings::{Bindings, Word};
 use control::Target;
 
 /// What the surroundings want of an expression. It guides inference and is not itself checked.
@@ -48,37 +53,13 @@ enum Expect {
     CastTo(Ty),
 }
 
-/// The local variables in scope.
-#[derive(Default)]
-struct Bindings {
-    /// `None` where an item of an inner block hides the local.
-    by_name: FxHashMap<Name, Vec<Option<LocalId>>>,
-    order: Vec<Name>,
-}
-
-impl Bindings {
-    fn add(&mut self, name: Name, local: Option<LocalId>) {
-        self.by_name.entry(name).or_default().push(local);
-        self.order.push(name);
-    }
-
-    fn find(&self, name: Name) -> Option<LocalId> {
-        *self.by_name.get(name)?.last()?
-    }
-
-    fn truncate(&mut self, count: usize) {
-        for name in self.order.drain(count..) {
-            self.by_name.get_mut(name).and_then(Vec::pop);
-        }
-    }
-}
-
 struct Checker<'a> {
     program: &'a Program<'a>,
     owner: DefId,
     /// The body is the author's own, not a library's or a derive's, so every rule is enforced.
     is_authored: bool,
     scope: ScopeId,
+    macros: Textual,
     infer: Inference<'a>,
 
     exprs: Table<ExprId, Expr>,
@@ -126,8 +107,9 @@ impl<'a> Checker<'a> {
         Ok(Self {
             program,
             owner,
-            is_authored: def.krate == Crate::Main && !def.attributes.derived,
+            is_authored: def.krate == CrateId::MAIN && !def.attributes.derived,
             scope: def.scope,
+            macros: def.macros.clone(),
             infer,
             exprs: Table::default(),
             pats: Table::default(),
@@ -176,12 +158,7 @@ impl<'a> Checker<'a> {
         self.output = Some(signature.output);
         self.is_unsafe = written.unsafety.is_some();
         let params = self.check_params(written, signature.inputs)?;
-        let is_library = program.def(self.owner).krate != Crate::Main;
-        let parsed = if is_library {
-            program.parse_deferred_body(block)?
-        } else {
-            None
-        };
+        let parsed = program.parse_deferred_body(program.def(self.owner).krate, block)?;
         let value = self.check_block(
             parsed.as_ref().unwrap_or(block),
             Expect::Type(signature.output),
@@ -235,6 +212,18 @@ impl<'a> Checker<'a> {
         self.program.error(span, message)
     }
 
+    fn caller(&self) -> Caller<'_> {
+        Caller {
+            scope: self.scope,
+            macros: &self.macros,
+            item_depth: None,
+        }
+    }
+
+    fn word(&self, name: Name, span: Span) -> Word {
+        (name, self.program.sources.hygiene.context(span))
+    }
+
     fn fresh(&mut self) -> Ty {
         self.infer.variables.fresh()
     }
@@ -284,6 +273,7 @@ impl<'a> Checker<'a> {
     fn reader(&mut self) -> Reader<'_> {
         Reader {
             scope: self.scope,
+            macros: self.macros.clone(),
             variables: Some(&mut self.infer.variables),
             ..Reader::new(self.program, self.owner)
         }
@@ -300,23 +290,20 @@ impl<'a> Checker<'a> {
     }
 
     /// `args[0]: Trait<args[1..]>`, for a trait of `core`.
-    fn core_bound(&self, path: &'static str, args: &[Ty]) -> Result<Predicate> {
+    fn core_bound(&self, item: Lang, args: &[Ty]) -> Result<Predicate> {
         Ok(Predicate::Implements(TraitRef::new(
-            self.program.core_item(path)?,
+            self.program.lang(item)?,
             args,
         )))
     }
 
-    fn core_type(&self, path: &'static str, args: &[Ty]) -> Result<Ty> {
-        Ok(Ty::new(TyKind::Adt(
-            self.program.core_item(path)?,
-            list(args),
-        )))
+    fn core_type(&self, item: Lang, args: &[Ty]) -> Result<Ty> {
+        Ok(Ty::new(TyKind::Adt(self.program.lang(item)?, list(args))))
     }
 
     /// An associated type of a trait of `core`, normalised.
-    fn core_projection(&mut self, path: &'static str, args: &[Ty], span: Span) -> Result<Ty> {
-        let item = self.program.core_item(path)?;
+    fn core_projection(&mut self, item: Lang, args: &[Ty], span: Span) -> Result<Ty> {
+        let item = self.program.lang(item)?;
         self.infer
             .normalize(Ty::new(TyKind::Projection(item, list(args))), span)
     }
@@ -386,10 +373,10 @@ impl<'a> Checker<'a> {
 
     /// Runs `check`, then ends the scope of the locals that it declared.
     fn scoped<T>(&mut self, check: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let (count, scope) = (self.bindings.order.len(), self.scope);
+        let (count, scope, macros) = (self.bindings.len(), self.scope, self.macros.clone());
         let outcome = check(self);
         self.bindings.truncate(count);
-        self.scope = scope;
+        (self.scope, self.macros) = (scope, macros);
         outcome
     }
 

@@ -6,6 +6,7 @@ use syn::{BinOp, Expr, UnOp};
 use super::{Checker, Expect};
 use crate::diagnostics::Result;
 use crate::items::{Predicate, TraitRef};
+use crate::lang::Lang;
 use crate::sources::Span;
 use crate::syntax::{bare_expr, spans};
 use crate::tree::{BinaryOp, ExprId, ExprKind, Stmt, UnaryOp};
@@ -15,8 +16,8 @@ use crate::unsupported::Feature;
 #[derive(Clone, Copy)]
 pub struct Operator {
     op: BinaryOp,
-    /// The trait's method, by its path in `core`.
-    method: &'static str,
+    /// The trait's method.
+    method: Lang,
     assigns: bool,
 }
 
@@ -24,35 +25,35 @@ impl Operator {
     pub fn of(written: &BinOp) -> Option<Self> {
         use BinaryOp::*;
         let (op, method) = match written {
-            BinOp::Add(_) => (Add, "ops::Add::add"),
-            BinOp::Sub(_) => (Sub, "ops::Sub::sub"),
-            BinOp::Mul(_) => (Mul, "ops::Mul::mul"),
-            BinOp::Div(_) => (Div, "ops::Div::div"),
-            BinOp::Rem(_) => (Rem, "ops::Rem::rem"),
-            BinOp::BitAnd(_) => (BitAnd, "ops::BitAnd::bitand"),
-            BinOp::BitOr(_) => (BitOr, "ops::BitOr::bitor"),
-            BinOp::BitXor(_) => (BitXor, "ops::BitXor::bitxor"),
-            BinOp::Shl(_) => (Shl, "ops::Shl::shl"),
-            BinOp::Shr(_) => (Shr, "ops::Shr::shr"),
-            BinOp::Eq(_) => (Eq, "cmp::PartialEq::eq"),
-            BinOp::Ne(_) => (Ne, "cmp::PartialEq::ne"),
-            BinOp::Lt(_) => (Lt, "cmp::PartialOrd::lt"),
-            BinOp::Le(_) => (Le, "cmp::PartialOrd::le"),
-            BinOp::Gt(_) => (Gt, "cmp::PartialOrd::gt"),
-            BinOp::Ge(_) => (Ge, "cmp::PartialOrd::ge"),
-            BinOp::AddAssign(_) => (Add, "ops::AddAssign::add_assign"),
-            BinOp::SubAssign(_) => (Sub, "ops::SubAssign::sub_assign"),
-            BinOp::MulAssign(_) => (Mul, "ops::MulAssign::mul_assign"),
-            BinOp::DivAssign(_) => (Div, "ops::DivAssign::div_assign"),
-            BinOp::RemAssign(_) => (Rem, "ops::RemAssign::rem_assign"),
-            BinOp::BitAndAssign(_) => (BitAnd, "ops::BitAndAssign::bitand_assign"),
-            BinOp::BitOrAssign(_) => (BitOr, "ops::BitOrAssign::bitor_assign"),
-            BinOp::BitXorAssign(_) => (BitXor, "ops::BitXorAssign::bitxor_assign"),
-            BinOp::ShlAssign(_) => (Shl, "ops::ShlAssign::shl_assign"),
-            BinOp::ShrAssign(_) => (Shr, "ops::ShrAssign::shr_assign"),
+            BinOp::Add(_) => (Add, Lang::AddMethod),
+            BinOp::Sub(_) => (Sub, Lang::SubMethod),
+            BinOp::Mul(_) => (Mul, Lang::MulMethod),
+            BinOp::Div(_) => (Div, Lang::DivMethod),
+            BinOp::Rem(_) => (Rem, Lang::RemMethod),
+            BinOp::BitAnd(_) => (BitAnd, Lang::BitAndMethod),
+            BinOp::BitOr(_) => (BitOr, Lang::BitOrMethod),
+            BinOp::BitXor(_) => (BitXor, Lang::BitXorMethod),
+            BinOp::Shl(_) => (Shl, Lang::ShlMethod),
+            BinOp::Shr(_) => (Shr, Lang::ShrMethod),
+            BinOp::Eq(_) => (Eq, Lang::EqMethod),
+            BinOp::Ne(_) => (Ne, Lang::NeMethod),
+            BinOp::Lt(_) => (Lt, Lang::LtMethod),
+            BinOp::Le(_) => (Le, Lang::LeMethod),
+            BinOp::Gt(_) => (Gt, Lang::GtMethod),
+            BinOp::Ge(_) => (Ge, Lang::GeMethod),
+            BinOp::AddAssign(_) => (Add, Lang::AddAssignMethod),
+            BinOp::SubAssign(_) => (Sub, Lang::SubAssignMethod),
+            BinOp::MulAssign(_) => (Mul, Lang::MulAssignMethod),
+            BinOp::DivAssign(_) => (Div, Lang::DivAssignMethod),
+            BinOp::RemAssign(_) => (Rem, Lang::RemAssignMethod),
+            BinOp::BitAndAssign(_) => (BitAnd, Lang::BitAndAssignMethod),
+            BinOp::BitOrAssign(_) => (BitOr, Lang::BitOrAssignMethod),
+            BinOp::BitXorAssign(_) => (BitXor, Lang::BitXorAssignMethod),
+            BinOp::ShlAssign(_) => (Shl, Lang::ShlAssignMethod),
+            BinOp::ShrAssign(_) => (Shr, Lang::ShrAssignMethod),
             _ => return None,
         };
-        let assigns = method.ends_with("_assign");
+        let assigns = method.name().ends_with("_assign");
         Some(Self {
             op,
             method,
@@ -70,8 +71,8 @@ impl Checker<'_> {
     ) -> Result<ExprId> {
         let (op, method) = match expr.op {
             UnOp::Deref(_) => return self.check_deref(&expr.expr, span),
-            UnOp::Neg(_) => (UnaryOp::Neg, "ops::Neg::neg"),
-            UnOp::Not(_) => (UnaryOp::Not, "ops::Not::not"),
+            UnOp::Neg(_) => (UnaryOp::Neg, Lang::NegMethod),
+            UnOp::Not(_) => (UnaryOp::Not, Lang::NotMethod),
             _ => return Err(self.program.unsupported(span, Feature::Unstable)),
         };
         if let (UnaryOp::Neg, Expr::Lit(literal)) = (op, bare_expr(&expr.expr))
@@ -118,7 +119,7 @@ impl Checker<'_> {
             self.check_value(left)?
         };
         let left_ty = self.settled(self.exprs[left].ty)?;
-        let method = self.program.core_item(operator.method)?;
+        let method = self.program.lang(operator.method)?;
         let owner = self.program.parent_of(method);
         let bound = |right| Predicate::Implements(TraitRef::new(owner, &[left_ty, right]));
         let right = if operator.op.is_comparison() && self.is_thin_pointer(left_ty) {

@@ -39,7 +39,9 @@ impl Constructor {
 
 impl Checker<'_> {
     pub(super) fn local_named(&self, path: &syn::Path) -> Option<LocalId> {
-        self.bindings.find(name_of(path.get_ident()?))
+        let word = path.get_ident()?;
+        self.bindings
+            .find(name_of(word), word.span(), &self.program.sources.hygiene)
     }
 
     pub(super) fn check_path(&mut self, expr: &syn::ExprPath, span: Span) -> Result<ExprId> {
@@ -153,7 +155,7 @@ impl Checker<'_> {
                         &failure,
                         self.scope,
                         "value",
-                        &self.bindings.order,
+                        &self.bindings.names(),
                     ),
                 },
             ),

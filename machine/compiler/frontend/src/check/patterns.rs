@@ -49,7 +49,8 @@ fn split_at_rest(patterns: &Patterns) -> (Vec<&Pat>, Option<&Pat>, Vec<&Pat>) {
 impl Checker<'_> {
     pub(super) fn bring_into_scope(&mut self, locals: &[LocalId]) {
         for &local in locals {
-            self.bindings.add(self.locals[local].name, Some(local));
+            let Local { name, span, .. } = self.locals[local];
+            self.bindings.add(self.word(name, span), Some(local));
         }
     }
 
@@ -150,7 +151,21 @@ impl Checker<'_> {
             Pat::Rest(_) => {
                 return Err(self.error(span, "`..` can be used only once, in a tuple or a slice"));
             }
-            Pat::Macro(_) => return Err(self.program.unsupported(span, Feature::UserMacros)),
+            Pat::Macro(call) => {
+                if !self
+                    .program
+                    .gives_tokens(self.program.resolve_macro(self.caller(), &call.mac.path)?)
+                {
+                    let value = self.check_macro(&call.mac, Expect::Nothing)?;
+                    return self.constant_pattern(value, ty);
+                }
+                let inner = self.program.expand_as(
+                    self.caller(),
+                    &call.mac,
+                    Pat::parse_multi_with_leading_vert,
+                )?;
+                return self.pattern(&inner, ty, mode, bound);
+            }
             _ => return Err(self.program.unsupported(span, Feature::Unstable)),
         };
         Ok(self.add_pat(kind, ty, span))
@@ -219,7 +234,10 @@ impl Checker<'_> {
         };
         bound.borrows_mutably |= by_ref == Some(Mutability::Mutable);
         let local_ty = by_ref.map_or(ty, |mutability| Ty::reference(mutability, ty));
-        let has_name = |&local: &LocalId| self.locals[local].name == name;
+        let has_name = |&local: &LocalId| {
+            self.locals[local].name == name
+                && self.word(name, self.locals[local].span) == self.word(name, span)
+        };
         if bound.locals.iter().any(has_name) {
             return Err(self.error(span, format!("`{name}` is bound more than once")));
         }

@@ -5,6 +5,7 @@ use crate::defs::DefKind;
 use crate::diagnostics::{Error, Reported, Result, suggest};
 use crate::intern::{Name, name, name_of};
 use crate::items::impls::Head;
+use crate::lang::Lang;
 use crate::names::Namespace;
 use crate::sources::Span;
 use crate::syntax::spans;
@@ -30,9 +31,9 @@ impl Checker<'_> {
             TyKind::Adt(..) | TyKind::Param(..) | TyKind::Projection(..) | TyKind::Opaque(..)
                 if self
                     .infer
-                    .may_hold(self.core_bound("ops::Deref", &[ty])?, span)? =>
+                    .may_hold(self.core_bound(Lang::Deref, &[ty])?, span)? =>
             {
-                self.core_projection("ops::Deref::Target", &[ty], span)?
+                self.core_projection(Lang::DerefTarget, &[ty], span)?
             }
             _ => return Ok(None),
         };
@@ -56,7 +57,7 @@ impl Checker<'_> {
             if ty.pointee().is_none() {
                 let reference = self.borrow(Mutability::Shared, value);
                 value = self.call_core(
-                    "ops::Deref::deref",
+                    Lang::DerefMethod,
                     &[ty],
                     vec![reference],
                     self.span_of(value),
@@ -196,7 +197,7 @@ impl Checker<'_> {
                 for container in std::iter::once(ty).chain(as_slice(ty)) {
                     if self
                         .infer
-                        .may_hold(self.core_bound("ops::Index", &[container, wanted])?, span)?
+                        .may_hold(self.core_bound(Lang::Index, &[container, wanted])?, span)?
                     {
                         let place = self.apply_derefs(base, &steps[1..=taken])?;
                         return self.overloaded_index(place, container, (index, wanted), span);
@@ -221,10 +222,10 @@ impl Checker<'_> {
         let reference = self.borrow_seen_as(Mutability::Shared, place, container)?;
         let args = [container, index_ty];
         self.infer
-            .require(self.core_bound("ops::Index", &args)?, self.span_of(index))?;
+            .require(self.core_bound(Lang::Index, &args)?, self.span_of(index))?;
         let index = self.coerce(index, index_ty)?;
-        let call = self.call_core("ops::Index::index", &args, vec![reference, index], span)?;
-        let output = self.core_projection("ops::Index::Output", &args, span)?;
+        let call = self.call_core(Lang::IndexMethod, &args, vec![reference, index], span)?;
+        let output = self.core_projection(Lang::IndexOutput, &args, span)?;
         Ok(self.add(ExprKind::Deref(call), output, span))
     }
 
@@ -310,10 +311,10 @@ impl Checker<'_> {
         let TyKind::FnDef(def, args) = self.type_of(callee).kind() else {
             return Ok(false);
         };
-        let method = if def == self.program.core_item("ops::Deref::deref")? {
-            "ops::DerefMut::deref_mut"
-        } else if def == self.program.core_item("ops::Index::index")? {
-            "ops::IndexMut::index_mut"
+        let method = if def == self.program.lang(Lang::DerefMethod)? {
+            Lang::DerefMutMethod
+        } else if def == self.program.lang(Lang::IndexMethod)? {
+            Lang::IndexMutMethod
         } else {
             return Ok(false);
         };

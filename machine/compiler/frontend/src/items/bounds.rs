@@ -11,6 +11,7 @@ use super::{Predicate, Predicates, TraitRef};
 use crate::defs::{DefId, DefKind, Syntax};
 use crate::diagnostics::Result;
 use crate::intern::{Name, name_of};
+use crate::lang::Lang;
 use crate::names::{Meaning, Namespace};
 use crate::program::Program;
 use crate::solve::Inference;
@@ -100,7 +101,7 @@ impl Reader<'_> {
             into.push(Predicate::Implements(trait_ref));
             match path.segments.last().map(|last| &last.arguments) {
                 Some(PathArguments::Parenthesized(call)) => {
-                    let output = self.program.core_item("ops::FnOnce::Output")?;
+                    let output = self.program.lang(Lang::FnOnceOutput)?;
                     let ty = self.return_type(&call.output)?;
                     into.push(Predicate::Equals(output, trait_ref.args, ty));
                 }

@@ -158,7 +158,7 @@ impl Program<'_> {
         let evaluate = || {
             let ty = Ty::int(def.attributes.repr_int.unwrap_or(IntTy::Isize));
             let span = spans::of_expr(expr);
-            let constant = self.add_anonymous(id, def.scope, span, Some((ty, expr)));
+            let constant = self.add_anonymous(id, (def.scope, &def.macros), span, Some((ty, expr)));
             self.integer_constant(constant, &[], span)
         };
         let variant = def.members.borrow()[variant];

@@ -134,7 +134,8 @@ impl Program<'_> {
                     .or_default()
                     .push(id),
                 Some((_, path, _)) => {
-                    if let Ok(of) = Reader::new(self, id).trait_def(path, path.segments.len()) {
+                    let read = || Reader::new(self, id).trait_def(path, path.segments.len());
+                    if let Ok(of) = self.reading(def.krate, read) {
                         let mut by_trait = self.impls.by_trait.borrow_mut();
                         by_trait.entry(of).or_default().push((head, id));
                     }

@@ -15,6 +15,7 @@ use syn::spanned::Spanned;
 use crate::defs::{Adt, DefId, DefKind, Field, Shape, Syntax, Variant};
 use crate::diagnostics::Result;
 use crate::intern::{name, name_of};
+use crate::lang::Lang;
 use crate::memo::Memo;
 use crate::names::Visibility;
 use crate::program::Program;
@@ -182,8 +183,8 @@ impl Program<'_> {
         let TyKind::Adt(def, &[inside]) = ty.kind() else {
             return None;
         };
-        let is_named = |path| self.find_core_item(path) == Some(def);
-        (is_named("cell::Cell") || is_named("cell::UnsafeCell")).then_some(inside)
+        let is_named = |item| self.is_lang(def, item);
+        (is_named(Lang::Cell) || is_named(Lang::UnsafeCell)).then_some(inside)
     }
 
     pub fn adt(&self, id: DefId) -> Result<Rc<Adt>> {

@@ -5,9 +5,11 @@ use syn::{GenericArgument, PathArguments, Type};
 
 use super::TraitRef;
 use super::generics::ParamKind;
-use crate::defs::{Crate, DefId, DefKind};
+use crate::defs::{DefId, DefKind};
 use crate::diagnostics::{Reported, Result, count};
+use crate::graph::CrateId;
 use crate::intern::name_of;
+use crate::names::macros::{Caller, Textual};
 use crate::names::{Meaning, Namespace, ScopeId};
 use crate::program::Program;
 use crate::solve::variables::Variables;
@@ -29,6 +31,7 @@ pub struct Reader<'a> {
     /// Whose generic parameters are in scope.
     pub owner: DefId,
     pub scope: ScopeId,
+    pub macros: Textual,
     pub impl_trait: ImplTrait,
     /// In a body, `_` is a new variable.
     pub variables: Option<&'a mut Variables>,
@@ -43,6 +46,7 @@ impl<'a> Reader<'a> {
             program,
             owner,
             scope: program.def(owner).scope,
+            macros: program.def(owner).macros.clone(),
             impl_trait: ImplTrait::Parameter,
             variables: None,
         }
@@ -76,7 +80,18 @@ impl<'a> Reader<'a> {
                 output: self.return_type(&function.output)?,
             }),
             Type::TraitObject(_) => return Err(program.unsupported(written.span(), Feature::Dyn)),
-            Type::Macro(_) => return Err(program.unsupported(written.span(), Feature::UserMacros)),
+            Type::Macro(call) => {
+                let caller = Caller {
+                    scope: self.scope,
+                    macros: &self.macros,
+                    item_depth: None,
+                };
+                return self.ty(&program.expand_as(
+                    caller,
+                    &call.mac,
+                    <Type as syn::parse::Parse>::parse,
+                )?);
+            }
             _ => return Err(program.unsupported(written.span(), Feature::Unstable)),
         };
         Ok(Ty::new(kind))
@@ -118,7 +133,7 @@ impl<'a> Reader<'a> {
         let generics = program.generics(self.owner)?;
         let span = node.impl_token.span;
         if self.impl_trait == ImplTrait::Opaque {
-            let def = program.add_anonymous(self.owner, self.scope, span, None);
+            let def = program.add_anonymous(self.owner, (self.scope, &self.macros), span, None);
             let ty = Ty::new(TyKind::Opaque(def, generics.identity));
             let mut bounds = Vec::new();
             self.bounds(ty, &node.bounds, &mut bounds)?;
@@ -171,9 +186,12 @@ impl<'a> Reader<'a> {
             }
             _ => {}
         }
-        let def = self
-            .program
-            .add_anonymous(self.owner, self.scope, span, Some((ty, written)));
+        let def = self.program.add_anonymous(
+            self.owner,
+            (self.scope, &self.macros),
+            span,
+            Some((ty, written)),
+        );
         self.program.integer_constant(def, &[], span).map(Ty::value)
     }
 
@@ -344,7 +362,7 @@ impl<'a> Reader<'a> {
         let miscount = || program.report_argument_count(def, named, written.len(), span);
         // Where Rust's `core` has a parameter for a closure, ours may say `impl Fn`.
         let item = program.def(def);
-        let is_library_call = item.kind == DefKind::Function && item.krate == Crate::Core;
+        let is_library_call = item.kind == DefKind::Function && item.krate == CrateId::CORE;
         if written.len() > if is_library_call { params.len() } else { named } {
             return Err(miscount());
         }
@@ -379,7 +397,16 @@ impl<'a> Reader<'a> {
             GenericArgument::Type(blank) if matches!(bare_type(blank), Type::Infer(_)) => {
                 self.ty(blank)
             }
-            // The parser cannot tell a constant's name from a type's.
+            // The parser cannot tell a constant from a type, if a macro was given it or gives it.
+            GenericArgument::Type(written @ (Type::Group(_) | Type::Macro(_))) => {
+                let tokens = quote::ToTokens::to_token_stream(written);
+                let expr = self.program.parse_with(
+                    <syn::Expr as syn::parse::Parse>::parse,
+                    tokens,
+                    written.span(),
+                )?;
+                self.constant(&expr, ty)
+            }
             GenericArgument::Type(Type::Path(path)) => {
                 let expr = syn::Expr::Path(syn::ExprPath {
                     attrs: Vec::new(),

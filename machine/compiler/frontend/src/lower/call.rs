@@ -8,8 +8,10 @@ use super::instances::Instance;
 use super::layout::element_of;
 use super::place::{Access, Address, Place, memory_destination};
 use super::uses::patterns_in;
-use crate::defs::{Crate, DefKind, InlineHint};
+use crate::defs::{DefKind, InlineHint};
 use crate::diagnostics::Result;
+use crate::graph::CrateId;
+use crate::lang::Lang;
 use crate::tree::{ExprId, ExprKind, PatKind};
 use crate::ty::{Mutability, Ty, TyKind, list};
 
@@ -94,7 +96,7 @@ impl Lowering<'_, '_, '_> {
             .map_or(&body.params, |closure| &body.closures[closure].params);
         let program = self.context.program;
         let may_compare =
-            program.reveals_addresses.get() && program.def(callee.def).krate == Crate::Main;
+            program.reveals_addresses.get() && program.def(callee.def).krate == CrateId::MAIN;
         Ok(
             !patterns_in(body, params[position]).any(|kind| match *kind {
                 PatKind::Binding { local, by_ref, .. } => {
@@ -135,7 +137,7 @@ impl Lowering<'_, '_, '_> {
                     "an interrupt handler cannot be called; only its address can be taken";
                 return Err(self.context.program.error(self.span, message).into());
             }
-            if def.kind != DefKind::Function || def.krate == Crate::Core {
+            if def.kind != DefKind::Function || def.krate == CrateId::CORE {
                 let facts = self.context.facts(instance.def)?;
                 let is_tiny = facts.expr_count <= MAX_EXPANDED_SIZE
                     && facts.call_count <= 1
@@ -159,18 +161,13 @@ impl Lowering<'_, '_, '_> {
     }
 
     /// Calls a method of one of `core`'s traits that takes only its receiver.
-    pub fn call_method(
-        &mut self,
-        path: &'static str,
-        implementor: Ty,
-        receiver: Place,
-    ) -> Flow<Place> {
-        let method = TyKind::FnDef(self.context.program.core_item(path)?, list(&[implementor]));
+    pub fn call_method(&mut self, item: Lang, implementor: Ty, receiver: Place) -> Flow<Place> {
+        let method = TyKind::FnDef(self.context.program.lang(item)?, list(&[implementor]));
         let instance = self.context.instance_of(Ty::new(method), self.span)?;
         let output = self.context.signature(instance, self.span)?.output;
         if output == implementor
             && output == receiver.ty
-            && self.context.program.def(instance.def).krate == Crate::Core
+            && self.context.program.def(instance.def).krate == CrateId::CORE
         {
             // An iterator is its own `into_iter`.
             return Ok(receiver);

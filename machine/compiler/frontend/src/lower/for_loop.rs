@@ -8,6 +8,7 @@ use super::layout::{array_length, element_of};
 use super::operators::condition;
 use super::place::{Access, Place};
 use crate::diagnostics::Result;
+use crate::lang::Lang;
 use crate::tree::{BinaryOp, ExprId, LabelId, PatId};
 use crate::ty::{IntTy, Mutability, Ty, TyKind};
 
@@ -70,15 +71,15 @@ impl Lowering<'_, '_, '_> {
         let TyKind::Adt(def, &[inner]) = ty.kind() else {
             return Ok(None);
         };
-        if self.context.is_core_item(def, "iter::Rev")? {
+        if self.context.program.is_lang(def, Lang::Rev) {
             let forwards = self.range_kind(inner)?.filter(|kind| !kind.is_reversed);
             return Ok(forwards.map(|kind| RangeKind {
                 is_reversed: true,
                 ..kind
             }));
         }
-        let is_inclusive = self.context.is_core_item(def, "ops::RangeInclusive")?;
-        let is_range = is_inclusive || self.context.is_core_item(def, "ops::Range")?;
+        let is_inclusive = self.context.program.is_lang(def, Lang::RangeInclusive);
+        let is_range = is_inclusive || self.context.program.is_lang(def, Lang::Range);
         Ok(match inner.kind() {
             TyKind::Int(int) if is_range => Some(RangeKind {
                 int,
@@ -197,11 +198,11 @@ impl Lowering<'_, '_, '_> {
 
     fn call_through(&mut self, for_loop: &ForLoop, ty: Ty, done: Join) -> Flow<()> {
         let iterable = self.operand(for_loop.iterable)?;
-        let iterator = self.call_method("iter::IntoIterator::into_iter", ty, iterable)?;
+        let iterator = self.call_method(Lang::IntoIteratorIntoIter, ty, iterable)?;
         let pointer = self.reference(&iterator)?;
         let pointer = Place::values(Ty::reference(Mutability::Mutable, iterator.ty), pointer);
         let (header, _) = self.builder.begin_loop(&[]);
-        let option = self.call_method("iter::Iterator::next", iterator.ty, pointer)?;
+        let option = self.call_method(Lang::IteratorNext, iterator.ty, pointer)?;
         let (tag, _) = self.discriminant(&option)?;
         let is_none = self.builder.compare_with(Condition::Eq, tag, 0);
         self.builder.leave_if(is_none, true, done)?;

@@ -4,8 +4,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use x4k_ir::{Abi, Callee, FuncId, Function, Inline, Op, Section, Symbol, Type, UnaryOp};
 
 use super::{Context, MAX_DEPTH, body};
-use crate::defs::{Crate, DefId, InlineHint};
+use crate::defs::{DefId, InlineHint};
 use crate::diagnostics::Result;
+use crate::graph::CrateId;
 use crate::sources::Span;
 use crate::tree::ClosureId;
 use crate::ty::{Args, Signature, Ty, TyKind, list};
@@ -158,7 +159,7 @@ impl Context<'_, '_> {
         if instance.closure.is_none() {
             let def = self.program.def(instance.def);
             function.inline = match def.attributes.inline {
-                InlineHint::Always if def.krate != Crate::Core => Inline::Always,
+                InlineHint::Always if def.krate != CrateId::CORE => Inline::Always,
                 InlineHint::Never => Inline::Never,
                 _ => Inline::Auto,
             };

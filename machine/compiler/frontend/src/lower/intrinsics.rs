@@ -10,6 +10,7 @@ use super::layout::{Leaf, int_of};
 use super::operators::arithmetic;
 use super::place::{Address, Location, Place, memory_destination};
 use crate::diagnostics::Result;
+use crate::lang::Lang;
 use crate::tree::{BinaryOp, UnaryOp};
 use crate::ty::{Args, Ty, TyKind};
 
@@ -158,7 +159,7 @@ impl Lowering<'_, '_, '_> {
             let mut field = self.field(&original, 0, index)?;
             if !matches!(field.ty.kind(), TyKind::Ref(..)) {
                 let receiver = self.borrow(&field)?;
-                field = self.call_method("clone::Clone::clone", field.ty, receiver)?;
+                field = self.call_method(Lang::CloneMethod, field.ty, receiver)?;
             }
             fields.push(field);
         }

@@ -11,6 +11,7 @@ use x4k_ir::Type;
 use super::{Context, MAX_DEPTH};
 use crate::defs::{Attributes, DefId};
 use crate::diagnostics::Result;
+use crate::lang::Lang;
 use crate::sources::Span;
 use crate::ty::{Args, IntTy, Ty, TyKind};
 
@@ -323,20 +324,20 @@ impl Context<'_, '_> {
         layout.size = self.check_size(ty, size, span)?;
         layout.align = multiple.min(2);
         layout.is_inhabited = !inhabited.is_empty();
-        layout.has_cell |= self.is_core_item(def, "cell::UnsafeCell")?;
+        layout.has_cell |= self.program.is_lang(def, Lang::UnsafeCell);
         Ok(layout)
     }
 
     /// The scalar in an `Option` that cannot be zero. No object lies at address 0, where the
     /// vectors are.
     fn never_zero_payload(&mut self, def: DefId, args: Args, span: Span) -> Result<Option<Type>> {
-        if !self.is_core_item(def, "option::Option")? {
+        if !self.program.is_lang(def, Lang::Option) {
             return Ok(None);
         }
         let is_never_zero = match args[0].kind() {
             TyKind::Adt(payload, _) => {
-                self.is_core_item(payload, "num::NonZero")?
-                    || self.is_core_item(payload, "ptr::NonNull")?
+                self.program.is_lang(payload, Lang::NonZero)
+                    || self.program.is_lang(payload, Lang::NonNull)
             }
             kind => matches!(kind, TyKind::Ref(..) | TyKind::FnPtr(_)),
         };

@@ -155,11 +155,6 @@ impl<'a, 'host> Context<'a, 'host> {
         message
     }
 
-    fn is_core_item(&self, def: DefId, path: &'static str) -> Result<bool> {
-        // The name is compared first, as the item may be in a lazy module.
-        Ok(path.ends_with(self.program.def(def).name) && self.program.core_item(path)? == def)
-    }
-
     fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         self.depth += 1;
         let result = work(self);

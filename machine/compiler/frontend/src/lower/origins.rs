@@ -4,7 +4,8 @@ use rustc_hash::FxHashMap;
 use x4k_ir::{Origin, OriginId};
 
 use super::Context;
-use crate::defs::{Crate, DefId};
+use crate::defs::DefId;
+use crate::graph::CrateId;
 use crate::sources::Span;
 
 #[derive(Default)]
@@ -35,7 +36,7 @@ impl Context<'_, '_> {
                 names.push(self.program.path_of(def) + suffix);
                 Scope {
                     name: names.len() as u32 - 1,
-                    is_authors: self.program.def(def).krate == Crate::Main,
+                    is_authors: self.program.def(def).krate == CrateId::MAIN,
                     inlined_at: None,
                 }
             })

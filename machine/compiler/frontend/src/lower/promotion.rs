@@ -7,8 +7,10 @@ use x4k_ir::Symbol;
 use super::body::Lowering;
 use super::constants::{Constant, Source};
 use super::place::{Access, Address, Place};
-use crate::defs::{Crate, DefKind, InlineHint};
+use crate::defs::{DefKind, InlineHint};
 use crate::diagnostics::Result;
+use crate::graph::CrateId;
+use crate::lang::Lang;
 use crate::tree::{ExprId, ExprKind};
 use crate::ty::{Mutability, Signature, TyKind, list};
 
@@ -168,12 +170,12 @@ impl Lowering<'_, '_, '_> {
         let program = self.context.program;
         let item = program.def(def);
         let makes_range = |signature: Signature| {
-            let range = program.core_item("ops::RangeInclusive");
+            let range = program.lang(Lang::RangeInclusive);
             matches!(signature.output.kind(), TyKind::Adt(made, _) if Ok(made) == range)
         };
         match item.name {
             _ if item.kind != DefKind::Function => true,
-            _ if item.krate != Crate::Core => false,
+            _ if item.krate != CrateId::CORE => false,
             "size_of" | "align_of" | "null" | "null_mut" | "min_value" | "max_value" => true,
             "new" => program.signature(def).is_ok_and(makes_range),
             _ => false,

@@ -1,54 +1,72 @@
 //! Turns items into definitions, and enters their names in scopes.
 //!
-//! The items inside a block are collected when the block is type-checked.
+//! The items inside a block are collected by `blocks`.
 
-use std::rc::Rc;
+use std::cell::RefCell;
 
 use proc_macro2::TokenStream;
 use syn::spanned::Spanned;
 use syn::{ImplItem, Item, TraitItem, UseTree};
 
+use super::macros::{Caller, IN_ASSETS, Textual, Waiting};
 use super::modules::Folders;
-use super::paths::Segment;
+use super::paths::{GLOBAL, Segment};
 use super::{Import, Namespace, ScopeId, Visibility};
-use crate::defs::{AliasSyntax, Attributes, Crate, Def, DefId, DefKind, Syntax};
+use crate::defs::{AliasSyntax, Attributes, Def, DefId, DefKind, Syntax};
 use crate::diagnostics::Result;
+use crate::graph::{CrateId, Edition};
 use crate::intern::name_of;
 use crate::program::Program;
 use crate::sources::Span;
+use crate::syntax::attributes;
 use crate::syntax::derive::Subject;
-use crate::syntax::macro_rules::Macro;
-use crate::syntax::{attributes, spans};
 use crate::ty::Ty;
 use crate::unsupported::Feature;
-
-/// The SDK's macro that moves statics to the asset bank.
-pub const IN_ASSETS: &str = "in_assets";
 
 /// Where items are being collected.
 #[derive(Clone)]
 pub struct Site {
-    pub krate: Crate,
+    pub krate: CrateId,
     pub owner: DefId,
     pub scope: ScopeId,
     pub folders: Folders,
+    /// Those defined so far.
+    pub macros: RefCell<Textual>,
+    /// How many calls of macros have led here.
+    depth: usize,
     in_assets: bool,
     derived: bool,
 }
 
 impl Site {
-    pub fn new(krate: Crate, owner: DefId, scope: ScopeId, folders: Folders) -> Self {
+    pub fn new(
+        krate: CrateId,
+        owner: DefId,
+        scope: ScopeId,
+        folders: Folders,
+        macros: Textual,
+    ) -> Self {
         Self {
             krate,
             owner,
             scope,
             folders,
+            macros: RefCell::new(macros),
+            depth: 0,
             in_assets: false,
             derived: false,
         }
     }
 
-    fn inside(&self, owner: DefId) -> Self {
+    pub fn caller<'a>(&self, macros: &'a Textual) -> Caller<'a> {
+        Caller {
+            scope: self.scope,
+            macros,
+            item_depth: Some(self.depth),
+        }
+    }
+
+    pub fn inside(&self, owner: DefId) -> Self {
         Self {
             owner,
             ..self.clone()
@@ -76,27 +94,11 @@ fn alias(
 }
 
 impl Program<'_> {
-    /// Collects the items of a block in `owner`'s body, and answers with the block's scope.
-    pub(crate) fn collect_block(
-        &self,
-        owner: DefId,
-        outer: ScopeId,
-        items: Vec<Item>,
-    ) -> Result<ScopeId> {
-        let scope = self.new_scope(Some(outer), self.module_of(outer));
-        let site = Site::new(self.def(owner).krate, owner, scope, Folders::default());
-        for item in items {
-            self.collect_item(&site, item)?;
-        }
-        self.settle_imports()?;
-        Ok(scope)
-    }
-
     /// Adds a definition that has no name in any scope.
     pub(crate) fn add_anonymous(
         &self,
         parent: DefId,
-        scope: ScopeId,
+        (scope, macros): (ScopeId, &Textual),
         span: Span,
         value: Option<(Ty, &syn::Expr)>,
     ) -> DefId {
@@ -116,6 +118,7 @@ impl Program<'_> {
             attributes: Attributes::default(),
             visibility: Visibility::Public,
             scope,
+            macros: macros.clone(),
             syntax,
             members: Default::default(),
         })
@@ -141,6 +144,7 @@ impl Program<'_> {
                         "self" => Some(current),
                         "super" => self.super_module(current),
                         "crate" => around.last(),
+                        name if crate::macros::crate_named(name).is_some() => around.last(),
                         _ => around.find(|&def| self.def(def).parent == Some(current)),
                     }
                 };
@@ -171,6 +175,7 @@ impl Program<'_> {
             visibility: self.read_visibility(visibility, site.scope),
             scope: site.scope,
             syntax,
+            macros: site.macros.borrow().clone(),
             members: Default::default(),
         })
     }
@@ -180,6 +185,7 @@ impl Program<'_> {
         let namespace = kind.namespace();
         let id = self.declare(site, header, kind, syntax);
         let (def, owner) = (self.def(id), self.def(site.owner));
+        self.names.early_blocks.consider(id, def.name, &def.syntax);
         if !matches!(owner.kind, DefKind::Trait | DefKind::Impl) {
             self.define(site.scope, namespace, id, def.visibility);
             return id;
@@ -196,7 +202,7 @@ impl Program<'_> {
         id
     }
 
-    fn collect_item(&self, site: &Site, item: Item) -> Result<()> {
+    pub(super) fn collect_item(&self, site: &Site, item: Item) -> Result<()> {
         match item {
             Item::Const(item) => {
                 let syntax = Syntax::Value(item.ty, Some(item.expr));
@@ -230,25 +236,14 @@ impl Program<'_> {
             Item::Trait(item) => self.collect_trait(site, item)?,
             Item::Impl(item) => self.collect_impl(site, item)?,
             Item::Mod(item) => self.collect_module(site, item)?,
-            Item::Macro(item) => self.collect_macro(site, item)?,
+            Item::Macro(item) if item.ident.is_some() => self.define_macro(site, item)?,
+            Item::Macro(item) => self.collect_call(site, item.mac)?,
             Item::Use(item) => {
                 let visibility = self.read_visibility(&item.vis, site.scope);
                 let prefix = Vec::from_iter(Segment::global(item.leading_colon.as_ref()));
-                self.collect_use(site.scope, visibility, prefix, &item.tree)?;
+                self.collect_use(site, visibility, prefix, &item.tree)?;
             }
-            Item::ExternCrate(item) => {
-                let root = Segment::of(&item.ident);
-                let global = Segment {
-                    name: super::paths::GLOBAL,
-                    ..root
-                };
-                self.add_import(Import {
-                    scope: site.scope,
-                    path: vec![global, root],
-                    name: Some(item.rename.map_or(root, |(_, name)| Segment::of(&name))),
-                    visibility: self.read_visibility(&item.vis, site.scope),
-                });
-            }
+            Item::ExternCrate(item) => self.collect_extern_crate(site, &item)?,
             Item::Union(item) => {
                 return Err(self.unsupported(item.union_token.span, Feature::Unions));
             }
@@ -261,10 +256,46 @@ impl Program<'_> {
         Ok(())
     }
 
+    fn collect_extern_crate(&self, site: &Site, item: &syn::ItemExternCrate) -> Result<()> {
+        let written = Segment::of(&item.ident);
+        let found = match written.name {
+            "self" => Some(site.krate),
+            name => self.external_crate(site.krate, name),
+        };
+        let Some(krate) = found else {
+            return Err(self.report_unknown_crate(written));
+        };
+        let name = item
+            .rename
+            .as_ref()
+            .map_or(written.name, |(_, name)| name_of(name));
+        if attributes::has(&item.attrs, "macro_use") {
+            let mut imported = self.names.macros.imported.borrow_mut();
+            imported.entry(site.krate).or_default().push(krate);
+        }
+        if self.root_scope(site.krate) == Some(site.scope) {
+            self.names
+                .crate_aliases
+                .borrow_mut()
+                .insert((site.krate, name), krate);
+        }
+        if let Some(root) = self.root_of(krate) {
+            let visibility = self.read_visibility(&item.vis, site.scope);
+            self.define_as(
+                site.scope,
+                (name, written.span),
+                Namespace::Type,
+                root,
+                visibility,
+            );
+        }
+        Ok(())
+    }
+
     /// Only `core` may declare a function without a body, outside a trait.
     fn collect_bodiless(&self, site: &Site, tokens: TokenStream) -> Result<()> {
         match syn::parse2::<syn::ForeignItemFn>(tokens.clone()) {
-            Ok(item) if site.krate == Crate::Core => {
+            Ok(item) if site.krate == CrateId::CORE => {
                 self.collect_function(site, &item.vis, &item.attrs, item.sig, None);
                 Ok(())
             }
@@ -294,7 +325,22 @@ impl Program<'_> {
         );
     }
 
+    /// `derive` may be named by a path, or be imported under another name.
+    fn spell_out_derives(&self, site: &Site, attributes: &mut [syn::Attribute]) {
+        let macros = site.macros.borrow();
+        for attribute in attributes {
+            if let syn::Meta::List(list) = &mut attribute.meta
+                && !attributes::is_known(&list.path)
+                && let Some(id) = self.find_macro(site.caller(&macros), &list.path)
+                && self.def(id).name == "derive"
+            {
+                list.path = syn::Ident::new("derive", list.path.span()).into();
+            }
+        }
+    }
+
     fn collect_struct(&self, site: &Site, mut item: syn::ItemStruct) -> Result<()> {
+        self.spell_out_derives(site, &mut item.attrs);
         let derived = self.derive(&Subject::of_struct(&item));
         let attributes = std::mem::take(&mut item.attrs);
         let (name, visibility) = (item.ident.clone(), item.vis.clone());
@@ -318,6 +364,7 @@ impl Program<'_> {
     }
 
     fn collect_enum(&self, site: &Site, mut item: syn::ItemEnum) -> Result<()> {
+        self.spell_out_derives(site, &mut item.attrs);
         let repr = self.read_attributes(&item.attrs).repr_int;
         let derived = self.derive(&Subject::of_enum(&item, repr));
         let attributes = std::mem::take(&mut item.attrs);
@@ -351,8 +398,10 @@ impl Program<'_> {
     }
 
     fn collect_tokens(&self, site: &Site, items: TokenStream) -> Result<()> {
-        let mut items = self.parse_items(site.krate, items)?.into_iter();
-        items.try_for_each(|item| self.collect_item(site, item))
+        let items = self.parse_items(site.krate, items)?.into_iter();
+        items
+            .map(|item| self.collect_item(site, item))
+            .fold(Ok(()), Result::and)
     }
 
     fn collect_trait(&self, site: &Site, mut item: syn::ItemTrait) -> Result<()> {
@@ -366,7 +415,11 @@ impl Program<'_> {
             DefKind::Trait,
             syntax,
         );
-        let (site, public) = (&site.inside(id), &public(name.span()));
+        self.collect_trait_members(&site.inside(id), members)
+    }
+
+    fn collect_trait_members(&self, site: &Site, members: Vec<TraitItem>) -> Result<()> {
+        let public = &public(self.def(site.owner).span);
         for member in members {
             match member {
                 TraitItem::Const(item) => {
@@ -392,9 +445,7 @@ impl Program<'_> {
                         syntax,
                     );
                 }
-                TraitItem::Macro(item) => {
-                    return Err(self.unsupported(item.span(), Feature::UserMacros));
-                }
+                TraitItem::Macro(item) => self.collect_call(site, item.mac)?,
                 other => return Err(self.unsupported(other.span(), Feature::Unstable)),
             }
         }
@@ -415,7 +466,7 @@ impl Program<'_> {
             && let Some(group) = self
                 .deferred
                 .group_of(&call.mac)
-                .filter(|_| site.krate != Crate::Main)
+                .filter(|_| site.krate != CrateId::MAIN)
         {
             self.names.unread.add_impl(site.inside(id), group.stream());
             return Ok(());
@@ -448,10 +499,7 @@ impl Program<'_> {
                         syntax,
                     );
                 }
-                ImplItem::Macro(item) => {
-                    let members = self.expand_library_macro(site.krate, &item.mac)?;
-                    self.collect_impl_members(site, self.parse_members(members)?)?;
-                }
+                ImplItem::Macro(item) => self.collect_call(site, item.mac)?,
                 ImplItem::Verbatim(tokens) => self.collect_bodiless(site, tokens)?,
                 other => return Err(self.unsupported(other.span(), Feature::Unstable)),
             }
@@ -459,77 +507,74 @@ impl Program<'_> {
         Ok(())
     }
 
-    fn collect_macro(&self, site: &Site, item: syn::ItemMacro) -> Result<()> {
-        let span = spans::of_path(&item.mac.path);
-        let Some(name) = &item.ident else {
-            return match macro_name(&item.mac) {
-                IN_ASSETS => {
-                    let site = Site {
-                        in_assets: true,
-                        ..site.clone()
-                    };
-                    self.collect_tokens(&site, item.mac.tokens)
-                }
-                "include" | "cfg_select" => {
-                    self.collect_tokens(site, self.source_of_macro(site.krate, &item.mac)?)
-                }
-                "compile_error" => Err(match item.mac.parse_body::<syn::LitStr>() {
-                    Ok(message) => self.error(span, message.value()),
-                    Err(error) => self.syntax_error(&error, span),
-                }),
-                _ => self.collect_tokens(site, self.expand_library_macro(site.krate, &item.mac)?),
-            };
+    /// Collects the items or the members that a call stands for, or leaves it to wait for its macro.
+    pub(super) fn collect_call(&self, site: &Site, call: syn::Macro) -> Result<()> {
+        let macros = site.macros.borrow().clone();
+        let find = || self.find_macro(site.caller(&macros), &call.path);
+        let found = find().or_else(|| {
+            self.resolve_globs();
+            find()
+        });
+        let Some(id) = found else {
+            let site = site.clone();
+            self.names
+                .macros
+                .waiting
+                .borrow_mut()
+                .push(Waiting { site, call });
+            return Ok(());
         };
-        if site.krate == Crate::Main {
-            return Err(self.unsupported(span, Feature::UserMacros));
-        }
-        if site.krate == Crate::Sdk && attributes::has(&item.attrs, "macro_export") {
-            // The host expands these: the definition is for rustc, and gives us only the name.
-            let header = (name, &public(span), [].as_slice());
-            let id = self.declare(site, header, DefKind::Macro, Syntax::None);
-            let root = self
-                .root_of(site.krate)
-                .and_then(|root| self.scope_inside(root));
-            self.define(
-                root.unwrap_or(site.scope),
-                Namespace::Macro,
-                id,
-                Visibility::Public,
-            );
-            return Ok(());
-        }
-        if site.krate == Crate::Core && attributes::has(&item.attrs, "intrinsic") {
-            // The checker expands these: the definition gives `use` something to name.
-            let header = (name, &public(span), [].as_slice());
-            let id = self.declare(site, header, DefKind::Macro, Syntax::None);
-            self.define(site.scope, Namespace::Macro, id, Visibility::Public);
-            return Ok(());
-        }
-        let rules = Macro::parse(item.mac.tokens);
-        let rules = rules.ok_or_else(|| self.error(span, "this macro is malformed"))?;
-        let mut macros = self.names.macros.borrow_mut();
-        macros.insert((site.krate, name_of(name)), Rc::new(rules));
-        Ok(())
+        let tokens = self.expand(id, site.caller(&macros), &call)?;
+        let is_in_assets =
+            self.def(id).name == IN_ASSETS && self.graph[self.def(id).krate].is_built_in;
+        let inside = Site {
+            depth: site.depth + 1,
+            in_assets: site.in_assets || is_in_assets,
+            ..site.clone()
+        };
+        let outcome = match self.def(site.owner).kind {
+            DefKind::Impl => {
+                self.collect_impl_members(&inside, self.parse_members(site.krate, tokens)?)
+            }
+            DefKind::Trait => {
+                self.collect_trait_members(&inside, self.parse_trait_members(site.krate, tokens)?)
+            }
+            _ => self.collect_tokens(&inside, tokens),
+        };
+        site.macros.replace(inside.macros.take());
+        outcome
     }
 
-    pub(crate) fn expand_library_macro(
-        &self,
-        krate: Crate,
-        call: &syn::Macro,
-    ) -> Result<TokenStream> {
-        let span = spans::of_path(&call.path);
-        self.check_stack(span)?;
-        let Some(rules) = self.library_macro(krate, macro_name(call)) else {
-            let feature = Feature::named(macro_name(call)).unwrap_or(Feature::UserMacros);
-            return Err(self.unsupported(span, feature));
-        };
-        let expansion = rules.expand(&call.tokens);
-        expansion.ok_or_else(|| self.error(span, "no rule of the macro matches this call"))
+    /// Expands what has waited for the rest of a crate or a block, and resolves the new imports.
+    pub(super) fn finish_collecting(&self) -> Result<()> {
+        let waiting = &self.names.macros.waiting;
+        let mut outcome = Ok(());
+        while !waiting.borrow().is_empty() {
+            self.resolve_globs();
+            let is_found = |Waiting { site, call }: &Waiting| {
+                self.find_macro(site.caller(&site.macros.borrow()), &call.path)
+                    .is_some()
+            };
+            let (found, unknown): (Vec<_>, Vec<_>) = waiting.take().into_iter().partition(is_found);
+            if found.is_empty() {
+                for Waiting { site, call } in unknown {
+                    outcome = Err(self.report_unknown_macro(site.scope, &call.path));
+                }
+                break;
+            }
+            waiting.replace(unknown);
+            for Waiting { site, call } in found {
+                outcome = outcome.and(self.collect_call(&site, call));
+            }
+        }
+        let outcome = outcome.and(self.settle_imports());
+        self.expand_early_blocks();
+        outcome
     }
 
     fn collect_use(
         &self,
-        scope: ScopeId,
+        site: &Site,
         visibility: Visibility,
         mut path: Vec<Segment>,
         tree: &UseTree,
@@ -537,10 +582,10 @@ impl Program<'_> {
         let (last, rename) = match tree {
             UseTree::Path(tree) => {
                 path.push(Segment::of(&tree.ident));
-                return self.collect_use(scope, visibility, path, &tree.tree);
+                return self.collect_use(site, visibility, path, &tree.tree);
             }
             UseTree::Group(group) => {
-                let collect = |tree| self.collect_use(scope, visibility, path.clone(), tree);
+                let collect = |tree| self.collect_use(site, visibility, path.clone(), tree);
                 return group.items.iter().try_for_each(collect);
             }
             UseTree::Name(tree) => (Some(&tree.ident), None),
@@ -554,18 +599,30 @@ impl Program<'_> {
         let Some(&own_name) = path.last() else {
             return Err(self.error(tree.span(), "this import needs a path before it"));
         };
+        let textual = site
+            .macros
+            .borrow()
+            .find(own_name.name)
+            .filter(|_| path.len() == 1);
+        // In Rust 2015 an import starts at the root of the crate.
+        let is_relative = matches!(path[0].name, "self" | "super" | "crate" | GLOBAL)
+            || crate::macros::crate_named(path[0].name).is_some();
+        if self.graph[site.krate].edition == Edition::Rust2015 && !is_relative {
+            path.insert(
+                0,
+                Segment {
+                    name: GLOBAL,
+                    ..path[0]
+                },
+            );
+        }
         self.add_import(Import {
-            scope,
+            scope: site.scope,
             path,
             name: last.map(|_| rename.unwrap_or(own_name)),
             visibility,
+            textual,
         });
         Ok(())
     }
-}
-
-/// The last word of the macro's path.
-pub fn macro_name(call: &syn::Macro) -> crate::intern::Name {
-    let last = call.path.segments.last();
-    last.map_or("", |segment| name_of(&segment.ident))
 }

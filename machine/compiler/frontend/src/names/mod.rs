@@ -3,7 +3,10 @@
 //! Glob imports are resolved together, until none is left that can be. Any other import is
 //! resolved when its name is first looked up.
 
+pub mod blocks;
 pub mod collect;
+mod literals;
+pub mod macros;
 mod modules;
 pub mod paths;
 mod unread;
@@ -15,12 +18,13 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use x4k_ir::{Table, entity};
 
-use crate::defs::{Crate, DefId, DefKind, Syntax};
+use crate::defs::{DefId, DefKind, Syntax};
 use crate::diagnostics::Result;
+use crate::graph::CrateId;
 use crate::intern::Name;
 use crate::program::Program;
 use crate::sources::Span;
-use crate::syntax::macro_rules::Macro;
+
 use crate::ty::Ty;
 use paths::{Segment, Unresolved};
 use unread::Unread;
@@ -88,6 +92,8 @@ struct Import {
     /// `None` for a glob.
     name: Option<Segment>,
     visibility: Visibility,
+    /// The `macro_rules!` above it that a path of one word names.
+    textual: Option<DefId>,
 }
 
 #[derive(Default)]
@@ -106,9 +112,11 @@ pub struct Names {
     /// Every trait's functions and constants, by name.
     trait_items: RefCell<FxHashMap<Name, Vec<DefId>>>,
     traits_in_scope: RefCell<FxHashMap<ScopeId, Rc<FxHashSet<DefId>>>>,
-    /// The libraries' private macros.
-    macros: RefCell<FxHashMap<(Crate, Name), Rc<Macro>>>,
-    roots: RefCell<FxHashMap<Crate, DefId>>,
+    macros: macros::Macros,
+    early_blocks: blocks::EarlyBlocks,
+    roots: RefCell<FxHashMap<CrateId, DefId>>,
+    /// The names that each crate's root gives to crates, with `extern crate`.
+    crate_aliases: RefCell<FxHashMap<(CrateId, Name), CrateId>>,
 }
 
 impl Program<'_> {
@@ -122,8 +130,16 @@ impl Program<'_> {
         })
     }
 
-    pub(crate) fn root_of(&self, krate: Crate) -> Option<DefId> {
+    pub(crate) fn root_of(&self, krate: CrateId) -> Option<DefId> {
         self.names.roots.borrow().get(&krate).copied()
+    }
+
+    pub(crate) fn root_scope(&self, krate: CrateId) -> Option<ScopeId> {
+        self.scope_inside(self.root_of(krate)?)
+    }
+
+    pub(crate) fn crate_of(&self, scope: ScopeId) -> CrateId {
+        self.def(self.module_of(scope)).krate
     }
 
     pub(crate) fn module_of(&self, scope: ScopeId) -> DefId {
@@ -182,19 +198,25 @@ impl Program<'_> {
         items.get(name).cloned().unwrap_or_default()
     }
 
-    pub(crate) fn library_macro(&self, krate: Crate, name: Name) -> Option<Rc<Macro>> {
-        self.names.macros.borrow().get(&(krate, name)).cloned()
-    }
-
     fn define(&self, scope: ScopeId, namespace: Namespace, def: DefId, visibility: Visibility) {
         let item = self.def(def);
+        self.define_as(scope, (item.name, item.span), namespace, def, visibility);
+    }
+
+    fn define_as(
+        &self,
+        scope: ScopeId,
+        (name, span): (Name, Span),
+        namespace: Namespace,
+        def: DefId,
+        visibility: Visibility,
+    ) {
         let binding = Binding::new(Meaning::Def(def), visibility);
-        let key = (item.name, namespace);
         let earlier = self.names.scopes.borrow_mut()[scope]
             .items
-            .insert(key, binding);
-        if earlier.is_some() && item.name != "_" {
-            self.report_duplicate(item.name, item.span);
+            .insert((name, namespace), binding);
+        if earlier.is_some() && name != "_" {
+            self.report_duplicate(name, span);
         }
     }
 
@@ -277,6 +299,9 @@ impl Program<'_> {
             return None;
         }
         let import = self.import(id);
+        if let (Namespace::Macro, Some(def)) = (namespace, import.textual) {
+            return Some(Meaning::Def(def));
+        }
         names.import_depth.set(depth + 1);
         let outcome = self.resolve_whole(import.scope, &import.path, namespace);
         names.import_depth.set(depth);
@@ -300,7 +325,8 @@ impl Program<'_> {
                 false
             });
             let is_stuck = waiting.len() == before;
-            self.names.unresolved_globs.replace(waiting);
+            // A lazy module that was read meanwhile may have left some too.
+            self.names.unresolved_globs.borrow_mut().extend(waiting);
             if is_stuck {
                 return;
             }
@@ -329,15 +355,13 @@ impl Program<'_> {
         let mut outcome = Ok(());
         for index in self.names.checked_imports.replace(count)..count {
             let id = ImportId(index as u32);
-            if self.names.unread.is_thorough.get() || !self.is_library(self.import(id).scope) {
+            if self.names.unread.is_thorough.get()
+                || self.crate_of(self.import(id).scope) == CrateId::MAIN
+            {
                 outcome = outcome.and(self.check_import(id));
             }
         }
         outcome
-    }
-
-    fn is_library(&self, scope: ScopeId) -> bool {
-        self.def(self.module_of(scope)).krate != Crate::Main
     }
 
     fn check_import(&self, id: ImportId) -> Result<()> {
@@ -382,7 +406,7 @@ impl Program<'_> {
     }
 
     fn prelude(&self) -> Option<ScopeId> {
-        let root = self.scope_inside(self.root_of(Crate::Core)?)?;
+        let root = self.root_scope(CrateId::CORE)?;
         self.scope_inside(self.item_in(root, "prelude")?)
     }
 
@@ -424,8 +448,8 @@ impl Program<'_> {
     /// Whether the trait's methods can be called in `scope`.
     pub(crate) fn is_trait_in_scope(&self, wanted: DefId, scope: ScopeId) -> bool {
         let mut scopes = self.enclosing_scopes(scope).chain(self.prelude());
-        scopes.any(|scope| match self.is_library(scope) {
-            // The libraries rename no trait, and their other imports may lead to lazy modules.
+        scopes.any(|scope| match self.crate_of(scope) == CrateId::CORE {
+            // `core` renames no trait, and its other imports may lead to lazy modules.
             true => self.item_in(scope, self.def(wanted).name) == Some(wanted),
             false => self.traits_in(scope).contains(&wanted),
         })

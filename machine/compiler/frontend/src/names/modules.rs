@@ -2,18 +2,20 @@
 
 use std::io::ErrorKind::{NotADirectory, NotFound};
 
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::TokenStream;
 use syn::visit_mut::VisitMut;
 
 use super::collect::Site;
+use super::macros::Textual;
 use super::{Namespace, Visibility};
-use crate::defs::{Attributes, Crate, Def, DefId, DefKind, Syntax};
+use crate::defs::{Attributes, Def, DefId, DefKind, Syntax};
 use crate::diagnostics::{Error, Result};
-use crate::intern::{Name, name_of};
+use crate::graph::CrateId;
+use crate::intern::{Name, name, name_of};
 use crate::program::Program;
 use crate::sources::{Span, folder_of, join_path};
 use crate::syntax::attributes;
-use crate::syntax::cfg::Stripper;
+use crate::syntax::cfg::{Options, Stripper};
 
 const MAX_MODULE_DEPTH: usize = 32;
 const MAX_DEFINITIONS: usize = 200_000;
@@ -42,14 +44,20 @@ impl Folders {
 }
 
 impl Program<'_> {
-    pub(crate) fn load_crate(&self, krate: Crate, name: Name, root: &str) -> Result<()> {
-        let bytes = self.read(krate, root).map_err(|error| {
-            self.report(Error::in_file(
-                root,
-                format!("cannot read `{root}`: {error}"),
-            ))
+    /// What is wrong in an outside crate is left out, and matters only if something names it.
+    pub(crate) fn load_crate(&self, krate: CrateId) -> Result<()> {
+        let root = self.graph[krate].root.as_deref();
+        let items = root.map_or(Ok(Vec::new()), |root| {
+            let unreadable = |error| {
+                self.report(Error::in_file(
+                    root,
+                    format!("cannot read `{root}`: {error}"),
+                ))
+            };
+            let bytes = self.read(krate, root).map_err(unreadable)?;
+            self.parse_items(krate, self.tokenise(krate, root, &bytes)?)
         })?;
-        let items = self.parse_items(krate, self.tokenise(krate, root, &bytes)?)?;
+        let name = name(&self.graph[krate].name);
         let owner = self.next_def();
         let scope = self.new_scope(None, owner);
         self.add_def(Def {
@@ -61,49 +69,88 @@ impl Program<'_> {
             attributes: Attributes::default(),
             visibility: Visibility::Public,
             scope,
+            macros: Textual::default(),
             syntax: Syntax::Module(scope),
             members: Default::default(),
         });
         self.names.roots.borrow_mut().insert(krate, owner);
-        let site = Site::new(krate, owner, scope, Folders::beside(root));
-        self.collect(&site, items);
-        self.verdict()?;
-        self.settle_imports()
+        let folders = Folders::beside(root.unwrap_or_default());
+        let site = Site::new(krate, owner, scope, folders, Textual::default());
+        self.reading(krate, || {
+            self.collect(&site, items);
+            let _ = self.verdict().and_then(|()| self.finish_collecting());
+        });
+        self.verdict()
     }
 
     /// Parses items, and drops those that are configured out.
-    pub(super) fn parse_items(&self, krate: Crate, tokens: TokenStream) -> Result<Vec<syn::Item>> {
-        match krate {
-            Crate::Main => self.parse_file(tokens),
-            Crate::Core | Crate::Sdk => self.parse_file(self.deferred.defer(tokens)),
+    pub(super) fn parse_items(
+        &self,
+        krate: CrateId,
+        tokens: TokenStream,
+    ) -> Result<Vec<syn::Item>> {
+        self.parse_file(krate, self.defer(krate, tokens))
+    }
+
+    /// All of the main crate is checked, so nothing is gained by putting any of it off.
+    fn defer(&self, krate: CrateId, items: TokenStream) -> TokenStream {
+        if krate == CrateId::MAIN {
+            items
+        } else {
+            self.deferred.defer(items)
         }
     }
 
-    /// As [`Self::parse_items`], for the inside of a library's impl.
-    pub(super) fn parse_members(&self, tokens: TokenStream) -> Result<Vec<syn::ImplItem>> {
-        let members = self.deferred.defer(tokens);
+    /// As [`Self::parse_items`], for the inside of an impl.
+    pub(super) fn parse_members(
+        &self,
+        krate: CrateId,
+        tokens: TokenStream,
+    ) -> Result<Vec<syn::ImplItem>> {
+        let members = self.defer(krate, tokens);
         Ok(
-            match self.parse_file(quote::quote!(impl () { #members }))?.pop() {
+            match self
+                .parse_file(krate, quote::quote!(impl () { #members }))?
+                .pop()
+            {
                 Some(syn::Item::Impl(wrapper)) => wrapper.items,
                 _ => Vec::new(),
             },
         )
     }
 
-    fn parse_file(&self, tokens: TokenStream) -> Result<Vec<syn::Item>> {
+    /// As [`Self::parse_items`], for the inside of a trait.
+    pub(super) fn parse_trait_members(
+        &self,
+        krate: CrateId,
+        tokens: TokenStream,
+    ) -> Result<Vec<syn::TraitItem>> {
+        Ok(
+            match self
+                .parse_items(krate, quote::quote!(trait Wrapper { #tokens }))?
+                .pop()
+            {
+                Some(syn::Item::Trait(wrapper)) => wrapper.items,
+                _ => Vec::new(),
+            },
+        )
+    }
+
+    fn parse_file(&self, krate: CrateId, tokens: TokenStream) -> Result<Vec<syn::Item>> {
         let mut end = Span::call_site();
         let tokens = tokens
             .into_iter()
             .inspect(|token| end = token.span())
             .collect();
         let mut file = syn::parse2(tokens).map_err(|error| self.syntax_error(&error, end))?;
-        self.configure(end, |stripper| stripper.visit_file_mut(&mut file))?;
+        self.configure(krate, end, |stripper| stripper.visit_file_mut(&mut file))?;
         Ok(file.items)
     }
 
     /// The body of a library's function, if its parsing was put off.
     pub(crate) fn parse_deferred_body(
         &self,
+        krate: CrateId,
         placeholder: &syn::Block,
     ) -> Result<Option<syn::Block>> {
         let [syn::Stmt::Macro(call)] = placeholder.stmts.as_slice() else {
@@ -112,18 +159,20 @@ impl Program<'_> {
         let Some(group) = self.deferred.group_of(&call.mac) else {
             return Ok(None);
         };
-        let span = group.span();
-        let parsed = syn::parse2(TokenTree::from(group).into());
-        let mut block = parsed.map_err(|error| self.syntax_error(&error, span))?;
-        self.configure(span, |stripper| stripper.visit_block_mut(&mut block))?;
-        Ok(Some(block))
+        self.parse_block(krate, group.stream(), group.span())
+            .map(Some)
     }
 
     /// Applies `#[cfg]` to the tree that `visit` walks.
-    pub(crate) fn configure(&self, span: Span, visit: impl FnOnce(&mut Stripper)) -> Result<()> {
-        let mut stripper = Stripper::default();
+    pub(crate) fn configure(
+        &self,
+        krate: CrateId,
+        span: Span,
+        visit: impl FnOnce(&mut Stripper),
+    ) -> Result<()> {
+        let mut stripper = Stripper::new(Options(&self.graph[krate].cfg));
         visit(&mut stripper);
-        if stripper.allows_overflow {
+        if stripper.allows_overflow && krate == CrateId::MAIN {
             self.allows_overflowing_literals.set(true);
         }
         match stripper.errors.first() {
@@ -142,7 +191,7 @@ impl Program<'_> {
         }
         let name = name_of(&module.ident);
         let explicit = attributes::module_path(&module.attrs);
-        let is_lazy = site.krate == Crate::Core && attributes::has(&module.attrs, "lazy");
+        let is_lazy = site.krate == CrateId::CORE && attributes::has(&module.attrs, "lazy");
         let contents = match module.content {
             Some((_, items)) => {
                 let folder = join_path(&site.folders.children, explicit.as_deref().unwrap_or(name));
@@ -175,7 +224,17 @@ impl Program<'_> {
         );
         match contents {
             Some((items, folders)) => {
-                self.collect(&Site::new(site.krate, owner, scope, folders), items)
+                let inside = Site::new(
+                    site.krate,
+                    owner,
+                    scope,
+                    folders,
+                    site.macros.borrow().clone(),
+                );
+                self.collect(&inside, items);
+                if attributes::has(&module.attrs, "macro_use") {
+                    site.macros.replace(inside.macros.take());
+                }
             }
             None => self.names.unread.add_module(owner, site.clone()),
         }
@@ -187,7 +246,11 @@ impl Program<'_> {
         let def = self.def(module);
         let (items, folders) = self.load_module(site, def.name, None, def.span)?;
         if let Syntax::Module(scope) = def.syntax {
-            self.collect(&Site::new(site.krate, module, scope, folders), items);
+            let macros = site.macros.borrow().clone();
+            self.collect(
+                &Site::new(site.krate, module, scope, folders, macros),
+                items,
+            );
         }
         Ok(())
     }

@@ -1,8 +1,9 @@
 //! Resolves paths as far as modules take them. What follows a type is the type checker's.
 
 use super::{Binding, Meaning, Namespace, ScopeId, Visibility};
-use crate::defs::{Crate, DefId, DefKind};
-use crate::diagnostics::{Error, Reported, Result, suggest};
+use crate::defs::{DefId, DefKind};
+use crate::diagnostics::{Error, Reported, suggest};
+use crate::graph::{CrateId, Edition};
 use crate::intern::{Name, name, name_of};
 use crate::program::Program;
 use crate::sources::Span;
@@ -82,24 +83,65 @@ impl Program<'_> {
 
     fn lookup_binding(&self, scope: ScopeId, name: Name, space: Namespace) -> Option<Binding> {
         let inside = |scope| self.lookup_in(scope, name, space);
-        let everywhere = || self.external_crate(name).or_else(|| primitive(name));
+        let everywhere = || match space {
+            Namespace::Type => self.crate_root(scope, name).or_else(|| primitive(name)),
+            Namespace::Macro => self.prelude_macro(self.crate_of(scope), name),
+            Namespace::Value => None,
+        };
         self.enclosing_scopes(scope)
             .find_map(inside)
-            .or_else(|| {
-                everywhere()
-                    .filter(|_| space == Namespace::Type)
-                    .map(public)
-            })
+            .or_else(|| everywhere().map(public))
             .or_else(|| inside(self.prelude()?))
     }
 
-    fn external_crate(&self, name: Name) -> Option<Meaning> {
-        let krate = match name {
-            "core" => Crate::Core,
-            "x4k_sdk" => Crate::Sdk,
-            _ => return None,
-        };
-        self.root_of(krate).map(Meaning::Def)
+    /// The crate that `user` knows by this name. An outside crate that asks for `std` is given
+    /// `core`, which has most of what such crates use.
+    pub(super) fn external_crate(&self, user: CrateId, name: Name) -> Option<CrateId> {
+        if name == "core" || name == "std" && self.graph.is_outside(user) {
+            return Some(CrateId::CORE);
+        }
+        let mut dependencies = self.graph[user].dependencies.iter();
+        let declared = dependencies
+            .find(|(own, _)| own == name)
+            .map(|&(_, krate)| krate);
+        // The host's expansions name the SDK by its own name, in the SDK too.
+        let own = (self.graph[user].is_built_in && self.graph[user].name == name).then_some(user);
+        declared.or(own)
+    }
+
+    fn crate_root(&self, scope: ScopeId, name: Name) -> Option<Meaning> {
+        let user = self.crate_of(scope);
+        let alias = self
+            .names
+            .crate_aliases
+            .borrow()
+            .get(&(user, name))
+            .copied();
+        self.root_of(alias.or_else(|| self.external_crate(user, name))?)
+            .map(Meaning::Def)
+    }
+
+    /// What `::name` means: a crate, or in Rust 2015 an item of the root.
+    fn global_name(&self, scope: ScopeId, name: Name, namespace: Namespace) -> Option<Binding> {
+        let krate = self.crate_of(scope);
+        let root = self
+            .root_scope(krate)
+            .filter(|_| self.graph[krate].edition == Edition::Rust2015);
+        root.and_then(|root| self.lookup_in(root, name, namespace))
+            .or_else(|| {
+                self.crate_root(scope, name)
+                    .filter(|_| namespace == Namespace::Type)
+                    .map(public)
+            })
+    }
+
+    pub(super) fn report_unknown_crate(&self, Segment { name, span }: Segment) -> Reported {
+        match Feature::named(name) {
+            Some(feature) => self.unsupported(span, feature),
+            None => {
+                self.error_with_help(span, format!("cannot find crate `{name}`"), UNKNOWN_CRATE)
+            }
+        }
     }
 
     /// The module around `module`.
@@ -177,7 +219,7 @@ impl Program<'_> {
             };
             let found = match within {
                 None if segment.name == GLOBAL && !is_last => continue,
-                None if index > 0 => self.external_crate(segment.name).map(public),
+                None if index > 0 => self.global_name(scope, segment.name, namespace),
                 None => self.first_segment(scope, segment.name, namespace),
                 Some(Meaning::Def(module)) if segment.name == "super" => {
                     self.super_module(module).map(Meaning::Def).map(public)
@@ -207,6 +249,7 @@ impl Program<'_> {
             "crate" => self.root_of(self.def(module).krate),
             "self" => Some(module),
             "super" => self.super_module(module),
+            _ if let Some(krate) = crate::macros::crate_named(name) => self.root_of(krate),
             _ => return self.lookup_binding(scope, name, namespace),
         };
         named
@@ -225,17 +268,7 @@ impl Program<'_> {
     }
 
     /// An item of `core` by its path there, such as `cell::UnsafeCell`.
-    pub fn core_item(&self, path: &'static str) -> Result<DefId> {
-        self.find_core_item(path).ok_or_else(|| {
-            let message = format!("the compiler needs `core::{path}`, which is missing");
-            self.report(Error::in_file(crate::sources::CORE_ROOT, message))
-        })
-    }
-
-    pub(crate) fn find_core_item(&self, path: &'static str) -> Option<DefId> {
-        if let Some(&known) = self.core_items.borrow().get(path) {
-            return known;
-        }
+    pub(crate) fn item_of_core(&self, path: &str) -> Option<DefId> {
         let step = |owner: DefId, word: &str| {
             let found = |namespace| match self.scope_inside(owner) {
                 Some(scope) => match self.lookup_in(scope, name(word), namespace)?.meaning {
@@ -246,9 +279,8 @@ impl Program<'_> {
             };
             found(Namespace::Type).or_else(|| found(Namespace::Value))
         };
-        let found = path.split("::").try_fold(self.root_of(Crate::Core)?, step);
-        self.core_items.borrow_mut().insert(path, found);
-        found
+        path.split("::")
+            .try_fold(self.root_of(CrateId::CORE)?, step)
     }
 
     pub(crate) fn describe(&self, meaning: Meaning) -> String {
@@ -316,10 +348,12 @@ impl Program<'_> {
                 let names = self
                     .opened_by(within, true)
                     .map(|scope| self.names_in(scope));
-                let help = suggest(name, names.unwrap_or_default()).or_else(|| {
-                    matches!(within, Meaning::Def(def) if self.def(def).krate == Crate::Core)
-                        .then(|| PARTIAL_CORE.to_owned())
-                });
+                let help = match within {
+                    Meaning::Def(def) if self.def(def).krate == CrateId::CORE => {
+                        Some(missing_from_core(name, names.unwrap_or_default()))
+                    }
+                    _ => suggest(name, names.unwrap_or_default()),
+                };
                 (self.describe(within), help)
             }
             None => {
@@ -330,29 +364,37 @@ impl Program<'_> {
                     .or_else(|| suggest(name, names.chain(locals.iter().copied())))
                     .or_else(|| {
                         (!failure.is_last && name.starts_with(char::is_lowercase))
-                            .then(|| NO_OTHER_CRATES.to_owned())
+                            .then(|| UNKNOWN_CRATE.to_owned())
                     });
                 ("this scope".to_owned(), help)
             }
         };
+        let krate = match failure.within {
+            Some(Meaning::Def(def)) if self.def(def).krate != CrateId::CORE => self.def(def).krate,
+            _ => self.crate_of(scope),
+        };
+        let help = self.caveat(krate).or(help);
         let message = format!("cannot find {wanted} `{name}` in {place}");
         self.report(Error::new(span, message).maybe_help(help))
     }
 
     /// How to import a public item of this name, by the shortest path that leads to one.
     pub(crate) fn import_advice(&self, name: Name) -> Option<String> {
-        let crates = [
-            (Crate::Main, "crate"),
-            (Crate::Sdk, "x4k_sdk"),
-            (Crate::Core, "core"),
-        ];
-        let root = |(krate, path): (Crate, &str)| Some((self.root_of(krate)?, path.to_owned()));
-        let mut places: Vec<(DefId, String)> = crates.into_iter().filter_map(root).collect();
+        let dependencies = self.graph[CrateId::MAIN]
+            .dependencies
+            .iter()
+            .map(|(name, krate)| (*krate, name.as_str()));
+        let crates = [(CrateId::MAIN, "crate")]
+            .into_iter()
+            .chain(dependencies)
+            .chain([(CrateId::CORE, "core")]);
+        let root = |(krate, path): (CrateId, &str)| Some((self.root_of(krate)?, path.to_owned()));
+        let mut places: Vec<(DefId, String)> = crates.filter_map(root).collect();
         let mut next = 0;
         while let Some((owner, path)) = places.get(next).cloned() {
             next += 1;
             let scope = self.scope_inside(owner)?;
-            let is_own = self.def(owner).krate == Crate::Main;
+            let is_own = self.def(owner).krate == CrateId::MAIN;
             let reachable = |name, namespace| {
                 self.lookup_in(scope, name, namespace)
                     .filter(|found| is_own || found.visibility == Visibility::Public)
@@ -377,7 +419,27 @@ impl Program<'_> {
     }
 }
 
-const NO_OTHER_CRATES: &str =
-    "a game can use only `core`, `x4k_sdk`, and its own modules, each declared with `mod`";
-pub const PARTIAL_CORE: &str =
+const UNKNOWN_CRATE: &str =
+    "declare a module with `mod`, or a crate under [dependencies] in Cargo.toml";
+const PARTIAL_CORE: &str =
     "if Rust has it, it is not supported here: docs/core.md lists what `core` offers";
+
+/// A name that is missing from `core` may be one of Rust's, whose neighbour does the opposite. So
+/// only a slip of one letter is put right.
+pub fn missing_from_core(name: Name, names: Vec<Name>) -> String {
+    let is_slip =
+        |other: &Name| strsim::osa_distance(name, other) == 1 && !is_mirror_image(name, other);
+    suggest(name, names.into_iter().filter(is_slip)).unwrap_or_else(|| PARTIAL_CORE.to_owned())
+}
+
+/// As `rsplit` is of `split`, `shl` of `shr` and `to_le` of `to_be`.
+fn is_mirror_image(name: &str, other: &str) -> bool {
+    let has_prefix = |a: &str, b| a.strip_prefix('r') == Some(b);
+    let is_swap = name.len() == other.len()
+        && strsim::levenshtein(name, other) == 1
+        && name
+            .split('_')
+            .zip(other.split('_'))
+            .any(|(a, b)| a != b && a.len() <= 3);
+    has_prefix(name, other) || has_prefix(other, name) || is_swap
+}

@@ -56,7 +56,7 @@ impl Program<'_> {
         let Some(site) = self.names.unread.modules.borrow_mut().remove(&module) else {
             return;
         };
-        let _ = self.fill_module(&site, module);
+        let _ = self.reading(site.krate, || self.fill_module(&site, module));
         self.resolve_globs();
     }
 
@@ -120,7 +120,9 @@ impl Program<'_> {
             }
             (site.clone(), tokens)
         };
-        let _ = (self.parse_members(tokens.into_iter().collect()))
-            .and_then(|members| self.collect_impl_members(&site, members));
+        let _ = self.reading(site.krate, || {
+            let members = self.parse_members(site.krate, tokens.into_iter().collect())?;
+            self.collect_impl_members(&site, members)
+        });
     }
 }

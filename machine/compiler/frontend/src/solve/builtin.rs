@@ -3,9 +3,11 @@
 use super::project::Projected;
 use super::select::Selection;
 use super::{Cause, Inference};
-use crate::defs::{Crate, DefId};
+use crate::defs::DefId;
 use crate::diagnostics::Result;
+use crate::graph::CrateId;
 use crate::items::{Predicate, TraitRef};
+use crate::lang::Lang;
 use crate::program::Program;
 use crate::ty::{Args, Mutability, Signature, Ty, TyKind, list};
 
@@ -30,7 +32,7 @@ impl Program<'_> {
             "Fn" | "FnMut" | "FnOnce" => BuiltIn::Call,
             _ => return None,
         };
-        (def.krate == Crate::Core).then_some(kind)
+        (def.krate == CrateId::CORE).then_some(kind)
     }
 
     pub(crate) fn is_fn_trait(&self, def: DefId) -> bool {
@@ -47,13 +49,13 @@ impl Program<'_> {
         match ty.kind() {
             TyKind::Ref(Mutability::Mutable, _) => false,
             TyKind::Bool | TyKind::Char | TyKind::Int(_) | TyKind::Ref(..) => true,
-            _ => self.implements(owner, ty, "marker::Copy").unwrap_or(false),
+            _ => self.implements(owner, ty, Lang::Copy).unwrap_or(false),
         }
     }
 
-    fn implements(&self, owner: DefId, ty: Ty, path: &'static str) -> Result<bool> {
+    fn implements(&self, owner: DefId, ty: Ty, item: Lang) -> Result<bool> {
         let mut inference = Inference::within(self, owner)?;
-        let def = self.core_item(path)?;
+        let def = self.lang(item)?;
         let args = inference.fresh_args(def, &[ty])?;
         inference.may_hold(
             Predicate::Implements(TraitRef { def, args }),

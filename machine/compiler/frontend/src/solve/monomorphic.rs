@@ -10,6 +10,7 @@ use super::{Asked, Inference};
 use crate::defs::DefId;
 use crate::diagnostics::Result;
 use crate::items::{Predicate, TraitRef};
+use crate::lang::Lang;
 use crate::names::Namespace;
 use crate::program::Program;
 use crate::sources::Span;
@@ -111,7 +112,7 @@ impl Program<'_> {
                     list(&[impl_args, own_args].concat()),
                 ))
             }
-            None if item.is_required() => Ok((self.core_item("intrinsics::duplicate")?, args)),
+            None if item.is_required() => Ok((self.lang(Lang::Duplicate)?, args)),
             None => Ok((def, args)),
         }
     }

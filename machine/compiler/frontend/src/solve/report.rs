@@ -1,9 +1,10 @@
 //! Explains why an obligation does not hold.
 
 use super::{Failure, Inference};
-use crate::defs::Crate;
 use crate::diagnostics::{Error, Reported};
+use crate::graph::CrateId;
 use crate::items::{Predicate, TraitRef};
+use crate::lang::Lang;
 use crate::sources::Span;
 use crate::ty::{Ty, TyKind};
 
@@ -49,7 +50,7 @@ impl Inference<'_> {
             }
             // Only `str` asks what a `SliceIndex` gives.
             (Predicate::Equals(item, ..), Some(found))
-                if program.find_core_item("slice::SliceIndex::Output") == Some(item)
+                if program.is_lang(item, Lang::SliceIndexOutput)
                     && self.variables.is_integral(found) =>
             {
                 let help = "index `as_bytes()`, or use `chars().nth(..)`";
@@ -74,7 +75,7 @@ impl Inference<'_> {
         let subject = self.show(goal.args[0]);
         let other = self.show(goal.args[goal.args.len() - 1]);
         let bound = program.show_trait(goal.map(|ty| self.presentable(ty)));
-        let name = if def.krate == Crate::Core {
+        let name = if def.krate == CrateId::CORE {
             def.name
         } else {
             ""
@@ -95,7 +96,7 @@ impl Inference<'_> {
             TyKind::Param(..) | TyKind::Projection(..) => {
                 Some(format!("add the bound `{subject}: {bound}`"))
             }
-            TyKind::Adt(adt, _) if program.def(adt).krate == Crate::Main => {
+            TyKind::Adt(adt, _) if program.def(adt).krate == CrateId::MAIN => {
                 let adt = program.def(adt).name;
                 Some(if DERIVABLE.contains(&name) {
                     format!("annotate `{adt}` with `#[derive({name})]`")

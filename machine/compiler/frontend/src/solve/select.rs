@@ -1,8 +1,9 @@
 //! Chooses how a trait is implemented: built in, by an assumption, or by an impl.
 
 use super::{Cause, Inference};
-use crate::defs::{Crate, DefId};
+use crate::defs::DefId;
 use crate::diagnostics::Result;
+use crate::graph::CrateId;
 use crate::items::impls::Head;
 use crate::items::{Predicate, TraitRef};
 use crate::ty::{Args, Ty, TyKind, try_map_list};
@@ -111,9 +112,12 @@ impl Inference<'_> {
         let fits = |head: Head| head == own || is_open_integer && head.is_integer();
         let mut candidates = Vec::new();
         for id in program.trait_impls(goal.def, fits) {
-            let header = program
-                .impl_trait(id)?
-                .map_or([].as_slice(), |found| found.args);
+            // An outside crate's impl for a type that we lack applies to nothing.
+            let krate = program.def(id).krate;
+            let header = match program.reading(krate, || program.impl_trait(id)) {
+                Err(_) if program.graph.is_outside(krate) => continue,
+                header => header?.map_or([].as_slice(), |found| found.args),
+            };
             let mut pairs = header.iter().zip(goal.args);
             if pairs.all(|(&pattern, &ty)| self.variables.could_match(pattern, ty)) {
                 candidates.push(id);
@@ -174,7 +178,7 @@ impl Inference<'_> {
             return Ok(None);
         }
         // `core` has no impls that only `Sized` keeps apart.
-        if program.def(id).krate != Crate::Core {
+        if program.def(id).krate != CrateId::CORE {
             let generics = program.generics(id)?;
             let is_unsized = |&ty: &Ty| self.variables.shallow(ty).is_unsized();
             let mut pairs = generics.params.iter().zip(args);

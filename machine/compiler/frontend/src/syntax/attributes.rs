@@ -12,7 +12,8 @@ use crate::ty::IntTy;
 use crate::unsupported::Feature;
 
 /// Attributes that are valid, and are handled elsewhere or change nothing here.
-const OTHER_ATTRIBUTES: [&str; 23] = [
+const OTHER_ATTRIBUTES: [&str; 24] = [
+    "no_implicit_prelude",
     "allow",
     "automatically_derived",
     "cold",
@@ -37,6 +38,12 @@ const OTHER_ATTRIBUTES: [&str; 23] = [
     "used",
     "warn",
 ];
+
+/// Whether this is one of the attributes that are common on a type.
+pub fn is_known(path: &syn::Path) -> bool {
+    path.get_ident()
+        .is_some_and(|word| word == "repr" || OTHER_ATTRIBUTES.iter().any(|known| word == known))
+}
 
 pub fn has(attributes: &[Attribute], name: &str) -> bool {
     attributes.iter().any(|found| found.path().is_ident(name))

@@ -1,13 +1,23 @@
 //! Conditional compilation: `#[cfg]`, `#[cfg_attr]` and `cfg!`.
 
+use proc_macro2::TokenStream;
+use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
 use syn::visit_mut::{self, VisitMut};
 use syn::{Attribute, Expr, ImplItem, Item, Meta, Stmt, Token, TraitItem};
 
-/// Every option that is set.
-const OPTIONS: [(&str, &str); 5] = [
+use crate::graph::CfgOption;
+
+/// The target's options.
+const OPTIONS: [(&str, &str); 11] = [
+    ("target_env", ""),
+    ("target_vendor", "unknown"),
+    ("target_has_atomic", "8"),
+    ("target_has_atomic", "16"),
+    ("target_has_atomic", "32"),
+    ("target_has_atomic", "ptr"),
     ("target_arch", "m68k"),
     ("target_endian", "big"),
     ("target_os", "none"),
@@ -15,60 +25,104 @@ const OPTIONS: [(&str, &str); 5] = [
     ("panic", "abort"),
 ];
 
-/// A configuration predicate, evaluated as it is parsed.
-pub struct Condition(pub bool);
+/// A crate's own options, such as its features.
+#[derive(Clone, Copy)]
+pub struct Options<'a>(pub &'a [CfgOption]);
 
-impl Parse for Condition {
-    fn parse(input: ParseStream) -> syn::Result<Self> {
+impl Options<'_> {
+    fn has(self, name: &syn::Ident, value: Option<&str>) -> bool {
+        let own = self
+            .0
+            .iter()
+            .map(|(key, set)| (key.as_str(), set.as_deref()));
+        let mut all = OPTIONS
+            .iter()
+            .map(|&(key, set)| (key, Some(set)))
+            .chain(own);
+        all.any(|(key, set)| name == key && value == set)
+    }
+
+    /// Parses a configuration predicate, and tells whether it holds.
+    fn condition(self, input: ParseStream) -> syn::Result<bool> {
         let name = syn::Ident::parse_any(input)?;
         if !input.peek(Token![=>]) && input.parse::<Option<Token![=]>>()?.is_some() {
-            let value = input.parse::<syn::LitStr>()?.value();
-            let is_set = |&(key, set): &(&str, &str)| name == key && value == set;
-            return Ok(Self(OPTIONS.iter().any(is_set)));
+            return Ok(self.has(&name, Some(&input.parse::<syn::LitStr>()?.value())));
         }
         if !input.peek(syn::token::Paren) {
-            return Ok(Self(name == "true"));
+            return Ok(name == "true" || self.has(&name, None));
         }
         let inside;
         syn::parenthesized!(inside in input);
-        let operands = inside.parse_terminated(Self::parse, Token![,])?;
-        let mut values = operands.iter().map(|operand| operand.0);
-        match name.to_string().as_str() {
-            "all" => Ok(Self(values.all(|value| value))),
-            "any" => Ok(Self(values.any(|value| value))),
-            "not" if operands.len() == 1 => Ok(Self(!operands[0].0)),
+        let mut values = Vec::new();
+        while !inside.is_empty() {
+            values.push(self.condition(&inside)?);
+            if !inside.is_empty() {
+                inside.parse::<Token![,]>()?;
+            }
+        }
+        match (name.to_string().as_str(), values.as_slice()) {
+            ("all", _) => Ok(!values.contains(&false)),
+            ("any", _) => Ok(values.contains(&true)),
+            ("not", [value]) => Ok(!value),
             _ => Err(syn::Error::new(
                 name.span(),
                 "expected `all(..)`, `any(..)`, or `not(..)` with one condition",
             )),
         }
     }
-}
 
-/// Parses the contents of `cfg(..)`.
-pub fn sole_condition(input: ParseStream) -> syn::Result<bool> {
-    let Condition(holds) = input.parse()?;
-    input.parse::<Option<Token![,]>>()?;
-    Ok(holds)
-}
+    /// Parses the contents of `cfg(..)`.
+    pub fn sole_condition(self, input: ParseStream) -> syn::Result<bool> {
+        let holds = self.condition(input)?;
+        input.parse::<Option<Token![,]>>()?;
+        Ok(holds)
+    }
 
-/// Parses the contents of `cfg_attr(..)` into the attributes that apply.
-fn conditional_attributes(input: ParseStream) -> syn::Result<Vec<Meta>> {
-    let Condition(holds) = input.parse()?;
-    input.parse::<Token![,]>()?;
-    let attributes = input.parse_terminated(Meta::parse, Token![,])?;
-    Ok(attributes.into_iter().filter(|_| holds).collect())
+    /// Parses the contents of `cfg_attr(..)` into the attributes that apply.
+    fn conditional_attributes(self, input: ParseStream) -> syn::Result<Vec<Meta>> {
+        let holds = self.condition(input)?;
+        input.parse::<Token![,]>()?;
+        let attributes = input.parse_terminated(Meta::parse, Token![,])?;
+        Ok(attributes.into_iter().filter(|_| holds).collect())
+    }
+
+    /// Parses the contents of `cfg_select!` into the tokens that it chooses.
+    pub fn first_true_arm(self, input: ParseStream) -> syn::Result<Option<TokenStream>> {
+        let mut chosen = None;
+        while !input.is_empty() {
+            let holds = input.parse::<Option<Token![_]>>()?.is_some() || self.condition(input)?;
+            input.parse::<Token![=>]>()?;
+            let tokens = if input.peek(syn::token::Brace) {
+                let inside;
+                syn::braced!(inside in input);
+                inside.parse()?
+            } else {
+                input.parse::<Expr>()?.into_token_stream()
+            };
+            input.parse::<Option<Token![,]>>()?;
+            chosen = chosen.or(holds.then_some(tokens));
+        }
+        Ok(chosen)
+    }
 }
 
 /// Removes from a tree whatever is configured out.
-#[derive(Default)]
-pub struct Stripper {
+pub struct Stripper<'a> {
+    options: Options<'a>,
     pub errors: Vec<syn::Error>,
     /// An `allow(overflowing_literals)` was seen.
     pub allows_overflow: bool,
 }
 
-impl Stripper {
+impl<'a> Stripper<'a> {
+    pub fn new(options: Options<'a>) -> Self {
+        Self {
+            options,
+            errors: Vec::new(),
+            allows_overflow: false,
+        }
+    }
+
     /// Expands `cfg_attr` in place, and tells whether every `cfg` holds.
     pub fn keeps(&mut self, attributes: &mut Vec<Attribute>) -> bool {
         self.try_keeps(attributes).unwrap_or_else(|error| {
@@ -83,7 +137,9 @@ impl Stripper {
         while let Some(attribute) = waiting.pop() {
             let path = attribute.path();
             if path.is_ident("cfg_attr") {
-                let applied = attribute.parse_args_with(conditional_attributes)?;
+                let applied = attribute.parse_args_with(|input: ParseStream| {
+                    self.options.conditional_attributes(input)
+                })?;
                 waiting.extend(applied.into_iter().rev().map(|meta| Attribute {
                     meta,
                     pound_token: attribute.pound_token,
@@ -91,7 +147,9 @@ impl Stripper {
                     bracket_token: attribute.bracket_token,
                 }));
             } else if path.is_ident("cfg") {
-                if !attribute.parse_args_with(sole_condition)? {
+                if !attribute
+                    .parse_args_with(|input: ParseStream| self.options.sole_condition(input))?
+                {
                     return Ok(false);
                 }
             } else {
@@ -155,7 +213,7 @@ fn expr_attributes(expr: &mut Expr) -> Option<&mut Vec<Attribute>> {
     }
 }
 
-impl VisitMut for Stripper {
+impl VisitMut for Stripper<'_> {
     fn visit_file_mut(&mut self, file: &mut syn::File) {
         if !self.keeps(&mut file.attrs) {
             file.items.clear();

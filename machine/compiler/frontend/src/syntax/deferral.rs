@@ -43,12 +43,21 @@ impl Deferred {
                         awaited = Awaited::Items;
                     }
                 }
-                TokenTree::Group(group) if is_body(&token, next) => {
+                TokenTree::Group(group)
+                    if is_body(&token, next) && !ends_with_macro_name(&kept)
+                        || awaited == Awaited::Nothing && group.delimiter() == Delimiter::Brace =>
+                {
                     match std::mem::replace(&mut awaited, Awaited::Nothing) {
                         Awaited::Nothing => {}
                         Awaited::Items => token = refill(group, self.defer(group.stream())),
                         Awaited::Deferrable => token = refill(group, self.placeholder_for(group)),
                     }
+                }
+                // An item that a macro was given.
+                TokenTree::Group(group)
+                    if awaited == Awaited::Nothing && group.delimiter() == Delimiter::None =>
+                {
+                    token = refill(group, self.defer(group.stream()));
                 }
                 _ => {}
             }
@@ -85,13 +94,13 @@ pub struct Member {
 pub fn split_members(tokens: TokenStream) -> Vec<Member> {
     let (mut members, mut member) = (Vec::new(), Member::default());
     let mut ends_at_braces = true;
-    let mut tokens = tokens.into_iter().peekable();
+    let mut tokens = tokens.into_iter().flat_map(unwrap_item).peekable();
     while let Some(token) = tokens.next() {
         let (before, next) = (member.tokens.last(), tokens.peek());
         if let TokenTree::Ident(word) = &token
             && member.name.is_none()
             && is_word(before, &["fn", "const", "type"])
-            && !is_word(Some(&token), &["fn", "unsafe"])
+            && !is_word(Some(&token), &["fn", "unsafe", "extern", "async"])
         {
             (member.name, ends_at_braces) = (Some(name_of(word)), is_word(before, &["fn"]));
         }
@@ -104,6 +113,26 @@ pub fn split_members(tokens: TokenStream) -> Vec<Member> {
     }
     members.push(member);
     members
+}
+
+/// The tokens of a whole item that a macro was given, or else the token itself.
+fn unwrap_item(token: TokenTree) -> Vec<TokenTree> {
+    if let TokenTree::Group(group) = &token
+        && group.delimiter() == Delimiter::None
+    {
+        let inside = Vec::from_iter(group.stream());
+        if is_punct(inside.last(), ';')
+            || inside.iter().any(|word| is_word(Some(word), &["fn"]))
+                && inside.last().is_some_and(|last| is_body(last, None))
+        {
+            return inside;
+        }
+    }
+    vec![token]
+}
+
+fn ends_with_macro_name(tokens: &[TokenTree]) -> bool {
+    matches!(tokens, [.., TokenTree::Ident(word), bang] if is_punct(Some(bang), '!') && word != "for")
 }
 
 /// Braces before `>` or `,` hold a constant argument instead.

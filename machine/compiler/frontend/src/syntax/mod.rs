@@ -4,13 +4,13 @@ pub mod attributes;
 pub mod cfg;
 pub mod deferral;
 pub mod derive;
-mod inclusion;
-pub mod macro_rules;
+
 pub mod nesting;
 pub mod spans;
 
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 
+use crate::macros::hygiene::Hygiene;
 use crate::sources::Span;
 
 pub fn is_punct(token: Option<&TokenTree>, mark: char) -> bool {
@@ -67,28 +67,27 @@ pub fn type_word(ty: &syn::Type) -> Option<&syn::Ident> {
 }
 
 /// The tokens' text, with one space wherever the source has any between them.
-pub fn as_written(tokens: TokenStream) -> String {
+pub fn as_written(tokens: TokenStream, hygiene: &Hygiene) -> String {
+    let extent = |span| hygiene.written(span).byte_range();
     let (mut text, mut end) = (String::new(), None);
     for token in tokens {
-        let place = token.span().byte_range();
+        let place = extent(token.span());
         if end.replace(place.end).is_some_and(|end| end != place.start) {
             text.push(' ');
         }
-        text += &match token {
-            TokenTree::Group(group) => match (group.delimiter(), as_written(group.stream())) {
-                (Delimiter::Parenthesis, inside) => format!("({inside})"),
-                (Delimiter::Bracket, inside) => format!("[{inside}]"),
-                (Delimiter::Brace, inside) if is_padded(&group) => format!("{{ {inside} }}"),
-                (Delimiter::Brace, inside) => format!("{{{inside}}}"),
-                (Delimiter::None, inside) => inside,
-            },
-            other => other.to_string(),
+        let TokenTree::Group(group) = token else {
+            text += &token.to_string();
+            continue;
+        };
+        let first = group.stream().into_iter().next();
+        let is_padded = first.is_some_and(|first| extent(first.span()).start != place.start + 1);
+        text += &match (group.delimiter(), as_written(group.stream(), hygiene)) {
+            (Delimiter::Parenthesis, inside) => format!("({inside})"),
+            (Delimiter::Bracket, inside) => format!("[{inside}]"),
+            (Delimiter::Brace, inside) if is_padded => format!("{{ {inside} }}"),
+            (Delimiter::Brace, inside) => format!("{{{inside}}}"),
+            (Delimiter::None, inside) => inside,
         };
     }
     text
-}
-
-fn is_padded(group: &Group) -> bool {
-    let first = group.stream().into_iter().next();
-    first.is_some_and(|first| first.span().byte_range().start != group.span_open().byte_range().end)
 }

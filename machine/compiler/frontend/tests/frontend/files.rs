@@ -1,6 +1,6 @@
 //! Modules in several files, included files, and files as people really save them.
 
-use x4k_frontend::{Literal, Package};
+use x4k_frontend::{CrateId, Literal};
 use x4k_ir::Section;
 
 use crate::Game;
@@ -125,8 +125,8 @@ fn the_host_expands_the_macros_of_the_sdk() {
     let module = game.compile().unwrap();
     let call = &game.macro_calls[0];
     assert_eq!(
-        (call.name.as_str(), call.package, call.file.as_str()),
-        ("data", Package::Main, "src/lib.rs")
+        (call.name.as_str(), call.krate, call.file.as_str()),
+        ("data", CrateId::MAIN, "src/lib.rs")
     );
     assert_eq!(call.arguments, [Literal::Str("abc".to_owned())]);
     let global = module

@@ -159,6 +159,34 @@ fn exponential_growth_is_refused() {
 }
 
 #[test]
+fn runaway_macros_are_stopped() {
+    for (source, words) in [
+        (
+            "macro_rules! m { () => { m!(); } } m!();",
+            "recursion limit",
+        ),
+        (
+            "macro_rules! m { () => { 1 + m!() } } const A: u8 = m!();",
+            "recursion limit",
+        ),
+        (
+            "macro_rules! m { () => { m!(); } } fn f() { m!(); }",
+            "recursion limit",
+        ),
+        (
+            "macro_rules! m { () => { [m!()] } } type A = m!();",
+            "recursion limit",
+        ),
+        (
+            "macro_rules! m { ($a:tt) => { m!(($a $a)); } } m!(a);",
+            "too much code",
+        ),
+    ] {
+        assert_stopped(source.to_owned(), words);
+    }
+}
+
+#[test]
 fn long_chains_take_little_time() {
     let globs = lines(40, |n| {
         format!(

@@ -4,6 +4,6 @@ use crate::Game;
 
 #[test]
 fn every_item_of_the_libraries_type_checks() {
-    let outcome = x4k_frontend::check_everything(&Game::options(), &mut Game::new(""));
+    let outcome = Game::new("").enter(x4k_frontend::check_everything);
     outcome.unwrap_or_else(|errors| panic!("{errors}"));
 }

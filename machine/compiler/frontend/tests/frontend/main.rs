@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod crates;
 mod files;
 mod hostile;
 mod libraries;
@@ -14,34 +15,34 @@ use std::path::Path;
 use std::{fs, io};
 
 use x4k_frontend::{
-    Diagnostic, Diagnostics, Expansion, Host, Literal, MacroCall, Options, Package, Target,
+    Crate, CrateGraph, CrateId, Diagnostic, Diagnostics, Expansion, Host, Literal, MacroCall,
+    Options, STACK_BYTES, Target,
 };
 use x4k_ir::interpret::{self, Limits};
 use x4k_ir::{Module, Section};
 
 const ROOT: &str = "src/lib.rs";
 
-/// A game's files in memory, and the real SDK.
-#[derive(Default)]
+const SDK: CrateId = CrateId(2);
+
+/// The files of a game and its crates in memory, and the real SDK.
 struct Game {
+    crates: CrateGraph,
     files: HashMap<String, Vec<u8>>,
     macro_calls: Vec<MacroCall>,
 }
 
 impl Host for Game {
-    fn read(&mut self, package: Package, path: &str) -> io::Result<Vec<u8>> {
-        match package {
-            Package::Main => self
-                .files
-                .get(path)
-                .cloned()
-                .ok_or(io::ErrorKind::NotFound.into()),
-            Package::Sdk => fs::read(
+    fn read(&mut self, krate: CrateId, path: &str) -> io::Result<Vec<u8>> {
+        if krate == SDK {
+            return fs::read(
                 Path::new(env!("CARGO_MANIFEST_DIR"))
                     .join("../../guest/sdk")
                     .join(path),
-            ),
+            );
         }
+        let file = self.files.get(path).cloned();
+        file.ok_or(io::ErrorKind::NotFound.into())
     }
 
     fn expand(&mut self, call: &MacroCall) -> Result<Expansion, String> {
@@ -59,7 +60,18 @@ impl Host for Game {
 
 impl Game {
     fn new(source: impl Into<Vec<u8>>) -> Self {
-        Self::default().with(ROOT, source)
+        let mut crates = CrateGraph::new(Crate::new("game", ROOT));
+        crates.add(Crate {
+            is_built_in: true,
+            ..Crate::new("x4k_sdk", ROOT)
+        });
+        crates.depend(CrateId::MAIN, "x4k_sdk", SDK);
+        let empty = Self {
+            crates,
+            files: HashMap::new(),
+            macro_calls: Vec::new(),
+        };
+        empty.with(ROOT, source)
     }
 
     fn with(mut self, path: &str, contents: impl Into<Vec<u8>>) -> Self {
@@ -67,16 +79,25 @@ impl Game {
         self
     }
 
-    fn options() -> Options {
-        Options {
+    /// Gives `work` the stack that the front end asks for.
+    fn enter<T: Send>(&mut self, work: fn(&Options, &mut dyn Host) -> T) -> T {
+        let options = Options {
             target: Target::Game,
-            root: ROOT.to_owned(),
-            sdk_root: ROOT.to_owned(),
-        }
+            crates: self.crates.clone(),
+            stack_bytes: STACK_BYTES,
+        };
+        std::thread::scope(|scope| {
+            let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+            thread
+                .spawn_scoped(scope, || work(&options, self))
+                .unwrap()
+                .join()
+                .unwrap()
+        })
     }
 
     fn compile(&mut self) -> Result<Module, Diagnostics> {
-        x4k_frontend::compile(&Self::options(), self)
+        self.enter(x4k_frontend::compile)
     }
 
     /// What the program traces.

@@ -66,16 +66,6 @@ fn features_outside_the_subset() {
         ),
         ("async fn f() {}", "async", "`async` is not supported"),
         ("fn f() { async {}; }", "async", "`async` is not supported"),
-        (
-            "macro_rules! twice { () => {} }",
-            "macro_rules",
-            "user macros are not supported",
-        ),
-        (
-            "fn f() { macro_rules! m { () => {} } }",
-            "macro_rules",
-            "user macros are not supported",
-        ),
         ("fn f() { println!(\"{}\", 1); }", "println", FORMATS),
         ("fn f() { format_args!(\"\"); }", "format_args", FORMATS),
         (
@@ -113,7 +103,7 @@ fn features_outside_the_subset() {
         (
             "fn f() { env!(\"HOME\"); }",
             "env",
-            "`env!` is not supported",
+            "depends only on the game's files",
         ),
         ("use core::time::Duration;", "time", "docs/core.md"),
         (
@@ -121,6 +111,6 @@ fn features_outside_the_subset() {
             "no_such",
             "docs/core.md",
         ),
-        ("use rand::Rng;", "rand", "can use only `core`, `x4k_sdk`"),
+        ("use rand::Rng;", "rand", "under [dependencies]"),
     ]);
 }

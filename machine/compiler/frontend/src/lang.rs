@@ -1,0 +1,126 @@
+//! The items of `core` that the compiler itself needs.
+
+use crate::defs::DefId;
+use crate::diagnostics::{Error, Result};
+use crate::graph::CrateId;
+use crate::program::Program;
+use crate::sources::CORE_ROOT;
+
+macro_rules! language_items {
+    ($($item:ident = $path:literal,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Lang {
+            $($item,)*
+        }
+
+        impl Lang {
+            fn path(self) -> &'static str {
+                match self {
+                    $(Self::$item => $path,)*
+                }
+            }
+        }
+    };
+}
+
+language_items! {
+    Cell = "cell::Cell",
+    UnsafeCell = "cell::UnsafeCell",
+    CloneMethod = "clone::Clone::clone",
+    EqMethod = "cmp::PartialEq::eq",
+    NeMethod = "cmp::PartialEq::ne",
+    GeMethod = "cmp::PartialOrd::ge",
+    GtMethod = "cmp::PartialOrd::gt",
+    LeMethod = "cmp::PartialOrd::le",
+    LtMethod = "cmp::PartialOrd::lt",
+    FromMethod = "convert::From::from",
+    Duplicate = "intrinsics::duplicate",
+    IntoIterator = "iter::IntoIterator",
+    IntoIteratorItem = "iter::IntoIterator::Item",
+    IntoIteratorIntoIter = "iter::IntoIterator::into_iter",
+    IteratorNext = "iter::Iterator::next",
+    Rev = "iter::Rev",
+    Copy = "marker::Copy",
+    NonZero = "num::NonZero",
+    AddMethod = "ops::Add::add",
+    AddAssignMethod = "ops::AddAssign::add_assign",
+    BitAndMethod = "ops::BitAnd::bitand",
+    BitAndAssignMethod = "ops::BitAndAssign::bitand_assign",
+    BitOrMethod = "ops::BitOr::bitor",
+    BitOrAssignMethod = "ops::BitOrAssign::bitor_assign",
+    BitXorMethod = "ops::BitXor::bitxor",
+    BitXorAssignMethod = "ops::BitXorAssign::bitxor_assign",
+    ControlFlow = "ops::ControlFlow",
+    ControlFlowBreak = "ops::ControlFlow::Break",
+    ControlFlowContinue = "ops::ControlFlow::Continue",
+    Deref = "ops::Deref",
+    DerefTarget = "ops::Deref::Target",
+    DerefMethod = "ops::Deref::deref",
+    DerefMutMethod = "ops::DerefMut::deref_mut",
+    DivMethod = "ops::Div::div",
+    DivAssignMethod = "ops::DivAssign::div_assign",
+    Fn = "ops::Fn",
+    FnMut = "ops::FnMut",
+    FnOnce = "ops::FnOnce",
+    FnOnceOutput = "ops::FnOnce::Output",
+    Index = "ops::Index",
+    IndexOutput = "ops::Index::Output",
+    IndexMethod = "ops::Index::index",
+    IndexMutMethod = "ops::IndexMut::index_mut",
+    MulMethod = "ops::Mul::mul",
+    MulAssignMethod = "ops::MulAssign::mul_assign",
+    NegMethod = "ops::Neg::neg",
+    NotMethod = "ops::Not::not",
+    Range = "ops::Range",
+    RangeFrom = "ops::RangeFrom",
+    RangeFull = "ops::RangeFull",
+    RangeInclusive = "ops::RangeInclusive",
+    RangeTo = "ops::RangeTo",
+    RangeToInclusive = "ops::RangeToInclusive",
+    RemMethod = "ops::Rem::rem",
+    RemAssignMethod = "ops::RemAssign::rem_assign",
+    ShlMethod = "ops::Shl::shl",
+    ShlAssignMethod = "ops::ShlAssign::shl_assign",
+    ShrMethod = "ops::Shr::shr",
+    ShrAssignMethod = "ops::ShrAssign::shr_assign",
+    SubMethod = "ops::Sub::sub",
+    SubAssignMethod = "ops::SubAssign::sub_assign",
+    Option = "option::Option",
+    None = "option::Option::None",
+    Some = "option::Option::Some",
+    NonNull = "ptr::NonNull",
+    Result = "result::Result",
+    Err = "result::Result::Err",
+    Ok = "result::Result::Ok",
+    SliceIndexOutput = "slice::SliceIndex::Output",
+}
+
+impl Lang {
+    /// The last word of its path.
+    pub fn name(self) -> &'static str {
+        self.path().rsplit(':').next().unwrap_or_default()
+    }
+}
+
+impl Program<'_> {
+    pub(crate) fn lang(&self, item: Lang) -> Result<DefId> {
+        if let Some(&known) = self.lang_items.borrow().get(&item) {
+            return Ok(known);
+        }
+        let found = self.item_of_core(item.path()).ok_or_else(|| {
+            let message = format!(
+                "the compiler needs `core::{}`, which is missing",
+                item.path()
+            );
+            self.report(Error::in_file(CORE_ROOT, message))
+        })?;
+        self.lang_items.borrow_mut().insert(item, found);
+        Ok(found)
+    }
+
+    pub(crate) fn is_lang(&self, id: DefId, item: Lang) -> bool {
+        // The name is compared first, as the item may be in a lazy module.
+        let def = self.def(id);
+        def.krate == CrateId::CORE && def.name == item.name() && self.lang(item) == Ok(id)
+    }
+}

@@ -46,8 +46,8 @@ pub(crate) fn expand_map(
         }
     };
     if is_changing {
-        // The firmware copies four words at a time, and marks the copy as made in a word before it.
-        let words = 1 + words.next_multiple_of(4);
+        // The firmware marks the copy as made in a word before it.
+        let words = 1 + words;
         expansion.expression = format!(
             "{{ static mut COPY: [u16; {words}] = [0; {words}]; \
              const {{ ::x4k_sdk::Map::changing(&unsafe {{ \

@@ -56,21 +56,19 @@ pub(super) fn tiles(handle: &PatternSet) -> *mut u16 {
 
 #[inline(never)]
 unsafe fn copy_to_ram(set: &PatternSet, copy: *mut u16) {
-    const QUADS_AT_ONCE: usize = 0x4000;
+    const WORDS_AT_ONCE: usize = 0x8000;
 
     let end = match grid(set) {
         Some(grid) => grid.kinds() as *const u16,
         None => after_tiles(set),
     };
-    // SAFETY: the converter gives the copy room for the words, rounded up to fours.
+    // SAFETY: the converter gives the copy room for the words.
     unsafe {
         let (mut from, mut to) = (set.tiles(), copy.add(1));
         while from < end {
-            let quads = (end as usize - from as usize)
-                .div_ceil(8)
-                .min(QUADS_AT_ONCE);
-            memory::copy_quads(from, to, quads as u16);
-            (from, to) = (from.add(quads * 4), to.add(quads * 4));
+            let words = ((end as usize - from as usize) / 2).min(WORDS_AT_ONCE);
+            memory::copy_words(from, to, words as u16);
+            (from, to) = (from.add(words), to.add(words));
         }
         *copy = 1;
     }

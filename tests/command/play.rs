@@ -72,6 +72,53 @@ fn a_mistake_is_placed_and_leaves_the_old_recording() {
     assert_eq!(desk.read("tune.wav"), b"old");
 }
 
+#[test]
+fn an_impossibly_long_recording_is_refused_unless_it_is_cut_short() {
+    let desk = Desk::default();
+    desk.write("tune.mml", "[[[[c1]255]255]255]255")
+        .write("tune.wav", "old");
+    let message = desk.fail("play tune.mml --wav tune.wav");
+    assert!(
+        message.contains("lasts 2349029 hours") && message.contains("--seconds"),
+        "{message}"
+    );
+    assert_eq!(desk.read("tune.wav"), b"old");
+    desk.succeed("play tune.mml --wav tune.wav --seconds 0.1");
+}
+
+#[test]
+fn mxdrv_s_dialect_is_chosen_by_the_ending_or_an_option() {
+    let (desk, chord) = (Desk::default(), "A t120 o4 c1\nB o4 e1\nC o4 g1\n");
+    desk.write("tune.mml", chord).write("TUNE.MUS", chord);
+    assert!(
+        desk.fail("play tune.mml --wav tune.wav")
+            .contains("--dialect mxdrv")
+    );
+    for tune in ["TUNE.MUS", "tune.mml --dialect mxdrv"] {
+        let summary = desk.succeed(&format!("play {tune} --wav tune.wav --seconds 0.1"));
+        assert!(
+            summary.starts_with("A: 1 bar\nB: 1 bar\nC: 1 bar\n2.0 s"),
+            "{summary}"
+        );
+    }
+}
+
+#[test]
+fn a_wav_file_plays_alone_or_as_a_drum_and_is_never_overwritten() {
+    let desk = Desk::default();
+    let file = x4k_tests::samples::wav(48_000, 0.5, |time| {
+        0.5 * (std::f64::consts::TAU * 440.0 * time).sin()
+    });
+    desk.write("a.wav", &file)
+        .write("tune.mml", "@1 = \"a.wav\" P: @1 c32");
+    for played in ["a.wav", "tune.mml"] {
+        desk.succeed(&format!("play {played} --wav tune.wav"));
+        assert!(rising_crossings(&left_of_wav(&desk)[6250..31_250]).abs_diff(176) <= 1);
+        desk.fail(&format!("play {played} --wav a.wav"));
+        assert_eq!(desk.read("a.wav"), file);
+    }
+}
+
 #[cfg(target_os = "linux")]
 mod through_pulseaudio {
     use std::f64::consts::TAU;

@@ -39,6 +39,7 @@ fn music() {
         readers::mml,
     );
     survives(1500, samples::MML.as_bytes(), text_edit(), readers::mml);
+    survives(300, samples::MXDRV.as_bytes(), text_edit(), readers::mxdrv);
 }
 
 #[test]

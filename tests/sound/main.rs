@@ -4,6 +4,7 @@
 #![forbid(unsafe_code)]
 
 mod calls;
+mod samples;
 mod timing;
 
 use x4k_cart::Cartridge;

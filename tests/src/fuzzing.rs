@@ -98,7 +98,7 @@ fn programs() -> Vec<Vec<u8>> {
         .collect()
 }
 
-pub const TARGETS: [Target; 12] = [
+pub const TARGETS: [Target; 14] = [
     Target {
         name: "cartridge",
         readers: &[
@@ -163,6 +163,22 @@ pub const TARGETS: [Target; 12] = [
             ]
             .concat()
         })],
+    },
+    Target {
+        name: "mxdrv",
+        readers: &[
+            (readers::mxdrv, || vec![samples::MXDRV.into()]),
+            (readers::opm, || vec![samples::OPM.into()]),
+        ],
+    },
+    Target {
+        name: "samples",
+        readers: &[
+            (readers::wav, || {
+                vec![samples::wav(8000, 0.005, |time| 200.0 * time)]
+            }),
+            (readers::pdx, || vec![samples::pdx()]),
+        ],
     },
     Target {
         name: "assets",

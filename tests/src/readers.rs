@@ -5,6 +5,7 @@
 
 use std::fmt::Display;
 use std::fs;
+use std::sync::LazyLock;
 
 use x4k_assets::mml;
 use x4k_cart::envelope::{self, Kind};
@@ -13,6 +14,8 @@ use x4k_compiler::{Error, Options, Project, build};
 use x4k_console::{Console, InputTrack, Replay, Snapshot, parse_script};
 use x4k_inspect::{Report, registers};
 use x4k_settings::Settings;
+
+use crate::assemble;
 
 pub type Verdict = Result<(), String>;
 pub type Reader = fn(&[u8]) -> Verdict;
@@ -173,6 +176,37 @@ pub fn mml(file: &[u8]) -> Verdict {
         assert!(score.seconds().is_normal());
     }
     asset(&[("music", &["a.mml"]), ("effect", &["a.mml"])], file)
+}
+
+/// Also plays the tune's start, as the driver trusts what it is given.
+pub fn mxdrv(file: &[u8]) -> Verdict {
+    let score =
+        x4k_assets::expand("music", &["a.mus"], &mut |_| Ok(file.to_vec())).map_err(refusal)?;
+    static PLAYER: LazyLock<Cartridge> =
+        LazyLock::new(|| assemble("move.l #0x400000,%a0; jsr 0xff80c0; 1: bra 1b"));
+    let mut cartridge = PLAYER.clone();
+    cartridge.assets = score.bytes;
+    let mut console = Console::new(cartridge);
+    (0..8).for_each(|_| console.run_frame().unwrap());
+    Ok(())
+}
+
+pub fn wav(file: &[u8]) -> Verdict {
+    asset(&[("effect", &["a.wav"])], file)
+}
+
+pub fn opm(file: &[u8]) -> Verdict {
+    asset(&[("mml_music", &["#voices \"a.opm\" H: @0 c"])], file)
+}
+
+pub fn pdx(file: &[u8]) -> Verdict {
+    asset(
+        &[(
+            "mml_music",
+            &["#pcmfile \"a\"\nP n0 n1 n95", "dialect mxdrv"],
+        )],
+        file,
+    )
 }
 
 pub fn png(file: &[u8]) -> Verdict {

@@ -11,6 +11,45 @@ pub const MML: &str = "t120\n$p = { c4^16 d8.&e%30 }
 A: @12 v13 @v121 (3 ) q6 p1 k-12 kr2 @k8 s-60 m25,6,200 o4 l8 c+4_>g < L [ $p [r2 b-]3 / a12 ]2
 H: w20 y24,200 c1 w m0 c";
 
+pub const MXDRV: &str = "#title \"x\"\n#octave-rev
+@1 = { /* M1 */ 31,4,2,2,0,26,0,1,5,0,0, 15,12,2,9,2,0,0,1,0,0,0,
+14,4,2,2,0,36,0,1,1,0,0, 15,12,2,9,2,0,0,1,0,0,0, 4,7,15 }
+AB t120 @t200 @1 v9 @v110 ( )2 q6 @q3 p1 k2 D-8 o4 l2^8 c+4_>g & n40,%9 SB W // c
+A MP2,4,16 MA0,2,8 MD6 MH2,200,30,40,5,1,1 MPOF MHON L [ c8_D30 [r2~8]3 / a12 ]2 ! d
+H w20 y24,200 c1";
+
+pub const OPM: &str = "// A bank\n@:0 Bell\nLFO: 200 10 20 2 0\nCH: 64 6 5 1 2 120 0
+M1: 31 2 3 4 5 6 1 7 2 3 128\nC1: 9 0 0 9 0 11 0 1 0 0 0
+M2: 10 0 0 9 0 12 0 2 0 0 0\nC2: 31 0 0 9 0 0 0 1 0 0 0\n";
+
+/// One channel of 16 bits. `level` goes from -1 to 1, and is given the time in seconds.
+pub fn wav(rate: u32, seconds: f64, level: impl Fn(f64) -> f64) -> Vec<u8> {
+    let spec = hound::WavSpec {
+        channels: 1,
+        sample_rate: rate,
+        bits_per_sample: 16,
+        sample_format: hound::SampleFormat::Int,
+    };
+    let mut file = std::io::Cursor::new(Vec::new());
+    let mut writer = hound::WavWriter::new(&mut file, spec).unwrap();
+    for frame in 0..(seconds * f64::from(rate)) as u32 {
+        let level = 32768.0 * level(f64::from(frame) / f64::from(rate));
+        writer.write_sample(level as i16).unwrap();
+    }
+    writer.finalize().unwrap();
+    file.into_inner()
+}
+
+/// Its one sample is the first.
+pub fn pdx() -> Vec<u8> {
+    [
+        &[0, 0, 3, 0, 0, 0, 0, 4][..],
+        &[0; 760],
+        &[0x77, 0xF3, 0x8C, 0x80],
+    ]
+    .concat()
+}
+
 pub const MARKUP: &str = "{on patterns 64 4}{at 8 120}{ink 3}{paper navy}{scale 2}{gradient 4}かな\n\
     {on page 1}{fill 16 8}{disc 9}{panel 40 30}{06} {3}{}";
 

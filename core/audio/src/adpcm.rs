@@ -42,6 +42,7 @@ pub struct AdpcmDecoder {
 
 impl AdpcmDecoder {
     /// Takes the low four bits, and gives the new level.
+    #[inline]
     pub fn decode(&mut self, nibble: u8) -> i16 {
         let step = self.step();
         let term = |bit: u8, amount: i16| if nibble & bit == 0 { 0 } else { amount };
@@ -54,11 +55,19 @@ impl AdpcmDecoder {
     }
 
     /// Twelve bits, signed.
+    #[inline]
     pub fn level(&self) -> i16 {
         self.level
     }
 
+    /// Which of the 49 steps is in use, from the smallest.
+    #[inline]
+    pub fn index(&self) -> u8 {
+        self.index
+    }
+
     /// The size by which the next nibble is scaled: 16 to 1552.
+    #[inline]
     pub fn step(&self) -> i16 {
         STEPS[usize::from(self.index.min(48))]
     }

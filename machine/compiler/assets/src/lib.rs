@@ -15,6 +15,8 @@ mod maps;
 mod markup;
 pub mod mml;
 mod options;
+pub mod sample;
+mod sound;
 
 pub use error::Error;
 pub use expansion::{Expansion, PatternUse, Placement};
@@ -62,10 +64,10 @@ pub fn expand(name: &str, arguments: &[&str], read_file: ReadFile) -> Result<Exp
         "text" => markup::expand(subject)?,
         "demo" => demo::expand(subject, &read(subject)?)?,
         "data" => expand_data(subject, &read(subject)?)?,
-        "music" => mml::expand_file(subject, &read(subject)?, mml::Kind::Music)?,
-        "effect" => mml::expand_file(subject, &read(subject)?, mml::Kind::Effect)?,
-        "mml_music" => mml::expand_text(subject, mml::Kind::Music)?,
-        "mml" => mml::expand_text(subject, mml::Kind::Effect)?,
+        "music" => sound::expand_file(subject, mml::Kind::Music, &mut options, read_file)?,
+        "effect" => sound::expand_file(subject, mml::Kind::Effect, &mut options, read_file)?,
+        "mml_music" => sound::expand_text(subject, mml::Kind::Music, &mut options, read_file)?,
+        "mml" => sound::expand_text(subject, mml::Kind::Effect, &mut options, read_file)?,
         _ => return Err(Error::UnknownMacro(name.to_owned())),
     };
     options.finish(name)?;

@@ -254,6 +254,48 @@ pub mod opm {
     pub const DATA: Register<u8> = Register::new(0xE9_0003);
 }
 
+/// The MSM6258, which plays samples. Its rate and pan are the low bits of [`joystick::OUTPUTS`].
+pub mod adpcm {
+    use super::Register;
+
+    /// 1 stops, and 2 plays.
+    pub const COMMAND: Register<u8> = Register::new(0xE9_2001);
+    /// Two samples, the low nibble first.
+    pub const DATA: Register<u8> = Register::new(0xE9_2003);
+
+    /// Channel 3 of the HD63450, which the chip asks for its data.
+    pub mod dma {
+        use super::Register;
+
+        /// CSR: bit 7 done, 4 error, 3 active. Writing 1 clears a flag.
+        pub const STATUS: Register<u8> = Register::new(0xE8_40C0);
+        /// DCR.
+        pub const DEVICE_CONTROL: Register<u8> = Register::new(0xE8_40C4);
+        /// OCR: direction, size, chaining and requests.
+        pub const OPERATION: Register<u8> = Register::new(0xE8_40C5);
+        /// SCR: how the two addresses step.
+        pub const SEQUENCE: Register<u8> = Register::new(0xE8_40C6);
+        /// CCR: bit 7 starts, 5 halts, 4 aborts.
+        pub const CONTROL: Register<u8> = Register::new(0xE8_40C7);
+        /// MTC.
+        pub const MEMORY_COUNT: Register<u16> = Register::new(0xE8_40CA);
+        /// MAR.
+        pub const MEMORY_ADDRESS: Register<u32> = Register::new(0xE8_40CC);
+        /// DAR.
+        pub const DEVICE_ADDRESS: Register<u32> = Register::new(0xE8_40D4);
+        /// BTC: the blocks in a chain.
+        pub const BASE_COUNT: Register<u16> = Register::new(0xE8_40DA);
+        /// BAR: the chain's table.
+        pub const BASE_ADDRESS: Register<u32> = Register::new(0xE8_40DC);
+        /// MFC: the function code with which memory is read.
+        pub const MEMORY_SPACE: Register<u8> = Register::new(0xE8_40E9);
+        /// DFC: the same for the device.
+        pub const DEVICE_SPACE: Register<u8> = Register::new(0xE8_40F1);
+        /// BFC: the same for the chain's table.
+        pub const BASE_SPACE: Register<u8> = Register::new(0xE8_40F9);
+    }
+}
+
 /// Channel B of the serial controller, which the mouse is on.
 pub mod scc {
     use super::Register;

@@ -1,4 +1,5 @@
-//! Music and sound effects, written in MML (see `docs/music.md`) and played by the firmware.
+//! Music and sound effects, made from MML (see `docs/music.md`) and WAV files (see
+//! `docs/samples.md`), and played by the firmware.
 //!
 //! One tune plays at a time, with effects over it. The driver runs from the sound chip's timer,
 //! so sound keeps time whatever the game does. These calls only leave it a request, which it takes
@@ -21,7 +22,7 @@ pub mod format;
 
 use crate::calls;
 
-/// A tune of up to eight tracks, made by [`music!`](crate::music) or
+/// A tune of up to eight FM tracks and one of samples, made by [`music!`](crate::music) or
 /// [`mml_music!`](crate::mml_music).
 #[derive(Clone, Copy)]
 pub struct Music(&'static u8);
@@ -40,7 +41,7 @@ impl Music {
     }
 }
 
-/// A sound of up to three tracks, made by [`effect!`](crate::effect) or [`mml!`](crate::mml).
+/// A sample, or an FM sound of up to three tracks, made by [`effect!`](crate::effect) or [`mml!`](crate::mml).
 #[derive(Clone, Copy)]
 pub struct Effect(&'static u8);
 
@@ -57,7 +58,7 @@ impl Effect {
         calls::play_effect(self.0);
     }
 
-    /// Plays the effect so many semitones higher, or lower if negative.
+    /// Plays the effect so many semitones higher, or lower if negative. A sample plays as it is.
     pub fn play_transposed(self, semitones: i8) {
         calls::play_effect_transposed(self.0, semitones);
     }
@@ -88,7 +89,8 @@ pub fn set_music_tempo(tempo: u8) {
     calls::set_music_tempo(tempo);
 }
 
-/// Sets the volume of this and later tunes, from 0 (silent) to 15 (as written).
+/// Sets the volume of this and later tunes, from 0 (silent) to 15 (as written). Sampled drums
+/// keep their level down to 10, and are silent below that.
 pub fn set_music_volume(volume: u8) {
     calls::set_music_volume(volume);
 }
@@ -113,6 +115,7 @@ pub mod silent {
 }
 
 /// A [`Music`] from an MML file, kept in the asset bank unless the option is `"in program"`.
+/// The ending `.mus`, or the option `"dialect mxdrv"`, has it read as MXDRV's MML.
 ///
 /// ```no_run
 /// x4k_sdk::music!("assets/title.mml").play();
@@ -124,10 +127,12 @@ macro_rules! music {
     };
 }
 
-/// An [`Effect`] from an MML file, kept in the asset bank unless the option is `"in program"`.
+/// An [`Effect`] from an MML or WAV file, kept in the asset bank unless the option is
+/// `"in program"`. A WAV file may also have `volume 0-15`, `priority 0-9` and a `rate`.
 ///
 /// ```no_run
 /// x4k_sdk::effect!("assets/zap.mml").play();
+/// x4k_sdk::effect!("assets/go.wav", "priority 9").play();
 /// ```
 #[macro_export]
 macro_rules! effect {

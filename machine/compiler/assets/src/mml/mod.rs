@@ -2,9 +2,14 @@
 //! `docs/music.md` describes the language.
 //!
 //! ```text
-//! bytes → scanner (characters and places) → parser (commands by track) → track (note data) → link
+//! text → scanner (characters and places) → parser or mxdrv (commands by track) → track (note data) → link
 //! ```
 
+mod definitions;
+mod dialect;
+mod drums;
+mod link;
+mod mxdrv;
 mod parser;
 mod scanner;
 mod syntax;
@@ -13,15 +18,19 @@ mod tempo;
 mod tests;
 mod track;
 mod voice;
+mod vopm;
 
 use std::fmt::Display;
+use std::io;
 
 use x4k_sdk::sound::format;
 
-use crate::expansion::{BYTES, Expansion};
-use syntax::{Place, Song};
+use crate::ReadFile;
+use scanner::Scanner;
+use syntax::{Place, Tempo};
 use track::{Shared, Track};
 
+pub use dialect::Dialect;
 pub use voice::BUILT_IN_VOICES;
 
 /// The longest text that is read.
@@ -43,10 +52,12 @@ pub enum Kind {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Score {
-    /// The note data.
+    /// The note data, and the samples of its drums.
     pub bytes: Vec<u8>,
     pub tracks: Vec<TrackLength>,
-    first_tempo: u8,
+    /// What was taken for granted, and is worth telling the author.
+    pub remarks: Vec<String>,
+    first_tempo: Tempo,
     /// For each track.
     cues: Vec<Vec<tempo::Cue>>,
 }
@@ -85,7 +96,7 @@ impl Score {
     pub const WHOLE_NOTE: u64 = format::WHOLE_NOTE as u64;
 
     /// The time that the longest track takes to reach its end once. It is an estimate if a track
-    /// changes the tempo more than 100,000 times on the way.
+    /// changes the tempo more than 100,000 times on the way, and leaves out MXDRV's waits.
     pub fn seconds(&self) -> f64 {
         let end = self
             .tracks
@@ -102,92 +113,100 @@ impl Score {
     }
 }
 
-/// Compiles MML text, as it was saved.
+/// Compiles MML text in x4k's dialect, as it was saved. It can refer to no file.
 pub fn compile(text: &[u8], kind: Kind) -> Result<Score, Error> {
+    compile_with(text, kind, None, &mut |_| {
+        Err(io::ErrorKind::NotFound.into())
+    })
+}
+
+/// Compiles MML text, as it was saved. With no dialect it is read as x4k's, and refused if it
+/// looks like another. `read_file` is given the names of files as the text has them.
+pub fn compile_with(
+    text: &[u8],
+    kind: Kind,
+    dialect: Option<Dialect>,
+    read_file: ReadFile,
+) -> Result<Score, Error> {
     if text.len() > MAX_TEXT_BYTES {
         return Err(Place::START.error("the text is longer than 1 MiB"));
     }
-    let song = parser::parse(text)?;
-    let mut shared = Shared::new(&song, kind);
+    let files = &mut Files(read_file);
+    if dialect == Some(Dialect::Mxdrv) {
+        if kind == Kind::Effect {
+            return Err(
+                Place::START.error("MXDRV's dialect is for tunes; write an effect in x4k's")
+            );
+        }
+        let scanner = Scanner::new(&decode_shift_jis(text), Dialect::Mxdrv)?;
+        return score(&mxdrv::parse(scanner, files)?, kind, files);
+    }
+    // Shift_JIS is not decoded, but it may fill comments: none of its bytes can end one.
+    let text = x4k_cart::decode_text(text);
+    let scanner = Scanner::new(&text, Dialect::X4k)?;
+    if dialect.is_none() {
+        dialect::check_is_x4k(&text, &scanner)?;
+    }
+    let song = parser::parse(scanner, files).map_err(|error| dialect::explain(error, &text))?;
+    score(&song, kind, files)
+}
+
+fn score(song: &syntax::Song, kind: Kind, files: &mut Files) -> Result<Score, Error> {
+    let mut shared = Shared::new(song, kind, files);
     let mut tracks = Vec::new();
     for (index, commands) in song.tracks.iter().enumerate() {
         let track = Track::compile(index, commands, &mut shared)?;
-        if track.is_needed() {
-            if kind == Kind::Effect && tracks.len() == format::EFFECT_TRACKS {
-                return Err(commands[0]
-                    .0
-                    .error("an effect can have three tracks at most"));
-            }
-            tracks.push(track);
+        if !track.is_needed() {
+            continue;
         }
+        let place = commands[0].0;
+        if kind == Kind::Effect && track.is_drums() {
+            return Err(
+                place.error("only a tune has track P; play a sample with `effect!(\"a.wav\")`")
+            );
+        }
+        if kind == Kind::Effect && tracks.len() == format::EFFECT_TRACKS {
+            return Err(place.error("an effect can have three tracks at most"));
+        }
+        tracks.push(track);
     }
+    let mut remarks = song.remarks.clone();
     if tracks.iter().all(|track| track.length().ticks == 0) {
-        return Err(song.end.error("there are no notes"));
+        let problem = "there are no notes";
+        // MXDRV's compilers take a tune that only sets the chip up.
+        if song.dialect == Dialect::X4k || tracks.is_empty() {
+            return Err(song.end.error(problem));
+        }
+        remarks.push(problem.into());
     }
-    let first_tempo = shared.first_tempo.unwrap_or(DEFAULT_TEMPO);
     Ok(Score {
-        bytes: link(&song, first_tempo, &tracks, &shared.voices)?,
+        bytes: link::link(&tracks, &shared).map_err(|problem| song.end.error(problem))?,
         tracks: tracks.iter().map(Track::length).collect(),
-        first_tempo,
+        remarks,
+        first_tempo: match song.dialect {
+            Dialect::X4k => Tempo::Quarters(shared.first_tempo.unwrap_or(DEFAULT_TEMPO)),
+            Dialect::Mxdrv => Tempo::Timer(format::mxdrv::FIRST_TEMPO),
+        },
         cues: tracks.into_iter().map(|track| track.cues).collect(),
     })
 }
 
-pub(crate) fn expand_file(path: &str, text: &[u8], kind: Kind) -> Result<Expansion, crate::Error> {
-    expand(text, kind).map_err(|error| crate::Error::in_file(path, error))
+/// The text of an X68000's file, or of one with a byte order mark. Every line ends in `\n`.
+fn decode_shift_jis(file: &[u8]) -> String {
+    x4k_cart::decode_text(encoding_rs::SHIFT_JIS.decode(file).0.as_bytes())
 }
 
-pub(crate) fn expand_text(text: &str, kind: Kind) -> Result<Expansion, crate::Error> {
-    expand(text.as_bytes(), kind)
-        .map_err(|error| crate::Error::Markup(format!("in this MML, {error}")))
-}
+/// The files that a text refers to.
+struct Files<'a>(ReadFile<'a>);
 
-/// The expression that one of the SDK's sound macros stands for.
-fn expand(text: &[u8], kind: Kind) -> Result<Expansion, Error> {
-    Ok(Expansion::new(
-        format!("unsafe {{ ::x4k_sdk::sound::{kind:?}::from_score({BYTES}) }}"),
-        compile(text, kind)?.bytes,
-    ))
-}
-
-/// Lays out the header, the tracks and the voices, and fills in the links between them.
-fn link(
-    song: &Song,
-    tempo: u8,
-    tracks: &[Track],
-    voices: &[voice::Voice],
-) -> Result<Vec<u8>, Error> {
-    let mut bytes = vec![0; 2 * tracks.len()];
-    bytes[0] = tracks.iter().map(|track| 1 << track.index).sum();
-    bytes[1] = tempo;
-    let voices_start = bytes.len() + tracks.iter().map(|track| track.bytes.len()).sum::<usize>();
-    let size = voices_start + voices.len() * format::VOICE_BYTES;
-    if size > MAX_SCORE_BYTES {
-        return Err(song.end.error(format!(
-            "the note data takes {size} bytes, and the limit is {MAX_SCORE_BYTES}; \
-             repeats take less room than phrases"
-        )));
+impl Files<'_> {
+    /// Reads a file and parses it, naming it in any error.
+    fn parse<T>(
+        &mut self,
+        path: &str,
+        parse: impl FnOnce(&[u8]) -> Result<T, String>,
+    ) -> Result<T, String> {
+        let file = (self.0)(path).map_err(|error| error.to_string());
+        (file.and_then(|file| parse(&file))).map_err(|problem| format!("{path}: {problem}"))
     }
-    for (position, track) in tracks.iter().enumerate() {
-        let start = bytes.len();
-        if position > 0 {
-            set_link(&mut bytes, 2 * position, start);
-        }
-        bytes.extend(&track.bytes);
-        for &(at, voice) in &track.voice_links {
-            set_link(
-                &mut bytes,
-                start + at,
-                voices_start + voice * format::VOICE_BYTES,
-            );
-        }
-    }
-    bytes.extend(voices.as_flattened());
-    Ok(bytes)
-}
-
-/// Makes the link at `at` lead to `target`. One that is too long is in a score that is refused.
-fn set_link(bytes: &mut [u8], at: usize, target: usize) {
-    let distance = target.wrapping_sub(at + 2) as u16;
-    bytes[at..at + 2].copy_from_slice(&distance.to_be_bytes());
 }

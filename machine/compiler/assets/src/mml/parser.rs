@@ -1,33 +1,26 @@
-//! Reads commands, checks their numbers, and deals them out to the tracks.
+//! Reads x4k's dialect: takes commands, checks their numbers, and deals them out to the tracks.
 
 use std::collections::HashMap;
 
 use x4k_sdk::sound::format;
 
 use super::scanner::Scanner;
-use super::syntax::{Command, Commands, Length, Place, Song};
-use super::{Error, voice};
-
-/// Phrases can double a text's length on every line.
-const MAX_COMMANDS: usize = 100_000;
+use super::syntax::{Command, Commands, Place, Song, TRACK_NAMES, Target, Tempo};
+use super::{Dialect, Error, Files, voice};
 
 /// The longest note or rest, in ticks.
 pub const MAX_TICKS: u16 = 4095;
 
-pub fn parse(text: &[u8]) -> Result<Song, Error> {
+pub fn parse(mut scanner: Scanner, files: &mut Files) -> Result<Song, Error> {
+    scanner.ignore_case();
     let mut parser = Parser {
-        scanner: Scanner::new(text)?,
-        song: Song {
-            tracks: Default::default(),
-            voices: HashMap::new(),
-            end: Place::START,
-        },
+        scanner,
+        song: Song::new(Dialect::X4k),
         phrases: HashMap::new(),
         chosen_tracks: vec![0],
-        commands_made: 0,
     };
     while parser.skip_to_command() {
-        parser.statement()?;
+        parser.statement(files)?;
     }
     Ok(parser.song)
 }
@@ -37,7 +30,6 @@ struct Parser {
     song: Song,
     phrases: HashMap<String, Commands>,
     chosen_tracks: Vec<usize>,
-    commands_made: usize,
 }
 
 impl Parser {
@@ -47,7 +39,7 @@ impl Parser {
         self.scanner.peek().is_some()
     }
 
-    fn statement(&mut self) -> Result<(), Error> {
+    fn statement(&mut self, files: &mut Files) -> Result<(), Error> {
         let place = self.scanner.place();
         self.song.end = place;
         if self.at_label() {
@@ -56,21 +48,11 @@ impl Parser {
             self.voice_definition(place)
         } else if self.at_definition('$') {
             self.phrase_definition(place)
+        } else if self.scanner.take_word("#voices") {
+            self.song.load_bank(place, &mut self.scanner, files)
         } else {
             let commands = self.command_or_phrase()?;
-            self.count(place, commands.len() * self.chosen_tracks.len())?;
-            for &track in &self.chosen_tracks {
-                self.song.tracks[track].extend_from_slice(&commands);
-            }
-            Ok(())
-        }
-    }
-
-    fn count(&mut self, place: Place, commands: usize) -> Result<(), Error> {
-        self.commands_made += commands;
-        match self.commands_made {
-            ..=MAX_COMMANDS => Ok(()),
-            _ => Err(place.error(format!("there are more than {MAX_COMMANDS} commands"))),
+            self.song.deal(place, &self.chosen_tracks, &commands)
         }
     }
 
@@ -81,13 +63,13 @@ impl Parser {
 
     fn label(&mut self) -> Result<(), Error> {
         let place = self.scanner.place();
-        let names = self.scanner.word();
+        let names = self.scanner.word().to_ascii_uppercase();
         self.scanner.take(':');
-        if names.is_empty() || names.contains(|name| name > 'h') {
-            return Err(place.error("tracks are named A to H"));
+        if names.is_empty() || names.contains(|name| !TRACK_NAMES.contains(&name)) {
+            return Err(place.error("tracks are named A to H, and P for samples"));
         }
-        let is_named = |&track: &usize| names.contains(char::from(b'a' + track as u8));
-        self.chosen_tracks = (0..8).filter(is_named).collect();
+        let is_named = |&track: &usize| names.contains(TRACK_NAMES[track]);
+        self.chosen_tracks = (0..TRACK_NAMES.len()).filter(is_named).collect();
         Ok(())
     }
 
@@ -104,11 +86,7 @@ impl Parser {
         self.scanner.take('@');
         let name = self.voice_name()?;
         self.scanner.take_spaced('=');
-        let voice = voice::parse(&mut self.scanner)?;
-        match self.song.voices.insert(name.clone(), voice) {
-            None => Ok(()),
-            Some(_) => Err(place.error(format!("voice `@{name}` is defined twice"))),
-        }
+        self.song.define(name, place, &mut self.scanner)
     }
 
     fn voice_name(&mut self) -> Result<String, Error> {
@@ -140,7 +118,7 @@ impl Parser {
                 return Err(place.error(format!("phrase `${name}` has no `}}`")));
             } else if !self.scanner.take('\n') {
                 let commands = self.command_or_phrase()?;
-                self.count(place, commands.len())?;
+                self.song.count(place, commands.len())?;
                 phrase.extend(commands);
             }
         }
@@ -161,29 +139,32 @@ impl Parser {
     }
 
     fn command(&mut self, place: Place) -> Result<Command, Error> {
-        if let Some(semitone) = self.pitch() {
-            return Ok(Command::Note(semitone, self.length()?));
+        if let Some(semitone) = self.scanner.pitch() {
+            return Ok(Command::Note(semitone, self.scanner.length()?));
         }
         let letter = self.scanner.take_if(|_| true).unwrap_or('\n');
         Ok(match letter {
-            'r' => Command::Rest(self.length()?),
-            '^' => Command::Tie(self.length()?),
-            '&' if self.at_length() => Command::Tie(self.length()?),
+            'r' => Command::Rest(self.scanner.length()?),
+            '^' => Command::Tie(self.scanner.length()?),
+            '&' if self.scanner.at_length() => Command::Tie(self.scanner.length()?),
             '&' => Command::Slur,
             '_' => self.glide(place)?,
-            'l' if self.at_length() => Command::DefaultLength(self.length()?),
+            'l' if self.scanner.at_length() => Command::DefaultLength(self.scanner.length()?),
             'l' => Command::LoopPoint,
             'o' => Command::Octave(self.scanner.number("the octave", 0..=8)?),
             '>' => Command::OctaveStep(1),
             '<' => Command::OctaveStep(-1),
-            't' => Command::Tempo(self.scanner.number("the tempo", 16..=255)? as u8),
+            't' => Command::Tempo(Tempo::Quarters(
+                self.scanner.number("the tempo", 16..=255)? as u8
+            )),
             '@' if self.scanner.at_digit() || self.at_two_letters() => {
                 Command::Voice(self.voice_name()?)
             }
-            'w' if self.scanner.at_digit() => {
-                Command::Noise(0x80 | self.scanner.number("the noise frequency", 0..=31)? as u8)
+            'w' => Command::Noise(self.scanner.noise()?),
+            'y' => {
+                let (register, value) = register_write(&mut self.scanner, place, &[])?;
+                Command::Register(register, value)
             }
-            'w' => Command::Noise(0),
             '[' => Command::RepeatStart,
             '/' => Command::RepeatExit,
             ']' => Command::RepeatEnd(self.scanner.number_or(2, "the count", 1..=255)? as u8),
@@ -191,56 +172,17 @@ impl Parser {
         })
     }
 
-    /// A note's name and accidentals, as semitones above C.
-    fn pitch(&mut self) -> Option<i32> {
-        let name = self.scanner.take_if(|name| matches!(name, 'a'..='g'))?;
-        let natural = "c d ef g a b".find(name)? as i32;
-        let accidentals = self.scanner.take_while(|c| matches!(c, '+' | '#' | '-'));
-        Some(
-            natural
-                + accidentals
-                    .chars()
-                    .map(|c| if c == '-' { -1 } else { 1 })
-                    .sum::<i32>(),
-        )
-    }
-
-    fn at_length(&self) -> bool {
-        self.scanner.at_digit() || self.scanner.peek() == Some('%')
-    }
-
-    fn length(&mut self) -> Result<Length, Error> {
-        let place = self.scanner.place();
-        let ticks = if self.scanner.take('%') {
-            Some(
-                self.scanner
-                    .number("a length in ticks", 1..=MAX_TICKS.into())? as u16,
-            )
-        } else if self.scanner.at_digit() {
-            let part = self
-                .scanner
-                .number("a length", 1..=format::WHOLE_NOTE.into())? as u16;
-            if !format::WHOLE_NOTE.is_multiple_of(part) {
-                return Err(place.error(format!(
-                    "a whole note of 192 ticks cannot be cut in {part}; give the ticks, as in `c%10`"
-                )));
-            }
-            Some(format::WHOLE_NOTE / part)
-        } else {
-            None
-        };
-        let dots = self.scanner.take_while(|character| character == '.').len();
-        let dots = dots.try_into().unwrap_or(u8::MAX);
-        Ok(Length { ticks, dots })
-    }
-
     fn glide(&mut self, place: Place) -> Result<Command, Error> {
         let steps = self
             .scanner
             .take_while(|c| matches!(c, '<' | '>' | ' ' | '\t'));
         let octaves = steps.matches('>').count() as i32 - steps.matches('<').count() as i32;
-        match self.pitch() {
-            Some(semitone) if !self.at_length() => Ok(Command::Glide { octaves, semitone }),
+        match self.scanner.pitch() {
+            Some(semitone) if !self.scanner.at_length() => Ok(Command::Glide(Target {
+                octaves,
+                semitone,
+                ..Target::default()
+            })),
             _ => Err(place.error("a glide is a note with its length, `_` and a note: `c4_>g`")),
         }
     }
@@ -281,17 +223,17 @@ fn setting(scanner: &mut Scanner, letter: char, place: Place) -> Result<Vec<u8>,
             return Ok(vec![format::SWEEP, high, low]);
         }
         'm' => return vibrato(scanner),
-        'y' => return register_write(scanner, place),
         _ => return Err(place.error(not_a_command(letter))),
     };
     Ok(vec![command, value as u8])
 }
 
-fn not_a_command(character: char) -> String {
+pub fn not_a_command(character: char) -> String {
     match character {
         '@' => "`@` needs a voice's number or name, or `v` or `k`".to_owned(),
         '0'..='9' | '.' | '%' => format!("`{character}` must follow its note or command directly"),
         ':' => "a track's label, such as `A:`, needs a space before it and none inside".to_owned(),
+        ',' => "`,` is not a command; each track has a label, such as `A:`".to_owned(),
         _ if character.is_ascii_graphic() => format!("`{character}` is not a command"),
         _ => "only a comment may hold this character; start one with `;`".to_owned(),
     }
@@ -322,19 +264,20 @@ fn vibrato(scanner: &mut Scanner) -> Result<Vec<u8>, Error> {
         .collect())
 }
 
-fn register_write(scanner: &mut Scanner, place: Place) -> Result<Vec<u8>, Error> {
+/// The register and value after a `y`. Of the timers' registers, only those in `timers` will do.
+pub fn register_write(
+    scanner: &mut Scanner,
+    place: Place,
+    timers: &[u8],
+) -> Result<(u8, u8), Error> {
     let register = scanner.byte("the register")?;
-    if (0x10..=0x14).contains(&register) {
+    if (0x10..=0x14).contains(&register) && !timers.contains(&register) {
         return Err(place.error("registers $10 to $14 are the timers, which the driver needs"));
     }
     if !scanner.take_spaced(',') {
         return Err(place.error("`y` needs a register and a value, as in `y24,200`"));
     }
-    Ok(vec![
-        format::REGISTER,
-        register,
-        scanner.byte("the register's value")?,
-    ])
+    Ok((register, scanner.byte("the register's value")?))
 }
 
 /// To 64ths of a semitone.

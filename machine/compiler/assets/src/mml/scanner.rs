@@ -1,9 +1,13 @@
-//! The characters of MML text, with their places, in lower case and without comments.
+//! The characters of MML text, with their places and without comments, and the small pieces of
+//! grammar that both dialects have.
 
 use std::ops::RangeInclusive;
 
-use super::Error;
-use super::syntax::Place;
+use x4k_sdk::sound::format;
+
+use super::parser::MAX_TICKS;
+use super::syntax::{Length, Place};
+use super::{Dialect, Error};
 
 /// Lines that MML files start with, and that say nothing about the sound.
 const HEADINGS: [&str; 3] = ["#title", "#composer", "#comment"];
@@ -14,51 +18,113 @@ pub struct Scanner {
     position: usize,
 }
 
+/// What the characters being read are part of.
+#[derive(Clone, Copy, PartialEq)]
+enum Context {
+    Commands,
+    FileName,
+    /// It ends with its line.
+    Remark,
+    /// It started here, and ends with `*/`.
+    Comment(Place),
+}
+
 impl Scanner {
-    pub fn new(bytes: &[u8]) -> Result<Self, Error> {
-        // Only comments may hold more than ASCII, so their encoding need not be known: no byte of a
-        // Shift_JIS character can be mistaken for the end of one.
-        let text = x4k_cart::decode_text(bytes);
+    /// Lines of `text` end with `\n`.
+    pub fn new(text: &str, dialect: Dialect) -> Result<Self, Error> {
         // Human68k's editors end a file with Ctrl-Z.
         let text = text.trim_end_matches('\u{1A}');
         let mut characters = Vec::new();
-        let mut open_comment = None;
-        for (line, text) in (1..).zip(text.to_ascii_lowercase().split('\n')) {
-            let is_heading = HEADINGS
-                .iter()
-                .any(|word| text.trim_start().starts_with(word));
-            let text = if is_heading && open_comment.is_none() {
-                ""
-            } else {
-                text
-            };
-            let mut place = Place { line, column: 1 };
-            let mut rest = text.chars().peekable();
-            while let Some(character) = rest.next() {
-                let mut width = 1;
-                match (open_comment, character) {
-                    (None, ';') => break,
-                    (None, '/') if rest.next_if_eq(&'*').is_some() => {
-                        characters.push((' ', place));
-                        (open_comment, width) = (Some(place), 2);
-                    }
-                    (None, _) => characters.push((character, place)),
-                    (Some(_), '*') if rest.next_if_eq(&'/').is_some() => {
-                        (open_comment, width) = (None, 2);
-                    }
-                    (Some(_), _) => {}
-                }
-                place.column += width;
+        let (mut context, mut place) = (Context::Commands, Place::START);
+        let mut rest = text;
+        while let Some(written) = rest.chars().next() {
+            if place.column == 1 && context == Context::Commands && is_heading(rest) {
+                context = Context::Remark;
             }
-            characters.push(('\n', place));
+            let after = &rest[written.len_utf8()..];
+            let mut width = 1;
+            match (context, from_full_width(written)) {
+                (Context::Comment(_), _) if rest.starts_with("*/") => {
+                    (context, width) = (Context::Commands, 2);
+                }
+                (Context::Comment(_), '\n') => characters.push(('\n', place)),
+                (_, '\n') => {
+                    characters.push(('\n', place));
+                    context = Context::Commands;
+                }
+                (Context::Comment(_) | Context::Remark, _) => {}
+                (Context::FileName, _) => {
+                    characters.push((written, place));
+                    if written == '"' {
+                        context = Context::Commands;
+                    }
+                }
+                (_, '/') if after.starts_with('*') => {
+                    characters.push((' ', place));
+                    width = 2;
+                    context = match dialect == Dialect::Mxdrv && !is_closed(&after[1..]) {
+                        true => Context::Remark,
+                        false => Context::Comment(place),
+                    };
+                }
+                // In x4k's dialect, `//*` has always been a repeat's exit and then a comment.
+                (_, '/')
+                    if after.starts_with('/')
+                        && (dialect == Dialect::Mxdrv || !after.starts_with("/*")) =>
+                {
+                    context = Context::Remark;
+                }
+                (_, ';') => context = Context::Remark,
+                (_, character) => {
+                    characters.push((character, place));
+                    if written == '"' {
+                        context = Context::FileName;
+                    }
+                }
+            }
+            rest = &after[width - 1..];
+            place = match written {
+                '\n' => Place {
+                    line: place.line + 1,
+                    column: 1,
+                },
+                _ => Place {
+                    column: place.column + width as u32,
+                    ..place
+                },
+            };
         }
-        match open_comment {
-            Some(place) => Err(place.error("this comment has no `*/`")),
-            None => Ok(Self {
+        characters.push(('\n', place));
+        match context {
+            Context::Comment(place) => Err(place.error("this comment has no `*/`")),
+            _ => Ok(Self {
                 characters,
                 position: 0,
             }),
         }
+    }
+
+    /// Puts everything but the names of files in lower case.
+    pub fn ignore_case(&mut self) {
+        let mut is_in_name = false;
+        for (character, _) in &mut self.characters {
+            is_in_name = *character != '\n' && is_in_name != (*character == '"');
+            if !is_in_name {
+                character.make_ascii_lowercase();
+            }
+        }
+    }
+
+    /// The lines that are not blank, each from its first character.
+    pub fn lines(&self) -> impl Iterator<Item = (Place, String)> {
+        let lines = self.characters.split(|&(character, _)| character == '\n');
+        lines.filter_map(|line| {
+            let start = line
+                .iter()
+                .position(|(character, _)| !character.is_whitespace())?;
+            let text = line[start..].iter().map(|(character, _)| character);
+            Some((line[start].1, text.collect()))
+        })
     }
 
     pub fn place(&self) -> Place {
@@ -94,6 +160,14 @@ impl Scanner {
 
     pub fn take(&mut self, wanted: char) -> bool {
         self.take_if(|character| character == wanted).is_some()
+    }
+
+    pub fn take_word(&mut self, word: &str) -> bool {
+        let is_next = self.ahead().take(word.len()).eq(word.chars());
+        if is_next {
+            self.position += word.len();
+        }
+        is_next
     }
 
     pub fn take_while(&mut self, wanted: impl Fn(char) -> bool) -> String {
@@ -141,6 +215,78 @@ impl Scanner {
         }
     }
 
+    /// Numbers with commas between them.
+    pub fn numbers<const N: usize>(
+        &mut self,
+        fields: [(&str, RangeInclusive<i32>); N],
+    ) -> Result<[i32; N], Error> {
+        let mut values = [0; N];
+        for (index, (what, range)) in fields.into_iter().enumerate() {
+            if index > 0 && !self.take_spaced(',') {
+                return Err(self.place().error(format!("expected a comma, then {what}")));
+            }
+            values[index] = self.number(what, range)?;
+        }
+        Ok(values)
+    }
+
+    /// What follows `w`, as a value for the chip's register.
+    pub fn noise(&mut self) -> Result<u8, Error> {
+        match self.at_digit() {
+            true => Ok(0x80 | self.number("the noise frequency", 0..=31)? as u8),
+            false => Ok(0),
+        }
+    }
+
+    /// A name in double quotes.
+    pub fn file_name(&mut self) -> Result<String, Error> {
+        self.skip_spaces();
+        let place = self.place();
+        let is_quoted = self.take('"');
+        let name = self.take_while(|c| c != '"' && c != '\n');
+        match is_quoted && self.take('"') && !name.is_empty() {
+            true => Ok(name.replace('\\', "/")),
+            false => Err(place.error("expected a file's name, in double quotes")),
+        }
+    }
+
+    /// A note's name and accidentals, as semitones above C.
+    pub fn pitch(&mut self) -> Option<i32> {
+        let name = self.take_if(|name| matches!(name, 'a'..='g'))?;
+        let natural = "c d ef g a b".find(name)? as i32;
+        let accidentals = self.take_while(|c| matches!(c, '+' | '#' | '-'));
+        let flats = accidentals.matches('-').count() as i32;
+        Some(natural + accidentals.len() as i32 - 2 * flats)
+    }
+
+    pub fn at_length(&self) -> bool {
+        self.at_digit() || self.peek() == Some('%')
+    }
+
+    pub fn length(&mut self) -> Result<Length, Error> {
+        let place = self.place();
+        let ticks = if self.take('%') {
+            Some(self.number("a length in ticks", 1..=MAX_TICKS.into())? as u16)
+        } else if self.at_digit() {
+            let part = self.number("a length", 1..=format::WHOLE_NOTE.into())? as u16;
+            if !format::WHOLE_NOTE.is_multiple_of(part) {
+                return Err(place.error(format!(
+                    "a whole note of 192 ticks cannot be cut in {part}; give the ticks, as in `c%10`"
+                )));
+            }
+            Some(format::WHOLE_NOTE / part)
+        } else {
+            None
+        };
+        let dots = self.take_while(|character| character == '.').len();
+        let dots = dots.try_into().unwrap_or(u8::MAX);
+        Ok(Length {
+            ticks,
+            dots,
+            more: 0,
+        })
+    }
+
     /// A number up to 255, in hexadecimal after a `$`.
     pub fn byte(&mut self, what: &str) -> Result<u8, Error> {
         let base = if self.take('$') { 16 } else { 10 };
@@ -163,5 +309,30 @@ impl Scanner {
                 let (low, high) = range.into_inner();
                 place.error(format!("{what} must be a number from {low} to {high}"))
             })
+    }
+}
+
+/// Whether the line at the start of `text` is one of the [`HEADINGS`].
+fn is_heading(text: &str) -> bool {
+    let line = text.trim_start_matches(|c: char| c.is_whitespace() && c != '\n');
+    let starts = |word: &&str| {
+        line.get(..word.len())
+            .is_some_and(|start| start.eq_ignore_ascii_case(word))
+    };
+    HEADINGS.iter().any(starts)
+}
+
+/// Whether a `*/` comes before the next `/*`. MXDRV's own compilers end a comment with its line,
+/// and those on other machines follow C.
+fn is_closed(comment: &str) -> bool {
+    let mut pairs = comment.as_bytes().windows(2);
+    pairs.find(|pair| matches!(pair, [b'*', b'/'] | [b'/', b'*'])) == Some(b"*/")
+}
+
+/// Japanese input methods type these for ASCII.
+fn from_full_width(character: char) -> char {
+    match character {
+        '！'..='～' => char::from((u32::from(character) - 0xFEE0) as u8),
+        _ => character,
     }
 }

@@ -3,6 +3,7 @@
 use std::iter::once;
 
 use super::Score;
+use super::syntax::Tempo;
 
 /// Nested repeats can change the tempo billions of times, so only so many of a track's are followed.
 const MAX_CHANGES: usize = 100_000;
@@ -10,7 +11,7 @@ const MAX_CHANGES: usize = 100_000;
 /// What a track does to the tempo, with ticks as on the first pass of every repeat.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Cue {
-    Change { tick: u64, tempo: u8 },
+    Change { tick: u64, tempo: Tempo },
     Repeat(Passes),
 }
 
@@ -40,7 +41,7 @@ impl Passes {
 }
 
 /// Ticks and tempos, in order.
-type Changes<'a> = Box<dyn Iterator<Item = (u64, u8)> + 'a>;
+type Changes<'a> = Box<dyn Iterator<Item = (u64, Tempo)> + 'a>;
 
 fn changes(cues: &[Cue], delay: u64) -> Changes<'_> {
     Box::new(cues.iter().flat_map(move |cue| -> Changes {
@@ -57,7 +58,7 @@ fn changes(cues: &[Cue], delay: u64) -> Changes<'_> {
 
 /// The time up to the tick `end`. Beyond the changes that are followed, the pace is taken to be
 /// the average so far.
-pub fn seconds(first_tempo: u8, tracks: &[Vec<Cue>], end: u64) -> f64 {
+pub fn seconds(first_tempo: Tempo, tracks: &[Vec<Cue>], end: u64) -> f64 {
     let mut all = vec![(0, first_tempo)];
     let mut followed_to = end;
     for cues in tracks {
@@ -75,8 +76,14 @@ pub fn seconds(first_tempo: u8, tracks: &[Vec<Cue>], end: u64) -> f64 {
         .skip(1)
         .map(|&(tick, _)| tick)
         .chain([followed_to]);
-    let minutes = all.iter().zip(ends).map(|(&(from, tempo), to)| {
-        (to - from) as f64 / (Score::WHOLE_NOTE as f64 / 4.0 * f64::from(tempo))
-    });
-    60.0 * minutes.sum::<f64>() * (end as f64 / followed_to as f64)
+    let minutes = (all.iter().zip(ends))
+        .map(|(&(from, tempo), to)| (to - from) as f64 / ticks_a_minute(tempo));
+    60.0 * minutes.sum::<f64>() * (end as f64 / followed_to.max(1) as f64)
+}
+
+fn ticks_a_minute(tempo: Tempo) -> f64 {
+    match tempo {
+        Tempo::Quarters(quarters) => Score::WHOLE_NOTE as f64 / 4.0 * f64::from(quarters),
+        Tempo::Timer(value) => 60e6 / (256.0 * (256.0 - f64::from(value))),
+    }
 }

@@ -1,32 +1,44 @@
 //! Turns one track's commands into note data, and measures it.
 
-use x4k_sdk::sound::format;
+use std::collections::HashMap;
 
-use super::parser::MAX_TICKS;
-use super::syntax::{Command, Length, Place, Song};
+use x4k_sdk::sound::format::{self, mxdrv};
+
+use super::drums::Kit;
+use super::link::set_link;
+use super::syntax::{Command, Length, Place, Song, TRACK_NAMES, Target, Tempo, within_limit};
 use super::tempo::{Cue, Passes};
-use super::voice::{self, Voice};
-use super::{Error, Kind, TrackLength, set_link};
+use super::voice::{self, Patch};
+use super::{Dialect, Error, Files, Kind, TrackLength};
 
 /// The track whose channel has the noise generator.
 const NOISE_TRACK: usize = 7;
+const NOISE_REGISTER: u8 = 0x0F;
+/// The first of the registers that hold a voice, for channel 0.
+const CONNECTION_REGISTER: u8 = 0x20;
 
 /// What all tracks of a song contribute to.
-pub struct Shared<'a> {
-    song: &'a Song,
+pub struct Shared<'a, 'b> {
+    pub song: &'a Song,
     kind: Kind,
-    /// The author's voices that are played.
-    pub voices: Vec<Voice>,
+    files: &'a mut Files<'b>,
+    /// The author's voices and waves that are played.
+    pub tables: Vec<u8>,
+    table_offsets: HashMap<Vec<u8>, usize>,
+    pub kit: Kit,
     /// The tempo for the header.
     pub first_tempo: Option<u8>,
 }
 
-impl<'a> Shared<'a> {
-    pub fn new(song: &'a Song, kind: Kind) -> Self {
+impl<'a, 'b> Shared<'a, 'b> {
+    pub fn new(song: &'a Song, kind: Kind, files: &'a mut Files<'b>) -> Self {
         Self {
             song,
             kind,
-            voices: Vec::new(),
+            files,
+            tables: Vec::new(),
+            table_offsets: HashMap::new(),
+            kit: Kit::new(),
             first_tempo: None,
         }
     }
@@ -37,7 +49,8 @@ struct Sound {
     key: Option<u8>,
     ticks: u16,
     slurred: bool,
-    glide: Option<i8>,
+    /// In 64ths of a semitone.
+    glide: Option<i32>,
 }
 
 /// A point that playing comes back to, or leaves from.
@@ -53,14 +66,21 @@ struct Mark {
 struct Repeat {
     start: Mark,
     exit: Option<Mark>,
+    has_inner_repeat: bool,
 }
 
 pub struct Track {
     pub index: usize,
     pub bytes: Vec<u8>,
-    /// Where a link to one of [`Shared::voices`] goes, and to which.
-    pub voice_links: Vec<(usize, usize)>,
+    /// Where a link into [`Shared::tables`] goes, and where it leads.
+    pub table_links: Vec<(usize, usize)>,
     pub cues: Vec<Cue>,
+    in_mxdrv: bool,
+    /// Whether any of the track's voices has the chip's LFO or noise, which others must switch off.
+    sets_lfo: bool,
+    sets_noise: bool,
+    /// Whether any track writes to the registers that hold this one's voice.
+    has_voice_writes: bool,
     tick: u64,
     octave: i32,
     default_ticks: u16,
@@ -77,11 +97,20 @@ impl Track {
         commands: &[(Place, Command)],
         shared: &mut Shared,
     ) -> Result<Self, Error> {
+        let patches = commands.iter().filter_map(|(_, command)| match command {
+            Command::Voice(name) => shared.song.voice(name),
+            _ => None,
+        });
+        let is_voice_write = |(_, command): &(Place, Command)| matches!(*command, Command::Register(register @ CONNECTION_REGISTER.., _) if usize::from(register & 7) == index);
         let mut track = Self {
             index,
             bytes: Vec::new(),
-            voice_links: Vec::new(),
+            table_links: Vec::new(),
             cues: Vec::new(),
+            in_mxdrv: shared.song.dialect == Dialect::Mxdrv,
+            sets_lfo: patches.clone().any(|patch| patch.lfo.is_some()),
+            sets_noise: patches.clone().any(|patch| patch.noise.is_some()),
+            has_voice_writes: shared.song.tracks.iter().flatten().any(is_voice_write),
             tick: 0,
             octave: 4,
             default_ticks: format::FIRST_LENGTH,
@@ -104,9 +133,13 @@ impl Track {
         self.bytes != [format::END]
     }
 
+    pub fn is_drums(&self) -> bool {
+        self.index == usize::from(format::DRUM_TRACK)
+    }
+
     pub fn length(&self) -> TrackLength {
         TrackLength {
-            name: char::from(b'A' + self.index as u8),
+            name: TRACK_NAMES[self.index],
             ticks: self.tick,
             loop_start: self.loop_point.map(|mark| mark.tick),
         }
@@ -118,24 +151,39 @@ impl Track {
         command: &Command,
         shared: &mut Shared,
     ) -> Result<(), String> {
+        if self.is_drums() && self.follow_on_drums(command, shared)? {
+            return Ok(());
+        }
         match *command {
             Command::Note(semitone, length) => {
-                self.start_sound(Some(self.key(semitone)?), length)?
+                self.start_note(self.key(semitone)?, length, shared)?
             }
+            Command::Key(key, length) => self.start_note(key, length, shared)?,
             Command::Rest(length) => self.start_sound(None, length)?,
             Command::Tie(length) => self.tie(length)?,
+            // Between rests it joins nothing, and MXDRV's compilers let that pass.
+            Command::Slur
+                if self.in_mxdrv && self.held.as_ref().is_some_and(|sound| sound.key.is_none()) => {
+            }
             Command::Slur => self.held_note("a slur")?.slurred = true,
-            Command::Glide { octaves, semitone } => self.glide(octaves, semitone)?,
-            Command::DefaultLength(length) => self.default_ticks = self.ticks(length)?,
+            Command::Glide(target) => self.glide(target)?,
+            Command::Bend(distance) => self.bend(distance)?,
+            Command::DefaultLength(length) => {
+                self.default_ticks = length.ticks(self.default_ticks)?
+            }
             Command::Octave(octave) => self.octave = octave,
             Command::OctaveStep(step) => self.step_octave(step)?,
             Command::Tempo(tempo) => self.tempo(tempo, shared)?,
             Command::Voice(ref name) => self.voice(name, shared)?,
-            Command::Noise(value) if shared.kind == Kind::Music && self.index == NOISE_TRACK => {
-                self.emit(&[format::NOISE, value]);
+            Command::FineVolume(volume) => {
+                self.emit(&[format::MXDRV, mxdrv::VOLUME, mxdrv::FINE | (127 - volume)]);
             }
-            Command::Noise(_) => {
-                return Err("only track H of a tune has the noise generator; try `@noise`".into());
+            Command::Noise(value) => self.noise(value, shared)?,
+            Command::SampleRate(_) => return Err("`F` is the rate of track P's samples".into()),
+            Command::Register(register, value) => self.emit(&[format::REGISTER, register, value]),
+            Command::Wave(command, ref wave) => {
+                self.emit(&[format::MXDRV]);
+                self.emit_table(command, wave, shared);
             }
             Command::RepeatStart => self.start_repeat(place)?,
             Command::RepeatExit => self.exit_repeat(place)?,
@@ -144,6 +192,26 @@ impl Track {
             Command::Setting(ref bytes) => self.emit(bytes),
         }
         Ok(())
+    }
+
+    /// Returns false for a command that means the same as on other tracks.
+    fn follow_on_drums(&mut self, command: &Command, shared: &mut Shared) -> Result<bool, String> {
+        let refusal = "track P has samples, notes, rests, `^`, `v`, `p`, `t`, `y` and repeats; this command is for FM voices";
+        match command {
+            Command::Voice(name) => shared.kit.choose(name, shared.song)?,
+            Command::SampleRate(rate) => self.emit(&[format::SAMPLE_RATE, *rate]),
+            // MXDRV passes over what a sample cannot do.
+            Command::Glide(_) | Command::Bend(_) if self.in_mxdrv => {}
+            _ if self.in_mxdrv => return Ok(false),
+            Command::Slur | Command::Glide(_) => return Err(refusal.into()),
+            Command::Setting(bytes) => match bytes[..] {
+                [format::VOLUME, attenuation] => shared.kit.attenuation = attenuation,
+                [format::PAN, _] => return Ok(false),
+                _ => return Err(refusal.into()),
+            },
+            _ => return Ok(false),
+        }
+        Ok(true)
     }
 
     fn key(&self, semitone: i32) -> Result<u8, String> {
@@ -160,21 +228,16 @@ impl Track {
         }
     }
 
-    fn ticks(&self, length: Length) -> Result<u16, String> {
-        let mut part = length.ticks.unwrap_or(self.default_ticks);
-        let mut ticks = part;
-        for _ in 0..length.dots {
-            if !part.is_multiple_of(2) {
-                return Err("this dot would add less than a whole number of ticks".into());
-            }
-            part /= 2;
-            ticks += part;
-        }
-        within_limit(ticks)
+    fn start_note(&mut self, key: u8, length: Length, shared: &mut Shared) -> Result<(), String> {
+        let key = match self.is_drums() {
+            true => shared.kit.key(key, shared.song, shared.files)?,
+            false => Some(key),
+        };
+        self.start_sound(key, length)
     }
 
     fn start_sound(&mut self, key: Option<u8>, length: Length) -> Result<(), String> {
-        let ticks = self.ticks(length)?;
+        let ticks = length.ticks(self.default_ticks)?;
         self.flush();
         self.held = Some(Sound {
             key,
@@ -186,12 +249,12 @@ impl Track {
     }
 
     fn tie(&mut self, length: Length) -> Result<(), String> {
-        let more = self.ticks(length)?;
+        let more = length.ticks(self.default_ticks)?;
         let sound = self
             .held
             .as_mut()
             .ok_or("a tie must follow a note or a rest")?;
-        sound.ticks = within_limit(sound.ticks + more)?;
+        sound.ticks = within_limit((sound.ticks + more).into())?;
         Ok(())
     }
 
@@ -200,15 +263,38 @@ impl Track {
         note.ok_or_else(|| format!("{what} must follow a note"))
     }
 
-    fn glide(&mut self, octaves: i32, semitone: i32) -> Result<(), String> {
-        self.step_octave(octaves)?;
-        let target = self.key(semitone)?;
+    fn glide(&mut self, target: Target) -> Result<(), String> {
+        self.octave = target.octave.unwrap_or(self.octave);
+        self.step_octave(target.octaves)?;
+        let key = self.key(target.semitone)?;
+        let ticks = target
+            .length
+            .map_or(Ok(0), |length| length.ticks(self.default_ticks))?;
         let note = self.held_note("a glide")?;
-        if note.glide.is_some() {
-            return Err("a note glides one way only; join two with a slur: `c8_g & g8_c`".into());
+        let held_for = ticks.saturating_sub(note.ticks);
+        note.slurred |= held_for > 0;
+        let start = note.key.unwrap_or(key);
+        self.bend(64 * (i32::from(key) - i32::from(start)))?;
+        if held_for > 0 {
+            self.start_sound(
+                Some(key),
+                Length {
+                    ticks: Some(held_for),
+                    dots: 0,
+                    more: 0,
+                },
+            )?;
         }
-        note.glide = note.key.map(|key| target as i8 - key as i8);
         Ok(())
+    }
+
+    fn bend(&mut self, distance: i32) -> Result<(), String> {
+        match self.held_note("a glide")?.glide.replace(distance) {
+            None => Ok(()),
+            Some(_) => {
+                Err("a note glides one way only; join two with a slur: `c8_g & g8_c`".into())
+            }
+        }
     }
 
     /// Writes out the held note or rest.
@@ -224,11 +310,17 @@ impl Track {
                 self.bytes.extend(sound.ticks.to_be_bytes());
             }
         }
+        if let Some(distance) = sound.glide.filter(|_| self.in_mxdrv) {
+            // MXDRV keeps the slope in 256ths.
+            let slope = (256 * distance / i32::from(sound.ticks)) << 8;
+            self.bytes.extend([format::MXDRV, mxdrv::BEND]);
+            self.bytes.extend(slope.to_be_bytes());
+        }
         if sound.slurred {
             self.bytes.push(format::SLUR);
         }
-        if let Some(semitones) = sound.glide {
-            self.bytes.extend([format::GLIDE, semitones as u8]);
+        if let Some(distance) = sound.glide.filter(|_| !self.in_mxdrv) {
+            self.bytes.extend([format::GLIDE, (distance / 64) as u8]);
         }
         self.bytes.push(sound.key.unwrap_or(format::REST));
         self.tick += u64::from(sound.ticks);
@@ -245,6 +337,16 @@ impl Track {
         self.bytes.len() - 2
     }
 
+    /// Emits a command with a link to `table`, which is stored once however often it is used.
+    fn emit_table(&mut self, command: u8, table: &[u8], shared: &mut Shared) {
+        let offset = shared.table_offsets.entry(table.into()).or_insert_with(|| {
+            shared.tables.extend(table);
+            shared.tables.len() - table.len()
+        });
+        let link = self.emit_linked(command);
+        self.table_links.push((link, *offset));
+    }
+
     fn mark(&mut self, place: Place) -> Mark {
         self.flush();
         Mark {
@@ -255,29 +357,48 @@ impl Track {
         }
     }
 
-    fn tempo(&mut self, tempo: u8, shared: &mut Shared) -> Result<(), String> {
+    fn tempo(&mut self, tempo: Tempo, shared: &mut Shared) -> Result<(), String> {
         self.flush();
-        if self.tick == 0 && self.repeats.is_empty() && self.loop_point.is_none() {
-            shared.first_tempo = Some(tempo);
-        } else if shared.kind == Kind::Music {
-            let tick = self.tick;
-            self.cues.push(Cue::Change { tick, tempo });
-            self.emit(&[format::TEMPO, tempo]);
+        let is_first = self.tick == 0 && self.repeats.is_empty() && self.loop_point.is_none();
+        match tempo {
+            Tempo::Quarters(quarters) if is_first => {
+                shared.first_tempo = Some(quarters);
+                return Ok(());
+            }
+            _ if shared.kind == Kind::Effect => {
+                return Err(
+                    "an effect has one tempo, which goes before its notes and repeats".into(),
+                );
+            }
+            Tempo::Quarters(quarters) => self.emit(&[format::TEMPO, quarters]),
+            Tempo::Timer(value) => self.emit(&[format::MXDRV, mxdrv::TEMPO, value]),
+        }
+        let tick = self.tick;
+        self.cues.push(Cue::Change { tick, tempo });
+        Ok(())
+    }
+
+    fn noise(&mut self, value: u8, shared: &Shared) -> Result<(), String> {
+        if self.in_mxdrv {
+            self.emit(&[format::REGISTER, NOISE_REGISTER, value]);
+        } else if shared.kind == Kind::Music && self.index == NOISE_TRACK {
+            self.emit(&[format::NOISE, value]);
         } else {
-            return Err("an effect has one tempo, which goes before its notes and repeats".into());
+            return Err("only track H of a tune has the noise generator; try `@noise`".into());
         }
         Ok(())
     }
 
     fn voice(&mut self, name: &str, shared: &mut Shared) -> Result<(), String> {
-        if let Some(voice) = shared.song.voices.get(name) {
-            let known = shared.voices.iter().position(|known| known == voice);
-            let index = known.unwrap_or_else(|| {
-                shared.voices.push(*voice);
-                shared.voices.len() - 1
-            });
-            let link = self.emit_linked(format::OWN_VOICE);
-            self.voice_links.push((link, index));
+        let patch = shared.song.voice(name);
+        if shared.song.recordings.contains_key(name) {
+            return Err(format!(
+                "`@{name}` is a sample, which only track P of a tune can play"
+            ));
+        } else if let Some(patch) = patch {
+            self.emit_table(format::OWN_VOICE, &patch.voice, shared);
+        } else if self.in_mxdrv {
+            return Err(format!("voice `@{name}` is not defined"));
         } else if let Some(number) = voice::built_in(name) {
             self.emit(&[format::VOICE, number]);
         } else {
@@ -288,7 +409,27 @@ impl Track {
                 names.join(", ")
             ));
         }
-        Ok(())
+        if self.in_mxdrv && self.has_voice_writes {
+            self.emit(&[format::MXDRV, mxdrv::RELOAD_VOICE]);
+        }
+        self.lfo_and_noise(patch, shared)
+    }
+
+    fn lfo_and_noise(&mut self, patch: Option<&Patch>, shared: &Shared) -> Result<(), String> {
+        if let Some(lfo) = patch.and_then(|patch| patch.lfo) {
+            self.emit(&lfo.shared_settings());
+            self.emit(&[format::SENSITIVITY, lfo.sensitivity()]);
+        } else if self.sets_lfo {
+            self.emit(&[format::SENSITIVITY, 0]);
+        }
+        match patch.and_then(|patch| patch.noise) {
+            Some(_) if self.index != NOISE_TRACK => {
+                Err("this voice has noise (NE), which only track H of a tune can play".into())
+            }
+            Some(frequency) => self.noise(0x80 | frequency, shared),
+            None if self.sets_noise && self.index == NOISE_TRACK => self.noise(0, shared),
+            None => Ok(()),
+        }
     }
 
     fn start_repeat(&mut self, place: Place) -> Result<(), String> {
@@ -297,7 +438,14 @@ impl Track {
         }
         self.emit(&[format::REPEAT, 0]);
         let start = self.mark(place);
-        self.repeats.push(Repeat { start, exit: None });
+        if let Some(outer) = self.repeats.last_mut() {
+            outer.has_inner_repeat = true;
+        }
+        self.repeats.push(Repeat {
+            start,
+            exit: None,
+            has_inner_repeat: false,
+        });
         self.driver_ticks = None;
         Ok(())
     }
@@ -316,13 +464,18 @@ impl Track {
     }
 
     fn end_repeat(&mut self, passes: u8) -> Result<(), String> {
-        let Repeat { start, exit } = self.repeats.pop().ok_or("this `]` has no `[`")?;
+        let Repeat {
+            start,
+            exit,
+            has_inner_repeat,
+        } = self.repeats.pop().ok_or("this `]` has no `[`")?;
         let link = self.emit_linked(format::REPEAT_END);
         set_link(&mut self.bytes, link, start.offset);
         self.bytes[start.offset - 1] = passes;
         let pass = self.tick - start.tick;
-        if pass == 0 {
-            // The driver would go round it without time passing.
+        // The driver would go round it without time passing. MXDRV's tunes do that, as in `[)]4`,
+        // and it is soon over unless such repeats nest.
+        if pass == 0 && (!self.in_mxdrv || has_inner_repeat) {
             return Err("this repeat has no note or rest".into());
         }
         let mut last_pass = pass;
@@ -377,14 +530,5 @@ impl Track {
         }
         self.repeat_cues(start, None, u64::MAX);
         Ok(())
-    }
-}
-
-fn within_limit(ticks: u16) -> Result<u16, String> {
-    match ticks {
-        ..=MAX_TICKS => Ok(ticks),
-        _ => Err(format!(
-            "a note lasts {MAX_TICKS} ticks at most; join two with `&`"
-        )),
     }
 }

@@ -1,8 +1,10 @@
-//! Shares the chip's eight channels between one tune and the effects over it.
+//! Shares the YM2151's eight channels, and the one for samples, between one tune and the effects over it.
 
 use x4k_sdk::sound::format;
 
+use super::mxdrv::{Action, Conductor, Part};
 use super::output::{Chip, Output, softer};
+use super::sampler::{SampleChip, Sampler, Source};
 use super::score::{Cursor, Header};
 use super::track::{Event, Metronome, Track};
 
@@ -13,6 +15,10 @@ const FIRST_LENT_CHANNEL: u8 = 8 - format::EFFECT_TRACKS as u8;
 const FADE_SHIFT: u32 = 10;
 /// The progress on each run of a fade that takes a tenth of a second.
 const FASTEST_FADE: u16 = (10 * 0x1_0000 / format::DRIVER_RATE as u32) as u16;
+
+pub trait Chips: Chip + SampleChip {}
+
+impl<T: Chip + SampleChip> Chips for T {}
 
 /// What a game can ask for. The first variant is all zeros, as the queue needs.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,6 +38,7 @@ pub enum Request {
 struct Channel {
     output: Output,
     music: Track,
+    part: Part,
     effect: Track,
     effect_metronome: Metronome,
     /// Where the last effect's track started, which tells effects apart.
@@ -42,10 +49,23 @@ struct Channel {
     carries_effect: bool,
 }
 
+/// A tune's track of samples.
+#[derive(Clone, Copy)]
+struct Drums {
+    track: Track,
+    part: Part,
+    kit: Cursor,
+}
+
 /// It starts as all zeros, like the rest of the firmware's memory.
 #[derive(Clone, Copy)]
 pub struct Driver {
     channels: [Channel; 8],
+    drums: Drums,
+    sampler: Sampler,
+    /// Whether the tune is in MXDRV's dialect, which has the conductor and parts for its own.
+    in_mxdrv: bool,
+    conductor: Conductor,
     metronome: Metronome,
     paused: bool,
     fade_progress: u16,
@@ -64,12 +84,21 @@ impl Driver {
         channels: [Channel {
             output: Output::UNUSED,
             music: Track::ENDED,
+            part: Part::UNUSED,
             effect: Track::ENDED,
             effect_metronome: Metronome::STOPPED,
             effect_start: Cursor::NOWHERE,
             effect_number: 0,
             carries_effect: false,
         }; 8],
+        drums: Drums {
+            track: Track::ENDED,
+            part: Part::UNUSED,
+            kit: Cursor::NOWHERE,
+        },
+        sampler: Sampler::IDLE,
+        in_mxdrv: false,
+        conductor: Conductor::STOPPED,
         metronome: Metronome::STOPPED,
         paused: false,
         fade_progress: 0,
@@ -88,12 +117,13 @@ impl Driver {
         }
     }
 
-    pub fn obey(&mut self, chip: &mut impl Chip, request: Request) {
+    pub fn obey(&mut self, chip: &mut impl Chips, request: Request) {
         match request {
             Request::PlayMusic(score) => self.play_music(chip, score),
             Request::StopMusic | Request::FadeMusic(0) => self.stop_music(chip),
             Request::PauseMusic(paused) => self.pause_music(chip, paused),
             Request::FadeMusic(tenths) => self.fade_speed = FASTEST_FADE / tenths as u16,
+            Request::MusicTempo(tempo) if self.in_mxdrv => self.conductor.set_tempo(tempo),
             Request::MusicTempo(tempo) => self.metronome.tempo = tempo,
             Request::MusicVolume(volume) => {
                 self.music_attenuation = format::attenuation(volume);
@@ -105,13 +135,18 @@ impl Driver {
     }
 
     /// Moves everything on by 1/125 of a second.
-    pub fn run(&mut self, chip: &mut impl Chip) {
+    pub fn run(&mut self, chip: &mut impl Chips) {
         if self.fade_speed != 0 {
             self.fade(chip);
         }
-        let paused = self.paused;
-        let ticks = if paused { 0 } else { self.metronome.run() };
-        let (mut music_is_playing, mut effect_is_playing) = (false, false);
+        self.sampler.run(chip);
+        if self.in_mxdrv && !self.paused {
+            self.run_mxdrv(chip);
+        }
+        let holds = self.paused || self.in_mxdrv;
+        let ticks = if holds { 0 } else { self.metronome.run() };
+        let mut music_is_playing = false;
+        let mut effect_is_playing = self.sampler.playing == Source::Effect;
         for channel in &mut self.channels {
             if channel.output.motion != 0 {
                 channel.output.bend(chip);
@@ -123,20 +158,97 @@ impl Driver {
             if channel.music.is_playing {
                 music_is_playing = true;
                 channel.music.pass(ticks);
-                while channel.music.is_due() && !paused {
+                while channel.music.is_due() && !holds {
                     channel.follow_music(chip, &mut self.metronome, self.damping);
                 }
+            }
+        }
+        if self.drums.track.is_playing {
+            music_is_playing = true;
+            self.drums.track.pass(ticks);
+            while self.drums.track.is_due() && !holds {
+                self.follow_drums(chip);
             }
         }
         self.music_is_playing = music_is_playing;
         self.effect_is_playing = effect_is_playing;
     }
 
-    fn play_music(&mut self, chip: &mut impl Chip, score: Cursor) {
+    /// A drum rings on through rests.
+    fn follow_drums(&mut self, chip: &mut impl Chips) {
+        let Drums { track, kit, .. } = &mut self.drums;
+        match track.next_event() {
+            Event::Note => self
+                .sampler
+                .play_drum(chip, *kit, &track.note, self.damping),
+            Event::Tempo(tempo) => self.metronome.tempo = tempo,
+            Event::Register(register, value) => chip.write_for_score(register, value),
+            Event::KeyUp | Event::Mxdrv => {}
+        }
+    }
+
+    #[inline(never)]
+    fn run_mxdrv(&mut self, chip: &mut impl Chips) {
+        if !self.conductor.run() {
+            return;
+        }
+        while self.conductor.take_tick() {
+            for channel in &mut self.channels {
+                if channel.part.bit != 0 {
+                    channel.tick_part(chip, &mut self.conductor, self.damping);
+                }
+            }
+            if self.drums.part.bit != 0 {
+                self.tick_drum_part(chip);
+            }
+        }
+        let mut is_going = self.drums.part.is_going(&self.drums.track, &self.conductor);
+        for channel in &self.channels {
+            is_going = is_going || channel.part.is_going(&channel.music, &self.conductor);
+        }
+        if !is_going {
+            self.conductor = Conductor::STOPPED;
+            self.end_tracks(chip);
+        }
+    }
+
+    fn tick_drum_part(&mut self, chip: &mut impl Chips) {
+        let Drums { track, part, kit } = &mut self.drums;
+        if part.lifts_key() {
+            self.sampler.stop(chip, Source::Drum);
+        }
+        let is_slurred = part.key_is_down;
+        if part.tick(chip, track, &mut self.conductor) == Action::Strike && !is_slurred {
+            self.sampler
+                .play_drum(chip, *kit, &track.note, self.damping);
+        }
+    }
+
+    /// Lets the last notes ring.
+    fn end_tracks(&mut self, chip: &mut impl Chip) {
+        for channel in &mut self.channels {
+            channel.music.stop();
+            channel.part.bit = 0;
+            if !channel.carries_effect {
+                channel.output.lift_key(chip);
+            }
+        }
+        self.drums.track.stop();
+        self.drums.part.bit = 0;
+    }
+
+    fn play_music(&mut self, chip: &mut impl Chips, mut score: Cursor) {
         self.stop_music(chip);
+        let kind = score.extension().unwrap_or(0);
+        self.in_mxdrv = kind & format::IN_MXDRV != 0;
+        if kind & format::HAS_DRUMS != 0 {
+            self.drums.track.start(score.link(), 0);
+            self.drums.kit = score.link();
+        }
         let mut header = Header::read(score);
         self.metronome = Metronome::new(header.tempo);
         for channel in &mut self.channels {
+            channel.output.writes_whole_pitch = self.in_mxdrv;
             if header.tracks >> channel.output.index & 1 == 0 {
                 continue;
             }
@@ -144,36 +256,59 @@ impl Driver {
                 channel.music.start(commands, 0);
             }
         }
+        if self.in_mxdrv {
+            self.conductor.start();
+            for channel in &mut self.channels {
+                channel.part.start(channel.output.index, &mut channel.music);
+                channel.output.clear_effects(chip);
+            }
+            self.drums
+                .part
+                .start(format::DRUM_TRACK, &mut self.drums.track);
+        }
     }
 
-    fn stop_music(&mut self, chip: &mut impl Chip) {
+    fn stop_music(&mut self, chip: &mut impl Chips) {
         for channel in &mut self.channels {
             channel.music.stop();
             if !channel.carries_effect {
                 channel.output.silence(chip);
             }
+            // Such tunes expect the driver to clear up after their writes.
+            if self.in_mxdrv {
+                channel.output.clear_effects(chip);
+            }
         }
+        self.in_mxdrv = false;
+        self.drums.track.stop();
+        self.sampler.stop(chip, Source::Drum);
         self.paused = false;
         self.fade_speed = 0;
         self.fade_progress = 0;
         self.damping = self.music_attenuation;
     }
 
-    fn pause_music(&mut self, chip: &mut impl Chip, paused: bool) {
+    fn pause_music(&mut self, chip: &mut impl Chips, paused: bool) {
         if paused == self.paused {
             return;
         }
         self.paused = paused;
+        self.sampler.stop(chip, Source::Drum);
         for channel in &mut self.channels {
+            let is_sounding = if self.in_mxdrv {
+                channel.part.key_is_down && channel.music.is_playing
+            } else {
+                channel.music.is_sounding
+            };
             if paused && !channel.carries_effect {
                 channel.output.silence(chip);
-            } else if !paused && channel.music.is_sounding && !channel.effect.is_playing {
+            } else if !paused && is_sounding && !channel.effect.is_playing {
                 channel.play_music_note(chip, self.metronome.tempo, self.damping);
             }
         }
     }
 
-    fn fade(&mut self, chip: &mut impl Chip) {
+    fn fade(&mut self, chip: &mut impl Chips) {
         self.fade_progress = self.fade_progress.wrapping_add(self.fade_speed);
         if self.fade_progress < self.fade_speed {
             self.stop_music(chip);
@@ -198,7 +333,10 @@ impl Driver {
         }
     }
 
-    fn play_effect(&mut self, chip: &mut impl Chip, score: Cursor, semitones: i8) {
+    fn play_effect(&mut self, chip: &mut impl Chips, mut score: Cursor, semitones: i8) {
+        if score.extension().is_some() {
+            return self.sampler.play_effect(chip, score);
+        }
         let mut header = Header::read(score);
         let mut taken = 0u8;
         while let Some(commands) = header.next_track() {
@@ -249,7 +387,8 @@ impl Driver {
         best
     }
 
-    fn stop_effects(&mut self, chip: &mut impl Chip) {
+    fn stop_effects(&mut self, chip: &mut impl Chips) {
+        self.sampler.stop(chip, Source::Effect);
         for channel in &mut self.channels {
             channel.effect.stop();
             if channel.carries_effect {
@@ -270,7 +409,8 @@ impl Channel {
                 }
                 Event::KeyUp => self.output.lift_key(chip),
                 Event::Tempo(tempo) => self.effect_metronome.tempo = tempo,
-                Event::Register(register, value) => chip.write(register, value),
+                Event::Register(register, value) => chip.write_for_score(register, value),
+                Event::Mxdrv => {}
             }
         }
     }
@@ -278,10 +418,30 @@ impl Channel {
     fn follow_music(&mut self, chip: &mut impl Chip, metronome: &mut Metronome, damping: u8) {
         match self.music.next_event() {
             Event::Tempo(tempo) => metronome.tempo = tempo,
-            Event::Register(register, value) => chip.write(register, value),
+            Event::Register(register, value) => chip.write_for_score(register, value),
+            Event::Mxdrv => {}
             _ if self.effect.is_playing => {}
             Event::Note => self.play_music_note(chip, metronome.tempo, damping),
             Event::KeyUp => self.output.lift_key(chip),
+        }
+    }
+
+    fn tick_part(&mut self, chip: &mut impl Chip, conductor: &mut Conductor, damping: u8) {
+        if self.part.lifts_key() && !self.effect.is_playing {
+            self.output.lift_key(chip);
+        }
+        match self.part.tick(chip, &mut self.music, conductor) {
+            Action::Strike if !self.effect.is_playing => {
+                if core::mem::replace(&mut self.part.reloads_voice, false) {
+                    self.output.forget_voice();
+                }
+                // The tempo only matters to a glide, and parts have their own.
+                self.play_music_note(chip, 0, damping);
+            }
+            Action::Adjust if !self.carries_effect => {
+                self.output.adjust(chip, &self.music.note, damping);
+            }
+            _ => {}
         }
     }
 

@@ -1,20 +1,25 @@
 //! Music and effects: firmware calls 48 to 63.
 //!
 //! A call only queues a request. The driver, which runs from the YM2151's Timer A, is alone in
-//! touching the chip and its own state, so it can work with other interrupts let in.
+//! touching the chips and its own state, so it can work with other interrupts let in.
 
 mod driver;
+mod hardware;
+mod mxdrv;
 mod output;
 mod queue;
+mod sampler;
 mod score;
 #[cfg(test)]
 mod tests;
 mod track;
 mod voices;
+mod wave;
 
 use crate::global::Global;
 use crate::system;
 use driver::{Driver, Request};
+use hardware::Hardware;
 use output::Chip;
 use score::Cursor;
 use x4k_sdk::cpu::write_status;
@@ -31,7 +36,6 @@ const TIMER_A_START: u16 = 1024 - 62_500 / DRIVER_RATE;
 const REARM_TIMER_A: u8 = 0x15;
 
 const TIMER_A_EXPIRED: u8 = 0x01;
-const BUSY: u8 = 0x80;
 
 /// The status register that lets in the MFP, and so raster handlers and the sprite flush. The
 /// mouse stays out: its handler may be the one that was interrupted.
@@ -44,16 +48,6 @@ static DRIVER_IS_RUNNING: Global<bool> = Global::new(false);
 /// What the game is told. They take its queued requests into account, as the driver's own cannot.
 static MUSIC_IS_PLAYING: Global<bool> = Global::new(false);
 static EFFECT_IS_PLAYING: Global<bool> = Global::new(false);
-
-struct Opm;
-
-impl Chip for Opm {
-    fn write(&mut self, register: u8, value: u8) {
-        while opm::DATA.read() & BUSY != 0 {}
-        opm::ADDRESS.write(register);
-        opm::DATA.write(value);
-    }
-}
 
 fn ask(request: Request) {
     if !STARTED.get() {
@@ -69,9 +63,9 @@ fn start() {
     // SAFETY: the interrupt that also uses the driver is not attached yet.
     unsafe { (*DRIVER.as_ptr()).number_channels() };
     system::attach(mfp::Channel::Opm, timer_interrupt);
-    Opm.write(TIMER_A_HIGH, (TIMER_A_START >> 2) as u8);
-    Opm.write(TIMER_A_LOW, TIMER_A_START as u8 & 3);
-    Opm.write(TIMER_CONTROL, REARM_TIMER_A);
+    Hardware.write(TIMER_A_HIGH, (TIMER_A_START >> 2) as u8);
+    Hardware.write(TIMER_A_LOW, TIMER_A_START as u8 & 3);
+    Hardware.write(TIMER_CONTROL, REARM_TIMER_A);
 }
 
 #[cfg_attr(target_arch = "m68k", interrupt)]
@@ -106,11 +100,11 @@ fn timer_has_expired() -> bool {
 
 #[inline(never)]
 fn run_driver(driver: &mut Driver) {
-    Opm.write(TIMER_CONTROL, REARM_TIMER_A);
+    Hardware.write(TIMER_CONTROL, REARM_TIMER_A);
     while let Some(request) = queue::pop() {
-        driver.obey(&mut Opm, request);
+        driver.obey(&mut Hardware, request);
     }
-    driver.run(&mut Opm);
+    driver.run(&mut Hardware);
     publish(&MUSIC_IS_PLAYING, driver.music_is_playing);
     publish(&EFFECT_IS_PLAYING, driver.effect_is_playing);
 }

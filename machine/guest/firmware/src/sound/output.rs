@@ -8,6 +8,11 @@ use super::track::{Note, TICK, Vibrato};
 /// Where register writes go: to the YM2151, or in tests to an emulated one.
 pub trait Chip {
     fn write(&mut self, register: u8, value: u8);
+
+    /// A write that a score asks for, which may be to any register.
+    fn write_for_score(&mut self, register: u8, value: u8) {
+        self.write(register, value);
+    }
 }
 
 const KEYS: u8 = 0x08;
@@ -15,6 +20,7 @@ const NOISE: u8 = 0x0F;
 const CONNECTION: u8 = 0x20;
 const KEY_CODE: u8 = 0x28;
 const KEY_FRACTION: u8 = 0x30;
+const SENSITIVITY: u8 = 0x38;
 const OPERATORS: u8 = 0x40;
 const TOTAL_LEVEL: u8 = 0x60;
 const RELEASE: u8 = 0xE0;
@@ -45,12 +51,16 @@ pub struct Output {
     pub index: u8,
     /// Runs left in which the pitch may move. They count down only while the key is up.
     pub motion: u8,
+    /// Whether a change of pitch writes both its registers, which undoes a score's writes to them.
+    pub writes_whole_pitch: bool,
     key_is_down: bool,
     /// The voice that the chip holds. Without one, nothing else that it holds is known.
     voice: Option<&'static Voice>,
+    voice_is_spoilt: bool,
     written_pitch: i16,
     written_pan: u8,
     written_noise: u8,
+    written_sensitivity: u8,
     written_attenuation: u8,
     note_attenuation: u8,
     pitch: i32,
@@ -65,11 +75,14 @@ impl Output {
     pub const UNUSED: Self = Self {
         index: 0,
         motion: 0,
+        writes_whole_pitch: false,
         key_is_down: false,
         voice: None,
+        voice_is_spoilt: false,
         written_pitch: 0,
         written_pan: 0,
         written_noise: 0,
+        written_sensitivity: 0,
         written_attenuation: 0,
         note_attenuation: 0,
         pitch: 0,
@@ -83,7 +96,7 @@ impl Output {
     pub fn play(&mut self, chip: &mut impl Chip, note: &Note, tempo: u8, damping: u8) {
         let Some(voice) = note.voice else { return };
         match self.voice {
-            Some(held) if core::ptr::eq(held, voice) => {}
+            Some(held) if core::ptr::eq(held, voice) && !self.voice_is_spoilt => {}
             _ => self.load(chip, voice),
         }
         if note.pan != self.written_pan {
@@ -93,17 +106,34 @@ impl Output {
                 note.pan << 6 | voice[format::VOICE_CONNECTION],
             );
         }
-        if self.index == NOISE_CHANNEL && note.noise != self.written_noise {
-            self.written_noise = note.noise;
-            chip.write(NOISE, note.noise);
-        }
-        self.note_attenuation = note.attenuation;
-        self.damp(chip, damping);
         self.plan_motion(note, tempo);
-        self.write_pitch(chip);
+        self.write_note(chip, note, damping);
         if !self.key_is_down {
             self.key_is_down = true;
             chip.write(KEYS, ALL_KEYS + self.index);
+        }
+    }
+
+    /// Gives the note that is sounding, or still ringing, the pitch and level of `note`.
+    pub fn adjust(&mut self, chip: &mut impl Chip, note: &Note, damping: u8) {
+        if self.voice.is_some() {
+            self.pitch = pitch_of(note);
+            self.write_note(chip, note, damping);
+        }
+    }
+
+    /// Has the next note write its voice, even if the chip should hold that one already.
+    pub fn forget_voice(&mut self) {
+        self.voice_is_spoilt = true;
+    }
+
+    /// Switches off the noise and the chip's LFO, whoever switched them on.
+    pub fn clear_effects(&mut self, chip: &mut impl Chip) {
+        self.written_sensitivity = 0;
+        chip.write(SENSITIVITY + self.index, 0);
+        if self.index == NOISE_CHANNEL {
+            self.written_noise = 0;
+            chip.write(NOISE, 0);
         }
     }
 
@@ -169,13 +199,28 @@ impl Output {
             register = register.wrapping_add(8);
         }
         self.voice = Some(voice);
+        self.voice_is_spoilt = false;
         self.written_pitch = -1;
         self.written_pan = u8::MAX;
         self.written_attenuation = u8::MAX;
     }
 
+    fn write_note(&mut self, chip: &mut impl Chip, note: &Note, damping: u8) {
+        if self.index == NOISE_CHANNEL && note.noise != self.written_noise {
+            self.written_noise = note.noise;
+            chip.write(NOISE, note.noise);
+        }
+        if note.sensitivity != self.written_sensitivity {
+            self.written_sensitivity = note.sensitivity;
+            chip.write(SENSITIVITY + self.index, note.sensitivity);
+        }
+        self.note_attenuation = note.attenuation;
+        self.damp(chip, damping);
+        self.write_pitch(chip);
+    }
+
     fn plan_motion(&mut self, note: &Note, tempo: u8) {
-        self.pitch = ((64 * note.key + PITCH_OF_C0 + note.detune) as i32) << FRACTION;
+        self.pitch = pitch_of(note);
         self.slope = 0;
         if note.glide != 0 {
             const PER_TEMPO: i32 = 4 * SEMITONE / TICK as i32;
@@ -211,7 +256,12 @@ impl Output {
             pitch += (triangle(self.vibrato_phase) * self.vibrato.depth as i16 + 32) >> 6;
         }
         let pitch = pitch.clamp(0, HIGHEST_PITCH);
-        let changed_bits = pitch ^ self.written_pitch;
+        let mut changed_bits = pitch ^ self.written_pitch;
+        if changed_bits == 0 {
+            return;
+        } else if self.writes_whole_pitch {
+            changed_bits = -1;
+        }
         self.written_pitch = pitch;
         if changed_bits & !63 != 0 {
             // Key codes skip every fourth value.
@@ -227,6 +277,10 @@ impl Output {
 
 pub fn softer(attenuation: u8, more: u8) -> u8 {
     (attenuation + more).min(format::SILENT)
+}
+
+fn pitch_of(note: &Note) -> i32 {
+    ((64 * note.key + PITCH_OF_C0 + note.detune) as i32) << FRACTION
 }
 
 fn first_carrier(voice: &Voice) -> u8 {

@@ -19,6 +19,10 @@ impl Cursor {
         Self(score)
     }
 
+    pub fn plus(self, bytes: isize) -> Self {
+        Self(self.0.wrapping_offset(bytes))
+    }
+
     pub fn byte(&mut self) -> u8 {
         // SAFETY: see the type.
         let byte = unsafe { *self.0 };
@@ -35,23 +39,61 @@ impl Cursor {
         word(high, self.byte())
     }
 
+    #[inline(never)]
+    pub fn long(&mut self) -> i32 {
+        let high = self.word();
+        (high as i32) << 16 | self.word() as u16 as i32
+    }
+
     /// Reads a link, and returns where it leads.
     pub fn link(&mut self) -> Self {
         let distance = self.word();
-        Self(self.0.wrapping_offset(distance as isize))
+        self.plus(distance as isize)
     }
 
     pub fn voice(self) -> &'static Voice {
         // SAFETY: see the type; this is only asked of the link of an `OWN_VOICE` command.
         unsafe { &*(self.0 as *const Voice) }
     }
+
+    pub fn sample(mut self) -> Sample {
+        let bytes = self.long() as u32;
+        Sample {
+            start: self.0,
+            bytes,
+        }
+    }
+
+    /// The sample that the kit here has for a key.
+    pub fn drum(self, key: i16) -> Sample {
+        let distance = self.plus(4 * key as isize).long();
+        self.plus(distance as isize).sample()
+    }
+
+    /// Reads the bytes that start an extended score, if this is one, and returns its kind.
+    pub fn extension(&mut self) -> Option<u8> {
+        let mut rest = *self;
+        if rest.byte() != format::EXTENDED {
+            return None;
+        }
+        let kind = rest.byte();
+        *self = rest;
+        Some(kind)
+    }
+}
+
+/// Bytes for the MSM6258.
+#[derive(Clone, Copy)]
+pub struct Sample {
+    pub start: *const u8,
+    pub bytes: u32,
 }
 
 pub fn word(high: u8, low: u8) -> i16 {
     (high as i16) << 8 | low as i16
 }
 
-/// The start of a score, which yields its tracks in order.
+/// The start of a plain score, which yields its tracks in order.
 pub struct Header {
     /// A bit for each track, from A in bit 0.
     pub tracks: u8,
@@ -65,7 +107,7 @@ impl Header {
     pub fn read(mut score: Cursor) -> Self {
         let tracks = score.byte();
         let tempo = score.byte();
-        let mut tracks_left = 0;
+        let mut tracks_left = 0u8;
         let mut uncounted = tracks;
         while uncounted != 0 {
             uncounted &= uncounted - 1;
@@ -75,7 +117,7 @@ impl Header {
             tracks,
             tempo,
             // The first track needs no link: it follows the links of the others.
-            next_track: Cursor(score.0.wrapping_add(2 * (tracks_left as usize - 1))),
+            next_track: score.plus(2 * (tracks_left as isize - 1)),
             links: score,
             tracks_left,
         }

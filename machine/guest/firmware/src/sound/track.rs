@@ -69,7 +69,9 @@ pub struct Note {
     pub vibrato: Vibrato,
     pub attenuation: u8,
     pub pan: u8,
+    /// On the drum track, the sample's rate.
     pub noise: u8,
+    pub sensitivity: u8,
 }
 
 /// What a track asks for.
@@ -79,6 +81,8 @@ pub enum Event {
     KeyUp,
     Tempo(u8),
     Register(u8, u8),
+    /// One of MXDRV's commands is at [`Track::next`].
+    Mxdrv,
 }
 
 #[derive(Clone, Copy)]
@@ -87,12 +91,12 @@ pub struct Track {
     /// Whether a note's key is down.
     pub is_sounding: bool,
     pub note: Note,
-    next: Cursor,
+    pub next: Cursor,
     /// Until the next note or rest. It is negative when that is late, which shortens it.
     ticks_left: i16,
     /// The `ticks_left` at which something is due: the key going up, or else 0.
     due_at: i16,
-    slurred: bool,
+    pub slurred: bool,
     gate: u8,
     transposition: i8,
     /// The transposition that the game asked for, which `k` does not undo.
@@ -118,6 +122,7 @@ impl Track {
             attenuation: 0,
             pan: 0,
             noise: 0,
+            sensitivity: 0,
         },
         next: Cursor::NOWHERE,
         ticks_left: 0,
@@ -136,7 +141,7 @@ impl Track {
         self.shift = shift;
         self.note.ticks = format::FIRST_LENGTH as i16;
         self.note.attenuation = format::FIRST_ATTENUATION;
-        self.note.pan = 0b11;
+        self.note.pan = format::CENTRE;
         self.choose_voice(&VOICES[0]);
     }
 
@@ -177,6 +182,8 @@ impl Track {
                 }
                 command @ format::JUMP..=format::REPEAT_EXIT => self.branch(command),
                 command @ format::VOICE..=format::NOISE => self.set(command),
+                format::SENSITIVITY => self.note.sensitivity = self.next.byte(),
+                format::MXDRV => return Event::Mxdrv,
                 _ => {
                     self.stop();
                     return Event::KeyUp;

@@ -8,7 +8,35 @@
 //! | 2 for each track but the first | Link to the track |
 //! | | The tracks, each a list of commands; then the author's voices |
 //!
-//! Words are big-endian and need not be aligned. A link is a signed word, counted from its own end.
+//! Words and longs are big-endian and need not be aligned. A link is a signed word, counted from
+//! its own end.
+//!
+//! That is a plain score. Any other starts with [`EXTENDED`], and then one of these:
+//!
+//! | Byte | Then |
+//! |---|---|
+//! | [`SAMPLE_EFFECT`] | A priority, an index into [`SAMPLE_RATES`], and a sample |
+//! | [`HAS_DRUMS`], [`IN_MXDRV`] or both | If it has drums, links to their track and to the kit; then a plain score, which may have no tracks |
+//!
+//! A sample is a long that counts its bytes, and so many bytes for the MSM6258. A kit has a long
+//! for each key of the drum track: the distance from the kit's start to that key's sample.
+
+pub mod mxdrv;
+
+pub const EXTENDED: u8 = 0;
+pub const SAMPLE_EFFECT: u8 = 0;
+pub const HAS_DRUMS: u8 = 1;
+/// The tune is played as [`mxdrv`] says, and the tempo in its header means nothing.
+pub const IN_MXDRV: u8 = 2;
+
+/// The number of the drum track, P, which comes after the eight of the YM2151.
+pub const DRUM_TRACK: u8 = 8;
+/// A sample cuts off another unless that has a higher priority.
+pub const DRUM_PRIORITY: u8 = 2;
+/// The MSM6258's rates, as divisors of 8 MHz: from 15,625 Hz down to 3906.25 Hz.
+pub const SAMPLE_RATES: [u16; 5] = [512, 768, 1024, 1536, 2048];
+/// A little over two minutes at the highest rate.
+pub const MAX_SAMPLE_BYTES: u32 = 960_000;
 
 /// Ticks in a whole note.
 pub const WHOLE_NOTE: u16 = 192;
@@ -40,6 +68,8 @@ pub const fn attenuation(volume: u8) -> u8 {
 /// How a track starts; its voice is the first built-in one.
 pub const FIRST_LENGTH: u16 = WHOLE_NOTE / 4;
 pub const FIRST_ATTENUATION: u8 = attenuation(13);
+/// The pan at first.
+pub const CENTRE: u8 = 0b11;
 
 /// A voice is feedback and algorithm as in register `$20`, a signed transposition, a signed word of
 /// sweep, and then the values of registers `$40`, `$48` ... `$F8`.
@@ -95,8 +125,14 @@ pub const SWEEP: u8 = 0xF2;
 pub const VIBRATO: u8 = 0xF3;
 /// A value for register `$0F`.
 pub const NOISE: u8 = 0xF4;
+/// What that byte means on the drum track: an index into [`SAMPLE_RATES`].
+pub const SAMPLE_RATE: u8 = NOISE;
 /// A register and its value.
 pub const REGISTER: u8 = 0xF5;
+/// A value for the channel's register `$38`: how far it follows the chip's LFO.
+pub const SENSITIVITY: u8 = 0xF6;
+/// One of the commands in [`mxdrv`].
+pub const MXDRV: u8 = 0xF7;
 
 /// Packs a voice. The operators are M1, C1, M2 and C2, each as AR, D1R, D2R, RR, D1L, TL, KS, MUL,
 /// DT1, DT2 and AME.

@@ -1,12 +1,14 @@
 //! `x4k play`
 
-use std::path::PathBuf;
+use std::io;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow};
-use x4k_assets::mml::{self, Kind, Score};
+use anyhow::{Context, Result, anyhow, bail};
+use x4k_assets::mml::{self, Dialect, Kind, Score};
+use x4k_assets::sample::{self, SampledEffect};
 use x4k_cart::Effort;
 use x4k_compiler::{Options, Project};
 use x4k_console::{CLOCK_HZ, Console, SAMPLE_RATE, Sample, Stop};
@@ -16,14 +18,14 @@ use crate::files::{self, Replacement};
 use crate::sound::{SoundOptions, Speaker};
 use crate::{interrupt, number, status, terminal};
 
-/// The tune goes through the same compiler and driver as a game's would. The program says when it
-/// has ended, and then gives the last notes five seconds to ring.
+/// The score goes through the same driver as a game's would. The program says when it has ended,
+/// and then gives the last notes five seconds to ring.
 const PROGRAM: &str = r#"#![no_std]
 use x4k_sdk::prelude::*;
 
 pub fn main() {
-    music!("tune.mml").play();
-    while sound::music_is_playing() {
+    unsafe { KIND::from_score(data!("score")) }.play();
+    while sound::music_is_playing() || sound::effect_is_playing() {
         frame::present();
     }
     trace(0);
@@ -33,11 +35,14 @@ pub fn main() {
 
 const LONGEST_SECONDS: f64 = MAX_WAV_SECONDS as f64;
 
-/// Play a tune or an effect from an MML file
+/// Play a tune or an effect from an MML file, or a WAV file as a game would
 #[derive(clap::Args)]
 pub struct Args {
-    /// The MML file
+    /// The MML or WAV file
     tune: PathBuf,
+    /// Which MML it is [default: mxdrv for a name that ends in .mus, else x4k]
+    #[arg(long, value_name = "x4k|mxdrv")]
+    dialect: Option<Dialect>,
     /// Record it instead of playing it. A tune that loops is recorded once through
     #[arg(long, value_name = "F.wav", conflicts_with_all = ["audio_device", "volume", "mute"])]
     wav: Option<PathBuf>,
@@ -50,22 +55,29 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
+        let piece = Piece::load(&self.tune, self.dialect)?;
         if let Some(path) = &self.wav {
-            files::check_not_input(path, &[&self.tune])?;
+            files::check_not_input(path, &Vec::from_iter(&piece.inputs))?;
             files::warn_of_ending(path, "wav");
+            if self.seconds.is_none() && piece.seconds > LONGEST_SECONDS {
+                bail!(
+                    "{} lasts {:.0} hours, and a WAV file holds {}; record its start with --seconds",
+                    self.tune.display(),
+                    (piece.seconds / 3600.0).ceil(),
+                    MAX_WAV_SECONDS / 3600
+                );
+            }
         }
-        let (score, text) = files::load(&self.tune, |text| {
-            mml::compile(text, Kind::Music).map(|score| (score, text.to_vec()))
-        })?;
-        describe(&score);
-        let project = Project::from_source("play", PROGRAM).with_file("tune.mml", text);
+        say!("{:.1} s, {} bytes", piece.seconds, piece.score.len());
+        let program = PROGRAM.replace("KIND", &format!("{:?}", piece.kind));
+        let project = Project::from_source("play", &program).with_file("score", piece.score);
         let cartridge =
             x4k_compiler::build(&project, Options::default())?.cartridge(Effort::Quick)?;
         let console = Console::new(cartridge);
 
         interrupt::catch();
         if let Some(path) = &self.wav {
-            let once_through = score.loops().then(|| score.seconds());
+            let once_through = piece.loops.then_some(piece.seconds);
             let seconds = self.seconds.or(once_through).unwrap_or(f64::MAX);
             let mut recorder = WavRecorder::new(Replacement::begin(path)?)?;
             perform(console, Some(seconds.min(LONGEST_SECONDS)), |samples| {
@@ -74,7 +86,7 @@ impl Args {
             recorder.finish()?;
         } else {
             let mut speaker = Speaker::open(&self.sound)?;
-            if score.loops() && self.seconds.is_none() {
+            if piece.loops && self.seconds.is_none() {
                 say!("Ctrl-C stops it.");
             }
             let mut due = Instant::now();
@@ -88,6 +100,50 @@ impl Args {
             })?;
         }
         Ok(status::report_end(None))
+    }
+}
+
+/// What is to be played.
+struct Piece {
+    kind: Kind,
+    score: Vec<u8>,
+    /// Once through.
+    seconds: f64,
+    loops: bool,
+    inputs: Vec<PathBuf>,
+}
+
+impl Piece {
+    fn load(path: &Path, dialect: Option<Dialect>) -> Result<Self> {
+        let (name, file) = (path.display().to_string(), files::read(path)?);
+        let mut inputs = vec![path.to_owned()];
+        if sample::is_recording(&name, &file) {
+            let effect = SampledEffect::from_wav(&name, &file)?;
+            return Ok(Self {
+                kind: Kind::Effect,
+                score: effect.bytes,
+                seconds: effect.seconds,
+                loops: false,
+                inputs,
+            });
+        }
+        let read_beside = &mut |name: &str| {
+            let beside = path.with_file_name(name);
+            let file = files::read(&beside)
+                .map_err(|error| io::Error::other(error.root_cause().to_string()));
+            inputs.push(beside);
+            file
+        };
+        let dialect = dialect.or(Dialect::of_file(&name));
+        let score = mml::compile_with(&file, Kind::Music, dialect, read_beside).context(name)?;
+        describe(&score);
+        Ok(Self {
+            kind: Kind::Music,
+            seconds: score.seconds(),
+            loops: score.loops(),
+            score: score.bytes,
+            inputs,
+        })
     }
 }
 
@@ -131,6 +187,7 @@ fn perform(
 }
 
 fn describe(score: &Score) {
+    score.remarks.iter().for_each(terminal::warn);
     for track in &score.tracks {
         let lengths = match track.loop_start {
             None => bars(track.ticks),
@@ -143,7 +200,6 @@ fn describe(score: &Score) {
         };
         say!("{}: {lengths}", track.name);
     }
-    say!("{:.1} s, {} bytes", score.seconds(), score.bytes.len());
 }
 
 /// In bars of four quarter notes, with the ticks that are over.

@@ -2,19 +2,22 @@
 
 mod effects;
 mod music;
+mod mxdrv;
+mod samples;
 mod voices;
 
 extern crate std;
 
 use std::vec::Vec;
 
-use x4k_assets::mml::{self, Kind};
+use x4k_assets::mml::{self, Dialect, Kind};
 use x4k_audio::{CLOCKS_PER_SAMPLE, SAMPLE_RATE, Sample, Ym2151};
-use x4k_sdk::sound::format::DRIVER_RATE;
+use x4k_sdk::sound::format::{DRIVER_RATE, SAMPLE_RATES};
 
 use super::driver::{Driver, Request};
 use super::output::Chip;
-use super::score::Cursor;
+use super::sampler::SampleChip;
+use super::score::{self, Cursor};
 
 const CLOCKS_PER_SECOND: u64 = SAMPLE_RATE as u64 * CLOCKS_PER_SAMPLE;
 
@@ -27,6 +30,14 @@ struct Strike {
     key: u8,
 }
 
+/// A sample that has been started. Times are in seconds.
+struct Played {
+    from: f64,
+    to: f64,
+    rate: u8,
+    pan: u8,
+}
+
 #[derive(Default)]
 struct Recorder {
     chip: Ym2151,
@@ -34,6 +45,42 @@ struct Recorder {
     samples: Vec<Sample>,
     strikes: Vec<Strike>,
     writes: usize,
+    /// The last value written to each, once any has been.
+    registers: Vec<u8>,
+    played: Vec<Played>,
+}
+
+impl Recorder {
+    fn seconds(&self) -> f64 {
+        self.now as f64 / CLOCKS_PER_SECOND as f64
+    }
+}
+
+impl SampleChip for Recorder {
+    fn start_sample(&mut self, sample: score::Sample, rate: u8, pan: u8) {
+        self.stop_sample();
+        let from = self.seconds();
+        let to = from + f64::from(sample.bytes) * f64::from(SAMPLE_RATES[usize::from(rate)]) / 4e6;
+        self.played.push(Played {
+            from,
+            to,
+            rate,
+            pan,
+        });
+    }
+
+    fn stop_sample(&mut self) {
+        let now = self.seconds();
+        if let Some(last) = self.played.last_mut() {
+            last.to = last.to.min(now);
+        }
+    }
+
+    fn sample_has_ended(&self) -> bool {
+        self.played
+            .last()
+            .is_none_or(|last| last.to <= self.seconds())
+    }
 }
 
 impl Chip for Recorder {
@@ -42,10 +89,12 @@ impl Chip for Recorder {
         self.chip.write_data(self.now, value, &mut self.samples);
         self.now += CLOCKS_PER_SAMPLE;
         self.writes += 1;
+        self.registers.resize(256, 0);
+        self.registers[usize::from(register)] = value;
         if register == 0x08 && value & 0x78 != 0 {
             let hertz = self.chip.channel(value.into()).frequency_hz;
             self.strikes.push(Strike {
-                seconds: self.now as f64 / CLOCKS_PER_SECOND as f64,
+                seconds: self.seconds(),
                 channel: value & 7,
                 key: key_of(hertz).round() as u8,
             });
@@ -73,6 +122,15 @@ impl Studio {
     fn playing(tune: &str, seconds: f64) -> Self {
         let mut studio = Self::new();
         studio.ask(Request::PlayMusic(score(tune, Kind::Music)), seconds);
+        studio
+    }
+
+    fn playing_mxdrv(tune: &str, seconds: f64) -> Self {
+        let mut studio = Self::new();
+        studio.ask(
+            Request::PlayMusic(score_in(Dialect::Mxdrv, tune, Kind::Music)),
+            seconds,
+        );
         studio
     }
 
@@ -138,10 +196,28 @@ impl Studio {
 }
 
 fn score(text: &str, kind: Kind) -> Cursor {
-    let score =
-        mml::compile(text.as_bytes(), kind).unwrap_or_else(|error| panic!("{text}: {error}"));
+    score_in(Dialect::X4k, text, kind)
+}
+
+/// Any file that the text names is a recording of 0.2 s.
+fn score_in(dialect: Dialect, text: &str, kind: Kind) -> Cursor {
+    let score = mml::compile_with(text.as_bytes(), kind, Some(dialect), &mut |_| Ok(wav(0.2)));
+    let score = score.unwrap_or_else(|error| panic!("{text}: {error}"));
     // SAFETY: this is the compiler's output, and it is never freed.
     unsafe { Cursor::new(score.bytes.leak().as_ptr()) }
+}
+
+/// Silence, in bytes at 1000 Hz.
+fn wav(seconds: f64) -> Vec<u8> {
+    let header =
+        b"RIFF\0\0\0\0WAVEfmt \x10\0\0\0\x01\0\x01\0\xE8\x03\0\0\xE8\x03\0\0\x01\0\x08\0data";
+    let count = (1000.0 * seconds) as u32;
+    [
+        &header[..],
+        &count.to_le_bytes(),
+        &[0x80].repeat(count as usize),
+    ]
+    .concat()
 }
 
 fn key_of(hertz: f64) -> f64 {

@@ -1,5 +1,8 @@
 //! What the text becomes. How that sounds is tested with the firmware's driver.
 
+mod dialects;
+mod files;
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use x4k_sdk::sound::format::*;
@@ -87,6 +90,8 @@ fn spellings_agree() {
         ("v13 c", "@v121 c"),
         ("y$18,$c8 c", "y24, 200 c"),
         ("$up = ce\n$all = {\n$up\ng }\n$all $all", "ceg ceg"),
+        ("c // d\n[e //* f */ g]", "c [e / g]"),
+        ("ｔ９０ ｃ＃８ ；ｄ\n/* ＊／ */", "t90 c#8"),
         ("AB: c A: d", "A: c d B: c"),
         ("#title \"x\"\nc | /* d\n; */ e ; /* f\ng", "ceg"),
     ] {

@@ -92,6 +92,13 @@ fn a_clash_that_shows_is_named_and_automatic_places_mend_it() {
             PaletteClash,
             Warning,
         ),
+        (
+            ["stream 2", ""],
+            "A.load(); Plane::Front.show(M);",
+            "A.sprite(0)",
+            PatternClash,
+            Error,
+        ),
     ];
     for (options, set_up, shown, code, severity) in cases {
         let findings = examine(options, set_up, shown);

@@ -102,9 +102,7 @@ pub fn load_patterns(set: &PatternSet) {
         palettes::FIRST_SPRITE_BLOCK + set.first_block as u8,
         colours,
     );
-    if !sheets::open(set) {
-        load_cells(set, 0, set.cell_count, set.first_cell);
-    }
+    load_cells(set, 0, sheets::open(set), set.first_cell);
 }
 
 pub fn load_some_patterns(set: &PatternSet, from: u16, count: u8, to: u8) {

@@ -11,7 +11,6 @@ use x4k_sdk::status;
 /// What a streamed sprite says of its sheet and frame, in place of its size and pattern.
 const STREAMED_FIELDS: u32 = (STREAMED as u32) << 16 | 0x0F0F_00FF | HIGH_FRAME as u32;
 const MOST_STREAMS: usize = 16;
-const NO_FRAME: u16 = u16::MAX;
 
 /// The header of a `PatternSet`, as such a sheet fills it in.
 #[repr(C)]
@@ -35,12 +34,13 @@ static PADDINGS: Global<[u8; 256]> = Global::new([0; 256]);
 static HELD: Global<[u16; 256]> = Global::new([0; 256]);
 static QUEUED_AT: Global<[u8; 256]> = Global::new([0; 256]);
 
-/// Prepares for a set's sprites. Returns whether it is streamed, and so has no cells to load yet.
-pub(super) fn open(set: &PatternSet) -> bool {
+/// Prepares for a set's sprites. Returns how many cells to load: a window starts with the first
+/// frames.
+pub(super) fn open(set: &PatternSet) -> u16 {
     // SAFETY: the headers have the same size, and a set is a constant.
     let sheet: &'static Sheet = unsafe { &*(set as *const PatternSet as *const Sheet) };
     if sheet.mark != MARK {
-        return false;
+        return sheet.cell_count;
     }
     let is_streamed = sheet.slots != 0;
     let patterns = match is_streamed {
@@ -48,16 +48,16 @@ pub(super) fn open(set: &PatternSet) -> bool {
         false => sheet.cell_count,
     };
     let padding = sheet.width.wrapping_neg() << 4 | sheet.height.wrapping_neg() & 15;
-    for pattern in sheet.first_cell..sheet.first_cell + patterns {
-        let pattern = pattern as u8 as usize;
+    for index in 0..patterns {
+        let pattern = (sheet.first_cell + index) as u8 as usize;
         PADDINGS.put(pattern, padding);
-        HELD.put(pattern, NO_FRAME);
+        HELD.put(pattern, index);
         QUEUED_AT.put(pattern, now().wrapping_sub(2));
     }
     if is_streamed {
         remember(sheet);
     }
-    is_streamed
+    patterns
 }
 
 /// Puts a sheet first among the streams, in place of any that had its window.

@@ -1,13 +1,33 @@
 //! Editors' maps on the console: their picture, squares and tables, changes, and moving bodies.
 
+use std::fs;
+
 use image::RgbaImage;
+use tempfile::TempDir;
 use x4k_cart::Cartridge;
+use x4k_compiler::Project;
 use x4k_console::Console;
-use x4k_tests::{Play, compile_project, fault_of, project, traces_of, workspace};
+use x4k_tests::{Play, compile_project, fault_of, traces_of, workspace};
 
 use crate::{LOOK, assert_picture, look};
 
-/// Builds the body of a `main` in tests/maps.
+/// A project with the files of tests/maps, in a folder that no package claims.
+fn project(source: &str) -> (TempDir, Project) {
+    let folder = tempfile::tempdir().unwrap();
+    for inner in ["", "art", "world"] {
+        let copy = folder.path().join(inner);
+        fs::create_dir_all(&copy).unwrap();
+        let entries = fs::read_dir(workspace("tests/maps").join(inner)).unwrap();
+        for file in entries.map(Result::unwrap).filter(|it| it.path().is_file()) {
+            fs::copy(file.path(), copy.join(file.file_name())).unwrap();
+        }
+    }
+    let root = folder.path().join("test.rs");
+    fs::write(&root, source).unwrap();
+    (folder, Project::open(&root).unwrap())
+}
+
+/// Builds the body of a `main`.
 fn build(body: &str) -> Cartridge {
     let source = format!(
         "#![no_std]
@@ -17,7 +37,7 @@ fn build(body: &str) -> Cartridge {
         fn show(numbers: &[i16]) {{ numbers.iter().for_each(|&number| trace(number as u32)); }}
         pub fn main() {{ {body} }}"
     );
-    compile_project(&project("tests/maps/empty.rs").with_root("test.rs", &source))
+    compile_project(&project(&source).1)
 }
 
 fn traces(body: &str) -> Vec<i32> {
@@ -458,7 +478,7 @@ fn every_file_that_a_map_uses_is_watched() {
         x4k_sdk::map!("mixed.tmj");
         x4k_sdk::map!("world.ldtk", "level Cave");
     }"#;
-    let project = project("tests/maps/empty.rs").with_root("test.rs", source);
+    let (_folder, project) = project(source);
     compile_project(&project);
     let used = "mixed.tmj chest.tx art/spaced.tsx art/spaced.png art/strip.png art/tall.png \
         art/wide.png world.ldtk world/Cave.ldtkl";
@@ -470,12 +490,11 @@ fn every_file_that_a_map_uses_is_watched() {
 
 #[test]
 fn the_manual_s_examples_build_and_run() {
-    let manual = std::fs::read_to_string(workspace("docs/maps.md")).unwrap();
+    let manual = fs::read_to_string(workspace("docs/maps.md")).unwrap();
     let listings = manual.split("```rust\n").skip(1);
     let listings = String::from_iter(listings.map(|block| block.split_once("```").unwrap().0));
     let source = format!("#![no_std]\n{listings}").replace("assets/level.tmx", "level1.tmx");
-    let project = project("tests/maps/empty.rs").with_root("test.rs", &source);
-    let mut console = Console::new(compile_project(&project));
+    let mut console = Console::new(compile_project(&project(&source).1));
     console.wait(20);
     assert_near(&console, &reference("level1"), 0, 64);
 }

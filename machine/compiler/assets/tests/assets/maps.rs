@@ -145,6 +145,8 @@ fn a_bad_tiled_map_gets_its_file_place_and_cause() {
     };
     let cases = [
         (sound.replace("</data>", ""), "a.tmx: not readable XML: "),
+        (String::new(), "a.tmx: it is empty"),
+        ("1,2".to_owned(), "a.tmx: it is neither XML nor JSON"),
         (csv("1"), "a.tmx: line 4: it has 1 of its 2 tiles"),
         (csv("1,2,3"), "line 4: it has more than its 2 tiles"),
         (csv("1,x"), "line 4: tile 2 is `x`, not an id"),

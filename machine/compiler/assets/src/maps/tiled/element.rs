@@ -28,9 +28,11 @@ pub struct Element {
 impl Element {
     /// Reads a file of either kind, whose root must be a `map`, `tileset` or `template`.
     pub fn parse(path: &str, text: &str, root: &str) -> Result<Self, Error> {
-        let element = match text.trim_start().starts_with('{') {
-            true => Self::parse_json(path, text, root)?,
-            false => Self::parse_xml(path, text)?,
+        let element = match text.trim_start().chars().next() {
+            Some('{') => Self::parse_json(path, text, root)?,
+            Some('<') => Self::parse_xml(path, text)?,
+            Some(_) => return Err(Error::in_file(path, "it is neither XML nor JSON")),
+            None => return Err(Error::in_file(path, "it is empty")),
         };
         match element.name == root {
             true => Ok(element),

@@ -1,1 +1,0 @@
-//! The tests open this folder as a project, and give it their own source.

@@ -12,9 +12,10 @@ pub(super) const PALETTE_FIELD: u16 = 0x0F00;
 const PATTERN_BYTES: u16 = 128;
 const TILE_BYTES: u16 = 32;
 
-/// Each 16x16 pattern's own block, and each 8x8 tile's, placed as in the palette field.
+/// Each 16x16 pattern's own block, placed as in the palette field.
 static PATTERN_BLOCKS: Global<[u16; 256]> = Global::new([0; 256]);
-static TILE_BLOCKS: Global<[u16; 256]> = Global::new([0; 256]);
+/// Each 8x8 tile's. Tiles are put seldom, and the work area is nearly full.
+static TILE_BLOCKS: Global<[u8; 256]> = Global::new([0; 256]);
 
 /// The header of converted patterns. After it come the palettes, a word for each cell with its
 /// palette field, the cells' dots and, for a map, its tiles row by row.
@@ -77,7 +78,7 @@ pub(super) fn with_own_block(tile: u16) -> u16 {
     if tile & PALETTE_FIELD != 0 {
         tile
     } else if mode::has_small_cells() {
-        tile | TILE_BLOCKS.at(tile as u8 as usize)
+        tile | (TILE_BLOCKS.at(tile as u8 as usize) as u16) << 8
     } else {
         tile | pattern_block(tile as u8)
     }
@@ -133,6 +134,6 @@ fn load_cells(set: &PatternSet, from: u16, count: u16, to: u16) {
 fn remember_block(offset: u16, bytes: u16, block: u16) {
     PATTERN_BLOCKS.put((offset / PATTERN_BYTES) as u8 as usize, block);
     for tile in offset / TILE_BYTES..((offset + bytes) / TILE_BYTES).min(256) {
-        TILE_BLOCKS.put(tile as usize, block);
+        TILE_BLOCKS.put(tile as usize, (block >> 8) as u8);
     }
 }

@@ -1,4 +1,4 @@
-//! The files of the first release, which every later build must run to the same result.
+//! Files of each released version, which every later build must run to the same result.
 //!
 //! A state and a replay carry their firmware, so every frame and sample must be the same. A
 //! cartridge meets newer firmware and a project a newer compiler, which may be faster: they must
@@ -59,7 +59,6 @@ fn digest(console: &mut Console, track: &InputTrack) -> u32 {
         console.run_frame().unwrap();
         digest.update(&console.frame_hash().to_be_bytes());
     }
-    assert_ends_on_the_last_picture(console);
     digest.finalize()
 }
 
@@ -82,6 +81,7 @@ fn the_state() {
     assert_eq!(console.frame(), 310);
     let track = x4k_console::parse_script(&fixture("input.txt")).unwrap();
     assert_eq!(digest(&mut console, &track), 0x62bb_5889);
+    assert_ends_on_the_last_picture(&console);
 }
 
 #[test]
@@ -89,6 +89,24 @@ fn the_replay() {
     let replay = Replay::from_bytes(&fixture("homebrew.x4r")).unwrap();
     let mut console = Console::from_snapshot(&replay.start).unwrap();
     assert_eq!(digest(&mut console, &replay.track), 0x8c2c_811c);
+    assert_ends_on_the_last_picture(&console);
+}
+
+#[test]
+fn the_state_of_version_2_goes_on_in_the_middle_of_a_sample() {
+    let state = Snapshot::from_bytes(include_bytes!("../fixtures/v2/adpcm.x4s")).unwrap();
+    let mut console = Console::from_snapshot(&state).unwrap();
+    assert!(console.chips().dma.channels()[3].is_active());
+    let track = InputTrack::default().delayed(70);
+    assert_eq!(digest(&mut console, &track), 0xd8d6_41da);
+}
+
+#[test]
+fn the_replay_of_version_2() {
+    let replay = Replay::from_bytes(include_bytes!("../fixtures/v2/adpcm.x4r")).unwrap();
+    let mut console = Console::from_snapshot(&replay.start).unwrap();
+    assert_eq!(digest(&mut console, &replay.track), 0x75dd_0089);
+    assert_eq!(console.chips().mouse.position, [100, 80]);
 }
 
 #[test]

@@ -76,3 +76,17 @@ fn the_fm_timer_fires_again_only_if_its_flag_is_cleared() {
     );
     assert_eq!(interrupts(3, start, "").len(), 1);
 }
+
+#[test]
+fn a_program_that_polls_h_sync_sees_every_line() {
+    let source = "lea 0xe88001,a0\nmove.w #99,d0
+        1: tst.b (a0)\nbmi 1b\n2: tst.b (a0)\nbpl 2b\ndbra d0,1b\nrts";
+    let mut console = Console::new(assemble(source));
+    assert!(console.run_frame().is_err());
+    // A line takes 322 clocks.
+    assert!(
+        (99..=100).contains(&(console.clock() / 322)),
+        "{}",
+        console.clock()
+    );
+}

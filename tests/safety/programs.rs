@@ -7,7 +7,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use x4k_cart::{Cartridge, Effort, Program};
-use x4k_console::{Console, InputTrack};
+use x4k_console::{Console, InputTrack, Progress};
 use x4k_tests::readers::exercise;
 use x4k_tests::{assemble, random_input};
 
@@ -132,4 +132,50 @@ fn a_program_that_floods_the_host_leaves_memory_flat() {
     exercise(&mut console, &InputTrack::default(), 10);
     heap::within(1, || exercise(&mut console, &InputTrack::default(), 200));
     assert_eq!(console.frame(), 210);
+}
+
+/// Random writes seldom start a channel, so these start all four, between any two places.
+#[test]
+fn random_transfers_come_out_the_same_however_the_run_is_cut() {
+    let place = || prop_oneof![hardware_address(), 0x2000..0x8000u32, Just(0xe9_2003)];
+    let channel = (any::<[u8; 4]>(), 1..3000u16, place(), place());
+    let (idle, busy) = (
+        assemble("1: mulu d0,d1\naddq.w #7,d0\nbra 1b"),
+        Cell::new(0),
+    );
+    for_all(60, (vec(channel, 4), any::<u8>()), |(channels, rate)| {
+        let [mut whole, mut cut] = [(); 2].map(|()| {
+            let mut console = Console::new(idle.clone());
+            let mut poke = |at: u32, bytes: &[u8]| {
+                (at..)
+                    .zip(bytes)
+                    .for_each(|(at, &byte)| console.poke(at, byte).unwrap());
+            };
+            poke(0xe8_40ff, &[rate]);
+            poke(0xe9_2001, &[2]);
+            for (at, (bits, count, memory, device)) in (0xe8_4000..).step_by(0x40).zip(&channels) {
+                let [port, operation, counting, priority] = *bits;
+                poke(at + 0x0a, &count.to_be_bytes());
+                poke(at + 0x0c, &(memory & !1).to_be_bytes());
+                poke(at + 0x14, &device.to_be_bytes());
+                poke(at + 0x2d, &[priority]);
+                poke(at + 4, &[port & 0x88, operation & 0xb3, counting & 5, 0x80]);
+            }
+            console
+        });
+        let outcome = whole.run_frame();
+        let mut progress = Ok(Progress::Reached);
+        while progress == Ok(Progress::Reached) {
+            progress = cut.run_to(cut.clock() + 61);
+        }
+        assert_eq!(
+            (outcome, whole.samples()),
+            (progress.map(drop), cut.samples())
+        );
+        assert!(whole.snapshot() == cut.snapshot());
+        let moved = (whole.chips().dma.channels().iter().zip(&channels))
+            .filter(|(channel, (_, count, ..))| channel.count() + 100 < *count);
+        busy.set(busy.get() + moved.count());
+    });
+    assert!(busy.get() > 20, "only {} channels ran", busy.get());
 }

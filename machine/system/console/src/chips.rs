@@ -53,8 +53,9 @@ pub(crate) struct Glue {
     pub supervisor_area: Option<u8>,
     /// A frame has ended, and the console has not yet counted it.
     pub frame_ended: bool,
-    /// The DMA controller and the ADPCM chip are not fitted, as in states of the first release.
-    pub lacks_sampled_sound: bool,
+    /// It comes from a version 1 state, and must play as it was recorded: with no DMA controller
+    /// or ADPCM chip, and with H-SYNC read from a beam that has not been brought up to date.
+    pub is_first_release: bool,
 }
 
 impl Chips {

@@ -93,7 +93,7 @@ impl Board {
     fn decode(&self, address: u32) -> Device {
         let peripheral =
             |chip, registers: u32| Device::Peripheral(chip, (address / 2 % registers) as u8);
-        let is_fitted = !self.chips.glue.lacks_sampled_sound;
+        let is_fitted = !self.chips.glue.is_first_release;
         match address {
             0xc0_0000..0xe8_4000 | 0xeb_0000..0xec_0000 => Device::Video,
             0xe8_4000..0xe8_6000 if is_fitted => Device::Dma(address as u8),
@@ -166,6 +166,10 @@ impl Board {
                 let byte = self.chips.mfp.read(register);
                 self.chips.reschedule();
                 byte
+            }
+            (Peripheral::Mfp, MFP_GPIP) if !self.chips.glue.is_first_release => {
+                self.chips.advance_video(now);
+                self.peek_peripheral(chip, register, now)
             }
             (Peripheral::Scc, _) => self.chips.scc.read(register),
             _ => self.peek_peripheral(chip, register, now),

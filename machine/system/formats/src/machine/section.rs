@@ -37,7 +37,7 @@ sections! {
     JOYSTICKS: b"PPI ", "joystick port", [];
     SYSTEM_PORTS: b"SYSP", "system ports", [];
     DEBUG_PORT: b"DBUG", "debug port", [];
-    BOARD: b"BORD", "board", [board_gains_sampled_sound];
+    BOARD: b"BORD", "board", [mark_first_release];
     DMA: b"DMAC", "DMA controller", [];
     ADPCM: b"ADPC", "MSM6258", [];
     CPU: b"CPU ", "CPU", [];
@@ -46,11 +46,10 @@ sections! {
     HOST: b"HOST", "host", [];
 }
 
-/// A board from before those chips goes on without them, so that a replay which touches their
-/// addresses plays as it was recorded.
-fn board_gains_sampled_sound(old: &[u8]) -> postcard::Result<Vec<u8>> {
-    let lacks_sampled_sound = true;
-    postcard::to_stdvec(&(postcard::from_bytes::<v1::Board>(old)?, lacks_sampled_sound))
+/// The console keeps such a board behaving as it did, so that its replays play as recorded.
+fn mark_first_release(old: &[u8]) -> postcard::Result<Vec<u8>> {
+    let is_first_release = true;
+    postcard::to_stdvec(&(postcard::from_bytes::<v1::Board>(old)?, is_first_release))
 }
 
 impl Section {

@@ -1,17 +1,23 @@
 use crate::cmp::Ordering;
-use crate::intrinsics::{item, part, uninitialised};
+use crate::intrinsics::{drop_in_place, item, needs_drop, part, uninitialised};
 use crate::ops::{Index, IndexMut};
 use crate::slice::{Iter, IterMut, SliceIndex};
 
+#[without_drops]
 pub fn from_fn<T, const N: usize, F: FnMut(usize) -> T>(mut make: F) -> [T; N] {
     let mut array: [T; N] = uninitialised();
     for index in 0..N {
         *item(&mut array, index) = make(index);
     }
+    unsafe { drop_in_place(&raw mut make) };
     array
 }
 
 pub fn repeat<T: Clone, const N: usize>(value: T) -> [T; N] {
+    if needs_drop::<T>() {
+        let mut items = crate::iter::repeat_n(value, N);
+        return from_fn(|_| unsafe { items.next().unwrap_unchecked() });
+    }
     from_fn(|_| T::clone(&value))
 }
 
@@ -24,8 +30,11 @@ pub const fn from_mut<T>(value: &mut T) -> &mut [T; 1] {
 }
 
 impl<T, const N: usize> [T; N] {
+    #[without_drops]
     pub fn map<F: FnMut(T) -> U, U>(self, mut change: F) -> [U; N] {
-        from_fn(|index| change(*item(&self, index)))
+        let changed = from_fn(|index| change(*item(&self, index)));
+        unsafe { drop_in_place(&raw mut change) };
+        changed
     }
 
     pub const fn as_slice(&self) -> &[T] {
@@ -46,7 +55,7 @@ impl<T, const N: usize> [T; N] {
 }
 
 /// The items stay where they are, so that a copy of a constant array is only ever read.
-#[derive(Clone)]
+#[without_drops]
 pub struct IntoIter<T, const N: usize> {
     start: usize,
     end: usize,
@@ -69,6 +78,23 @@ impl<T, const N: usize> IntoIter<T, N> {
 
     pub fn as_mut_slice(&mut self) -> &mut [T] {
         part(&self.items, self.start, self.end - self.start)
+    }
+}
+
+impl<T, const N: usize> Drop for IntoIter<T, N> {
+    fn drop(&mut self) {
+        unsafe { drop_in_place(self.as_mut_slice()) }
+    }
+}
+
+impl<T: Clone, const N: usize> Clone for IntoIter<T, N> {
+    #[without_drops]
+    fn clone(&self) -> Self {
+        let copy = *self;
+        for index in self.start..self.end {
+            *item(&mut copy.items, index) = T::clone(item(&self.items, index));
+        }
+        copy
     }
 }
 

@@ -1,10 +1,14 @@
+mod borrows;
+
+pub use borrows::{BorrowError, BorrowMutError, Ref, RefCell, RefMut};
+
 use crate::cmp::Ordering;
 use crate::mem;
 use crate::ops::{Deref, DerefMut};
 
 /// The compiler keeps whatever holds one of these out of read-only memory.
 #[derive(Default)]
-pub struct UnsafeCell<T>(T);
+pub struct UnsafeCell<T: ?Sized>(T);
 
 impl<T> UnsafeCell<T> {
     pub const fn new(value: T) -> Self {
@@ -38,9 +42,8 @@ impl<T> From<T> for UnsafeCell<T> {
     }
 }
 
-/// Behind a reference, the compiler lets it hold a slice.
 #[derive(Default)]
-pub struct Cell<T>(UnsafeCell<T>);
+pub struct Cell<T: ?Sized>(UnsafeCell<T>);
 
 impl<T> Cell<T> {
     pub const fn new(value: T) -> Self {
@@ -55,6 +58,9 @@ impl<T> Cell<T> {
     }
 
     pub fn set(&self, value: T) {
+        if mem::needs_drop::<T>() {
+            return drop(self.replace(value));
+        }
         unsafe { *self.0.get() = value }
     }
 
@@ -74,7 +80,7 @@ impl<T> Cell<T> {
     }
 
     pub fn swap(&self, other: &Self) {
-        self.set(other.replace(self.0.0));
+        unsafe { crate::ptr::swap(self.as_ptr(), other.as_ptr()) }
     }
 
     pub const fn into_inner(self) -> T {

@@ -18,6 +18,8 @@ macro_rules! copied {
     )*};
 }
 
+pub(crate) use copied;
+
 copied!(u8, u16, u32, usize, i8, i16, i32, isize, bool, char, ());
 
 impl<T: ?Sized> Clone for &T {

@@ -184,6 +184,8 @@ macro_rules! ordered {
     )*};
 }
 
+pub(crate) use ordered;
+
 ordered!(u8, u16, u32, usize, i8, i16, i32, isize, bool, char);
 
 macro_rules! equal_by_referent {

@@ -111,7 +111,7 @@ widens!(i16; i32, isize);
 widens!(char; u32);
 
 /// The value fits if it survives the round trip with its sign.
-fn narrow<T: Copy + Default + PartialOrd, U: Copy + Default + PartialOrd>(
+pub(crate) fn narrow<T: Copy + Default + PartialOrd, U: Copy + Default + PartialOrd>(
     value: T,
 ) -> Result<U, TryFromIntError> {
     let result: U = cast(value);
@@ -130,6 +130,8 @@ macro_rules! narrows {
         }
     )*};
 }
+
+pub(crate) use {narrows, widens};
 
 narrows!(u8; i8);
 narrows!(u16; u8, i8, i16, isize);

@@ -12,4 +12,6 @@ macro_rules! zero_by_default {
     )*};
 }
 
+pub(crate) use zero_by_default;
+
 zero_by_default!(u8, u16, u32, usize, i8, i16, i32, isize, bool, char, ());

@@ -1,5 +1,6 @@
 use crate::intrinsics;
 
+#[without_drops]
 pub fn black_box<T>(value: T) -> T {
     intrinsics::volatile_load(&raw const value)
 }

@@ -10,6 +10,26 @@ pub const fn size_of_val<T: ?Sized>(value: &T) -> usize {}
 pub const fn align_of<T>() -> usize {}
 
 #[intrinsic]
+pub const fn align_of_val<T: ?Sized>(value: &T) -> usize {}
+
+#[intrinsic]
+pub const fn needs_drop<T: ?Sized>() -> bool {}
+
+#[intrinsic]
+pub unsafe fn drop_in_place<T: ?Sized>(place: *mut T) {}
+
+/// What the table of a `dyn Fn` points to.
+#[intrinsic]
+pub fn call_with<F, Arguments, R>(function: &mut F, arguments: Arguments) -> R {}
+
+/// A number that no other type in the program has.
+#[intrinsic]
+pub const fn type_id<T: ?Sized>() -> u16 {}
+
+#[intrinsic]
+pub const fn type_name<T: ?Sized>() -> &'static str {}
+
+#[intrinsic]
 pub const fn transmute<T, U>(value: T) -> U {}
 
 /// Any bits at all.

@@ -1,9 +1,9 @@
 //! The `core` library of programs that this compiler builds, written in the subset itself.
 //!
 //! Paths and behaviour are those of Rust's `core` in a release build. The code favours few bytes on
-//! the 68000 over speed on long inputs. Nothing has a destructor and moves are not checked, so
-//! `*place` takes a value out of anything. A `#[lazy]` module is read only when a name leads
-//! into it, so its impls must name its own types.
+//! the 68000 over speed on long inputs. Moves are not checked, so `*place` takes a value out of
+//! anything, and a function marked `#[without_drops]` treats values as mere bits. A `#[lazy]` module
+//! is read only when a name leads into it, so its impls must name its own types.
 
 /// Gives macros that the compiler expands a path, so that they can be imported.
 macro_rules! built_in_macros {
@@ -15,7 +15,7 @@ macro_rules! built_in_macros {
 
 built_in_macros! {
     assert assert_eq assert_ne cfg cfg_select column compile_error concat debug_assert
-    debug_assert_eq debug_assert_ne derive env file in_assets include include_bytes include_str line matches
+    debug_assert_eq debug_assert_ne derive env file format_args in_assets include include_bytes include_str line matches
     module_path option_env panic stringify todo unimplemented unreachable
 }
 
@@ -26,6 +26,25 @@ macro_rules! r#try {
     };
 }
 
+#[macro_export]
+macro_rules! write {
+    ($out:expr, $($format:tt)*) => {
+        $out.write_fmt($crate::format_args!($($format)*))
+    };
+}
+
+#[macro_export]
+macro_rules! writeln {
+    ($out:expr $(,)?) => {
+        $crate::write!($out, "\n")
+    };
+    ($out:expr, $($format:tt)*) => {
+        $crate::write!($out, "{}\n", $crate::format_args!($($format)*))
+    };
+}
+
+#[lazy]
+pub mod any;
 pub mod array;
 mod bool;
 pub mod borrow;
@@ -36,6 +55,12 @@ pub mod clone;
 pub mod cmp;
 pub mod convert;
 pub mod default;
+#[lazy]
+pub mod error;
+#[lazy]
+pub mod fmt;
+#[lazy]
+pub mod hash;
 pub mod hint;
 pub mod intrinsics;
 pub mod iter;
@@ -51,18 +76,16 @@ pub mod slice;
 pub mod str;
 mod tuple;
 
-pub mod fmt {
-    /// Holds for every type: there are no format strings to use it.
-    pub trait Debug {}
-}
+pub mod panic {
+    pub trait UnwindSafe {}
 
-pub mod hash {
-    /// Holds for every type: there are no hashers to use it.
-    pub trait Hash {}
+    pub trait RefUnwindSafe {}
 }
 
 pub mod primitive {
-    pub use {bool, char, i8, i16, i32, isize, str, u8, u16, u32, usize};
+    pub use {
+        bool, char, f32, f64, i8, i16, i32, i64, i128, isize, str, u8, u16, u32, u64, u128, usize,
+    };
 }
 
 /// The old paths of the integers' limits.
@@ -75,7 +98,12 @@ macro_rules! limit_modules {
     )*};
 }
 
-limit_modules!(u8 u16 u32 usize i8 i16 i32 isize);
+limit_modules!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+
+#[lazy]
+pub mod f32;
+#[lazy]
+pub mod f64;
 
 pub mod sync {
     #[lazy]
@@ -101,7 +129,7 @@ pub mod prelude {
     };
     pub use crate::marker::{Copy, Send, Sized, Sync, Unpin};
     pub use crate::mem::{align_of, align_of_val, drop, size_of, size_of_val};
-    pub use crate::ops::{Fn, FnMut, FnOnce};
+    pub use crate::ops::{Drop, Fn, FnMut, FnOnce};
     pub use crate::option::Option::{self, None, Some};
     pub use crate::result::Result::{self, Err, Ok};
 }

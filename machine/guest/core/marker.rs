@@ -6,6 +6,9 @@ pub unsafe trait Sync {}
 pub trait Unpin {}
 pub trait Copy: Clone {}
 
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct PhantomPinned;
+
 pub struct PhantomData<T: ?Sized>;
 
 impl<T: ?Sized> Clone for PhantomData<T> {

@@ -2,16 +2,20 @@ use crate::intrinsics;
 use crate::marker::PhantomData;
 use crate::ops::{Deref, DerefMut};
 
-pub use crate::intrinsics::{align_of, size_of, size_of_val, transmute, zeroed};
+pub use crate::intrinsics::{
+    align_of, align_of_val, needs_drop, size_of, size_of_val, transmute, zeroed,
+};
 
 built_in_macros!(offset_of);
 
+#[without_drops]
 pub const fn replace<T>(place: &mut T, value: T) -> T {
     let old = *place;
     *place = value;
     old
 }
 
+#[without_drops]
 pub const fn swap<T>(a: &mut T, b: &mut T) {
     let old = *a;
     *a = *b;
@@ -24,21 +28,14 @@ pub fn take<T: Default>(place: &mut T) -> T {
 
 pub fn drop<T>(_value: T) {}
 
+#[without_drops]
 pub const fn forget<T>(_value: T) {}
-
-pub const fn needs_drop<T: ?Sized>() -> bool {
-    false
-}
-
-pub const fn align_of_val<T: ?Sized>(_value: &T) -> usize {
-    align_of::<T>()
-}
 
 pub const unsafe fn transmute_copy<T, U>(source: &T) -> U {
     unsafe { crate::ptr::read_unaligned(source as *const T as *const U) }
 }
 
-pub struct Discriminant<T>(isize, PhantomData<T>);
+pub struct Discriminant<T>(pub(crate) isize, PhantomData<T>);
 
 pub const fn discriminant<T>(value: &T) -> Discriminant<T> {
     Discriminant(intrinsics::discriminant(value), PhantomData)
@@ -61,7 +58,8 @@ impl<T> PartialEq for Discriminant<T> {
 impl<T> Eq for Discriminant<T> {}
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct ManuallyDrop<T>(T);
+#[without_drops]
+pub struct ManuallyDrop<T: ?Sized>(T);
 
 impl<T> ManuallyDrop<T> {
     pub const fn new(value: T) -> Self {
@@ -76,7 +74,9 @@ impl<T> ManuallyDrop<T> {
         slot.0
     }
 
-    pub unsafe fn drop(_slot: &mut Self) {}
+    pub unsafe fn drop(slot: &mut Self) {
+        intrinsics::drop_in_place(&raw mut slot.0);
+    }
 }
 
 impl<T> Deref for ManuallyDrop<T> {
@@ -92,6 +92,7 @@ impl<T> DerefMut for ManuallyDrop<T> {
     }
 }
 
+#[without_drops]
 pub struct MaybeUninit<T>(T);
 
 impl<T> MaybeUninit<T> {
@@ -107,6 +108,7 @@ impl<T> MaybeUninit<T> {
         intrinsics::zeroed()
     }
 
+    #[without_drops]
     pub const fn write(&mut self, value: T) -> &mut T {
         self.0 = value;
         &mut self.0
@@ -136,7 +138,9 @@ impl<T> MaybeUninit<T> {
         &mut self.0
     }
 
-    pub unsafe fn assume_init_drop(&mut self) {}
+    pub unsafe fn assume_init_drop(&mut self) {
+        intrinsics::drop_in_place(&raw mut self.0);
+    }
 }
 
 impl<T> [MaybeUninit<T>] {

@@ -2,6 +2,10 @@
 
 mod common;
 #[lazy]
+pub(crate) mod float;
+#[lazy]
+mod longs;
+#[lazy]
 mod nonzero;
 mod signed;
 mod unsigned;
@@ -9,8 +13,8 @@ mod unsigned;
 mod wrappers;
 
 pub use nonzero::{
-    NonZero, NonZeroI8, NonZeroI16, NonZeroI32, NonZeroIsize, NonZeroU8, NonZeroU16, NonZeroU32,
-    NonZeroUsize,
+    NonZero, NonZeroI8, NonZeroI16, NonZeroI32, NonZeroI64, NonZeroI128, NonZeroIsize, NonZeroU8,
+    NonZeroU16, NonZeroU32, NonZeroU64, NonZeroU128, NonZeroUsize,
 };
 pub use wrappers::{Saturating, Wrapping};
 
@@ -30,6 +34,9 @@ macro_rules! mark {
 mark!(Bits; u8, u16, u32, usize, i8, i16, i32, isize, bool);
 mark!(Integer; u8, u16, u32, usize, i8, i16, i32, isize);
 mark!(Signed; i8, i16, i32, isize);
+
+#[lazy]
+mod wide;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct TryFromIntError(pub(crate) ());
@@ -57,9 +64,12 @@ const fn checked<T>((value, overflowed): (T, bool)) -> Option<T> {
     if overflowed { None } else { Some(value) }
 }
 
-/// Reverses one, two or four bytes without a loop, so that they can stay in registers.
+/// Reverses up to four bytes without a loop, so that they can stay in registers.
 #[inline(always)]
 const fn mirror<const N: usize>(bytes: &mut [u8; N]) {
+    if N > 4 {
+        return bytes.reverse();
+    }
     if N > 1 {
         bytes.swap(0, N - 1);
     }

@@ -11,6 +11,10 @@ pub use range::{
     Bound, Range, RangeBounds, RangeFrom, RangeFull, RangeInclusive, RangeTo, RangeToInclusive,
 };
 
+pub trait Drop {
+    fn drop(&mut self);
+}
+
 pub trait Deref {
     type Target: ?Sized;
     fn deref(&self) -> &Self::Target;

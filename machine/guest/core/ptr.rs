@@ -64,12 +64,20 @@ pub const fn dangling_mut<T>() -> *mut T {
     align_of::<T>() as *mut T
 }
 
-pub unsafe fn drop_in_place<T: ?Sized>(_place: *mut T) {}
+pub use intrinsics::drop_in_place;
+
+/// How an array or a slice is dropped.
+fn drop_each<T>(items: &mut [T]) {
+    for item in items {
+        unsafe { drop_in_place::<T>(item) }
+    }
+}
 
 pub const unsafe fn read<T>(from: *const T) -> T {
     unsafe { *from }
 }
 
+#[without_drops]
 pub const unsafe fn write<T>(to: *mut T, value: T) {
     unsafe { *to = value }
 }
@@ -90,6 +98,7 @@ pub const unsafe fn read_unaligned<T>(from: *const T) -> T {
     value
 }
 
+#[without_drops]
 pub const unsafe fn write_unaligned<T>(to: *mut T, value: T) {
     unsafe { copy_nonoverlapping(&raw const value as *const u8, to as *mut u8, size_of::<T>()) }
 }
@@ -98,6 +107,7 @@ pub const unsafe fn replace<T>(place: *mut T, value: T) -> T {
     crate::mem::replace(unsafe { &mut *place }, value)
 }
 
+#[without_drops]
 pub const unsafe fn swap<T>(a: *mut T, b: *mut T) {
     // The two may overlap, so both are read first.
     unsafe { (*a, *b) = (*b, *a) }
@@ -108,6 +118,7 @@ pub const unsafe fn swap_nonoverlapping<T>(a: *mut T, b: *mut T, count: usize) {
 }
 
 /// Copies from the first element up, so [`copy`] also uses it to move elements down.
+#[without_drops]
 pub const unsafe fn copy_nonoverlapping<T>(mut from: *const T, mut to: *mut T, mut count: usize) {
     while count != 0 {
         unsafe { *to = *from };
@@ -125,6 +136,7 @@ pub const unsafe fn copy<T>(from: *const T, to: *mut T, count: usize) {
     }
 }
 
+#[without_drops]
 pub(crate) const unsafe fn copy_backwards<T>(from: *const T, to: *mut T, mut count: usize) {
     let (mut from, mut to) = (element(from, count), element(to, count));
     while count != 0 {
@@ -143,7 +155,7 @@ macro_rules! pointer {
     ($pointer:ty, $other:ty) => {
         impl<T> $pointer {
             pub const fn is_null(self) -> bool {
-                self as usize == 0
+                self as *const u8 as usize == 0
             }
 
             pub const fn cast<U>(self) -> $other {
@@ -151,7 +163,7 @@ macro_rules! pointer {
             }
 
             pub fn addr(self) -> usize {
-                self as usize
+                self as *const u8 as usize
             }
 
             pub fn expose_provenance(self) -> usize {
@@ -318,10 +330,15 @@ impl<T> *mut T {
         }
     }
 
+    pub unsafe fn drop_in_place(self) {
+        unsafe { drop_in_place(self) }
+    }
+
     pub const unsafe fn as_mut_unchecked<'a>(self) -> &'a mut T {
         unsafe { &mut *self }
     }
 
+    #[without_drops]
     pub const unsafe fn write(self, value: T) {
         unsafe { *self = value }
     }
@@ -376,7 +393,7 @@ function_pointer!(A B C D E);
 function_pointer!(A B C D E F);
 
 /// An `Option` of this is the pointer itself, with null for `None`.
-pub struct NonNull<T>(*mut T);
+pub struct NonNull<T: ?Sized>(*mut T);
 
 impl<T> NonNull<T> {
     pub const fn new(pointer: *mut T) -> Option<Self> {
@@ -427,6 +444,7 @@ impl<T> NonNull<T> {
         unsafe { *self.0 }
     }
 
+    #[without_drops]
     pub const unsafe fn write(self, value: T) {
         unsafe { *self.0 = value }
     }
@@ -451,6 +469,20 @@ impl<T> NonNull<T> {
 
     pub const unsafe fn as_mut<'a>(&mut self) -> &'a mut T {
         unsafe { &mut *self.0 }
+    }
+}
+
+impl<T> NonNull<[T]> {
+    pub const fn slice_from_raw_parts(first: NonNull<T>, len: usize) -> Self {
+        Self(intrinsics::slice(first.0, len))
+    }
+
+    pub const fn len(self) -> usize {
+        intrinsics::slice_len(self.0)
+    }
+
+    pub const fn is_empty(self) -> bool {
+        self.len() == 0
     }
 }
 

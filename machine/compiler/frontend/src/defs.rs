@@ -84,6 +84,14 @@ pub struct Attributes {
     pub interrupt: bool,
     /// The item is inside `in_assets!`.
     pub in_assets: bool,
+    /// In a function of `core`, nothing is dropped. A struct of `core` does not drop its fields, and
+    /// its own `Drop` runs only if they would need it.
+    pub without_drops: bool,
+    pub is_union: bool,
+    /// `repr(packed)`: no field is aligned.
+    pub is_packed: bool,
+    pub derives_debug: bool,
+    pub derives_hash: bool,
     pub repr_c: bool,
     pub repr_int: Option<IntTy>,
     /// `repr(align(N))`.

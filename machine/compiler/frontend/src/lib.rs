@@ -36,6 +36,7 @@ pub use diagnostics::{Diagnostic, Diagnostics};
 pub use graph::{CfgOption, Crate, CrateGraph, CrateId, Edition};
 pub use host::{Expansion, Host, Literal, MacroCall, Options, Target};
 use program::{HostCalls, Program};
+pub use syntax::cfg::target_has;
 use x4k_ir::Module;
 
 /// A stack of this size holds any source within the limits. Only what is used is ever committed.

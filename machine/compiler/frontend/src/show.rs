@@ -43,6 +43,14 @@ impl Program<'_> {
             TyKind::Char => "char".into(),
             TyKind::Int(int) => int.name().into(),
             TyKind::Str => "str".into(),
+            TyKind::Float(float) => float.name().into(),
+            TyKind::Dyn(def, args) => {
+                let count = self
+                    .generics(def)
+                    .map_or(1, |generics| generics.params.len());
+                let bound = TraitRef::new(def, &[&[ty], &args[..count - 1]].concat());
+                format!("dyn {}", self.show_trait(bound))
+            }
             TyKind::Never => "!".into(),
             TyKind::Tuple(&[only]) => format!("({},)", show(only)),
             TyKind::Tuple(fields) => format!("({})", self.show_list(fields, depth)),

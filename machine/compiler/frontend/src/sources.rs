@@ -10,7 +10,7 @@ use proc_macro2::TokenStream;
 use x4k_ir::SourceFile;
 
 use crate::diagnostics::{Error, Result};
-use crate::graph::CrateId;
+use crate::graph::{CrateId, Edition};
 use crate::macros::hygiene::Hygiene;
 use crate::program::Program;
 use crate::syntax::nesting;
@@ -167,6 +167,12 @@ impl Program<'_> {
             nesting::check(&tokens).map_err(|error| self.report(error))?;
         }
         Ok(tokens)
+    }
+
+    /// That of the crate where the token is written, which may be a macro's.
+    pub(crate) fn edition_at(&self, span: Span) -> Edition {
+        let file = self.sources.file_of(self.sources.hygiene.written(span));
+        file.map_or(Edition::default(), |file| self.graph[file.krate].edition)
     }
 
     /// Code that a macro wrote counts as being at the outermost call.

@@ -24,7 +24,7 @@ entity!(LabelId, "label");
 entity!(ClosureId, "closure");
 
 /// The code of a function, constructor, constant or static, and of the closures inside it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Body {
     pub params: Vec<PatId>,
     pub value: ExprId,
@@ -102,7 +102,9 @@ impl BinaryOp {
 #[derive(Clone, Debug)]
 pub enum ExprKind {
     /// An integer, `char` or `bool`, within its type's range.
-    Int(i64),
+    Int(i128),
+    /// A float, as its digits.
+    Float(Rc<str>),
     /// A `&str` or a `&[u8; N]`, and where its bytes lie.
     Bytes(Rc<[u8]>, Section),
     /// As `Bytes`, at an even address: data that the host made.
@@ -151,7 +153,8 @@ pub enum ExprKind {
     /// integer; `u8` to `char`; among raw pointers, function pointers and integers; a reference to
     /// a raw pointer. A wide pointer loses its length when the result is thin.
     Cast(ExprId),
-    /// A reference or raw pointer to an array becomes one to a slice.
+    /// A pointer to an array becomes one to a slice, or any pointer one to a trait object. Those may
+    /// be the end of a struct, and the pointer may be inside a `NonNull` or a `Ref`.
     Unsize(ExprId),
     /// A `FnDef`, or a closure that captures nothing, becomes a function pointer.
     ToFnPtr(ExprId),
@@ -188,6 +191,8 @@ pub enum ExprKind {
     /// From the innermost closure, or else the function.
     Return(Option<ExprId>),
     Panic(Rc<str>),
+    /// The value of the first, after which the second is evaluated. Only `drops` makes these.
+    Then(ExprId, ExprId),
 }
 
 #[derive(Clone, Debug)]
@@ -228,8 +233,9 @@ pub enum PatKind {
     },
     /// Through a reference.
     Deref(PatId),
-    /// An integer, `char` or `bool` from the first value to the second, inclusive.
-    Range(i64, i64),
+    /// An integer, `char` or `bool` from the first value to the second, inclusive, each as its
+    /// [rank](crate::ty::IntTy::rank).
+    Range(i128, i128),
     /// A string or an aggregate constant. It matches if `eq(&place, &value)`, where `eq` is a
     /// `FnDef` type.
     Equals {

@@ -30,22 +30,53 @@ pub enum IntTy {
     I8,
     I16,
     I32,
+    I64,
+    I128,
     Isize,
     U8,
     U16,
     U32,
+    U64,
+    U128,
     Usize,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum FloatTy {
+    F32,
+    F64,
+}
+
+impl FloatTy {
+    pub fn named(name: &str) -> Option<Self> {
+        [Self::F32, Self::F64]
+            .into_iter()
+            .find(|float| float.name() == name)
+    }
+
+    pub fn name(self) -> &'static str {
+        ["f32", "f64"][self as usize]
+    }
+
+    /// The integer that holds its bits.
+    pub fn bits(self) -> IntTy {
+        [IntTy::U32, IntTy::U64][self as usize]
+    }
+}
+
 impl IntTy {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 12] = [
         Self::I8,
         Self::I16,
         Self::I32,
+        Self::I64,
+        Self::I128,
         Self::Isize,
         Self::U8,
         Self::U16,
         Self::U32,
+        Self::U64,
+        Self::U128,
         Self::Usize,
     ];
 
@@ -54,11 +85,16 @@ impl IntTy {
     }
 
     pub fn name(self) -> &'static str {
-        ["i8", "i16", "i32", "isize", "u8", "u16", "u32", "usize"][self as usize]
+        [
+            "i8", "i16", "i32", "i64", "i128", "isize", "u8", "u16", "u32", "u64", "u128", "usize",
+        ][self as usize]
     }
 
     pub fn is_signed(self) -> bool {
-        matches!(self, Self::I8 | Self::I16 | Self::I32 | Self::Isize)
+        matches!(
+            self,
+            Self::I8 | Self::I16 | Self::I32 | Self::I64 | Self::I128 | Self::Isize
+        )
     }
 
     pub fn bits(self) -> u32 {
@@ -66,20 +102,50 @@ impl IntTy {
             Self::I8 | Self::U8 => 8,
             Self::I16 | Self::U16 => 16,
             Self::I32 | Self::U32 | Self::Isize | Self::Usize => 32,
+            Self::I64 | Self::U64 => 64,
+            Self::I128 | Self::U128 => 128,
         }
     }
 
-    pub fn min(self) -> i64 {
+    /// It takes more than one register.
+    pub fn is_wide(self) -> bool {
+        self.bits() > 32
+    }
+
+    pub fn min(self) -> i128 {
         if self.is_signed() { -self.max() - 1 } else { 0 }
     }
 
-    pub fn max(self) -> i64 {
-        (1 << (self.bits() - u32::from(self.is_signed()))) - 1
+    /// Here and elsewhere, a `u128` is held as the `i128` of the same bits.
+    pub fn max(self) -> i128 {
+        (u128::MAX >> (128 - self.bits() + u32::from(self.is_signed()))).cast_signed()
     }
 
     /// The value of this type that has the same low bits as `value`.
-    pub fn wrap(self, value: i64) -> i64 {
-        (value.wrapping_sub(self.min()) & ((1 << self.bits()) - 1)) + self.min()
+    pub fn wrap(self, value: i128) -> i128 {
+        let spare = 128 - self.bits();
+        if self.is_signed() {
+            value << spare >> spare
+        } else {
+            value & self.max()
+        }
+    }
+
+    /// A number that compares as the value does, and the value of such a number.
+    pub fn rank(self, value: i128) -> i128 {
+        if self == Self::U128 {
+            value ^ i128::MIN
+        } else {
+            value
+        }
+    }
+
+    pub fn show(self, value: i128) -> String {
+        if self.is_signed() {
+            value.to_string()
+        } else {
+            value.cast_unsigned().to_string()
+        }
     }
 }
 
@@ -115,6 +181,8 @@ pub enum TyKind {
     Bool,
     Char,
     Int(IntTy),
+    /// Only constants may compute with it.
+    Float(FloatTy),
     Str,
     Never,
     Tuple(Args),
@@ -125,13 +193,16 @@ pub enum TyKind {
     Ptr(Mutability, Ty),
     /// A struct or an enum.
     Adt(DefId, Args),
+    /// A trait object: the trait's arguments after `Self`, then its associated types. Traits such as
+    /// `Send` are left out, unless there is no other.
+    Dyn(DefId, Args),
     /// The zero-sized type of one function, trait method, or tuple constructor.
     FnDef(DefId, Args),
     FnPtr(Signature),
     /// A closure in the body of a definition, with that definition's arguments.
     Closure(DefId, ClosureId, Args),
     /// A constant argument. It is no type, but stands among them.
-    Value(i64),
+    Value(i128),
 
     // The rest never appear in a monomorphic type.
     /// An index into [`Args`].
@@ -194,6 +265,7 @@ impl TyKind {
         let (many, few): (Args, _) = match self {
             Self::Tuple(args)
             | Self::Adt(_, args)
+            | Self::Dyn(_, args)
             | Self::FnDef(_, args)
             | Self::Closure(_, _, args)
             | Self::Projection(_, args)
@@ -255,7 +327,7 @@ impl Ty {
         Self::int(IntTy::Usize)
     }
 
-    pub fn value(value: i64) -> Self {
+    pub fn value(value: i128) -> Self {
         Self::new(TyKind::Value(value))
     }
 
@@ -271,9 +343,12 @@ impl Ty {
         matches!(self.kind(), TyKind::Never)
     }
 
-    /// Whether a pointer to this type carries a length.
+    /// Whether this is plainly a type without a size. A struct that ends in one has none either.
     pub fn is_unsized(self) -> bool {
-        matches!(self.kind(), TyKind::Str | TyKind::Slice(_))
+        matches!(
+            self.kind(),
+            TyKind::Str | TyKind::Slice(_) | TyKind::Dyn(..)
+        )
     }
 
     /// The target of a reference or raw pointer.
@@ -293,7 +368,7 @@ impl Ty {
     }
 
     /// The number in a constant argument.
-    pub fn as_value(self) -> Option<i64> {
+    pub fn as_value(self) -> Option<i128> {
         match self.kind() {
             TyKind::Value(value) => Some(value),
             _ => None,
@@ -329,6 +404,7 @@ impl Ty {
             (Array(..), Array(..)) | (Slice(_), Slice(_)) => true,
             (Ref(a, _), Ref(b, _)) | (Ptr(a, _), Ptr(b, _)) => a == b,
             (Adt(a, _), Adt(b, _))
+            | (Dyn(a, _), Dyn(b, _))
             | (FnDef(a, _), FnDef(b, _))
             | (Projection(a, _), Projection(b, _))
             | (Opaque(a, _), Opaque(b, _)) => a == b,
@@ -370,6 +446,7 @@ impl Ty {
             TyKind::Ref(mutability, target) => TyKind::Ref(mutability, change(target)),
             TyKind::Ptr(mutability, target) => TyKind::Ptr(mutability, change(target)),
             TyKind::Adt(def, args) => TyKind::Adt(def, map_list(args, change)),
+            TyKind::Dyn(def, args) => TyKind::Dyn(def, map_list(args, change)),
             TyKind::FnDef(def, args) => TyKind::FnDef(def, map_list(args, change)),
             TyKind::FnPtr(signature) => TyKind::FnPtr(signature.map(change)),
             TyKind::Closure(def, id, args) => TyKind::Closure(def, id, map_list(args, change)),

@@ -126,7 +126,7 @@ impl Program<'_> {
 
     fn validate_inherent_impl(&self, id: DefId) -> Result<()> {
         let (def, ty, members) = (self.def(id), self.type_of(id)?, self.members(id));
-        let is_local = matches!(ty.kind(), TyKind::Adt(adt, _) if self.def(adt).krate == def.krate);
+        let is_local = matches!(ty.kind(), TyKind::Adt(own, _) | TyKind::Dyn(own, _) if self.def(own).krate == def.krate);
         if !is_local && def.krate != CrateId::CORE {
             let message = format!(
                 "cannot define an inherent impl for `{}`, which is not of this crate",
@@ -168,9 +168,7 @@ impl Program<'_> {
         if self.is_fn_trait(trait_ref.def) {
             return Err(self.unsupported(def.span, Feature::Unstable));
         }
-        if self.is_marker_trait(trait_ref.def) && !self.members(id).is_empty() {
-            return Err(self.unsupported(def.span, Feature::Formatting));
-        }
+
         for member in self.members(id) {
             let item = self.def(member);
             let counterpart = self.member(trait_ref.def, item.name, item.kind.namespace());
@@ -224,6 +222,10 @@ impl Program<'_> {
     ) -> Result<()> {
         let own = Head::of(trait_ref.args[0]);
         for other in self.trait_impls(trait_ref.def, |head| head == own) {
+            // `dyn A` and `dyn A + Send` are one type here.
+            if matches!(own, Head::Dyn(_)) {
+                break;
+            }
             let is_blanket = own != Head::Other && Head::of(self.type_of(other)?) == Head::Other;
             let covers = (other < id || is_blanket)
                 && inference.probe(|trial| {

@@ -108,6 +108,9 @@ pub enum Intrinsic {
     WaitForInterrupt,
     /// No code: `compiler_fence`.
     Fence,
+    /// The number of a [`FloatOp`](crate::float::FloatOp) and two operands of four `I32`s each, the
+    /// highest first, giving four. Only the interpreter runs it: it is for constants.
+    Float,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

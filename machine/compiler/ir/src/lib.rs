@@ -10,6 +10,7 @@
 
 mod cfg;
 mod entity;
+pub mod float;
 mod function;
 mod inst;
 pub mod interpret;

@@ -515,13 +515,19 @@ fn best_by_key<I: Iterator, K>(
     beats: impl Fn(&K, &K) -> bool,
 ) -> Option<I::Item> {
     let mut best: Option<I::Item> = None;
-    let mut best_key: K = crate::intrinsics::uninitialised();
+    let mut best_key = crate::mem::MaybeUninit::<K>::uninit();
     while let Some(item) = items.next() {
         let item_key = key(&item);
-        if best.is_none() || beats(&item_key, &best_key) {
+        if best.is_none() || beats(&item_key, unsafe { best_key.assume_init_ref() }) {
+            if crate::mem::needs_drop::<K>() && best.is_some() {
+                unsafe { best_key.assume_init_drop() };
+            }
             best = Some(item);
-            best_key = item_key;
+            best_key = crate::mem::MaybeUninit::new(item_key);
         }
+    }
+    if crate::mem::needs_drop::<K>() && best.is_some() {
+        unsafe { best_key.assume_init_drop() };
     }
     best
 }

@@ -15,6 +15,10 @@ pub trait Step: Copy + PartialOrd {
 
 impl<T: Integer> Step for T {
     fn steps_to(self, end: T) -> usize {
+        let steps = sub(end, self);
+        if size_of::<T>() > 4 && cast::<usize, T>(cast(steps)) != steps {
+            return usize::MAX;
+        }
         cast::<T, usize>(end) - cast::<T, usize>(self)
     }
 

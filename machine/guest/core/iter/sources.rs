@@ -100,11 +100,13 @@ impl<T: Clone> DoubleEndedIterator for Repeat<T> {
 
 #[derive(Clone)]
 pub struct RepeatN<T> {
-    item: T,
+    /// `None` once the last has been given away.
+    item: Option<T>,
     count: usize,
 }
 
 pub fn repeat_n<T: Clone>(item: T, count: usize) -> RepeatN<T> {
+    let item = (count > 0).then_some(item);
     RepeatN { item, count }
 }
 
@@ -113,14 +115,18 @@ impl<T: Clone> Iterator for RepeatN<T> {
 
     fn next(&mut self) -> Option<T> {
         self.count = self.count.checked_sub(1)?;
-        if is_copy::<T>() || self.count == 0 {
-            return Some(self.item);
+        if is_copy::<T>() {
+            return self.item;
         }
-        Some(T::clone(&self.item))
+        if self.count == 0 { self.item.take() } else { self.item.clone() }
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
         exactly(self.count)
+    }
+
+    fn count(self) -> usize {
+        self.count
     }
 }
 
@@ -183,7 +189,7 @@ impl<T, F: FnMut(&T) -> Option<T>> Iterator for Successors<T, F> {
     type Item = T;
 
     fn next(&mut self) -> Option<T> {
-        let item = self.coming?;
+        let item = self.coming.take()?;
         self.coming = (self.after)(&item);
         Some(item)
     }

@@ -49,15 +49,24 @@ macro_rules! integer {
             }
 
             pub const fn rotate_left(self, count: u32) -> Self {
+                if $bits > 32 {
+                    let bits = self as $unsigned;
+                    return (bits << count | bits >> 0 - count) as Self;
+                }
                 intrinsics::rotate_left(self, count)
             }
 
             pub const fn rotate_right(self, count: u32) -> Self {
+                if $bits > 32 {
+                    return self.rotate_left(0 - count);
+                }
                 intrinsics::rotate_right(self, count)
             }
 
             pub const fn swap_bytes(self) -> Self {
-                if $bits == 32 {
+                if $bits > 32 {
+                    Self::from_le_bytes(self.to_be_bytes())
+                } else if $bits == 32 {
                     let low = (self as u16).rotate_left(8) as u32;
                     let high = ((self as u32 >> 16) as u16).rotate_left(8) as u32;
                     (low << 16 | high) as Self
@@ -454,6 +463,8 @@ macro_rules! integer {
         }
     };
 }
+
+pub(super) use integer;
 
 integer!(u8, u8, 8, 1);
 integer!(u16, u16, 16, 2);

@@ -72,6 +72,11 @@ macro_rules! signed {
             }
 
             pub const fn overflowing_mul(self, other: Self) -> (Self, bool) {
+                if Self::BITS > 32 {
+                    let (size, overflowed) = self.unsigned_abs().overflowing_mul(other.unsigned_abs());
+                    let most = $max + (self ^ other < 0) as $unsigned;
+                    return (self * other, overflowed || size > most);
+                }
                 let product = self as i32 * other as i32;
                 let overflowed = if Self::BITS < 32 {
                     product as Self as i32 != product
@@ -245,6 +250,8 @@ macro_rules! signed {
         }
     };
 }
+
+pub(super) use signed;
 
 signed!(i8, u8, 0x7f);
 signed!(i16, u16, 0x7fff);

@@ -25,9 +25,13 @@ macro_rules! unsigned {
             }
 
             pub const fn overflowing_mul(self, other: Self) -> (Self, bool) {
+                if Self::BITS > 32 {
+                    let (low, high) = self.carrying_mul(other, 0);
+                    return (low, high != 0);
+                }
                 let product = self as u32 * other as u32;
                 let overflowed = if Self::BITS < 32 {
-                    product > $max
+                    product > Self::MAX as u32
                 } else {
                     other != 0 && unchecked_div(product as Self, other) != self
                 };
@@ -65,6 +69,9 @@ macro_rules! unsigned {
                 if Self::BITS < 32 {
                     let total = self as u32 * other as u32 + carry as u32 + add as u32;
                     return (total as Self, (total >> Self::BITS) as Self);
+                }
+                if Self::BITS > 32 {
+                    return super::wide::long_product([self, other, carry, add]);
                 }
                 let (low, high) = super::long_product([self, other, carry, add].map(|n| n as u32));
                 (low as Self, high as Self)
@@ -208,6 +215,8 @@ macro_rules! unsigned {
         }
     };
 }
+
+pub(super) use unsigned;
 
 unsigned!(u8, i8, 0xff);
 unsigned!(u16, i16, 0xffff);

@@ -235,6 +235,7 @@ impl Selector<'_> {
             }
             Intrinsic::WaitForInterrupt => self.push(Inst::bare(Op::Stop)),
             Intrinsic::Fence => self.push(Inst::bare(Op::Fence)),
+            Intrinsic::Float => unreachable!("the front end refuses floats at run time"),
         }
     }
 

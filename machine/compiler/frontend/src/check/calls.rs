@@ -40,7 +40,10 @@ impl Checker<'_> {
                     let callee = self.apply_derefs(callee, &steps[1..=taken])?;
                     return self.finish_call(callee, None, &call.args, expect, span);
                 }
-                TyKind::Param(..) | TyKind::Projection(..) | TyKind::Opaque(..) => {
+                TyKind::Param(..)
+                | TyKind::Projection(..)
+                | TyKind::Opaque(..)
+                | TyKind::Dyn(..) => {
                     if let Some((signature, borrow)) = self.bounded_signature(ty, span)? {
                         let place = self.apply_derefs(callee, &steps[1..=taken])?;
                         if borrow == Some(Mutability::Mutable) {
@@ -304,7 +307,12 @@ impl Checker<'_> {
         }
         let fn_once = self.program.lang(Lang::FnOnce)?;
         let (mut inputs, mut output, mut is_only_fn_once) = (None, None, None);
-        let pending = self.infer.pending_on(expected);
+        let mut pending = self.infer.pending_on(expected);
+        pending.extend_from_slice(
+            &self
+                .program
+                .object_facts(self.infer.variables.shallow(expected))?,
+        );
         for &predicate in self.program.elaborate(pending, span)?.iter() {
             let (owner, result) = match predicate {
                 Predicate::Implements(bound) => (bound.def, None),

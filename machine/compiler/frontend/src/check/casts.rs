@@ -13,7 +13,7 @@ impl Checker<'_> {
         let target = self.read_type(&cast.ty, span)?;
         let target = self.settled(target)?;
         let expect = match target.kind() {
-            TyKind::Int(_) | TyKind::Char | TyKind::Ptr(..) | TyKind::Var(_) => {
+            TyKind::Int(_) | TyKind::Float(_) | TyKind::Char | TyKind::Ptr(..) | TyKind::Var(_) => {
                 Expect::CastTo(target)
             }
             _ => Expect::Type(target),
@@ -49,8 +49,19 @@ impl Checker<'_> {
                     .pointee()
                     .zip(target.pointee())
                     .unwrap_or((source, target));
-                if self.infer.variables.is_unknown(target) {
-                    self.unify(source, target);
+                match (
+                    self.infer.variables.shallow(source).kind(),
+                    self.infer.variables.shallow(target).kind(),
+                ) {
+                    (TyKind::Array(element, _), TyKind::Slice(wanted))
+                        if self.infer.variables.is_unknown(element) =>
+                    {
+                        drop(self.unify(element, wanted))
+                    }
+                    _ if self.infer.variables.is_unknown(target) => {
+                        drop(self.unify(source, target))
+                    }
+                    _ => {}
                 }
             }
         }
@@ -102,6 +113,8 @@ impl Checker<'_> {
         }
         let is_valid = match (source.kind(), target.kind()) {
             (TyKind::Int(_) | TyKind::Bool | TyKind::Char | TyKind::FnPtr(_), TyKind::Int(_))
+            | (TyKind::Int(_) | TyKind::Float(_), TyKind::Float(_))
+            | (TyKind::Float(_), TyKind::Int(_))
             | (TyKind::Int(IntTy::U8), TyKind::Char) => true,
             (TyKind::Adt(def, _), TyKind::Int(_)) => {
                 let adt = self.program.adt(def)?;

@@ -5,7 +5,6 @@ use crate::diagnostics::{Error, Reported, Result};
 use crate::sources::Span;
 use crate::tree::{ExprId, ExprKind};
 use crate::ty::{Mutability, Ty, TyKind};
-use crate::unsupported::Feature;
 
 /// Several values that must come to one type: branches, `break` values or array elements.
 pub struct Merge {
@@ -82,6 +81,9 @@ impl Checker<'_> {
                 let pointer = self.function_pointer(value)?;
                 Ok(self.unify(self.type_of(pointer), target).then_some(pointer))
             }
+            _ if self.unsizes_pointer(source, target, self.span_of(value))? => {
+                Ok(Some(self.wrap(value, ExprKind::Unsize, target)))
+            }
             _ => Ok(self.unify(source, target).then_some(value)),
         }
     }
@@ -104,23 +106,6 @@ impl Checker<'_> {
         })
     }
 
-    /// Whether an array of type `source` can be seen as the slice `target`; if so, it now is.
-    fn unsizes(&mut self, source: Ty, target: Ty) -> bool {
-        let (program, variables) = (self.program, &mut self.infer.variables);
-        let (source, target) = (variables.shallow(source), variables.shallow(target));
-        let in_cells = program.inside_cell(source).zip(program.inside_cell(target));
-        let (source, target) = in_cells
-            .filter(|_| source.has_shape_of(target))
-            .unwrap_or((source, target));
-        match (
-            variables.shallow(source).kind(),
-            variables.shallow(target).kind(),
-        ) {
-            (TyKind::Array(element, _), TyKind::Slice(wanted)) => variables.unify(element, wanted),
-            _ => false,
-        }
-    }
-
     /// Dereferences until the target fits, then borrows again.
     fn coerce_reference(
         &mut self,
@@ -134,7 +119,7 @@ impl Checker<'_> {
         while let Some(next) = self.deref_step(current, steps.len(), span)? {
             steps.push(next);
             let is_first = steps.len() == 1;
-            let unsizes = is_first && self.unsizes(next, pointee);
+            let unsizes = is_first && self.unsizes(next, pointee, span)?;
             if unsizes || self.unify(next, pointee) {
                 let reference =
                     if is_first && matches!(source.kind(), TyKind::Ref(Mutability::Shared, _)) {
@@ -162,7 +147,7 @@ impl Checker<'_> {
         mutability: Mutability,
         pointee: Ty,
     ) -> Result<Option<ExprId>> {
-        let unsizes = self.unsizes(source, pointee);
+        let unsizes = self.unsizes(source, pointee, self.span_of(value))?;
         if !unsizes && !self.unify(source, pointee) {
             return Ok(None);
         }
@@ -292,31 +277,12 @@ impl Checker<'_> {
         while let ExprKind::Block(_, Some(tail)) = self.exprs[value].kind {
             value = tail;
         }
-        if self.would_unsize_field(found, expected) {
-            return self
-                .program
-                .unsupported(self.span_of(value), Feature::UnsizedFields);
-        }
+
         let mut error = self.mismatch(expected, found, self.span_of(value));
         if matches!(self.exprs[value].kind, ExprKind::Block(_, None)) {
             error = error.help("end the block with a value, and no `;` after it");
         }
         self.report_unless_overflowed(error, self.span_of(value))
-    }
-
-    /// Whether the pointers are as `&Row<[u8; 3]>` is to `&Row<[u8]>`.
-    fn would_unsize_field(&self, source: Ty, target: Ty) -> bool {
-        let pointee = |ty| self.infer.variables.resolve(ty).pointee();
-        pointee(source)
-            .zip(pointee(target))
-            .is_some_and(|(source, target)| {
-                let unsizes = |(from, to): (Ty, Ty)| {
-                    matches!(from.kind(), TyKind::Array(..)) && to.is_unsized()
-                };
-                matches!(source.kind(), TyKind::Adt(..))
-                    && source.has_shape_of(target)
-                    && source.children_with(target).any(unsizes)
-            })
     }
 
     pub(super) fn report_mismatch(&self, expected: Ty, found: Ty, span: Span) -> Reported {

@@ -1,73 +1,131 @@
 //! Patterns that compare: literals, named constants and ranges.
 
+use super::exhaustive::scalar_range;
 use super::{Checker, Expect};
 use crate::defs::DefId;
 use crate::diagnostics::Result;
 use crate::lang::Lang;
 use crate::sources::Span;
 use crate::tree::{Body, ExprId, ExprKind, PatId, PatKind};
-use crate::ty::{Mutability, Ty, TyKind, list, map_list};
+use crate::ty::{Mutability, Ty, TyKind, list};
 
 /// A constant nested deeper than this is compared as a whole.
-const MAX_CONSTANT_DEPTH: u32 = 4;
+const MAX_CONSTANT_DEPTH: u32 = 8;
+
+/// So is an array that is longer than this.
+const MAX_SPELT_ELEMENTS: usize = 4;
+
+/// The literals or constants at the ends of a range. A lone one is at both.
+pub struct Ends {
+    start: Option<ExprId>,
+    end: Option<ExprId>,
+    is_exclusive: bool,
+}
+
+/// See [`IntTy::rank`](crate::ty::IntTy::rank).
+fn rank(ty: Ty, value: i128) -> i128 {
+    match ty.kind() {
+        TyKind::Int(int) => int.rank(value),
+        _ => value,
+    }
+}
 
 impl Checker<'_> {
-    /// An open end is narrowed to the type's range once the type is final.
     pub(super) fn range_pattern(
         &mut self,
         range: &syn::ExprRange,
         ty: Ty,
         span: Span,
-    ) -> Result<PatKind> {
-        let mut end_value = |end: &syn::Expr| {
-            let value = self.check(end, Expect::Nothing)?;
-            self.demand(ty, self.type_of(value), self.span_of(value))?;
-            self.scalar_value(value)?.ok_or_else(|| {
-                self.error(
-                    self.span_of(value),
-                    "a range's ends must be constant integers or characters",
-                )
-            })
-        };
-        let start = range
-            .start
-            .as_deref()
-            .map_or(Ok(i64::MIN), &mut end_value)?;
+    ) -> Result<PatId> {
+        let mut check = |end: &syn::Expr| self.check(end, Expect::Nothing);
+        let start = range.start.as_deref().map(&mut check).transpose()?;
+        let end = range.end.as_deref().map(&mut check).transpose()?;
         let is_exclusive = matches!(range.limits, syn::RangeLimits::HalfOpen(_));
-        let end = match range.end.as_deref() {
-            Some(end) => end_value(end)? - i64::from(is_exclusive),
-            None => i64::MAX,
-        };
-        if start > end {
-            return Err(self.error(
-                span,
-                "this range is empty: its start must come before its end",
-            ));
-        }
-        Ok(PatKind::Range(start, end))
+        self.number_pattern(
+            Ends {
+                start,
+                end,
+                is_exclusive,
+            },
+            ty,
+            span,
+        )
     }
 
-    /// The value of a literal or a constant, if it is an integer, a `char` or a `bool`.
-    fn scalar_value(&mut self, value: ExprId) -> Result<Option<i64>> {
-        let is_scalar = matches!(
-            self.type_of(value).kind(),
-            TyKind::Int(_) | TyKind::Bool | TyKind::Char
-        );
-        match self.exprs[value].kind {
-            ExprKind::Int(number) => Ok(Some(number)),
-            ExprKind::Const(def, args) if is_scalar => {
-                let args = map_list(args, |ty| self.infer.variables.resolve(ty));
-                self.program
-                    .integer_constant(def, args, self.span_of(value))
-                    .map(Some)
+    fn number_pattern(&mut self, ends: Ends, ty: Ty, span: Span) -> Result<PatId> {
+        let whole = self.through_references(ty, None, 0, span, &mut |this, ty, _| {
+            for value in ends.start.into_iter().chain(ends.end) {
+                this.demand(ty, this.type_of(value), this.span_of(value))?;
             }
-            _ => Ok(None),
+            Ok(PatKind::Range(0, 0))
+        })?;
+        let mut inner = whole;
+        while let PatKind::Deref(target) = self.pats[inner].kind {
+            inner = target;
         }
+        self.ranges.push((inner, ends));
+        Ok(whole)
+    }
+
+    /// Gives each range its ends, once the types are final.
+    pub(super) fn settle_ranges(&mut self) -> Result<()> {
+        for (
+            id,
+            Ends {
+                start,
+                end,
+                is_exclusive,
+            },
+        ) in std::mem::take(&mut self.ranges)
+        {
+            let (ty, span) = (self.pats[id].ty, self.pats[id].span);
+            let not_scalar = |span| {
+                self.error(
+                    span,
+                    "a range's ends must be constant integers or characters",
+                )
+            };
+            let rank_of = |value: ExprId| match self.exprs[value].kind {
+                _ if scalar_range(ty).is_none() => Err(not_scalar(self.span_of(value))),
+                ExprKind::Int(number) => Ok(rank(ty, number)),
+                ExprKind::Const(def, args) => Ok(rank(
+                    ty,
+                    self.program
+                        .integer_constant(def, args, self.span_of(value))?,
+                )),
+                _ => Err(not_scalar(self.span_of(value))),
+            };
+            let (start, end) = (
+                start.map(rank_of).transpose()?,
+                end.map(rank_of).transpose()?,
+            );
+            let (least, most) = scalar_range(ty).ok_or_else(|| not_scalar(span))?;
+            let (start, end) = (
+                start.unwrap_or(least),
+                end.map_or(Some(most), |end| end.checked_sub(is_exclusive.into())),
+            );
+            let Some(end) = end.filter(|&end| start <= end) else {
+                return Err(self.error(
+                    span,
+                    "this range is empty: its start must come before its end",
+                ));
+            };
+            self.pats[id].kind = PatKind::Range(start, end);
+        }
+        Ok(())
     }
 
     /// A pattern that matches what equals a literal or a named constant.
     pub(super) fn constant_pattern(&mut self, value: ExprId, ty: Ty) -> Result<PatId> {
         let (own_ty, span) = (self.type_of(value), self.span_of(value));
+        if self.infer.variables.is_integral(own_ty) || scalar_range(own_ty).is_some() {
+            let ends = Ends {
+                start: Some(value),
+                end: Some(value),
+                is_exclusive: false,
+            };
+            return self.number_pattern(ends, ty, span);
+        }
         self.through_references(
             ty,
             None,
@@ -80,9 +138,7 @@ impl Checker<'_> {
                     return this.bytes_pattern(&bytes, element, (ty, own_ty), span);
                 }
                 this.demand(ty, own_ty, span)?;
-                if let Some(number) = this.scalar_value(value)? {
-                    return Ok(PatKind::Range(number, number));
-                }
+
                 if let ExprKind::Const(def, []) = this.exprs[value].kind
                     && let Some(kind) = this.spell_constant(def, MAX_CONSTANT_DEPTH, span)?
                 {
@@ -133,6 +189,17 @@ impl Checker<'_> {
         self.spell_value(&body, body.value, depth, span)
     }
 
+    fn spell_part(
+        &mut self,
+        body: &Body,
+        value: ExprId,
+        depth: u32,
+        span: Span,
+    ) -> Result<Option<PatId>> {
+        let kind = self.spell_value(body, value, depth, span)?;
+        Ok(kind.map(|kind| self.add_pat(kind, body.exprs[value].ty, span)))
+    }
+
     fn spell_value(
         &mut self,
         body: &Body,
@@ -144,7 +211,24 @@ impl Checker<'_> {
             return Ok(None);
         };
         Ok(match &body.exprs[value].kind {
-            &ExprKind::Int(number) => Some(PatKind::Range(number, number)),
+            &ExprKind::Int(number) => {
+                let number = rank(body.exprs[value].ty, number);
+                Some(PatKind::Range(number, number))
+            }
+            &ExprKind::Borrow(_, target) => self
+                .spell_part(body, target, depth, span)?
+                .map(PatKind::Deref),
+            ExprKind::Array(elements) if elements.len() <= MAX_SPELT_ELEMENTS => {
+                let parts = elements
+                    .iter()
+                    .map(|&element| self.spell_part(body, element, depth, span));
+                let before = parts.collect::<Result<Option<_>>>()?;
+                before.map(|before| PatKind::Slice {
+                    before,
+                    rest: None,
+                    after: Vec::new(),
+                })
+            }
             &ExprKind::Const(def, []) => self.spell_constant(def, depth, span)?,
             ExprKind::Construct {
                 variant,
@@ -153,10 +237,10 @@ impl Checker<'_> {
             } => {
                 let mut patterns = Vec::new();
                 for &(index, field) in fields {
-                    let Some(kind) = self.spell_value(body, field, depth, span)? else {
+                    let Some(part) = self.spell_part(body, field, depth, span)? else {
                         return Ok(None);
                     };
-                    patterns.push((index, self.add_pat(kind, body.exprs[field].ty, span)));
+                    patterns.push((index, part));
                 }
                 Some(PatKind::Variant(*variant, patterns))
             }

@@ -13,7 +13,7 @@ use crate::ty::{Ty, TyKind};
 
 /// The problem is NP-hard, so the number of table cells looked at is bounded.
 const MAX_WORK: usize = 30_000_000;
-const SURROGATES: (i64, i64) = (0xd800, 0xdfff);
+const SURROGATES: (i128, i128) = (0xd800, 0xdfff);
 
 /// `None` matches anything. The first column is kept last.
 type Row = Vec<Option<PatId>>;
@@ -23,7 +23,7 @@ enum Form {
     Reference,
     /// The variant, and how many fields it has.
     Variant(usize, usize),
-    Range(i64, i64),
+    Range(i128, i128),
     Length(usize),
     /// Any length from the sum up, of which so many first and last elements are looked at.
     AtLeast(usize, usize),
@@ -42,10 +42,10 @@ impl Form {
     }
 }
 
-/// The least and greatest value of an integer, a `char` or a `bool`.
-pub fn scalar_range(ty: Ty) -> Option<(i64, i64)> {
+/// The least and greatest rank of an integer, a `char` or a `bool`.
+pub fn scalar_range(ty: Ty) -> Option<(i128, i128)> {
     match ty.kind() {
-        TyKind::Int(int) => Some((int.min(), int.max())),
+        TyKind::Int(int) => Some((int.rank(int.min()), int.rank(int.max()))),
         TyKind::Char => Some((0, u32::from(char::MAX).into())),
         TyKind::Bool => Some((0, 1)),
         _ => None,
@@ -181,20 +181,25 @@ impl Search<'_> {
     fn forms(&self, ty: Ty, heads: &[PatId]) -> Result<Vec<Form>> {
         let kinds = || heads.iter().map(|&head| &self.body.pats[head].kind);
         if let Some((least, most)) = scalar_range(ty) {
-            let mut edges = vec![least, most + 1];
+            let mut starts = vec![least];
             let gap = (ty.kind() == TyKind::Char).then_some(SURROGATES);
             let ranges = kinds().filter_map(|kind| match *kind {
                 PatKind::Range(start, end) => Some((start, end)),
                 _ => None,
             });
-            edges.extend(ranges.chain(gap).flat_map(|(start, end)| [start, end + 1]));
-            edges.sort_unstable();
-            edges.dedup();
-            let exists = |pair: &&[i64]| gap.is_none_or(|(start, _)| pair[0] != start);
-            return Ok(edges
-                .windows(2)
+            let edges = ranges
+                .chain(gap)
+                .flat_map(|(start, end)| [Some(start), (end < most).then(|| end + 1)]);
+            starts.extend(edges.flatten());
+            starts.sort_unstable();
+            starts.dedup();
+            let ends = starts[1..].iter().map(|next| next - 1).chain([most]);
+            let exists = |&(&start, _): &(&i128, i128)| gap.is_none_or(|(first, _)| start != first);
+            return Ok(starts
+                .iter()
+                .zip(ends)
                 .filter(exists)
-                .map(|pair| Form::Range(pair[0], pair[1] - 1))
+                .map(|(&start, end)| Form::Range(start, end))
                 .collect());
         }
         Ok(match ty.kind() {
@@ -300,9 +305,10 @@ impl Search<'_> {
 
     fn show(&self, form: Form, ty: Option<Ty>, parts: &[String]) -> Result<String> {
         let kind = ty.map(Ty::kind);
-        let scalar = |value: i64| match kind {
+        let scalar = |value: i128| match kind {
             Some(TyKind::Bool) => (value != 0).to_string(),
             Some(TyKind::Char) => format!("{:?}", char::from_u32(value as u32).unwrap_or_default()),
+            Some(TyKind::Int(int)) => int.show(int.rank(value)),
             _ => value.to_string(),
         };
         Ok(match (form, kind) {

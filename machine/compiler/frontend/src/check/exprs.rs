@@ -1,8 +1,7 @@
 //! The dispatch on an expression's form, and the forms that build values.
 
+use syn::Expr;
 use syn::spanned::Spanned;
-use syn::{Expr, Lit};
-use x4k_ir::Section;
 
 use super::places::member_name;
 use super::{Checker, Expect};
@@ -14,7 +13,7 @@ use crate::names::Namespace;
 use crate::sources::Span;
 use crate::syntax::{bare_expr, spans};
 use crate::tree::{ExprId, ExprKind};
-use crate::ty::{IntTy, Mutability, Ty, TyKind};
+use crate::ty::{Mutability, Ty, TyKind};
 use crate::unsupported::Feature;
 
 impl Checker<'_> {
@@ -82,80 +81,6 @@ impl Checker<'_> {
         value
     }
 
-    pub(super) fn check_literal(
-        &mut self,
-        literal: &Lit,
-        is_negated: bool,
-        expect: Expect,
-        span: Span,
-    ) -> Result<ExprId> {
-        let (value, ty) = match literal {
-            Lit::Int(number) => {
-                let ty = self.integer_type(number, expect)?;
-                let Ok(value) = number.base10_parse::<i64>() else {
-                    return Err(self.program.unsupported(span, Feature::WideIntegers));
-                };
-                (if is_negated { -value } else { value }, ty)
-            }
-            Lit::Bool(truth) => (i64::from(truth.value), Ty::bool()),
-            Lit::Byte(byte) => (i64::from(byte.value()), Ty::int(IntTy::U8)),
-            Lit::Char(letter) => (i64::from(u32::from(letter.value())), Ty::new(TyKind::Char)),
-            Lit::Str(text) => return Ok(self.string(&text.value(), span)),
-            Lit::ByteStr(bytes) => return Ok(self.byte_string(&bytes.value(), span)),
-            Lit::Float(_) => return Err(self.program.unsupported(span, Feature::Floats)),
-            Lit::CStr(_) => return Err(self.program.unsupported(span, Feature::CStrings)),
-            _ => return Err(self.error(span, "invalid literal")),
-        };
-        Ok(self.add(ExprKind::Int(value), ty, span))
-    }
-
-    fn integer_type(&mut self, number: &syn::LitInt, expect: Expect) -> Result<Ty> {
-        let suffix = number.suffix();
-        if !suffix.is_empty() {
-            return IntTy::named(suffix)
-                .map(Ty::int)
-                .ok_or_else(|| match Feature::named(suffix) {
-                    Some(feature) => self.program.unsupported(number.span(), feature),
-                    None => self.error(
-                        number.span(),
-                        format!("invalid suffix `{suffix}` for a number"),
-                    ),
-                });
-        }
-        let variables = &mut self.infer.variables;
-        Ok(match expect {
-            Expect::Type(ty) | Expect::CastTo(ty) if variables.is_integral(ty) => ty,
-            Expect::CastTo(ty) if ty.kind() == TyKind::Char => Ty::int(IntTy::U8),
-            Expect::CastTo(ty) if ty.pointee().is_some() => Ty::usize(),
-            _ => variables.fresh_integer(),
-        })
-    }
-
-    pub(super) fn string(&mut self, text: &str, span: Span) -> ExprId {
-        let ty = Ty::reference(Mutability::Shared, Ty::new(TyKind::Str));
-        let section = self
-            .blob
-            .as_ref()
-            .map_or(Section::Constant, |(_, section)| *section);
-        self.add(ExprKind::Bytes(text.as_bytes().into(), section), ty, span)
-    }
-
-    pub(super) fn byte_string(&mut self, bytes: &[u8], span: Span) -> ExprId {
-        let (length, kind) = match &self.blob {
-            Some((blob, section)) => (blob.len(), ExprKind::Blob(blob.clone(), *section)),
-            None => (
-                bytes.len(),
-                ExprKind::Bytes(bytes.into(), Section::Constant),
-            ),
-        };
-        let array = TyKind::Array(Ty::int(IntTy::U8), Ty::value(length as i64));
-        self.add(
-            kind,
-            Ty::reference(Mutability::Shared, Ty::new(array)),
-            span,
-        )
-    }
-
     fn check_tuple(
         &mut self,
         tuple: &syn::ExprTuple,
@@ -206,7 +131,7 @@ impl Checker<'_> {
         span: Span,
     ) -> Result<ExprId> {
         let (values, element) = self.check_elements(&array.elems, expect)?;
-        let ty = Ty::new(TyKind::Array(element, Ty::value(values.len() as i64)));
+        let ty = Ty::new(TyKind::Array(element, Ty::value(values.len() as i128)));
         Ok(self.add(ExprKind::Array(values), ty, span))
     }
 
@@ -351,6 +276,12 @@ impl Checker<'_> {
             .filter(|(_, given)| !given)
             .map(|(field, _)| field);
         let base = match &literal.rest {
+            None if self.program.def(variant.def).attributes.is_union => {
+                if fields.len() != 1 {
+                    return Err(self.error(span, "a union is built from exactly one field"));
+                }
+                None
+            }
             Some(base) if self.program.def(variant.def).kind == DefKind::Struct => {
                 if let Some(private) =
                     missing.find(|field| !self.program.is_accessible(field.visibility, self.scope))

@@ -1,12 +1,12 @@
 //! Ends inference, writes the final types into the tree, and makes the checks that need them.
 
-use super::exhaustive::{self, scalar_range};
+use super::exhaustive;
 use super::{Checker, initialised};
 use crate::diagnostics::{Error, Reported, Result};
 use crate::program::Program;
 use crate::sources::Span;
 use crate::tree::{Body, ExprId, ExprKind, PatId, PatKind, Stmt, UnaryOp};
-use crate::ty::{IntTy, Ty, TyKind, try_map_list};
+use crate::ty::{FloatTy, IntTy, Ty, TyKind, try_map_list};
 
 impl Checker<'_> {
     pub(super) fn finish(mut self, params: Vec<PatId>, value: ExprId) -> Result<Body> {
@@ -22,15 +22,14 @@ impl Checker<'_> {
             }
         }
         self.settle_assignments();
+        self.fit_numbers()?;
         for id in self.exprs.keys() {
             self.validate_expr(id)?;
             if self.is_authored && self.reveals_address(id) {
                 self.program.reveals_addresses.set(true);
             }
         }
-        for id in self.pats.keys() {
-            self.validate_range(id)?;
-        }
+        self.settle_ranges()?;
         let body = Body {
             params,
             value,
@@ -51,7 +50,10 @@ impl Checker<'_> {
     /// An integer that nothing has decided is an `i32`, and what only `!` flowed into is `!`.
     fn apply_defaults(&mut self) -> Result<()> {
         self.infer.solve()?;
-        self.infer.variables.default_integers(Ty::int(IntTy::I32));
+        self.infer.variables.default_numbers(Ty::int(IntTy::I32));
+        self.infer
+            .variables
+            .default_numbers(Ty::new(TyKind::Float(FloatTy::F64)));
         self.infer.solve()?;
         self.infer_cast_targets();
         self.infer.solve()?;
@@ -112,23 +114,9 @@ impl Checker<'_> {
     }
 
     fn validate_expr(&mut self, id: ExprId) -> Result<()> {
-        let (ty, span) = (self.type_of(id), self.span_of(id));
-        let unsigned_negation = || {
-            let message = format!(
-                "cannot apply unary operator `-` to type `{}`",
-                self.infer.show(ty)
-            );
-            self.program
-                .error_with_help(span, message, "use a signed type, or `wrapping_neg`")
-        };
-        match (&self.exprs[id].kind, ty.kind()) {
-            (&ExprKind::Int(..0) | ExprKind::Unary(UnaryOp::Neg, _), TyKind::Int(int))
-                if !int.is_signed() =>
-            {
-                return Err(unsigned_negation());
-            }
-            (&ExprKind::Int(value), TyKind::Int(int)) => {
-                self.exprs[id].kind = ExprKind::Int(self.fit(value, int, span)?)
+        match (&self.exprs[id].kind, self.type_of(id).kind()) {
+            (ExprKind::Unary(UnaryOp::Neg, _), TyKind::Int(int)) if !int.is_signed() => {
+                return Err(self.report_unsigned_negation(id));
             }
             (&ExprKind::Cast(operand), _) => self.validate_cast(id, operand)?,
             (ExprKind::Call(_, values) | ExprKind::Array(values), _) => {
@@ -157,38 +145,6 @@ impl Checker<'_> {
             ty if ty.is_unsized() => Err(self.program.report_unsized(ty, self.span_of(value))),
             _ => Ok(()),
         }
-    }
-
-    /// A literal's value in its type.
-    fn fit(&self, value: i64, int: IntTy, span: Span) -> Result<i64> {
-        if int.wrap(value) == value
-            || !self.is_authored
-            || self.program.allows_overflowing_literals.get()
-        {
-            return Ok(int.wrap(value));
-        }
-        let help = format!("its range is {}..={}", int.min(), int.max());
-        Err(self.program.error_with_help(
-            span,
-            format!("literal out of range for `{}`", int.name()),
-            help,
-        ))
-    }
-
-    /// Closes the open ends of a range pattern.
-    fn validate_range(&mut self, id: PatId) -> Result<()> {
-        let pat = &self.pats[id];
-        if let (&PatKind::Range(start, end), Some((least, most))) =
-            (&pat.kind, scalar_range(pat.ty))
-        {
-            let close = |value, open| match (value, pat.ty.kind()) {
-                (i64::MIN | i64::MAX, _) => Ok(open),
-                (_, TyKind::Int(int)) => self.fit(value, int, pat.span),
-                _ => Ok(value),
-            };
-            self.pats[id].kind = PatKind::Range(close(start, least)?, close(end, most)?);
-        }
-        Ok(())
     }
 }
 

@@ -183,7 +183,7 @@ fn operands(kind: &ExprKind) -> Vec<ExprId> {
         | Let(_, a)
         | ConstBlock(a)
         | Return(Some(a)) => vec![a],
-        Index(a, b) | Binary(_, a, b) | AssignOp(_, b, a) => vec![a, b],
+        Then(a, b) | Index(a, b) | Binary(_, a, b) | AssignOp(_, b, a) => vec![a, b],
         Array(ref elements) => elements.clone(),
         Call(callee, ref arguments) => [&[callee], arguments.as_slice()].concat(),
         Construct {

@@ -66,6 +66,7 @@ impl Checker<'_> {
                 Ok(self.panic(&panic_message(name, detail), span))
             }
             "matches" => self.check_matches(call, span),
+            "format_args" => self.check_format_args(call, span),
             "addr_of" | "addr_of_mut" => {
                 let place = self.parse_expression(call.tokens.clone(), span)?;
                 self.check_raw_address(&place, Mutability::of(name == "addr_of_mut"), span)
@@ -90,7 +91,7 @@ impl Checker<'_> {
                 Some(Literal::Str(text)) => Ok(self.string(&text, span)),
                 Some(Literal::Bytes(bytes)) => Ok(self.byte_string(&bytes, span)),
                 Some(Literal::Int(number)) => {
-                    Ok(self.add(ExprKind::Int(number), Ty::int(IntTy::U32), span))
+                    Ok(self.add(ExprKind::Int(number.into()), Ty::int(IntTy::U32), span))
                 }
                 _ => Err(self.error(span, format!("`{name}!` does not stand for an expression"))),
             },
@@ -98,7 +99,7 @@ impl Checker<'_> {
     }
 
     /// Several statements are taken for a block.
-    fn parse_expression(&self, tokens: TokenStream, span: Span) -> Result<Expr> {
+    pub(super) fn parse_expression(&self, tokens: TokenStream, span: Span) -> Result<Expr> {
         let (program, krate) = (self.program, self.program.def(self.owner).krate);
         if let Ok(mut expr) = syn::parse2::<Expr>(tokens.clone()) {
             program.configure(krate, span, |stripper| {
@@ -133,10 +134,30 @@ impl Checker<'_> {
     }
 
     /// A panic's message. Its placeholders stay as written, and their arguments are not evaluated.
-    fn message(&self, arguments: &[Expr]) -> Result<Option<String>> {
-        let Some(format) = arguments.first() else {
+    fn message(&mut self, arguments: &[Expr]) -> Result<Option<String>> {
+        let Some((format, values)) = arguments.split_first() else {
             return Ok(None);
         };
+        // A call is all that can tell inference something, such as the type of a closure's parameter.
+        for value in values {
+            let value = super::format::named_argument(value).map_or(value, |(_, value)| value);
+            if let Expr::Call(call) = crate::syntax::bare_expr(value)
+                && let Expr::Path(callee) = &*call.func
+                && self.local_named(&callee.path).is_some()
+            {
+                self.branch(|this| this.check(value, Expect::Nothing))?;
+            }
+        }
+        // Before Rust 2021, any value would do.
+        if values.is_empty()
+            && !matches!(
+                crate::syntax::bare_expr(format),
+                Expr::Lit(_) | Expr::Macro(_)
+            )
+            && !self.is_authored
+        {
+            return Ok(None);
+        }
         Ok(Some(
             self.program
                 .text_of(self.caller(), format)?

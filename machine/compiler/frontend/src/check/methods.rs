@@ -175,12 +175,14 @@ impl Checker<'_> {
             .readable_ancestors(self.owner)
             .filter_map(|def| program.impl_trait(def).ok()?);
         let implemented: Vec<DefId> = implemented.map(|trait_ref| trait_ref.def).collect();
+        program.read_imports(self.scope);
         for item in program.trait_items_named(name) {
             let owner = program.parent_of(item);
             let is_assumed = self.infer.assumptions.iter().any(|fact| {
                 matches!(fact, Predicate::Implements(known) if known.def == owner && steps.contains(&known.args[0]))
             });
-            if is_assumed {
+            let is_of_object = |ty: &Ty| matches!(ty.kind(), TyKind::Dyn(def, _) if program.supertraits(def).is_ok_and(|all| all.iter().any(|above| above.def == owner)));
+            if is_assumed || steps.iter().any(is_of_object) {
                 found.assumed.push(item);
             } else if implemented.contains(&owner) || program.is_trait_in_scope(owner, self.scope) {
                 found.in_scope.push(item);
@@ -289,7 +291,7 @@ impl Checker<'_> {
     pub(super) fn report_no_item(&self, steps: &[Ty], ident: &syn::Ident, noun: &str) -> Reported {
         let (program, name, span) = (self.program, name_of(ident), ident.span());
         let last = steps[steps.len() - 1];
-        let is_sequence = last.is_unsized() || last.element().is_some();
+        let is_sequence = last.kind() == TyKind::Str || last.element().is_some();
         let of_sequences = || Feature::of_sequence_method(name).filter(|_| is_sequence);
         if let Some(feature) = Feature::of_method(name).or_else(of_sequences) {
             return program.unsupported(span, feature);

@@ -12,13 +12,16 @@ mod control;
 mod exhaustive;
 mod exprs;
 mod finish;
+mod format;
 mod initialised;
+mod literals;
 mod macros;
 mod methods;
 mod operators;
 mod paths;
 mod patterns;
 mod places;
+mod unsize;
 
 use std::rc::Rc;
 
@@ -72,6 +75,10 @@ struct Checker<'a> {
     late_locals: FxHashSet<LocalId>,
     /// Calls such as `+=`, each with what it is if its operands turn out to be scalars.
     open_assignments: Vec<(ExprId, ExprKind)>,
+    /// The patterns that compare numbers, whose ends are worked out once their types are final.
+    ranges: Vec<(PatId, constant_patterns::Ends)>,
+    /// The integer literals with their magnitudes and signs, to be fitted to their final types.
+    numbers: Vec<(ExprId, u128, bool)>,
     /// The closures that use a local from outside.
     capturing: FxHashSet<ClosureId>,
     /// The closures that were written where only `FnOnce` is asked for, and so are no more.
@@ -118,6 +125,8 @@ impl<'a> Checker<'a> {
             bindings: Bindings::default(),
             late_locals: FxHashSet::default(),
             open_assignments: Vec::new(),
+            ranges: Vec::new(),
+            numbers: Vec::new(),
             capturing: FxHashSet::default(),
             called_by_value: FxHashSet::default(),
             targets: Vec::new(),

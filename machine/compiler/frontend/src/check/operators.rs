@@ -4,6 +4,7 @@ use syn::punctuated::Punctuated;
 use syn::{BinOp, Expr, UnOp};
 
 use super::{Checker, Expect};
+use crate::defs::DefKind;
 use crate::diagnostics::Result;
 use crate::items::{Predicate, TraitRef};
 use crate::lang::Lang;
@@ -82,12 +83,16 @@ impl Checker<'_> {
         }
         // The operand of an overloaded operator need not be of the result's type.
         let expect = match expect {
-            Expect::Type(ty) if !self.infer.variables.is_integral(ty) => Expect::Nothing,
+            Expect::Type(ty) if !self.is_number(ty) => Expect::Nothing,
             _ => expect,
         };
         let operand = self.check(&expr.expr, expect)?;
         let ty = self.known(self.exprs[operand].ty, span)?;
-        if self.infer.variables.is_integral(ty) || op == UnaryOp::Not && ty == Ty::bool() {
+        let is_built_in = match op {
+            UnaryOp::Neg => self.is_number(ty),
+            UnaryOp::Not => self.infer.variables.is_integral(ty) || ty == Ty::bool(),
+        };
+        if is_built_in {
             return Ok(self.add(ExprKind::Unary(op, operand), ty, span));
         }
         self.call_core(method, &[ty], vec![operand], span)
@@ -177,6 +182,10 @@ impl Checker<'_> {
         }
     }
 
+    fn is_number(&self, ty: Ty) -> bool {
+        self.infer.variables.is_integral(ty) || self.infer.variables.is_float(ty)
+    }
+
     fn is_thin_pointer(&self, ty: Ty) -> bool {
         match ty.kind() {
             TyKind::Ptr(_, pointee) => !self.infer.variables.shallow(pointee).is_unsized(),
@@ -192,7 +201,7 @@ impl Checker<'_> {
             _ => (variables.shallow(ty), false),
         };
         let is_scalar =
-            variables.is_integral(scalar) || matches!(scalar.kind(), TyKind::Bool | TyKind::Char);
+            self.is_number(scalar) || matches!(scalar.kind(), TyKind::Bool | TyKind::Char);
         is_scalar.then_some((scalar, is_reference))
     }
 
@@ -217,7 +226,8 @@ impl Checker<'_> {
             BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::BitXor => {
                 are_integers || left_ty == Ty::bool()
             }
-            _ => are_integers,
+            _ if op.is_shift() => are_integers,
+            _ => are_integers || variables.is_float(left_ty) && variables.is_float(right_ty),
         };
         // Given a reference, `+=` is a method's call, which evaluates its left side first.
         let is_call =
@@ -265,7 +275,23 @@ impl Checker<'_> {
 
     pub(super) fn check_assign(&mut self, expr: &syn::ExprAssign, span: Span) -> Result<ExprId> {
         let mut places = Vec::new();
-        let pattern = destructuring(&expr.left, &mut places);
+        let is_unit = |path: &syn::Path| {
+            let found = self.program.resolve_path(
+                self.scope,
+                path,
+                path.segments.len(),
+                crate::names::Namespace::Value,
+            );
+            self.local_named(path).is_none()
+                && match found {
+                    Ok((crate::names::Meaning::Def(def), _)) => !matches!(
+                        self.program.def(def).kind,
+                        DefKind::Static { .. } | DefKind::Const | DefKind::Function
+                    ),
+                    _ => path.segments[0].ident == "Self",
+                }
+        };
+        let pattern = destructuring(&expr.left, &mut places, &is_unit);
         if matches!(pattern, syn::Pat::Ident(_)) {
             let place = self.check_assignee(&expr.left)?;
             let value = self.check_as(&expr.right, self.type_of(place))?;
@@ -298,11 +324,15 @@ impl Checker<'_> {
 }
 
 /// The left side of `=` as a pattern, which binds one name for each of the `places`, in order.
-fn destructuring<'e>(expr: &'e Expr, places: &mut Vec<&'e Expr>) -> syn::Pat {
+fn destructuring<'e>(
+    expr: &'e Expr,
+    places: &mut Vec<&'e Expr>,
+    is_unit: &dyn Fn(&syn::Path) -> bool,
+) -> syn::Pat {
     let attrs = Vec::new();
     let mut parts = |list: &'e Punctuated<Expr, syn::Token![,]>| {
         list.iter()
-            .map(|part| destructuring(part, places))
+            .map(|part| destructuring(part, places, is_unit))
             .collect()
     };
     match bare_expr(expr) {
@@ -343,7 +373,7 @@ fn destructuring<'e>(expr: &'e Expr, places: &mut Vec<&'e Expr>) -> syn::Pat {
                 attrs: Vec::new(),
                 member: field.member.clone(),
                 colon_token: Some(Default::default()),
-                pat: Box::new(destructuring(&field.expr, places)),
+                pat: Box::new(destructuring(&field.expr, places, is_unit)),
             };
             syn::Pat::Struct(syn::PatStruct {
                 qself: literal.qself.clone(),
@@ -357,6 +387,7 @@ fn destructuring<'e>(expr: &'e Expr, places: &mut Vec<&'e Expr>) -> syn::Pat {
                 attrs,
             })
         }
+        Expr::Path(unit) if is_unit(&unit.path) => syn::Pat::Path(unit.clone()),
         place => {
             places.push(place);
             let ident = syn::Ident::new(&format!("__part_{}", places.len()), spans::of_expr(place));

@@ -139,11 +139,8 @@ impl Checker<'_> {
                 let value = self.check_literal(&literal.lit, false, Expect::Nothing, span)?;
                 return self.constant_pattern(value, ty);
             }
-            Pat::Range(_)
-            | Pat::Tuple(_)
-            | Pat::TupleStruct(_)
-            | Pat::Struct(_)
-            | Pat::Slice(_) => {
+            Pat::Range(range) => return self.range_pattern(range, ty, span),
+            Pat::Tuple(_) | Pat::TupleStruct(_) | Pat::Struct(_) | Pat::Slice(_) => {
                 return self.through_references(ty, mode, 0, span, &mut |this, ty, mode| {
                     this.structural_pattern(pattern, ty, mode, bound, span)
                 });
@@ -326,7 +323,6 @@ impl Checker<'_> {
         span: Span,
     ) -> Result<PatKind> {
         let (variant, fields) = match pattern {
-            Pat::Range(range) => return self.range_pattern(range, ty, span),
             Pat::Slice(slice) => return self.slice_pattern(&slice.elems, ty, mode, bound, span),
             Pat::Tuple(tuple) => {
                 if split_at_rest(&tuple.elems).1.is_none() {
@@ -419,7 +415,12 @@ impl Checker<'_> {
             }
             fields.push((index, &*field.pat, types[index]));
         }
-        if let (Some(missing), None) = (is_named.iter().position(|named| !named), &pattern.rest) {
+        let is_union = self.program.def(built.variant().def).attributes.is_union;
+        if let (Some(missing), None, false) = (
+            is_named.iter().position(|named| !named),
+            &pattern.rest,
+            is_union,
+        ) {
             let message = format!(
                 "this pattern does not mention field `{}`",
                 built.variant().fields[missing].name
@@ -440,7 +441,7 @@ impl Checker<'_> {
         span: Span,
     ) -> Result<PatKind> {
         let (before, rest, after) = split_at_rest(patterns);
-        let written = (before.len() + after.len()) as i64;
+        let written = (before.len() + after.len()) as i128;
         if rest.is_none() && self.infer.variables.is_unknown(ty) {
             let array = TyKind::Array(self.fresh(), Ty::value(written));
             self.demand(ty, Ty::new(array), span)?;

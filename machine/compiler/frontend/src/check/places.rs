@@ -28,7 +28,11 @@ impl Checker<'_> {
         let target = match ty.kind() {
             _ if taken >= MAX_DEREFS => return Ok(None),
             TyKind::Ref(_, target) => target,
-            TyKind::Adt(..) | TyKind::Param(..) | TyKind::Projection(..) | TyKind::Opaque(..)
+            TyKind::Dyn(..)
+            | TyKind::Adt(..)
+            | TyKind::Param(..)
+            | TyKind::Projection(..)
+            | TyKind::Opaque(..)
                 if self
                     .infer
                     .may_hold(self.core_bound(Lang::Deref, &[ty])?, span)? =>

@@ -39,23 +39,25 @@ fn written_supertraits(item: &syn::ItemTrait) -> impl Iterator<Item = &TypeParam
         .chain(written_bounds(&item.generics, "Self"))
 }
 
-/// The bounds of a clause `Self::name: ..`.
-fn bounds_on_self_item(
-    clause: &syn::WherePredicate,
-    name: Name,
-) -> Option<impl Iterator<Item = &TypeParamBound>> {
-    let syn::WherePredicate::Type(clause) = clause else {
-        return None;
-    };
-    let syn::Type::Path(subject) = &clause.bounded_ty else {
-        return None;
-    };
-    let words = subject
-        .path
-        .segments
-        .iter()
-        .map(|segment| name_of(&segment.ident));
-    words.eq(["Self", name]).then(|| clause.bounds.iter())
+/// Whether a type is `Self::name`, or an associated type of that in turn.
+fn starts_at_self_item(ty: &syn::Type, name: Name) -> bool {
+    match crate::syntax::bare_type(ty) {
+        syn::Type::Path(syn::TypePath {
+            qself: Some(inner),
+            path,
+        }) => {
+            let is_own = crate::syntax::type_word(&inner.ty).is_some_and(|word| word == "Self");
+            is_own && path.segments.last().is_some_and(|last| last.ident == name)
+                || starts_at_self_item(&inner.ty, name)
+        }
+        syn::Type::Path(ty) => ty
+            .path
+            .segments
+            .iter()
+            .map(|segment| name_of(&segment.ident))
+            .eq(["Self", name]),
+        _ => false,
+    }
 }
 
 impl Reader<'_> {
@@ -383,10 +385,16 @@ impl Program<'_> {
                 let clauses = owner
                     .generics_syntax()
                     .and_then(|all| all.where_clause.as_ref());
-                let separate = clauses.iter().flat_map(|all| &all.predicates);
-                let separate = separate.filter_map(|clause| bounds_on_self_item(clause, def.name));
-                let written = alias.bounds.iter().chain(separate.flatten());
-                Reader::new(self, id).bounds(subject, written, &mut bounds)?;
+                let mut reader = Reader::new(self, id);
+                reader.bounds(subject, &alias.bounds, &mut bounds)?;
+                for clause in clauses.iter().flat_map(|all| &all.predicates) {
+                    if let syn::WherePredicate::Type(clause) = clause
+                        && starts_at_self_item(&clause.bounded_ty, def.name)
+                    {
+                        let subject = reader.ty(&clause.bounded_ty)?;
+                        reader.bounds(subject, &clause.bounds, &mut bounds)?;
+                    }
+                }
             } else if let Some(declared) = self.items.opaque_bounds.borrow().get(&id) {
                 bounds.extend_from_slice(declared);
             }

@@ -30,7 +30,7 @@ impl From<Reported> for Stop {
 
 impl Program<'_> {
     /// The value of a constant whose type is an integer, `char` or `bool`.
-    pub(crate) fn integer_constant(&self, def: DefId, args: Args, span: Span) -> Result<i64> {
+    pub(crate) fn integer_constant(&self, def: DefId, args: Args, span: Span) -> Result<i128> {
         self.check_stack(span)?;
         if args.iter().any(|ty| ty.has_params() || ty.has_vars()) {
             return Err(self.report_generic_constant(span));
@@ -63,11 +63,11 @@ impl Program<'_> {
         )
     }
 
-    fn fold(&self, body: &Body, id: ExprId, args: Args) -> std::result::Result<i64, Stop> {
+    fn fold(&self, body: &Body, id: ExprId, args: Args) -> std::result::Result<i128, Stop> {
         let expr = &body.exprs[id];
         let fold = |inner| self.fold(body, inner, args);
         let int = match expr.ty.kind() {
-            TyKind::Int(int) => int,
+            TyKind::Int(int) if int.bits() < 128 => int,
             TyKind::Bool | TyKind::Char => IntTy::U32,
             _ => return Err(Stop::Beyond),
         };
@@ -111,14 +111,17 @@ impl Program<'_> {
     }
 
     /// The discriminant of each variant of an enum.
-    pub fn discriminants(&self, id: DefId) -> Result<Rc<[i64]>> {
+    pub fn discriminants(&self, id: DefId) -> Result<Rc<[i128]>> {
         self.items.discriminants.get(self, id, || {
             let def = self.def(id);
             let Syntax::Enum(item, _) = &def.syntax else {
                 return Ok(Rc::from([0]));
             };
             let int = def.attributes.repr_int.unwrap_or(IntTy::Isize);
-            let mut values: Vec<i64> = Vec::new();
+            if int.is_wide() {
+                return Err(self.unsupported(def.span, crate::unsupported::Feature::WideEnums));
+            }
+            let mut values: Vec<i128> = Vec::new();
             let mut taken = FxHashSet::default();
             for (index, variant) in item.variants.iter().enumerate() {
                 let counted = values.last().map_or(0, |last| last + 1);
@@ -138,16 +141,16 @@ impl Program<'_> {
     }
 
     /// The discriminant of one variant, without those after it.
-    fn discriminant(&self, id: DefId, variant: usize) -> Result<i64> {
+    fn discriminant(&self, id: DefId, variant: usize) -> Result<i128> {
         for index in (0..=variant).rev() {
             if let Some(value) = self.written_discriminant(id, index)? {
-                return Ok(value + (variant - index) as i64);
+                return Ok(value + (variant - index) as i128);
             }
         }
-        Ok(variant as i64)
+        Ok(variant as i128)
     }
 
-    fn written_discriminant(&self, id: DefId, variant: usize) -> Result<Option<i64>> {
+    fn written_discriminant(&self, id: DefId, variant: usize) -> Result<Option<i128>> {
         let def = self.def(id);
         let Syntax::Enum(item, _) = &def.syntax else {
             return Ok(None);
@@ -175,7 +178,7 @@ fn is_generic(expr: &Expr) -> bool {
 }
 
 /// The exact result, except that a shift drops the bits that leave the type.
-fn arithmetic(op: BinaryOp, int: IntTy, left: i64, right: i64) -> Option<i64> {
+fn arithmetic(op: BinaryOp, int: IntTy, left: i128, right: i128) -> Option<i128> {
     let count = u32::try_from(right)
         .ok()
         .filter(|&count| count < int.bits());

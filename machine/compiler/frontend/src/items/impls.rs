@@ -9,7 +9,9 @@ use syn::Type;
 use super::reader::Reader;
 use crate::defs::{DefId, DefKind, Syntax};
 use crate::diagnostics::{Reported, Result};
+use crate::graph::CrateId;
 use crate::intern::{Name, name_of};
+use crate::lang::Lang;
 use crate::names::{Meaning, Namespace};
 use crate::program::Program;
 use crate::syntax::bare_type;
@@ -22,6 +24,7 @@ const MAX_ALIASES: u32 = 64;
 pub enum Head {
     Primitive(Ty),
     Adt(DefId),
+    Dyn(DefId),
     Tuple,
     Array,
     Slice,
@@ -35,7 +38,10 @@ pub enum Head {
 impl Head {
     pub fn of(ty: Ty) -> Self {
         match ty.kind() {
-            TyKind::Bool | TyKind::Char | TyKind::Int(_) | TyKind::Str => Self::Primitive(ty),
+            TyKind::Bool | TyKind::Char | TyKind::Int(_) | TyKind::Float(_) | TyKind::Str => {
+                Self::Primitive(ty)
+            }
+            TyKind::Dyn(def, _) => Self::Dyn(def),
             TyKind::Adt(def, _) => Self::Adt(def),
             TyKind::Tuple(_) => Self::Tuple,
             TyKind::Array(..) => Self::Array,
@@ -47,8 +53,11 @@ impl Head {
         }
     }
 
-    pub fn is_integer(self) -> bool {
-        matches!(self, Self::Primitive(ty) if matches!(ty.kind(), TyKind::Int(_)))
+    pub fn primitive(self) -> Option<Ty> {
+        match self {
+            Self::Primitive(ty) => Some(ty),
+            _ => None,
+        }
     }
 }
 
@@ -94,6 +103,38 @@ impl Program<'_> {
         let impls = by_trait.get(&of).into_iter().flatten();
         let fitting = impls.filter(|&&(head, _)| head == Head::Other || wanted(head));
         fitting.map(|&(_, def)| def).collect()
+    }
+
+    /// As [`Self::trait_impls`], with the impls of `core` and of derives that wait to be asked for.
+    pub(crate) fn impls_for(
+        &self,
+        of: DefId,
+        subject: Head,
+        wanted: impl Fn(Head) -> bool,
+    ) -> Result<Vec<DefId>> {
+        let def = self.def(of);
+        if def.krate == CrateId::CORE {
+            match self.def(self.parent_of(of)).name {
+                "fmt" | "error" => self.read_impls(Lang::FormatImpls),
+                "hash" => self.read_impls(Lang::HashImpls),
+                _ => {}
+            }
+        }
+        let found = self.trait_impls(of, &wanted);
+        let late = [Lang::Debug, Lang::Hash]
+            .into_iter()
+            .find(|&late| self.is_lang(of, late));
+        if let (Head::Adt(adt), Some(late), true) = (subject, late, found.is_empty()) {
+            self.derive_late(adt, late)?;
+            return Ok(self.trait_impls(of, wanted));
+        }
+        Ok(found)
+    }
+
+    /// Whether a struct or an enum implements `Drop`.
+    pub(crate) fn has_destructor(&self, id: DefId) -> bool {
+        let impls = |of| self.trait_impls(of, |head| head == Head::Adt(id));
+        self.lang(Lang::Drop).is_ok_and(|of| !impls(of).is_empty())
     }
 
     pub(crate) fn inherent_impls(&self, head: Head) -> Vec<DefId> {
@@ -152,6 +193,12 @@ impl Program<'_> {
             Type::Reference(_) => Head::Ref,
             Type::Ptr(_) => Head::Ptr,
             Type::BareFn(_) => Head::FnPtr,
+            Type::TraitObject(object) => {
+                let principal =
+                    || Reader::new(self, owner).principal(&object.bounds, self.def(owner).span);
+                self.reading(self.def(owner).krate, principal)
+                    .map_or(Head::Other, |(def, _)| Head::Dyn(def))
+            }
             Type::Path(ty) if ty.qself.is_none() => self
                 .path_head(owner, &ty.path, aliases_left)
                 .unwrap_or(Head::Other),
@@ -179,6 +226,7 @@ impl Program<'_> {
                 let target = self.def(named);
                 match (target.kind, &target.syntax) {
                     (DefKind::Struct | DefKind::Enum, _) => Some(Head::Adt(named)),
+                    (DefKind::Trait, _) => Some(Head::Dyn(named)),
                     (_, Syntax::Alias(alias)) => {
                         let aliases_left = aliases_left.checked_sub(1)?;
                         Some(self.written_head(named, alias.ty.as_ref()?, aliases_left))

@@ -4,6 +4,7 @@ mod bounds;
 mod constants;
 pub mod generics;
 pub mod impls;
+mod objects;
 pub mod reader;
 
 use std::cell::RefCell;
@@ -15,12 +16,13 @@ use syn::spanned::Spanned;
 use crate::defs::{Adt, DefId, DefKind, Field, Shape, Syntax, Variant};
 use crate::diagnostics::Result;
 use crate::intern::{name, name_of};
-use crate::lang::Lang;
+
 use crate::memo::Memo;
 use crate::names::Visibility;
 use crate::program::Program;
 use crate::ty::{Args, Signature, Ty, TyKind, list, map_list};
 use crate::unsupported::Feature;
+
 use generics::Generics;
 use reader::{ImplTrait, Reader};
 
@@ -99,8 +101,8 @@ pub struct Items {
     signatures: Memo<Signature>,
     adts: Memo<Rc<Adt>>,
     impl_traits: Memo<Option<TraitRef>>,
-    discriminants: Memo<Rc<[i64]>>,
-    integers: Memo<i64>,
+    discriminants: Memo<Rc<[i128]>>,
+    integers: Memo<i128>,
 }
 
 impl Program<'_> {
@@ -178,15 +180,6 @@ impl Program<'_> {
         }
     }
 
-    /// What a `Cell` or an `UnsafeCell` holds. Only these may hold a slice.
-    pub(crate) fn inside_cell(&self, ty: Ty) -> Option<Ty> {
-        let TyKind::Adt(def, &[inside]) = ty.kind() else {
-            return None;
-        };
-        let is_named = |item| self.is_lang(def, item);
-        (is_named(Lang::Cell) || is_named(Lang::UnsafeCell)).then_some(inside)
-    }
-
     pub fn adt(&self, id: DefId) -> Result<Rc<Adt>> {
         self.items.adts.get(self, id, || {
             let def = self.def(id);
@@ -220,8 +213,8 @@ impl Program<'_> {
                 return Err(self.error(field.ident.span(), message));
             }
             let ty = reader.ty(&field.ty)?;
-            if ty.is_unsized() {
-                return Err(self.unsupported(field.ty.span(), Feature::UnsizedFields));
+            if ty.is_unsized() && (def.kind == DefKind::Variant || index + 1 < written.len()) {
+                return Err(self.report_unsized(ty, field.ty.span()));
             }
             let visibility = match def.kind {
                 DefKind::Variant => Visibility::Public,

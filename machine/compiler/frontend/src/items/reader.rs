@@ -7,7 +7,7 @@ use super::TraitRef;
 use super::generics::ParamKind;
 use crate::defs::{DefId, DefKind};
 use crate::diagnostics::{Reported, Result, count};
-use crate::graph::CrateId;
+use crate::graph::{CrateId, Edition};
 use crate::intern::name_of;
 use crate::names::macros::{Caller, Textual};
 use crate::names::{Meaning, Namespace, ScopeId};
@@ -32,6 +32,8 @@ pub struct Reader<'a> {
     pub owner: DefId,
     pub scope: ScopeId,
     pub macros: Textual,
+    /// The `&` or `*` before the type at hand, whose edition says whether `dyn` may be left out.
+    pub context: Option<Span>,
     pub impl_trait: ImplTrait,
     /// In a body, `_` is a new variable.
     pub variables: Option<&'a mut Variables>,
@@ -47,6 +49,7 @@ impl<'a> Reader<'a> {
             owner,
             scope: program.def(owner).scope,
             macros: program.def(owner).macros.clone(),
+            context: None,
             impl_trait: ImplTrait::Parameter,
             variables: None,
         }
@@ -70,16 +73,18 @@ impl<'a> Reader<'a> {
             Type::Slice(slice) => TyKind::Slice(self.sized_ty(&slice.elem)?),
             Type::Tuple(tuple) => TyKind::Tuple(self.types(&tuple.elems)?),
             Type::Reference(ty) => {
+                self.context = Some(ty.and_token.span);
                 TyKind::Ref(Mutability::of(ty.mutability.is_some()), self.ty(&ty.elem)?)
             }
             Type::Ptr(ty) => {
+                self.context = Some(ty.star_token.span);
                 TyKind::Ptr(Mutability::of(ty.mutability.is_some()), self.ty(&ty.elem)?)
             }
             Type::BareFn(function) => TyKind::FnPtr(Signature {
                 inputs: self.types(function.inputs.iter().map(|input| &input.ty))?,
                 output: self.return_type(&function.output)?,
             }),
-            Type::TraitObject(_) => return Err(program.unsupported(written.span(), Feature::Dyn)),
+            Type::TraitObject(object) => return self.object_type(&object.bounds, written.span()),
             Type::Macro(call) => {
                 let caller = Caller {
                     scope: self.scope,
@@ -307,7 +312,7 @@ impl<'a> Reader<'a> {
             .map_err(|failure| program.report_unresolved(&failure, self.scope, "type"))?;
         let segment = &path.segments[length - left - 1];
         let def = match meaning {
-            Meaning::Primitive(ty) => return Ok((ty, length - left)),
+            Meaning::Primitive(ty) => return Ok((program.meet(ty), length - left)),
             Meaning::Def(def) => def,
         };
         let kind = program.def(def).kind;
@@ -316,9 +321,27 @@ impl<'a> Reader<'a> {
             return Ok((program.type_of(def)?.substitute(args), length - left));
         }
         let (span, found) = (segment.ident.span(), program.describe(meaning));
+        // Before Rust 2021, `dyn` could be left out.
+        if kind == DefKind::Trait
+            && length - left == path.segments.len()
+            && program.graph[program.def(self.owner).krate]
+                .edition
+                .min(program.edition_at(self.context.unwrap_or(span)))
+                < Edition::Rust2021
+        {
+            let bound = syn::TraitBound {
+                paren_token: None,
+                modifier: syn::TraitBoundModifier::None,
+                lifetimes: None,
+                path: path.clone(),
+            };
+            return Ok((self.object_type([&bound.into()], span)?, length));
+        }
         let message = format!("expected a type, found {found}");
         Err(match kind {
-            DefKind::Trait => program.error_with_help(span, message, "write `impl Trait`"),
+            DefKind::Trait => {
+                program.error_with_help(span, message, "write `impl Trait` or `dyn Trait`")
+            }
             _ => program.error(span, message),
         })
     }

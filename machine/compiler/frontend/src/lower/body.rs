@@ -14,6 +14,7 @@ use super::origins::Scope;
 use super::place::{Address, Location, Place};
 use super::uses::Facts;
 use crate::diagnostics::Result;
+use crate::lang::Lang;
 use crate::sources::Span;
 use crate::tree::{Body, ExprId, ExprKind, LabelId, LocalId};
 use crate::ty::Ty;
@@ -79,10 +80,10 @@ pub fn lower_function(
     empty: Function,
 ) -> Result<Function> {
     let def = context.program.def(instance.def);
-    let is_supplied = def.attributes.is_supplied();
+    let is_supplied = context.is_supplied(instance)?;
     let facts = match is_supplied {
         true => Rc::new(Facts::without_body()),
-        false => context.facts(instance.def)?,
+        false => context.facts_of(instance.def, instance.args)?,
     };
     let span = instance
         .closure
@@ -112,6 +113,13 @@ pub fn lower_function(
         });
     }
     let flow = match is_supplied {
+        true if lowering
+            .context
+            .program
+            .is_lang(instance.def, Lang::DropInPlace) =>
+        {
+            lowering.drop_parts(&arguments[0]).map(|()| Vec::new())
+        }
         true => lowering.call_instance(instance, None, arguments, signature.output, destination),
         false => lowering.run_body(arguments, destination),
     };
@@ -124,7 +132,7 @@ pub fn lower_constant(
     source: Source,
     checks_overflow: bool,
 ) -> Result<(FuncId, Ty)> {
-    let facts = context.facts(source.def)?;
+    let facts = context.facts_of(source.def, source.args)?;
     let expr = &facts.body.exprs[source.expr];
     let (ty, span) = (
         context.monomorphic(expr.ty, source.args, expr.span)?,
@@ -275,6 +283,10 @@ impl<'c, 'a, 'host> Lowering<'c, 'a, 'host> {
     pub fn in_scope<T>(&mut self, work: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<T> {
         let outer = self.live_slots.len();
         let flow = work(self);
+        // A destructor may still look at a temporary that seems to have ended.
+        if !self.frame.facts.dropped.is_empty() {
+            return flow;
+        }
         for slot in self.live_slots.split_off(outer) {
             if flow.is_ok() {
                 self.builder.perform(Op::Discard(slot));

@@ -33,13 +33,13 @@ impl Lowering<'_, '_, '_> {
         while let TyKind::Ref(..) = callee.ty.kind() {
             callee = self.dereference(&callee)?;
         }
-        if let TyKind::FnPtr(_) = callee.ty.kind() {
-            let target = Callee::Indirect(self.load(&callee)?[0]);
+        if let TyKind::FnPtr(_) | TyKind::Dyn(..) = callee.ty.kind() {
+            let callee = self.settled_callee(callee)?;
             let arguments = args
                 .iter()
                 .map(|&arg| self.operand(arg))
                 .collect::<Flow<_>>()?;
-            return self.emit_call(target, None, arguments, output, destination);
+            return self.call_value(callee, arguments, output, destination);
         }
         let instance = self.context.instance_of(callee.ty, self.span)?;
         let mut environment = None;
@@ -49,6 +49,48 @@ impl Lowering<'_, '_, '_> {
         let argument = |(position, &arg)| self.argument(instance, position, arg);
         let arguments = args.iter().enumerate().map(argument).collect::<Flow<_>>()?;
         self.call_instance(instance, environment, arguments, output, destination)
+    }
+
+    /// A function pointer is read before the arguments are evaluated.
+    fn settled_callee(&mut self, callee: Place) -> Result<Place> {
+        match callee.ty.kind() {
+            TyKind::FnPtr(_) => Ok(Place::values(callee.ty, self.load(&callee)?)),
+            _ => Ok(callee),
+        }
+    }
+
+    /// Calls anything that can be called, with arguments that nothing else will use.
+    pub fn call_value(
+        &mut self,
+        mut callee: Place,
+        arguments: Vec<Place>,
+        output: Ty,
+        destination: Option<Address>,
+    ) -> Flow<Scalars> {
+        while let TyKind::Ref(..) = callee.ty.kind() {
+            callee = self.dereference(&callee)?;
+        }
+        match callee.ty.kind() {
+            TyKind::FnPtr(_) => {
+                let target = Callee::Indirect(self.load(&callee)?[0]);
+                self.emit_call(target, None, arguments, output, destination)
+            }
+            TyKind::Dyn(..) => self.call_object(&callee, arguments, output, destination),
+            _ => {
+                let instance = self.context.instance_of(callee.ty, self.span)?;
+                let has_environment = self.context.has_environment(instance, self.span)?;
+                let environment = has_environment
+                    .then(|| self.reference(&callee))
+                    .transpose()?;
+                self.call_instance(
+                    instance,
+                    environment.map(|pointer| pointer[0]),
+                    arguments,
+                    output,
+                    destination,
+                )
+            }
+        }
     }
 
     /// Evaluates an argument, without a copy where the callee cannot tell.
@@ -86,10 +128,10 @@ impl Lowering<'_, '_, '_> {
 
     fn only_reads(&mut self, callee: Instance, position: usize) -> Result<bool> {
         let attributes = self.context.program.def(callee.def).attributes;
-        if attributes.is_supplied() {
+        if self.context.is_supplied(callee)? {
             return Ok(attributes.intrinsic);
         }
-        let facts = self.context.facts(callee.def)?;
+        let facts = self.context.facts_of(callee.def, callee.args)?;
         let body = &facts.body;
         let params = callee
             .closure
@@ -123,6 +165,13 @@ impl Lowering<'_, '_, '_> {
             if def.attributes.intrinsic {
                 return self.intrinsic(def.name, instance.args, &arguments, output, destination);
             }
+            if self
+                .context
+                .program
+                .is_virtual(instance.def, instance.args, self.span)?
+            {
+                return self.call_virtual(instance, arguments, output, destination);
+            }
             if let Some(number) = def.attributes.firmware {
                 return self.emit_call(
                     Callee::Firmware(number),
@@ -138,7 +187,7 @@ impl Lowering<'_, '_, '_> {
                 return Err(self.context.program.error(self.span, message).into());
             }
             if def.kind != DefKind::Function || def.krate == CrateId::CORE {
-                let facts = self.context.facts(instance.def)?;
+                let facts = self.context.facts_of(instance.def, instance.args)?;
                 let is_tiny = facts.expr_count <= MAX_EXPANDED_SIZE
                     && facts.call_count <= 1
                     && !facts.has_loop;
@@ -158,6 +207,14 @@ impl Lowering<'_, '_, '_> {
             output,
             destination,
         )
+    }
+
+    /// Calls a function of `core` that has one generic argument, and whose result is not in memory.
+    pub fn call_core(&mut self, item: Lang, ty: Ty, arguments: Vec<Place>) -> Flow<Scalars> {
+        let function = TyKind::FnDef(self.context.program.lang(item)?, list(&[ty]));
+        let instance = self.context.instance_of(Ty::new(function), self.span)?;
+        let output = self.context.signature(instance, self.span)?.output;
+        self.call_instance(instance, None, arguments, output, None)
     }
 
     /// Calls a method of one of `core`'s traits that takes only its receiver.
@@ -196,7 +253,7 @@ impl Lowering<'_, '_, '_> {
         flow
     }
 
-    fn emit_call(
+    pub fn emit_call(
         &mut self,
         callee: Callee,
         environment: Option<Value>,
@@ -238,7 +295,6 @@ impl Lowering<'_, '_, '_> {
             let arg = self.type_of(arg)?;
             let is_harmless = match arg.kind() {
                 TyKind::Ref(_, pointee) if !self.context.program.reveals_addresses.get() => {
-                    let pointee = self.context.unsized_element(pointee).unwrap_or(pointee);
                     let (pointee, ty) = (innermost(pointee), innermost(ty));
                     !self.layout(pointee)?.has_pointer
                         && !self.holds(pointee, ty)?
@@ -293,7 +349,7 @@ impl Lowering<'_, '_, '_> {
 
 /// What arrays and slices come down to.
 fn innermost(mut ty: Ty) -> Ty {
-    while ty.element().is_some() || ty.is_unsized() {
+    while ty.element().is_some() || ty.kind() == TyKind::Str {
         ty = element_of(ty);
     }
     ty

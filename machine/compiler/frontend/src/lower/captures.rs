@@ -50,6 +50,18 @@ impl Path {
         }
     }
 
+    /// Stops at the first place on the way whose type passes the test.
+    pub fn end_at(&mut self, test: impl Fn(Ty) -> bool) {
+        if let Some(len) = self.types.iter().position(|&ty| test(ty)) {
+            self.truncate(len);
+        }
+    }
+
+    /// The type after each step.
+    pub fn types(&self) -> &[Ty] {
+        &self.types
+    }
+
     fn truncate(&mut self, len: usize) {
         self.steps.truncate(len);
         self.types.truncate(len + 1);

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use x4k_ir::interpret::{self, Evaluated, Fault, FaultKind, Limits};
-use x4k_ir::{FuncId, Relocation, Section, big_endian};
+use x4k_ir::{FuncId, Relocation, Section, Type, big_endian};
 
 use super::builder::Known;
 use super::instances::Instance;
@@ -12,9 +12,10 @@ use super::layout::{Layout, Leaf, Tag, VariantLayout, array_length, element_of, 
 use super::{Context, MAX_DEPTH, body};
 use crate::defs::DefId;
 use crate::diagnostics::{Reported, Result};
+use crate::lang::Lang;
 use crate::sources::Span;
 use crate::tree::ExprId;
-use crate::ty::{Args, Ty};
+use crate::ty::{Args, Ty, TyKind};
 
 /// What may be spent on code that could as well run on the console.
 const OPTIONAL_STEPS: u64 = 200_000;
@@ -240,6 +241,19 @@ impl Context<'_, '_> {
             }
             return Ok(());
         }
+        if layout.is_union {
+            let mut at = offset;
+            while at < offset + layout.size {
+                let is_pointer = constant.relocations.iter().any(|found| found.offset == at);
+                let leaf = Leaf {
+                    offset: at,
+                    ty: if is_pointer { Type::Ptr } else { Type::I8 },
+                };
+                leaves.push(leaf);
+                at = leaf.end();
+            }
+            return Ok(());
+        }
         let variant = constant.variant(&layout, offset);
         if let Tag::Stored(int) = layout.tag {
             let ty = int_type(int);
@@ -271,7 +285,9 @@ impl Context<'_, '_> {
             return Ok(false);
         }
         let parts: Vec<(Ty, u32)> = match (array_length(ty), constant.variant(&layout, offset)) {
-            _ if self.program.inside_cell(ty).is_some() => return Ok(true),
+            _ if matches!(ty.kind(), TyKind::Adt(def, _) if self.program.is_lang(def, Lang::UnsafeCell)) => {
+                return Ok(true);
+            }
             (Some(length), _) => (0..length)
                 .map(|index| (element_of(ty), index * (layout.size / length)))
                 .collect(),

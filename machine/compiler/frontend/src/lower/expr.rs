@@ -6,11 +6,11 @@ use x4k_ir::{Global, Section, Symbol, Terminator, Type, Value};
 use super::body::Lowering;
 use super::builder::{Flow, Scalars};
 use super::for_loop::ForLoop;
-use super::layout::{array_length, int_of, int_type};
+use super::layout::int_of;
 use super::place::{Access, Address, Location};
 use crate::diagnostics::Result;
-use crate::tree::{ClosureId, ExprId, ExprKind, LocalId, UnaryOp};
-use crate::ty::{Mutability, Ty};
+use crate::tree::{ClosureId, ExprId, ExprKind, LocalId};
+use crate::ty::{Mutability, Ty, TyKind};
 
 impl Lowering<'_, '_, '_> {
     /// `destination` is given if, and only if, the type lives in memory.
@@ -60,10 +60,11 @@ impl Lowering<'_, '_, '_> {
         self.context.program.check_stack(expr.span)?;
         let ty = self.monomorphic(expr.ty)?;
         Ok(match &expr.kind {
-            &ExprKind::Int(value) => vec![self.integer(ty, value)],
+            &ExprKind::Int(value) => self.integer(int_of(ty), value),
+            ExprKind::Float(digits) => self.float(ty, digits),
             &ExprKind::ConstParam(param) => {
                 let value = self.monomorphic(param)?.as_value().unwrap_or_default();
-                vec![self.integer(ty, value)]
+                self.integer(int_of(ty), value)
             }
             ExprKind::Bytes(bytes, section) => self.byte_string(bytes, *section, 1, ty),
             ExprKind::Blob(bytes, section) => self.byte_string(bytes, *section, 2, ty),
@@ -82,7 +83,10 @@ impl Lowering<'_, '_, '_> {
                     Mutability::Shared => Access::Address,
                     Mutability::Mutable => Access::Write,
                 };
-                let place = self.place(place, access)?;
+                let mut place = self.place(place, access)?;
+                if matches!(ty.kind(), TyKind::Ref(..)) {
+                    place = self.aligned(&place)?;
+                }
                 self.reference(&place)?
             }
             ExprKind::Const(..)
@@ -92,15 +96,17 @@ impl Lowering<'_, '_, '_> {
             | ExprKind::Repeat(_) => self.aggregate(id, destination)?,
 
             &ExprKind::Unary(op, operand) => {
-                let operand = self.scalar(operand)?;
-                if op == UnaryOp::Neg {
-                    self.check_negation(int_of(ty), operand)?;
+                let operand = self.expr(operand, None)?;
+                if op == crate::tree::UnaryOp::Neg
+                    && let (TyKind::Int(int), &[operand]) = (ty.kind(), &operand[..])
+                {
+                    self.check_negation(int, operand)?;
                 }
-                vec![self.unary(op, ty, operand)]
+                self.unary(op, ty, operand)?
             }
             &ExprKind::Binary(op, left, right) => {
                 let (left, right) = (self.operand(left)?, self.operand(right)?);
-                vec![self.binary_on_places(op, &left, &right)?]
+                self.binary_on_places(op, &left, &right)?
             }
             ExprKind::And(..) | ExprKind::Or(..) | ExprKind::Let(..) => self.truth_value(id)?,
             &ExprKind::Cast(operand) => {
@@ -108,11 +114,8 @@ impl Lowering<'_, '_, '_> {
                 self.cast(&operand, ty)?
             }
             &ExprKind::Unsize(pointer) => {
-                let program = self.context.program;
-                let pointee = self.type_of(pointer)?.pointee();
-                let array = pointee.map(|ty| program.inside_cell(ty).unwrap_or(ty));
-                let len = array.and_then(array_length).unwrap_or_default();
-                vec![self.scalar(pointer)?, self.usize(len)]
+                let pointer = self.operand(pointer)?;
+                self.unsize(&pointer, ty)?
             }
             &ExprKind::ToFnPtr(function) => {
                 self.discard(function)?;
@@ -130,7 +133,7 @@ impl Lowering<'_, '_, '_> {
                 let place = self.place(place, Access::Write)?;
                 let result = self.binary_on_places(op, &place, &right)?;
                 let address = self.address(&place)?;
-                self.store_scalar(result, address);
+                self.store_values(&result, place.ty, address)?;
                 Vec::new()
             }
             ExprKind::Call(..) if self.known_value(id)?.is_some() => {
@@ -163,6 +166,11 @@ impl Lowering<'_, '_, '_> {
             ExprKind::Continue(label) => {
                 return Err(self.builder.leave(self.frame.continues.get(label).copied()));
             }
+            &ExprKind::Then(value, effects) => {
+                let values = self.expr(value, destination)?;
+                self.discard(effects)?;
+                values
+            }
             ExprKind::Panic(message) => {
                 let message = self.context.message(message);
                 return Err(self.builder.end(Terminator::Panic(message)));
@@ -170,11 +178,7 @@ impl Lowering<'_, '_, '_> {
         })
     }
 
-    fn integer(&mut self, ty: Ty, value: i64) -> Value {
-        self.builder.constant(int_type(int_of(ty)), value as u32)
-    }
-
-    fn byte_string(&mut self, bytes: &[u8], section: Section, align: u32, ty: Ty) -> Scalars {
+    pub fn byte_string(&mut self, bytes: &[u8], section: Section, align: u32, ty: Ty) -> Scalars {
         let is_text = ty.pointee().is_some_and(Ty::is_unsized);
         let global = self.context.intern_global(Global {
             name: format!("{}::{{text}}", self.context.scope_name(self.frame.scope)),

@@ -81,7 +81,7 @@ impl Lowering<'_, '_, '_> {
         let is_inclusive = self.context.program.is_lang(def, Lang::RangeInclusive);
         let is_range = is_inclusive || self.context.program.is_lang(def, Lang::Range);
         Ok(match inner.kind() {
-            TyKind::Int(int) if is_range => Some(RangeKind {
+            TyKind::Int(int) if is_range && !int.is_wide() => Some(RangeKind {
                 int,
                 is_inclusive,
                 is_reversed: false,

@@ -179,7 +179,9 @@ impl Context<'_, '_> {
         span: Span,
     ) -> Result<()> {
         for relocation in relocations {
-            let Symbol::Global(target) = &mut relocation.symbol else {
+            let is_table =
+                matches!(relocation.symbol, Symbol::Global(id) if self.objects.is_table(id));
+            let (Symbol::Global(target), false) = (&mut relocation.symbol, is_table) else {
                 return Err(self.program.error_with_help(
                     span,
                     format!("`{name}` holds a function, but the asset bank holds only data"),

@@ -103,6 +103,16 @@ impl Context<'_, '_> {
         })
     }
 
+    /// Whether the compiler writes the function, and no body is lowered.
+    pub fn is_supplied(&self, instance: Instance) -> Result<bool> {
+        let def = self.program.def(instance.def);
+        Ok(def.attributes.is_supplied()
+            || instance.closure.is_none()
+                && self
+                    .program
+                    .is_virtual(instance.def, instance.args, def.span)?)
+    }
+
     /// Whether the instance takes a pointer to what a closure has captured.
     pub fn has_environment(&mut self, instance: Instance, span: Span) -> Result<bool> {
         match instance.closure_type() {

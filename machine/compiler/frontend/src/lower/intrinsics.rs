@@ -40,16 +40,45 @@ impl Lowering<'_, '_, '_> {
         destination: Option<Address>,
     ) -> Flow<Scalars> {
         let destination = memory_destination(&*self.layout(output)?, destination);
+        if let ("call_with", [callee, packed]) = (name, arguments) {
+            return self.call_unpacked(callee, packed, output, destination);
+        }
         let mut values = Vec::new();
         for argument in arguments {
             values.extend(self.load(argument)?);
         }
         let value = match (name, types, arguments, &values[..]) {
             (_, _, [left, right], _) if let Some(op) = operator_named(name) => {
-                self.binary_on_places(op, left, right)?
+                return self.binary_on_places(op, left, right);
             }
-            ("neg", .., &[operand]) => self.unary(UnaryOp::Neg, output, operand),
-            ("not", .., &[operand]) => self.unary(UnaryOp::Not, output, operand),
+            ("neg", ..) => return self.unary(UnaryOp::Neg, output, values),
+            ("not", ..) => return self.unary(UnaryOp::Not, output, values),
+            ("unchecked_div" | "unchecked_rem", _, [left, right], _)
+                if int_of(output).is_wide() =>
+            {
+                let op = if name == "unchecked_div" {
+                    BinaryOp::Div
+                } else {
+                    BinaryOp::Rem
+                };
+                return self.binary_on_places(op, left, right);
+            }
+            ("needs_drop", &[ty], ..) => {
+                let needs_drop = self.context.needs_drop(ty, self.span)?;
+                self.builder.constant(Type::I8, needs_drop.into())
+            }
+            ("drop_in_place", _, [pointer], _) => {
+                let place = self.dereference(pointer)?;
+                return self.drop_place(&place).map(|()| Vec::new());
+            }
+            ("type_id", &[ty], ..) => {
+                let id = self.context.objects.type_id(ty);
+                self.builder.constant(Type::I16, id)
+            }
+            ("type_name", &[ty], ..) => {
+                let name = self.context.program.show(ty);
+                return Ok(self.byte_string(name.as_bytes(), x4k_ir::Section::Constant, 1, output));
+            }
             ("unchecked_div", .., &[left, right]) => {
                 self.builder
                     .binary(arithmetic(BinaryOp::Div, int_of(output)), left, right)
@@ -74,14 +103,10 @@ impl Lowering<'_, '_, '_> {
                 let size = self.layout(ty)?.size;
                 self.usize(size)
             }
-            ("size_of_val", &[ty], _, &[_, len]) => {
-                let element = self.context.unsized_element(ty).unwrap_or(ty);
-                let size = self.layout(element)?.size;
-                self.builder.binary_with(Ir::Mul, len, size)
-            }
-            ("align_of", &[ty], ..) => {
-                let sized = self.context.unsized_element(ty).unwrap_or(ty);
-                let align = self.layout(sized)?.align;
+            ("size_of_val", &[ty], _, &[_, extent]) => self.dynamic_size(ty, extent)?,
+            ("align_of_val", &[ty], _, &[_, extent]) => self.dynamic_align(ty, extent)?,
+            ("align_of" | "align_of_val", &[ty], ..) => {
+                let align = self.layout(ty)?.align;
                 self.usize(align)
             }
             ("uninitialised" | "zeroed", ..) => {

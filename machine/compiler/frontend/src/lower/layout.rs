@@ -52,6 +52,19 @@ pub enum Tag {
     ZeroIsNone(Type),
 }
 
+/// How the fields of a type are placed.
+#[derive(Clone, Copy)]
+enum Order {
+    Free,
+    /// The last field may have no size.
+    LastStays,
+    Declared,
+    /// As declared, without padding.
+    Packed,
+    /// All at the start.
+    Overlaid,
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct FieldLayout {
     pub ty: Ty,
@@ -62,7 +75,7 @@ pub struct FieldLayout {
 pub struct VariantLayout {
     /// By declared position.
     pub fields: Vec<FieldLayout>,
-    pub discriminant: i64,
+    pub discriminant: i128,
     pub is_inhabited: bool,
 }
 
@@ -78,10 +91,11 @@ pub struct Layout {
     pub is_inhabited: bool,
     pub has_cell: bool,
     pub has_pointer: bool,
+    pub is_union: bool,
 }
 
 impl Layout {
-    fn of_scalars(types: &[Type]) -> Self {
+    pub fn of_scalars(types: &[Type]) -> Self {
         let mut size = 0;
         let mut place = |&ty: &Type| {
             let offset = size;
@@ -96,6 +110,7 @@ impl Layout {
             tag: Tag::Only(0),
             is_inhabited: true,
             has_cell: false,
+            is_union: false,
             has_pointer: types.contains(&Type::Ptr),
         }
     }
@@ -145,11 +160,21 @@ pub fn int_type(int: IntTy) -> Type {
     }
 }
 
-/// The integer that stands for an integer, `bool` or `char`. Pointers compare like `usize`.
+/// The scalars of an integer of any width.
+pub fn int_types(int: IntTy) -> &'static [Type] {
+    match int.bits() {
+        8 => &[Type::I8],
+        16 => &[Type::I16],
+        bits => &[Type::I32; 4][..bits as usize / 32],
+    }
+}
+
+/// The integer that stands for an integer, float, `bool` or `char`. Pointers compare like `usize`.
 pub fn int_of(ty: Ty) -> IntTy {
     match ty.kind() {
         TyKind::Int(int) => int,
         TyKind::Bool => IntTy::U8,
+        TyKind::Float(float) => float.bits(),
         _ => IntTy::Usize,
     }
 }
@@ -191,22 +216,75 @@ impl Context<'_, '_> {
         Ok(layout)
     }
 
-    /// The element of a type whose pointers carry a length: a slice or `str`, perhaps in a cell.
-    pub fn unsized_element(&self, ty: Ty) -> Option<Ty> {
-        let ty = self.program.inside_cell(ty).unwrap_or(ty);
-        ty.is_unsized().then(|| element_of(ty))
+    /// The slice, `str` or trait object that a type is or ends in. A pointer to it then carries a
+    /// length or a table.
+    pub fn tail(&mut self, mut ty: Ty, span: Span) -> Result<Option<Ty>> {
+        for _ in 0..MAX_DEPTH {
+            match ty.kind() {
+                _ if ty.is_unsized() => return Ok(Some(ty)),
+                TyKind::Adt(def, args) if let Some(last) = self.open_field(def)? => {
+                    ty = self.monomorphic(last, args, span)?
+                }
+                _ => break,
+            }
+        }
+        Ok(None)
     }
 
+    /// The declared type of a struct's last field, if that may have no size.
+    fn open_field(&self, def: DefId) -> Result<Option<Ty>> {
+        let (adt, generics) = (self.program.adt(def)?, self.program.generics(def)?);
+        let last = adt
+            .variants
+            .first()
+            .filter(|_| !adt.is_enum)
+            .and_then(|only| only.fields.last());
+        let Some(last) = last.map(|field| field.ty) else {
+            return Ok(None);
+        };
+        let is_open = |ty: Ty| match ty.kind() {
+            TyKind::Param(index, _) => generics.params[index as usize].may_be_unsized,
+            _ => ty.is_unsized(),
+        };
+        let may_be_unsized = match last.kind() {
+            TyKind::Adt(inner, args) => {
+                self.program.check_stack(self.program.def(def).span)?;
+                self.open_field(inner)?
+                    .is_some_and(|end| end.substitute(args).contains(&is_open))
+            }
+            _ => is_open(last),
+        };
+        Ok(may_be_unsized.then_some(last))
+    }
+
+    /// That of a type without a size is of the part before its tail, or as if a slice were empty.
     fn compute_layout(&mut self, ty: Ty, span: Span) -> Result<Layout> {
         Ok(match ty.kind() {
-            TyKind::Bool | TyKind::Char | TyKind::Int(_) => {
-                Layout::of_scalars(&[int_type(int_of(ty))])
+            TyKind::Bool | TyKind::Char | TyKind::Int(_) | TyKind::Float(_) => {
+                Layout::of_scalars(int_types(int_of(ty)))
             }
             TyKind::Ref(_, target) | TyKind::Ptr(_, target)
-                if self.unsized_element(target).is_some() =>
+                if let Some(tail) = self.tail(target, span)? =>
             {
-                Layout::of_scalars(&[Type::Ptr, Type::I32])
+                let is_object = matches!(tail.kind(), TyKind::Dyn(..));
+                Layout::of_scalars(&[Type::Ptr, if is_object { Type::Ptr } else { Type::I32 }])
             }
+            TyKind::Slice(_) | TyKind::Str => {
+                let element = self.layout(element_of(ty), span)?;
+                Layout {
+                    leaves: None,
+                    align: element.align,
+                    has_cell: element.has_cell,
+                    has_pointer: element.has_pointer,
+                    ..Layout::of_scalars(&[])
+                }
+            }
+            TyKind::Dyn(..) => Layout {
+                leaves: None,
+                has_cell: true,
+                has_pointer: true,
+                ..Layout::of_scalars(&[])
+            },
             TyKind::Ref(..) | TyKind::Ptr(..) | TyKind::FnPtr(_) => {
                 Layout::of_scalars(&[Type::Ptr])
             }
@@ -264,7 +342,7 @@ impl Context<'_, '_> {
 
     fn record_layout(&mut self, ty: Ty, fields: &[Ty], span: Span) -> Result<Layout> {
         let mut layout = Layout::of_scalars(&[]);
-        let variant = self.place_fields(ty, &mut layout, fields, 0, false, span)?;
+        let variant = self.place_fields(ty, &mut layout, fields, 0, Order::Free, span)?;
         layout.is_inhabited = variant.is_inhabited;
         layout.variants.push(variant);
         layout.size = layout.size.next_multiple_of(layout.align);
@@ -312,18 +390,34 @@ impl Context<'_, '_> {
             }
         };
         let start = layout.size;
+        let order = match self.open_field(def)? {
+            _ if attributes.is_union => Order::Overlaid,
+            _ if attributes.is_packed => Order::Packed,
+            _ if keeps_order => Order::Declared,
+            Some(_) => Order::LastStays,
+            None => Order::Free,
+        };
         for (fields, &discriminant) in variants.iter().zip(discriminants.iter()) {
-            let variant = self.place_fields(ty, &mut layout, fields, start, keeps_order, span)?;
+            let variant = self.place_fields(ty, &mut layout, fields, start, order, span)?;
             layout.variants.push(VariantLayout {
                 discriminant,
                 ..variant
             });
         }
+        if attributes.is_packed {
+            layout.align = 1;
+        }
+        if (attributes.is_packed || attributes.is_union) && layout.size > 0 {
+            (layout.leaves, layout.is_union) = (None, attributes.is_union);
+        }
         let multiple = layout.align.max(attributes.repr_align.unwrap_or(1));
         let size = u64::from(layout.size).next_multiple_of(multiple.into());
         layout.size = self.check_size(ty, size, span)?;
         layout.align = multiple.min(2);
-        layout.is_inhabited = !inhabited.is_empty();
+        // A `MaybeUninit` is a union in Rust.
+        layout.is_inhabited = !inhabited.is_empty()
+            || attributes.is_union
+            || self.program.is_lang(def, Lang::MaybeUninit);
         layout.has_cell |= self.program.is_lang(def, Lang::UnsafeCell);
         Ok(layout)
     }
@@ -337,6 +431,7 @@ impl Context<'_, '_> {
         let is_never_zero = match args[0].kind() {
             TyKind::Adt(payload, _) => {
                 self.program.is_lang(payload, Lang::NonZero)
+                    && self.layout(args[0], span)?.size <= 4
                     || self.program.is_lang(payload, Lang::NonNull)
             }
             kind => matches!(kind, TyKind::Ref(..) | TyKind::FnPtr(_)),
@@ -357,29 +452,36 @@ impl Context<'_, '_> {
         whole: &mut Layout,
         types: &[Ty],
         start: u32,
-        keeps_order: bool,
+        order: Order,
         span: Span,
     ) -> Result<VariantLayout> {
         let layouts = types.iter().map(|&field| self.layout(field, span));
         let layouts = layouts.collect::<Result<Vec<_>>>()?;
         let mut waiting: Vec<usize> = (0..types.len()).collect();
-        if !keeps_order {
-            waiting.sort_by_key(|&field| match types[field].kind() {
-                TyKind::Array(..) => (0, layouts[field].size),
-                _ => (1, 2 - layouts[field].align),
-            });
-        }
+        let movable = match order {
+            Order::Free => types.len(),
+            Order::LastStays => types.len() - 1,
+            _ => 0,
+        };
+        waiting[..movable].sort_by_key(|&field| match types[field].kind() {
+            TyKind::Array(..) => (0, layouts[field].size),
+            _ => (1, 2 - layouts[field].align),
+        });
         let mut fields: Vec<_> = types
             .iter()
             .map(|&ty| FieldLayout { ty, offset: 0 })
             .collect();
         let mut end = start;
         while let Some(&first) = waiting.first() {
-            let would_pad = !keeps_order && !end.is_multiple_of(layouts[first].align);
-            let fills_gap = |&field: &usize| layouts[field].size % 2 == 1;
+            let would_pad = first < movable && !end.is_multiple_of(layouts[first].align);
+            let fills_gap = |&field: &usize| field < movable && layouts[field].size % 2 == 1;
             let filler = would_pad.then(|| waiting.iter().position(fills_gap));
             let field = waiting.remove(filler.flatten().unwrap_or(0));
-            let offset = end.next_multiple_of(layouts[field].align);
+            let offset = match order {
+                Order::Overlaid => 0,
+                Order::Packed => end,
+                _ => end.next_multiple_of(layouts[field].align),
+            };
             end = self.check_size(ty, u64::from(offset + layouts[field].size), span)?;
             fields[field].offset = offset;
             whole.include(&layouts[field], offset);
@@ -392,7 +494,7 @@ impl Context<'_, '_> {
     }
 }
 
-fn tag_int(attributes: &Attributes, discriminants: &[i64]) -> IntTy {
+fn tag_int(attributes: &Attributes, discriminants: &[i128]) -> IntTy {
     let holds_all = |int: &IntTy| discriminants.iter().all(|&value| int.wrap(value) == value);
     let narrowest = [IntTy::U8, IntTy::I8, IntTy::U16, IntTy::I16]
         .into_iter()

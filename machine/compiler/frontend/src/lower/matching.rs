@@ -12,13 +12,13 @@ use super::pattern::{Demands, Ranges, Scrutinee, Subject, Test};
 use super::place::{Access, Address, Place};
 use super::uses::patterns_in;
 use crate::diagnostics::Result;
-use crate::tree::{Arm, ExprId, PatId, PatKind};
+use crate::tree::{Arm, BinaryOp, ExprId, PatId, PatKind};
 use crate::ty::{IntTy, Mutability, Ty};
 
 /// How many rows the alternatives of one `match` may multiply out to.
 const MAX_ALTERNATIVES: usize = 4096;
 /// A longer range is tested by comparison, and not case by case.
-const MAX_LISTED_RANGE: i64 = 2;
+const MAX_LISTED_RANGE: i128 = 2;
 
 /// One way to reach an arm.
 #[derive(Clone)]
@@ -44,7 +44,7 @@ fn overlap(a: &Ranges, b: &Ranges) -> bool {
     a.iter().any(|a| b.iter().any(|b| a.0 <= b.1 && b.0 <= a.1))
 }
 
-fn count(ranges: &Ranges) -> i64 {
+fn count(ranges: &Ranges) -> i128 {
     ranges.iter().map(|(low, high)| high - low + 1).sum()
 }
 
@@ -81,7 +81,7 @@ impl Lowering<'_, '_, '_> {
 
     /// A slice is never copied, so its cells need no care.
     fn has_cell(&mut self, ty: Ty) -> Result<bool> {
-        Ok(self.context.unsized_element(ty).is_none() && self.layout(ty)?.has_cell)
+        Ok(self.context.tail(ty, self.span)?.is_none() && self.layout(ty)?.has_cell)
     }
 
     /// Goes on with the pattern's locals bound, or else to `failed`.
@@ -210,8 +210,24 @@ impl Lowering<'_, '_, '_> {
         Ok(())
     }
 
-    /// Handles a row that starts with a comparison by `eq`, or has no test left.
+    /// Handles a row that starts with a test that no switch can make, or has no test left.
     fn try_row(&mut self, matcher: &mut Matcher, mut row: Row, failed: Join) -> Flow<()> {
+        if let Some(&Test::Wide { part, low, high }) = row.demands.tests.first() {
+            let place = self.locate(&matcher.scrutinee, part)?;
+            let (int, value) = (int_of(place.ty), self.load(&place)?);
+            let tests = if low == high {
+                &[(BinaryOp::Eq, low)][..]
+            } else {
+                &[(BinaryOp::Ge, low), (BinaryOp::Le, high)]
+            };
+            for &(op, rank) in tests {
+                let limit = self.integer(int, int.rank(rank));
+                let holds = self.wide_binary(op, int, value.clone(), limit)?;
+                self.builder.leave_if(holds[0], false, failed)?;
+            }
+            row.demands.tests.remove(0);
+            return Ok(self.decide(matcher, [row].into(), Some(failed))?);
+        }
         if let Some(&Test::Equals { part, value, eq }) = row.demands.tests.first() {
             let place = self.locate(&matcher.scrutinee, part)?;
             let value = self.place(value, Access::Address)?;
@@ -285,7 +301,7 @@ impl Lowering<'_, '_, '_> {
     }
 
     /// The subject's value, its type, and how many values it can have.
-    fn subject(&mut self, matcher: &Matcher, subject: Subject) -> Result<(Value, IntTy, i64)> {
+    fn subject(&mut self, matcher: &Matcher, subject: Subject) -> Result<(Value, IntTy, i128)> {
         let (Subject::Value(part) | Subject::Discriminant(part) | Subject::Length(part)) = subject;
         let place = self.locate(&matcher.scrutinee, part)?;
         Ok(match subject {
@@ -305,7 +321,7 @@ impl Lowering<'_, '_, '_> {
                     .variants
                     .iter()
                     .filter(|variant| variant.is_inhabited);
-                (value, int, variants.count() as i64)
+                (value, int, variants.count() as i128)
             }
             Subject::Length(_) => (self.length(&place), IntTy::Usize, 1 << 32),
         })
@@ -319,7 +335,7 @@ impl Lowering<'_, '_, '_> {
         failed: Option<Join>,
     ) -> Result<()> {
         let (value, int, possible) = self.subject(matcher, subject)?;
-        let covered: i64 = cases.iter().map(|case| count(&case.ranges)).sum();
+        let covered: i128 = cases.iter().map(|case| count(&case.ranges)).sum();
         // If some case is sure to apply, the widest needs no test.
         let widest = cases
             .iter()

@@ -11,7 +11,9 @@ mod call;
 mod captures;
 mod constants;
 mod control;
+mod drops;
 mod expr;
+mod floats;
 mod for_loop;
 mod globals;
 mod initialise;
@@ -19,18 +21,21 @@ mod instances;
 mod intrinsics;
 mod layout;
 mod matching;
+mod objects;
 mod operators;
 mod origins;
 mod overflow;
+mod ownership;
 mod pattern;
 mod place;
 mod promotion;
 mod uses;
+mod wide;
 
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use x4k_ir::{Abi, FuncId, MessageId, Module, Symbol, big_endian};
+use x4k_ir::{Abi, FuncId, MessageId, Module, Symbol};
 
 use crate::defs::{DefId, DefKind};
 use crate::diagnostics::Result;
@@ -64,6 +69,7 @@ pub fn lower(program: &Program, roots: &Roots) -> Result<Module> {
         context.module.exports.push((number, function));
     }
     context.define_pending()?;
+    context.refuse_floats_at_run_time()?;
     context.module.sources.files = program.source_files();
     Ok(context.module)
 }
@@ -83,9 +89,12 @@ fn exported_function(context: &mut Context, def: DefId) -> Result<FuncId> {
 
 /// The value of a constant of an integer type, `char` or `bool`, within that type's range.
 /// Type checking calls this, at any depth, for what its own small evaluator cannot do.
-pub fn evaluate_integer(program: &Program, def: DefId, args: Args, span: Span) -> Result<i64> {
+pub fn evaluate_integer(program: &Program, def: DefId, args: Args, span: Span) -> Result<i128> {
     let constant = Context::new(program).constant(def, args, span)?;
-    let bits = big_endian(constant.bytes.iter().copied()).into();
+    let bits = constant
+        .bytes
+        .iter()
+        .fold(0, |bits, &byte| bits << 8 | i128::from(byte));
     Ok(match constant.ty.kind() {
         TyKind::Int(int) => int.wrap(bits),
         _ => bits,
@@ -100,6 +109,8 @@ struct Context<'a, 'host> {
     layouts: FxHashMap<Ty, Rc<layout::Layout>>,
     facts: FxHashMap<DefId, Rc<uses::Facts>>,
     messages: FxHashMap<String, MessageId>,
+    drops: drops::Drops,
+    objects: objects::Objects,
     instances: instances::Instances,
     constants: constants::Constants,
     globals: globals::Globals,
@@ -117,6 +128,8 @@ impl<'a, 'host> Context<'a, 'host> {
             layouts: FxHashMap::default(),
             facts: FxHashMap::default(),
             messages: FxHashMap::default(),
+            drops: Default::default(),
+            objects: Default::default(),
             instances: Default::default(),
             constants: Default::default(),
             globals: Default::default(),
@@ -141,7 +154,12 @@ impl<'a, 'host> Context<'a, 'host> {
         if let Some(facts) = self.facts.get(&def) {
             return Ok(facts.clone());
         }
-        let facts = Rc::new(uses::Facts::of(self.program, def)?);
+        let facts = Rc::new(uses::Facts::of(
+            self.program,
+            def,
+            self.program.body(def)?,
+            None,
+        ));
         self.facts.insert(def, facts.clone());
         Ok(facts)
     }

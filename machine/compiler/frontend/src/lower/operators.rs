@@ -43,18 +43,56 @@ pub fn arithmetic(op: BinaryOp, int: IntTy) -> Ir {
 }
 
 impl Lowering<'_, '_, '_> {
-    pub fn unary(&mut self, op: UnaryOp, ty: Ty, operand: Value) -> Value {
-        let width = self.builder.ty(operand);
+    pub fn unary(&mut self, op: UnaryOp, ty: Ty, mut operand: Scalars) -> Flow<Scalars> {
         match (op, ty.kind()) {
-            (UnaryOp::Not, TyKind::Bool) => self.builder.compare_with(Condition::Eq, operand, 0),
-            (UnaryOp::Not, _) => self.builder.unary(x4k_ir::UnaryOp::Not, operand, width),
-            (UnaryOp::Neg, _) => self.builder.unary(x4k_ir::UnaryOp::Neg, operand, width),
+            (UnaryOp::Not, TyKind::Bool) => {
+                operand[0] = self.builder.compare_with(Condition::Eq, operand[0], 0)
+            }
+            (UnaryOp::Not, _) => {
+                for part in &mut operand {
+                    *part = self
+                        .builder
+                        .unary(x4k_ir::UnaryOp::Not, *part, self.builder.ty(*part));
+                }
+            }
+            (UnaryOp::Neg, TyKind::Float(_)) => {
+                operand[0] = self.builder.binary_with(Ir::Xor, operand[0], 1 << 31)
+            }
+            (UnaryOp::Neg, TyKind::Int(int)) if int.is_wide() => {
+                let zero = self.integer(int, 0);
+                return self.wide_binary(BinaryOp::Sub, int, zero, operand);
+            }
+            (UnaryOp::Neg, _) => {
+                operand[0] = self.builder.unary(
+                    x4k_ir::UnaryOp::Neg,
+                    operand[0],
+                    self.builder.ty(operand[0]),
+                )
+            }
+        }
+        Ok(operand)
+    }
+
+    pub fn binary_on_places(&mut self, op: BinaryOp, left: &Place, right: &Place) -> Flow<Scalars> {
+        let (ty, left, mut right) = (left.ty, self.load(left)?, self.load(right)?);
+        if op.is_shift() {
+            right.drain(..right.len().saturating_sub(1));
+        }
+        match ty.kind() {
+            TyKind::Float(float) => Ok(self.float_binary(op, float, &left, &right)),
+            TyKind::Int(int) if int.is_wide() => self.wide_binary(op, int, left, right),
+            _ => Ok(vec![self.narrow_binary(op, int_of(ty), &left, &right)?]),
         }
     }
 
-    pub fn binary_on_places(&mut self, op: BinaryOp, left: &Place, right: &Place) -> Flow<Value> {
-        let int = int_of(left.ty);
-        match (&self.load(left)?[..], &self.load(right)?[..]) {
+    fn narrow_binary(
+        &mut self,
+        op: BinaryOp,
+        int: IntTy,
+        left: &[Value],
+        right: &[Value],
+    ) -> Flow<Value> {
+        match (left, right) {
             (&[left], &[right]) => self.binary(op, int, left, right),
             // Wide pointers compare by address, and then by length.
             (&[left, left_len], &[right, right_len]) => {
@@ -132,6 +170,12 @@ impl Lowering<'_, '_, '_> {
             TyKind::FnDef(..) => (vec![self.function_address(from.ty)?], IntTy::Usize),
             _ => (self.load(from)?, int_of(from.ty)),
         };
+        if matches!(from.ty.kind(), TyKind::Float(_)) || matches!(to.kind(), TyKind::Float(_)) {
+            return Ok(self.float_cast(from.ty, values, to));
+        }
+        if int.is_wide() || int_of(to).is_wide() {
+            values = self.resize(&values, int.is_signed(), layout.leaves().len());
+        }
         values.truncate(layout.leaves().len());
         if let (Some(value), Some(leaf)) = (values.first_mut(), layout.leaves().first()) {
             *value = self.builder.convert(*value, leaf.ty, int.is_signed());
@@ -140,7 +184,7 @@ impl Lowering<'_, '_, '_> {
     }
 
     /// Whether `value`, of type `int`, lies from `low` to `high`.
-    pub fn is_within(&mut self, value: Value, int: IntTy, (low, high): (i64, i64)) -> Value {
+    pub fn is_within(&mut self, value: Value, int: IntTy, (low, high): (i128, i128)) -> Value {
         let order = |op| condition(op, int).unwrap_or(Condition::Eq);
         if low == int.min() && high == int.max() {
             self.builder.constant(Type::I8, 1)

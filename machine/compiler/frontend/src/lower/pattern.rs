@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use x4k_ir::{BinaryOp, Table, entity};
 
 use super::body::Lowering;
-use super::layout::{Tag, array_length};
+use super::layout::{Tag, array_length, int_of};
 use super::place::Place;
 use crate::diagnostics::Result;
 use crate::tree::{ExprId, LocalId, PatId, PatKind};
@@ -79,7 +79,7 @@ pub enum Subject {
 }
 
 /// Inclusive, in order, and apart.
-pub type Ranges = Vec<(i64, i64)>;
+pub type Ranges = Vec<(i128, i128)>;
 
 #[derive(Clone)]
 pub enum Test {
@@ -89,6 +89,12 @@ pub enum Test {
         part: Part,
         value: ExprId,
         eq: Ty,
+    },
+    /// An integer of 64 or 128 bits lies between these ranks.
+    Wide {
+        part: Part,
+        low: i128,
+        high: i128,
     },
     Any(Vec<Demands>),
 }
@@ -188,6 +194,9 @@ impl Lowering<'_, '_, '_> {
                 let part = scrutinee.part(part, Projection::Deref);
                 self.add_demands(scrutinee, part, target, demands)?;
             }
+            &PatKind::Range(low, high) if int_of(pat.ty).is_wide() => {
+                demands.tests.push(Test::Wide { part, low, high })
+            }
             &PatKind::Range(low, high) => {
                 let test =
                     Test::Within(Subject::Value(part), vec![(low, high)], Demands::default());
@@ -245,7 +254,7 @@ impl Lowering<'_, '_, '_> {
                     self.add_demands(scrutinee, part, pat, inner_demands)?;
                 }
                 if length.is_none() {
-                    let least = i64::from(front + back);
+                    let least = i128::from(front + back);
                     let most = if rest.is_some() {
                         u32::MAX.into()
                     } else {

@@ -47,7 +47,7 @@ pub enum Location {
     /// A value that never changes, as its scalars.
     Values(Scalars),
     Memory(Address),
-    /// A slice or a `str`, with its length.
+    /// A value without a size, with its tail's length or table.
     Unsized(Address, Value),
     /// A local from outside the closure, which holds only some parts further along these steps.
     Outside(LocalId, Vec<Step>),
@@ -143,11 +143,25 @@ impl Lowering<'_, '_, '_> {
     pub fn local(&mut self, local: LocalId) -> Result<Place> {
         match &self.frame.locals[local] {
             Some(place) => Ok(place.clone()),
+            // The code that gives it a value is never run.
+            None if self.frame.facts.dropped.contains(&local) && !self.is_captured(local) => {
+                self.allocate_local(local)?;
+                self.local(local)
+            }
             None => {
                 let ty = self.monomorphic(self.frame.facts.body.locals[local].ty)?;
                 self.outside(ty, local, Vec::new())
             }
         }
+    }
+
+    fn is_captured(&self, local: LocalId) -> bool {
+        let captures = self
+            .frame
+            .instance
+            .closure
+            .map(|closure| &self.frame.facts.captures[closure]);
+        captures.is_some_and(|captures| captures.places.iter().any(|(path, _)| path.local == local))
     }
 
     /// A part of a local from outside the closure, found in the closure if that is what it holds.
@@ -181,8 +195,7 @@ impl Lowering<'_, '_, '_> {
 
     /// The place that a pointer's scalars lead to.
     pub fn pointee(&mut self, ty: Ty, pointer: &[Value]) -> Result<Place> {
-        let sized = self.context.unsized_element(ty).unwrap_or(ty);
-        let address = Address::new(pointer[0], self.layout(sized)?.align);
+        let address = Address::new(pointer[0], self.layout(ty)?.align);
         let at = match pointer.get(1) {
             Some(&len) => Location::Unsized(address, len),
             None => Location::Memory(address),
@@ -207,6 +220,14 @@ impl Lowering<'_, '_, '_> {
                 *local,
                 [steps, &[Step::Field(index)][..]].concat(),
             );
+        }
+        if let Location::Unsized(address, extent) = base.at
+            && self.context.tail(field.ty, self.span)?.is_some()
+        {
+            let offset = self.tail_offset(field, extent)?;
+            let start = self.pointer(address);
+            let start = self.builder.offset(start, offset);
+            return self.pointee(field.ty, &[start, extent]);
         }
         self.part(base, field.ty, field.offset)
     }
@@ -324,11 +345,31 @@ impl Lowering<'_, '_, '_> {
 
     /// A reference to the place, with a length if it needs one.
     pub fn borrow(&mut self, place: &Place) -> Result<Place> {
-        let values = self.reference(place)?;
+        let aligned = self.aligned(place)?;
+        let values = self.reference(&aligned)?;
         Ok(Place::values(
             Ty::reference(Mutability::Shared, place.ty),
             values,
         ))
+    }
+
+    /// The place, or a copy if it is a misaligned field of a packed struct. Only derives borrow those.
+    pub fn aligned(&mut self, place: &Place) -> Result<Place> {
+        let Location::Memory(address) = place.at else {
+            return Ok(place.clone());
+        };
+        let layout = self.layout(place.ty)?;
+        if address.align() >= layout.align {
+            return Ok(place.clone());
+        }
+        let copy = self.temporary(&layout);
+        self.copy_bytes(address, copy, layout.size);
+        Ok(Place::memory(place.ty, copy))
+    }
+
+    /// Room for a word or a long on its way to or from an odd address, where the 68000 cannot reach it.
+    fn staging(&mut self, address: Address, ty: Type) -> Option<Address> {
+        (address.align() == 1 && ty != Type::I8).then(|| self.temporary(&Layout::of_scalars(&[ty])))
     }
 
     pub fn reference(&mut self, place: &Place) -> Result<Scalars> {
@@ -340,7 +381,11 @@ impl Lowering<'_, '_, '_> {
         Ok(values)
     }
 
-    fn load_scalar(&mut self, address: Address, ty: Type) -> Value {
+    pub fn load_scalar(&mut self, mut address: Address, ty: Type) -> Value {
+        if let Some(staging) = self.staging(address, ty) {
+            self.copy_bytes(address, staging, ty.bytes());
+            address = staging;
+        }
         let address = self.pointer(address);
         self.builder.emit(
             Op::Load {
@@ -352,7 +397,11 @@ impl Lowering<'_, '_, '_> {
     }
 
     pub fn store_scalar(&mut self, value: Value, address: Address) {
-        if !self.builder.is_undefined(value) {
+        let ty = self.builder.ty(value);
+        if let Some(staging) = self.staging(address, ty) {
+            self.store_scalar(value, staging);
+            self.copy_bytes(staging, address, ty.bytes());
+        } else if !self.builder.is_undefined(value) {
             let address = self.pointer(address);
             self.builder.perform(Op::Store {
                 address,
@@ -400,6 +449,9 @@ impl Lowering<'_, '_, '_> {
 
     /// Yields a place's value as an expression does: as scalars, or else into `destination`.
     pub fn take(&mut self, from: &Place, destination: Option<Address>) -> Result<Scalars> {
+        if let Location::Unsized(..) = from.at {
+            return Err(self.context.program.report_unsized(from.ty, self.span));
+        }
         let layout = self.layout(from.ty)?;
         if let Some(to) = memory_destination(&layout, destination) {
             let from = self.address(from)?;

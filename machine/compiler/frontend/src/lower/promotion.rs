@@ -89,7 +89,7 @@ impl Lowering<'_, '_, '_> {
         let callee = self.type_of(*callee)?;
         let instance = self.context.instance_of(callee, self.span)?;
         let attributes = self.context.program.def(instance.def).attributes;
-        if attributes.is_supplied()
+        if self.context.is_supplied(instance)?
             || attributes.inline == InlineHint::Never
             || self.layout_of(id)?.size == 0
         {
@@ -106,6 +106,7 @@ impl Lowering<'_, '_, '_> {
         let constant = |&operand: &ExprId| self.is_made_of_constants(operand);
         match &facts.body.exprs[id].kind {
             ExprKind::Int(_)
+            | ExprKind::Float(_)
             | ExprKind::Bytes(..)
             | ExprKind::Blob(..)
             | ExprKind::Function

@@ -6,7 +6,7 @@ use x4k_ir::Table;
 
 use super::captures::{Captures, Mode, Path, Step, Use};
 use crate::defs::DefId;
-use crate::diagnostics::Result;
+use crate::graph::Edition;
 use crate::program::Program;
 use crate::tree::{Body, ClosureId, ExprId, ExprKind, LocalId, PatId, PatKind, Stmt};
 use crate::ty::{Mutability, Ty, TyKind};
@@ -25,7 +25,7 @@ pub struct LocalFacts {
     depth: u32,
 }
 
-/// What holds for a body whatever its generic arguments are.
+/// What holds for a body whatever its generic arguments are, unless it drops something.
 pub struct Facts {
     pub body: Rc<Body>,
     pub locals: Table<LocalId, LocalFacts>,
@@ -35,6 +35,8 @@ pub struct Facts {
     pub expr_count: usize,
     pub call_count: usize,
     pub has_loop: bool,
+    /// The locals that the body drops, perhaps where they were never given a value.
+    pub dropped: Vec<LocalId>,
 }
 
 impl Facts {
@@ -47,6 +49,7 @@ impl Facts {
             expr_count: 0,
             call_count: 0,
             has_loop: false,
+            dropped: Vec::new(),
         }
     }
 
@@ -62,9 +65,15 @@ impl Facts {
         }))
     }
 
-    pub fn of(program: &Program, def: DefId) -> Result<Self> {
-        let body = program.body(def)?;
+    /// Drops change nothing of what closures capture, so a body with drops is given `captures`.
+    pub fn of(
+        program: &Program,
+        def: DefId,
+        body: Rc<Body>,
+        captures: Option<&Table<ClosureId, Captures>>,
+    ) -> Self {
         let mut walker = Walker {
+            captures,
             program,
             def,
             body: &body,
@@ -77,7 +86,7 @@ impl Facts {
             walker.arm(param, None, None);
         }
         walker.consume(body.value);
-        Ok(walker.facts)
+        walker.facts
     }
 }
 
@@ -106,6 +115,7 @@ struct Walker<'a, 'host> {
     program: &'a Program<'host>,
     def: DefId,
     body: &'a Body,
+    captures: Option<&'a Table<ClosureId, Captures>>,
     facts: Facts,
     /// For each closure around the walk, its uses of locals from outside it.
     closures: Vec<Vec<Use>>,
@@ -323,6 +333,25 @@ impl Walker<'_, '_> {
         }
     }
 
+    fn captures_of(&self, mut uses: Vec<Use>, is_move: bool) -> Captures {
+        let takes_wholes =
+            self.program.graph[self.program.def(self.def).krate].edition < Edition::Rust2021;
+        let stays_whole = |ty: Ty| matches!(ty.kind(), TyKind::Adt(def, _) if self.program.has_destructor(def) || self.program.def(def).attributes.is_packed);
+        for Use { path, mode } in &mut uses {
+            // Nothing is moved out of a value that has a destructor.
+            if (is_move || *mode == Mode::Move) && !path.steps.is_empty() {
+                let is_copied =
+                    path.steps.iter().all(|&step| step != Step::Deref) && self.is_copy(path.ty());
+                path.end_at(|ty| takes_wholes || !is_copied && stays_whole(ty));
+            }
+        }
+        let mut captures = Captures::of(uses, is_move, self.closures.is_empty());
+        captures.is_copy = (is_move || !captures.writes)
+            && (captures.fields.iter())
+                .all(|field| field.is_borrowed || self.is_copy(field.path.ty()));
+        captures
+    }
+
     fn closure(&mut self, id: ClosureId) {
         let closure = &self.body.closures[id];
         self.closures.push(Vec::new());
@@ -331,11 +360,11 @@ impl Walker<'_, '_> {
         }
         self.consume(closure.value);
         let uses = self.closures.pop().unwrap_or_default();
-        let mut captures = Captures::of(uses, closure.is_move, self.closures.is_empty());
+        let captures = match self.captures {
+            Some(known) => known[id].clone(),
+            None => self.captures_of(uses, closure.is_move),
+        };
         let writes_outside = captures.writes && !closure.is_move;
-        captures.is_copy = !writes_outside
-            && (captures.fields.iter())
-                .all(|field| field.is_borrowed || self.is_copy(field.path.ty()));
         for field in &captures.fields {
             match field.is_borrowed {
                 true if writes_outside => self.record(Some(field.path.clone()), Mode::Write),
@@ -381,6 +410,7 @@ impl Walker<'_, '_> {
         self.facts.expr_count += 1;
         match &expr.kind {
             ExprKind::Int(_)
+            | ExprKind::Float(_)
             | ExprKind::Bytes(..)
             | ExprKind::Blob(..)
             | ExprKind::Function
@@ -440,6 +470,7 @@ impl Walker<'_, '_> {
                 self.consume(body);
             }
             &(ExprKind::Binary(_, left, right)
+            | ExprKind::Then(left, right)
             | ExprKind::And(left, right)
             | ExprKind::Or(left, right)) => {
                 self.consume_all([left, right]);

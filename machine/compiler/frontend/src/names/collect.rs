@@ -16,6 +16,7 @@ use crate::defs::{AliasSyntax, Attributes, Def, DefId, DefKind, Syntax};
 use crate::diagnostics::Result;
 use crate::graph::{CrateId, Edition};
 use crate::intern::name_of;
+use crate::lang::Lang;
 use crate::program::Program;
 use crate::sources::Span;
 use crate::syntax::attributes;
@@ -36,6 +37,7 @@ pub struct Site {
     depth: usize,
     in_assets: bool,
     derived: bool,
+    is_union: bool,
 }
 
 impl Site {
@@ -55,6 +57,7 @@ impl Site {
             depth: 0,
             in_assets: false,
             derived: false,
+            is_union: false,
         }
     }
 
@@ -170,6 +173,7 @@ impl Program<'_> {
             attributes: Attributes {
                 in_assets: site.in_assets,
                 derived: site.derived,
+                is_union: site.is_union && kind == DefKind::Struct,
                 ..self.read_attributes(attributes)
             },
             visibility: self.read_visibility(visibility, site.scope),
@@ -245,7 +249,22 @@ impl Program<'_> {
             }
             Item::ExternCrate(item) => self.collect_extern_crate(site, &item)?,
             Item::Union(item) => {
-                return Err(self.unsupported(item.union_token.span, Feature::Unions));
+                let as_struct = syn::ItemStruct {
+                    attrs: item.attrs,
+                    vis: item.vis,
+                    struct_token: syn::Token![struct](item.union_token.span),
+                    ident: item.ident,
+                    generics: item.generics,
+                    fields: syn::Fields::Named(item.fields),
+                    semi_token: None,
+                };
+                self.collect_struct(
+                    &Site {
+                        is_union: true,
+                        ..site.clone()
+                    },
+                    as_struct,
+                )?;
             }
             Item::ForeignMod(item) => {
                 return Err(self.unsupported(item.abi.span(), Feature::Extern));
@@ -341,7 +360,7 @@ impl Program<'_> {
 
     fn collect_struct(&self, site: &Site, mut item: syn::ItemStruct) -> Result<()> {
         self.spell_out_derives(site, &mut item.attrs);
-        let derived = self.derive(&Subject::of_struct(&item));
+        let derived = self.derive(&Subject::of_struct(&item), site.is_union);
         let attributes = std::mem::take(&mut item.attrs);
         let (name, visibility) = (item.ident.clone(), item.vis.clone());
         let is_named = matches!(item.fields, syn::Fields::Named(_));
@@ -366,7 +385,7 @@ impl Program<'_> {
     fn collect_enum(&self, site: &Site, mut item: syn::ItemEnum) -> Result<()> {
         self.spell_out_derives(site, &mut item.attrs);
         let repr = self.read_attributes(&item.attrs).repr_int;
-        let derived = self.derive(&Subject::of_enum(&item, repr));
+        let derived = self.derive(&Subject::of_enum(&item, repr), false);
         let attributes = std::mem::take(&mut item.attrs);
         let (name, visibility) = (item.ident.clone(), item.vis.clone());
         let variants: Vec<syn::Ident> = item.variants.iter().map(|v| v.ident.clone()).collect();
@@ -387,6 +406,30 @@ impl Program<'_> {
             self.define(scope, Namespace::Value, variant, Visibility::Public);
         }
         self.collect_derived(site, derived?)
+    }
+
+    /// Derives `Debug` or `Hash` for a type that asks for it. Those of `core` need not ask.
+    pub(crate) fn derive_late(&self, id: DefId, of: Lang) -> Result<()> {
+        let def = self.def(id);
+        let asks = if of == Lang::Debug {
+            def.attributes.derives_debug
+        } else {
+            def.attributes.derives_hash
+        };
+        let subject = match &def.syntax {
+            _ if !asks && def.krate != CrateId::CORE => return Ok(()),
+            Syntax::Struct(item) => Subject::of_struct(item),
+            Syntax::Enum(item, _) => Subject::of_enum(item, def.attributes.repr_int),
+            _ => return Ok(()),
+        };
+        let site = Site::new(
+            def.krate,
+            self.parent_of(id),
+            def.scope,
+            Folders::default(),
+            def.macros.clone(),
+        );
+        self.collect_derived(&site, subject.late_impl(of, def.span))
     }
 
     fn collect_derived(&self, site: &Site, impls: TokenStream) -> Result<()> {
@@ -607,7 +650,10 @@ impl Program<'_> {
         // In Rust 2015 an import starts at the root of the crate.
         let is_relative = matches!(path[0].name, "self" | "super" | "crate" | GLOBAL)
             || crate::macros::crate_named(path[0].name).is_some();
-        if self.graph[site.krate].edition == Edition::Rust2015 && !is_relative {
+        if !is_relative
+            && self.graph[site.krate].edition == Edition::Rust2015
+            && self.edition_at(path[0].span) == Edition::Rust2015
+        {
             path.insert(
                 0,
                 Segment {

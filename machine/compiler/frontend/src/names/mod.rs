@@ -193,6 +193,14 @@ impl Program<'_> {
         }
     }
 
+    /// Resolves the imports that `scope` sees, which reads the lazy modules whose traits they name.
+    pub(crate) fn read_imports(&self, scope: ScopeId) {
+        if self.crate_of(scope) != CrateId::CORE {
+            self.enclosing_scopes(scope)
+                .for_each(|scope| drop(self.traits_in(scope)));
+        }
+    }
+
     pub(crate) fn trait_items_named(&self, name: Name) -> Vec<DefId> {
         let items = self.names.trait_items.borrow();
         items.get(name).cloned().unwrap_or_default()
@@ -243,7 +251,7 @@ impl Program<'_> {
 
     /// What `name` means in `scope` itself, not in those around it.
     fn lookup_in(&self, scope: ScopeId, name: Name, namespace: Namespace) -> Option<Binding> {
-        self.lookup_through_globs(scope, name, namespace, &mut FxHashSet::default())
+        self.lookup_through_globs(scope, name, namespace, &mut FxHashMap::default())
     }
 
     fn lookup_through_globs(
@@ -251,7 +259,7 @@ impl Program<'_> {
         scope: ScopeId,
         name: Name,
         namespace: Namespace,
-        followed: &mut FxHashSet<(ScopeId, ScopeId)>,
+        followed: &mut FxHashMap<ScopeId, Option<Binding>>,
     ) -> Option<Binding> {
         let (imports, globs) = {
             let scope = &self.names.scopes.borrow()[scope];
@@ -265,10 +273,17 @@ impl Program<'_> {
                 return Some(Binding::new(meaning, self.import(id).visibility));
             }
         }
+        if globs.is_empty() {
+            return None;
+        }
+        // Globs may lead in a circle, or to one scope by several ways.
+        if let Some(&known) = followed.get(&scope) {
+            return known;
+        }
+        followed.insert(scope, None);
         let mut found: Option<Binding> = None;
         for (source, visibility) in globs {
-            if followed.insert((scope, source))
-                && let Some(binding) = self.lookup_through_globs(source, name, namespace, followed)
+            if let Some(binding) = self.lookup_through_globs(source, name, namespace, followed)
                 && self.is_accessible(binding.visibility, scope)
             {
                 let first = found.get_or_insert(Binding {
@@ -282,6 +297,7 @@ impl Program<'_> {
                 }
             }
         }
+        followed.insert(scope, found);
         found
     }
 

@@ -7,7 +7,7 @@ use crate::graph::{CrateId, Edition};
 use crate::intern::{Name, name, name_of};
 use crate::program::Program;
 use crate::sources::Span;
-use crate::ty::{IntTy, Ty, TyKind};
+use crate::ty::{FloatTy, IntTy, Ty, TyKind};
 use crate::unsupported::Feature;
 
 /// The name of the segment that stands for a leading `::`.
@@ -70,6 +70,7 @@ fn primitive(name: Name) -> Option<Meaning> {
         "bool" => TyKind::Bool,
         "char" => TyKind::Char,
         "str" => TyKind::Str,
+        _ if let Some(float) = FloatTy::named(name) => TyKind::Float(float),
         _ => TyKind::Int(IntTy::named(name)?),
     };
     Some(Meaning::Primitive(Ty::new(kind)))

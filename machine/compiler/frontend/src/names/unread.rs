@@ -7,13 +7,22 @@ use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
 use rustc_hash::FxHashMap;
 
-use super::Visibility;
 use super::collect::Site;
 use crate::defs::{DefId, DefKind, Syntax};
 use crate::diagnostics::Result;
 use crate::intern::{Name, name_of};
+use crate::lang::Lang;
 use crate::program::Program;
 use crate::syntax::deferral::{Member, split_members};
+use crate::ty::{Ty, TyKind};
+
+/// The lazy modules of impls for other modules' types, which the compiler reads when they matter.
+const READ_BY_COMPILER: [Lang; 4] = [
+    Lang::WideImpls,
+    Lang::FloatImpls,
+    Lang::FormatImpls,
+    Lang::HashImpls,
+];
 
 enum Members {
     Together(TokenStream),
@@ -60,8 +69,31 @@ impl Program<'_> {
         self.resolve_globs();
     }
 
+    /// Reads one of [`READ_BY_COMPILER`].
+    pub(crate) fn read_impls(&self, module: Lang) {
+        if let Ok(module) = self.lang(module) {
+            self.read_lazy_module(module);
+        }
+    }
+
+    /// Reads the impls of a primitive type that few programs use, now that this one has named it.
+    pub(crate) fn meet(&self, primitive: Ty) -> Ty {
+        match primitive.kind() {
+            TyKind::Int(int) if int.is_wide() => self.read_impls(Lang::WideImpls),
+            TyKind::Float(_) => self.read_impls(Lang::FloatImpls),
+            _ => {}
+        }
+        primitive
+    }
+
     /// Nothing may be able to tell that a module is missing without first naming something in it.
     fn check_laziness(&self, module: DefId) -> Result<()> {
+        if READ_BY_COMPILER
+            .iter()
+            .any(|&known| self.is_lang(module, known))
+        {
+            return Ok(());
+        }
         let is_type = |kind| matches!(kind, DefKind::Struct | DefKind::Enum | DefKind::Trait);
         let defs = || {
             let all = (0..self.next_def().0).map(|id| self.def(DefId(id)));
@@ -76,11 +108,11 @@ impl Program<'_> {
                 (header.trait_.iter()).for_each(|(_, path, _)| path.to_tokens(&mut tokens));
                 !mentions(tokens, &types)
             }
-            Syntax::Trait(_) => def.visibility != Visibility::Within(module),
+
             _ => false,
         });
         stray.map_or(Ok(()), |def| {
-            let rule = "a lazy module has only private traits, and impls that name its own items";
+            let rule = "a lazy module has only impls that name its own items";
             Err(self.error(def.span, rule))
         })
     }

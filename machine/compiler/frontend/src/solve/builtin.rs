@@ -18,6 +18,8 @@ enum BuiltIn {
     Sized,
     /// `Copy` and `Clone`, of the types that `core` cannot name.
     Duplicate,
+    /// Of the same types.
+    Debug,
     /// Whether a closure may be called more than once is a question of borrowing, left to rustc.
     Call,
 }
@@ -26,7 +28,10 @@ impl Program<'_> {
     fn built_in(&self, id: DefId) -> Option<BuiltIn> {
         let def = self.def(id);
         let kind = match def.name {
-            "Send" | "Sync" | "Unpin" | "Debug" | "Hash" | "FusedIterator" => BuiltIn::Marker,
+            "Send" | "Sync" | "Unpin" | "UnwindSafe" | "RefUnwindSafe" | "FusedIterator" => {
+                BuiltIn::Marker
+            }
+            "Debug" => BuiltIn::Debug,
             "Sized" => BuiltIn::Sized,
             "Copy" | "Clone" => BuiltIn::Duplicate,
             "Fn" | "FnMut" | "FnOnce" => BuiltIn::Call,
@@ -75,7 +80,7 @@ impl Inference<'_> {
             (Some(BuiltIn::Marker), _) => true,
             (Some(BuiltIn::Sized), _) => !self_ty.is_unsized(),
             (
-                Some(BuiltIn::Duplicate),
+                Some(BuiltIn::Duplicate | BuiltIn::Debug),
                 TyKind::Closure(..) | TyKind::FnDef(..) | TyKind::FnPtr(_) | TyKind::Never,
             ) => true,
             (Some(BuiltIn::Call), TyKind::Ref(_, target)) => {

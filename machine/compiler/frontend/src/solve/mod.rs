@@ -308,6 +308,7 @@ impl<'a> Inference<'a> {
                 TyKind::Var(_) if variables.is_integral(ty) => {
                     Ty::new(TyKind::Param(0, "{integer}"))
                 }
+                TyKind::Var(_) if variables.is_float(ty) => Ty::new(TyKind::Param(0, "{float}")),
                 _ if ty.has_vars() => ty.map(|child| label(variables, child)),
                 _ => ty,
             }

@@ -112,9 +112,33 @@ impl Program<'_> {
                     list(&[impl_args, own_args].concat()),
                 ))
             }
+            None if matches!(args[0].kind(), TyKind::Dyn(..)) => Ok((def, args)),
+            None if self.is_lang(owner, Lang::Debug) => Ok((self.lang(Lang::DebugFunction)?, args)),
             None if item.is_required() => Ok((self.lang(Lang::Duplicate)?, args)),
             None => Ok((def, args)),
         }
+    }
+
+    /// Whether a function that [`Self::resolve`] gave is found in a trait object's table. Any other
+    /// method of the trait is its default, since only `Iterator`'s can be called on an object.
+    pub fn is_virtual(&self, def: DefId, args: Args, span: Span) -> Result<bool> {
+        let is_object = args
+            .first()
+            .is_some_and(|ty| matches!(ty.kind(), TyKind::Dyn(..)));
+        let Some(owner) = self
+            .trait_of_item(def)
+            .filter(|_| is_object && self.def(def).is_method())
+        else {
+            return Ok(false);
+        };
+        let (generics, signature) = (self.generics(def)?, self.signature(def)?);
+        let points_to_self = |ty: Ty| ty.pointee() == Some(generics.identity[0]);
+        Ok(generics.own().is_empty()
+            && points_to_self(signature.inputs[0])
+            && !points_to_self(signature.output)
+            && self
+                .monomorphic_impl(TraitRef::new(owner, args), span)?
+                .is_none())
     }
 
     fn monomorphic_impl(&self, goal: TraitRef, span: Span) -> Result<Option<(DefId, Args)>> {
@@ -125,6 +149,7 @@ impl Program<'_> {
         let found = match inference.select(goal, span.into())? {
             Selection::Impl(id, args) => Some((id, inference.conclude(args, span)?)),
             Selection::BuiltIn => None,
+            Selection::Assumed if matches!(goal.args[0].kind(), TyKind::Dyn(..)) => None,
             Selection::Ambiguous => {
                 let message = format!("several impls of `{}` apply here", self.show_trait(goal));
                 return Err(self.error(span, message));

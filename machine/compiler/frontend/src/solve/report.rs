@@ -8,7 +8,9 @@ use crate::lang::Lang;
 use crate::sources::Span;
 use crate::ty::{Ty, TyKind};
 
-const DERIVABLE: [&str; 7] = [
+const DERIVABLE: [&str; 9] = [
+    "Debug",
+    "Hash",
     "Clone",
     "Copy",
     "Default",

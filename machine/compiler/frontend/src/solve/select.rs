@@ -60,6 +60,16 @@ impl Inference<'_> {
             .collect();
         let is_assumed = !facts.is_empty();
         let mut subject = self.variables.shallow(args[0]);
+        if !is_assumed {
+            for &fact in self
+                .program
+                .object_facts(subject)?
+                .iter()
+                .filter(|&&fact| wanted(fact))
+            {
+                facts.push(self.normalize_after_self(fact, cause)?);
+            }
+        }
         while !is_assumed
             && let TyKind::Projection(def, own) | TyKind::Opaque(def, own) = subject.kind()
         {
@@ -107,11 +117,12 @@ impl Inference<'_> {
     fn select_impl(&mut self, goal: TraitRef, cause: Cause) -> Result<Selection> {
         let program = self.program;
         let self_ty = self.variables.shallow(goal.args[0]);
-        let is_open_integer = matches!(self_ty.kind(), TyKind::Var(_));
+        let is_open_number = matches!(self_ty.kind(), TyKind::Var(_));
         let own = Head::of(self_ty);
-        let fits = |head: Head| head == own || is_open_integer && head.is_integer();
+        let admits = |ty| is_open_number && self.variables.admits(self_ty, ty);
+        let fits = |head: Head| head == own || head.primitive().is_some_and(admits);
         let mut candidates = Vec::new();
-        for id in program.trait_impls(goal.def, fits) {
+        for id in program.impls_for(goal.def, own, fits)? {
             // An outside crate's impl for a type that we lack applies to nothing.
             let krate = program.def(id).krate;
             let header = match program.reading(krate, || program.impl_trait(id)) {

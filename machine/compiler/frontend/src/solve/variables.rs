@@ -7,8 +7,15 @@ use crate::ty::{MAX_TYPE_SIZE, Ty, TyKind};
 #[derive(Clone, Copy)]
 struct Slot {
     value: Option<Ty>,
-    /// It stands for some integer type.
-    is_integer: bool,
+    class: Class,
+}
+
+/// What a variable may stand for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Class {
+    Integer,
+    Float,
+    Any,
 }
 
 #[derive(Default)]
@@ -27,20 +34,21 @@ pub struct Mark {
 }
 
 impl Variables {
-    fn add(&mut self, is_integer: bool) -> Ty {
-        self.slots.push(Slot {
-            value: None,
-            is_integer,
-        });
+    fn add(&mut self, class: Class) -> Ty {
+        self.slots.push(Slot { value: None, class });
         Ty::new(TyKind::Var(self.slots.len() as u32 - 1))
     }
 
     pub fn fresh(&mut self) -> Ty {
-        self.add(false)
+        self.add(Class::Any)
     }
 
     pub fn fresh_integer(&mut self) -> Ty {
-        self.add(true)
+        self.add(Class::Integer)
+    }
+
+    pub fn fresh_float(&mut self) -> Ty {
+        self.add(Class::Float)
     }
 
     pub fn mark(&self) -> Mark {
@@ -80,18 +88,33 @@ impl Variables {
         ty
     }
 
+    fn class(&self, ty: Ty) -> Class {
+        match self.shallow(ty).kind() {
+            TyKind::Int(_) => Class::Integer,
+            TyKind::Float(_) => Class::Float,
+            TyKind::Var(index) => self.slots[index as usize].class,
+            _ => Class::Any,
+        }
+    }
+
     /// Whether the type is some integer, known or not.
     pub fn is_integral(&self, ty: Ty) -> bool {
-        match self.shallow(ty).kind() {
-            TyKind::Int(_) => true,
-            TyKind::Var(index) => self.slots[index as usize].is_integer,
-            _ => false,
-        }
+        self.class(ty) == Class::Integer
+    }
+
+    /// Whether the type is some float, known or not.
+    pub fn is_float(&self, ty: Ty) -> bool {
+        self.class(ty) == Class::Float
     }
 
     /// Whether nothing at all is known about the type.
     pub fn is_unknown(&self, ty: Ty) -> bool {
-        matches!(self.shallow(ty).kind(), TyKind::Var(_)) && !self.is_integral(ty)
+        matches!(self.shallow(ty).kind(), TyKind::Var(_)) && self.class(ty) == Class::Any
+    }
+
+    /// Whether an open variable may come to stand for `ty`.
+    pub fn admits(&self, variable: Ty, ty: Ty) -> bool {
+        self.class(variable) == Class::Any || self.class(variable) == self.class(ty)
     }
 
     /// The type with every bound variable replaced.
@@ -146,8 +169,8 @@ impl Variables {
         }
         match (a.kind(), b.kind()) {
             (TyKind::Var(first), TyKind::Var(second)) => {
-                // An integer variable must survive. Else keeping the older keeps chains short.
-                let rank = |index: u32| (!self.slots[index as usize].is_integer, index);
+                // A number's variable must survive. Else keeping the older keeps chains short.
+                let rank = |index: u32| (self.slots[index as usize].class == Class::Any, index);
                 if rank(first) > rank(second) {
                     self.bind(first, b)
                 } else {
@@ -166,7 +189,8 @@ impl Variables {
     }
 
     fn bind(&mut self, index: u32, ty: Ty) -> bool {
-        if self.slots[index as usize].is_integer && !self.is_integral(ty) {
+        let class = self.slots[index as usize].class;
+        if class != Class::Any && class != self.class(ty) {
             return false;
         }
         let ty = self.resolve(ty);
@@ -179,10 +203,10 @@ impl Variables {
         true
     }
 
-    /// Gives every integer variable that is still open this type.
-    pub fn default_integers(&mut self, ty: Ty) {
+    /// Gives this type to every variable of its class that is still open.
+    pub fn default_numbers(&mut self, ty: Ty) {
         for index in 0..self.slots.len() {
-            if self.slots[index].is_integer && self.slots[index].value.is_none() {
+            if self.slots[index].class == self.class(ty) && self.slots[index].value.is_none() {
                 self.bind(index as u32, ty);
             }
         }
@@ -194,7 +218,7 @@ impl Variables {
         let ty = self.shallow(ty);
         match (pattern.kind(), ty.kind()) {
             (TyKind::Param(..) | TyKind::Projection(..), _) => true,
-            (kind, TyKind::Var(_)) => matches!(kind, TyKind::Int(_)) || !self.is_integral(ty),
+            (_, TyKind::Var(_)) => self.admits(ty, pattern),
             _ => {
                 pattern.has_shape_of(ty)
                     && pattern

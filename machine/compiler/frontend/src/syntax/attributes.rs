@@ -9,7 +9,6 @@ use crate::diagnostics::Result;
 use crate::intern::name_of;
 use crate::program::Program;
 use crate::ty::IntTy;
-use crate::unsupported::Feature;
 
 /// Attributes that are valid, and are handled elsewhere or change nothing here.
 const OTHER_ATTRIBUTES: [&str; 24] = [
@@ -82,6 +81,20 @@ impl Program<'_> {
             "inline" => into.inline = self.inline_hint(attribute)?,
             "intrinsic" => into.intrinsic = true,
             "interrupt" => into.interrupt = true,
+            "without_drops" => into.without_drops = true,
+            "derive" => {
+                for derived in self.attribute_arguments(attribute)? {
+                    let is = |name| {
+                        derived
+                            .path()
+                            .segments
+                            .last()
+                            .is_some_and(|last| last.ident == name)
+                    };
+                    into.derives_debug |= is("Debug");
+                    into.derives_hash |= is("Hash");
+                }
+            }
             "firmware" => into.firmware = Some(self.number_in(&attribute.meta)?),
             "export" => into.export = Some(self.number_in(&attribute.meta)?),
             "repr" => {
@@ -130,12 +143,14 @@ impl Program<'_> {
             "C" => into.repr_c = true,
             "Rust" | "transparent" => {}
             "align" => into.repr_align = Some(self.number_in(hint)?.into()),
-            "packed" => return Err(self.unsupported(hint.span(), Feature::Packed)),
-            _ => match (IntTy::named(word), Feature::named(word)) {
-                (Some(int), _) => into.repr_int = Some(int),
-                (_, Some(feature)) => return Err(self.unsupported(hint.span(), feature)),
-                _ => return Err(self.error(hint.span(), "unrecognised representation hint")),
-            },
+            // Nothing is aligned to more than 2 bytes anyway.
+            "packed" => {
+                into.is_packed = matches!(hint, Meta::Path(_)) || self.number_in(hint)? == 1
+            }
+            _ => {
+                let unknown = || self.error(hint.span(), "unrecognised representation hint");
+                into.repr_int = Some(IntTy::named(word).ok_or_else(unknown)?);
+            }
         }
         Ok(())
     }

@@ -106,6 +106,18 @@ impl Options<'_> {
     }
 }
 
+/// Whether the text is a `cfg(..)` that holds for the console, as in a manifest's `[target]` tables.
+pub fn target_has(condition: &str) -> bool {
+    let inside = condition
+        .trim()
+        .strip_prefix("cfg(")
+        .and_then(|rest| rest.strip_suffix(')'));
+    let tokens = inside.and_then(|inside| inside.parse::<TokenStream>().ok());
+    let parser = |input: ParseStream| Options(&[]).sole_condition(input);
+    (tokens.filter(|tokens| super::nesting::check(tokens).is_ok()))
+        .is_some_and(|tokens| syn::parse::Parser::parse2(parser, tokens).unwrap_or(false))
+}
+
 /// Removes from a tree whatever is configured out.
 pub struct Stripper<'a> {
     options: Options<'a>,

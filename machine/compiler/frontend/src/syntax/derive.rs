@@ -10,11 +10,13 @@ use syn::visit::{self, Visit};
 use super::{attributes, respan};
 use crate::diagnostics::{Error, Result};
 use crate::intern::{Name, name_of};
+use crate::lang::Lang;
 use crate::program::Program;
 use crate::sources::Span;
 
 /// A struct, or one variant of an enum.
 struct Case<'a> {
+    name: &'a syn::Ident,
     path: TokenStream,
     fields: &'a syn::Fields,
     is_default: bool,
@@ -28,6 +30,7 @@ pub struct Subject<'a> {
     cases: Vec<Case<'a>>,
     /// For an enum, an integer type that holds its discriminants in order.
     tag: Option<TokenStream>,
+    repr: Option<crate::ty::IntTy>,
 }
 
 /// Finds the associated types of type parameters, such as the `T::Item` in `Option<T::Item>`.
@@ -63,6 +66,7 @@ impl Case<'_> {
 impl<'a> Subject<'a> {
     pub fn of_struct(item: &'a syn::ItemStruct) -> Self {
         let case = Case {
+            name: &item.ident,
             path: quote!(Self),
             fields: &item.fields,
             is_default: true,
@@ -73,6 +77,7 @@ impl<'a> Subject<'a> {
             attributes: &item.attrs,
             cases: vec![case],
             tag: None,
+            repr: None,
         }
     }
 
@@ -80,6 +85,7 @@ impl<'a> Subject<'a> {
         let case = |variant: &'a syn::Variant| {
             let name = &variant.ident;
             Case {
+                name,
                 path: quote!(Self::#name),
                 fields: &variant.fields,
                 is_default: attributes::has(&variant.attrs, "default"),
@@ -95,6 +101,7 @@ impl<'a> Subject<'a> {
             attributes: &item.attrs,
             cases: item.variants.iter().map(case).collect(),
             tag: Some(quote!(#tag)),
+            repr,
         }
     }
 
@@ -129,9 +136,9 @@ impl<'a> Subject<'a> {
         quote!(match (self, other) { #(#arms)* _ => #equal })
     }
 
-    fn clone_members(&self, is_copy: bool) -> TokenStream {
+    fn clone_members(&self, is_copy: bool, is_union: bool) -> TokenStream {
         let is_generic = self.generics.type_params().next().is_some();
-        if is_copy && !is_generic || !self.has_fields() {
+        if is_union || is_copy && !is_generic || !self.has_fields() {
             return quote!(
                 #[inline]
                 fn clone(&self) -> Self {
@@ -225,6 +232,66 @@ impl<'a> Subject<'a> {
         quote!(fn cmp(&self, other: &Self) -> ::core::cmp::Ordering { #order })
     }
 
+    fn debug_members(&self) -> TokenStream {
+        let arms = self.cases.iter().map(|case| {
+let (names, title) = (case.bindings("self"), name_of(case.name));
+let pattern = case.holding(&names);
+let labels = case.fields.iter().flat_map(|field| &field.ident).map(name_of);
+match case.fields {
+fields if fields.is_empty() => quote!(#pattern => __f.write_str(#title),),
+syn::Fields::Named(_) => quote!(#pattern => __f.debug_struct(#title) #(.field(#labels, &#names))* .finish(),),
+_ => quote!(#pattern => __f.debug_tuple(#title) #(.field(&#names))* .finish(),),
+}
+});
+        let subject = if self.cases.is_empty() {
+            quote!(*self)
+        } else {
+            quote!(self)
+        };
+        quote! {
+            fn fmt(&self, __f: &mut ::core::fmt::Formatter) -> ::core::fmt::Result {
+                match #subject { #(#arms)* }
+            }
+        }
+    }
+
+    fn hash_members(&self) -> TokenStream {
+        let hash = quote!(::core::hash::Hash::hash);
+        let tag = self.tag.as_ref().filter(|_| self.cases.len() > 1).map(|_| {
+            let int = format_ident!("{}", self.repr.map_or("isize", |int| int.name()));
+            quote!(#hash(&(*self as #int), __state);)
+        });
+        let arms = self.cases.iter().map(|case| {
+            let names = case.bindings("self");
+            let pattern = case.holding(&names);
+            quote!(#pattern => { #(#hash(#names, __state);)* })
+        });
+        quote! {
+            fn hash<__H: ::core::hash::Hasher>(&self, __state: &mut __H) {
+                #tag
+                match self { #(#arms)* _ => {} }
+            }
+        }
+    }
+
+    /// The impl of `Debug` or `Hash`, which is made only when it is asked for.
+    pub fn late_impl(&self, of: Lang, span: Span) -> TokenStream {
+        match of {
+            Lang::Debug => self.implement(
+                &quote!(::core::fmt::Debug),
+                &self.debug_members(),
+                true,
+                span,
+            ),
+            _ => self.implement(
+                &quote!(::core::hash::Hash),
+                &self.hash_members(),
+                true,
+                span,
+            ),
+        }
+    }
+
     /// The impl. One that `uses_fields` asks the trait of each type parameter, and of its associated
     /// types in fields.
     fn implement(
@@ -262,7 +329,7 @@ impl<'a> Subject<'a> {
 
 impl Program<'_> {
     /// The impls that the subject's `#[derive]` attributes ask for.
-    pub(crate) fn derive(&self, subject: &Subject) -> Result<TokenStream> {
+    pub(crate) fn derive(&self, subject: &Subject, is_union: bool) -> Result<TokenStream> {
         let mut wanted: Vec<(Name, Span)> = Vec::new();
         for attribute in subject.attributes {
             if attribute.path().is_ident("derive") {
@@ -276,9 +343,9 @@ impl Program<'_> {
         let mut impls = TokenStream::new();
         for (name, span) in wanted {
             let (module, members) = match name {
-                // These hold for every type.
+                // Few programs use these, so they wait until one does.
                 "Debug" | "Hash" => continue,
-                "Clone" => (quote!(clone), subject.clone_members(is_copy)),
+                "Clone" => (quote!(clone), subject.clone_members(is_copy, is_union)),
                 "Copy" => (quote!(marker), quote!()),
                 "Default" => {
                     let members = subject.default_members().ok_or_else(|| {

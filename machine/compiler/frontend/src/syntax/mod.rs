@@ -5,6 +5,7 @@ pub mod cfg;
 pub mod deferral;
 pub mod derive;
 
+pub mod format;
 pub mod nesting;
 pub mod spans;
 

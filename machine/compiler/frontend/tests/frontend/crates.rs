@@ -84,6 +84,13 @@ fn what_is_never_reached_is_never_refused() {
 }
 
 #[test]
+fn modules_may_take_all_of_the_root_that_takes_all_of_them() {
+    let library = "mod a { use super::*; } pub use a::*; mod b { use super::*; pub const N: u32 = 3; } pub use b::*;";
+    let source = "use library::*; pub fn main() { x4k_sdk::trace(N) }";
+    assert_eq!(Game::new(source).with_library(library).run(), [3]);
+}
+
+#[test]
 fn a_missing_item_comes_with_its_crates_caveat() {
     let empty = |krate: &mut Crate| (krate.root, krate.caveat) = (None, Some("never run".into()));
     let mut game = Game::new("maker::make!();").with_crate(CrateId::MAIN, "maker", "", empty);

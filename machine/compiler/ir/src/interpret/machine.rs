@@ -268,6 +268,22 @@ impl<'a> Machine<'a> {
                 let args = args.iter().map(shown).collect();
                 self.record(Event::Firmware { number, args })?;
             }
+            Op::Intrinsic(Intrinsic::Float, ref args) => {
+                let op = crate::float::FloatOp::numbered(get(args[0]))
+                    .ok_or(Undefined("no such operation"))?;
+                let join = |parts: &[_]| {
+                    parts
+                        .iter()
+                        .fold(0, |bits, &part| bits << 32 | u128::from(get(part)))
+                };
+                let bits = op.evaluate(join(&args[1..5]), join(&args[5..]));
+                frame.assign(
+                    &inst.results,
+                    (0..4).rev().map(|place| (bits >> (32 * place)) as u32),
+                );
+                frame.at += 1;
+                return Ok(None);
+            }
             Op::Intrinsic(..) if !self.has_console => return Err(FaultKind::NeedsConsole),
             Op::Intrinsic(Intrinsic::ReadStatus, _) => result = self.status_register,
             Op::Intrinsic(Intrinsic::WriteStatus, ref args) => self.status_register = get(args[0]),

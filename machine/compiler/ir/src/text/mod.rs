@@ -92,7 +92,7 @@ words! {
     }
     Intrinsic {
         ReadStatus "read_status" WriteStatus "write_status"
-        WaitForInterrupt "wait_for_interrupt" Fence "fence"
+        WaitForInterrupt "wait_for_interrupt" Fence "fence" Float "float"
     }
     Section { Constant "constant" Variable "variable" Asset "asset" }
     Abi { Fixed "fixed" Interrupt "interrupt" }

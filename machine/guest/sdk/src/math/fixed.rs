@@ -42,6 +42,18 @@ impl Fixed {
         Self(Self::new(numerator).0 / denominator as i32)
     }
 
+    /// The nearest number to `value`. The console has no floats, so call it in a constant.
+    ///
+    /// ```
+    /// # use x4k_sdk::Fixed;
+    /// const GRAVITY: Fixed = Fixed::from_float(0.3);
+    /// assert_eq!(GRAVITY.to_bits(), 19661);
+    /// assert_eq!(const { Fixed::from_float(-1.5) }, Fixed::ratio(-3, 2));
+    /// ```
+    pub const fn from_float(value: f64) -> Self {
+        Self((value * 65536.0 + 0.5_f64.copysign(value)) as i32)
+    }
+
     /// The number `bits / 65536`.
     pub const fn from_bits(bits: i32) -> Self {
         Self(bits)

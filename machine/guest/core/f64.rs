@@ -1,0 +1,1 @@
+crate::num::float::float_module!(f64);

@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod building;
+mod crates;
 mod displays;
 mod games;
 mod gdb;

@@ -4,6 +4,9 @@ use std::path::Path;
 use std::process::Command;
 use std::{fs, io};
 
+use x4k_frontend::{CrateId, Edition};
+
+use crate::cargo::{Crates, LIBRARY_ROOT};
 use crate::{Project, SDK_FILES};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,7 +17,7 @@ pub enum RustcVerdict {
     Rejected(String),
 }
 
-/// Runs rustc itself. Cargo would run the project's build script.
+/// Runs rustc itself, on each crate in turn. Cargo would run build scripts and procedural macros.
 pub fn check_with_rustc(project: &Project) -> io::Result<RustcVerdict> {
     let folder = project
         .folder()
@@ -25,43 +28,83 @@ pub fn check_with_rustc(project: &Project) -> io::Result<RustcVerdict> {
         fs::create_dir_all(path.parent().unwrap_or(scratch.path()))?;
         fs::write(path, contents)?;
     }
-    let sdk = rustc(scratch.path(), "x4k_sdk")
-        .args(["--cap-lints=allow", "src/lib.rs"])
-        .output();
-    let output = match sdk {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => {
-            return Ok(RustcVerdict::NotInstalled);
+    let crates = Crates::of(project);
+    let (mut built, mut report) = (Vec::new(), String::new());
+    for krate in crates.graph.in_order().into_iter().skip(1) {
+        let sdk = (krate == crates.sdk).then_some((scratch.path(), LIBRARY_ROOT));
+        let Some((home, root)) = sdk.or_else(|| crates.location(project, krate)) else {
+            continue;
+        };
+        let mut command = rustc(&crates, krate, &built);
+        // Outside the project, no `rust-toolchain.toml` can choose the program.
+        command
+            .current_dir(scratch.path())
+            .env("CARGO_MANIFEST_DIR", home);
+        command
+            .arg("--remap-path-prefix")
+            .arg(format!("{}=", folder.display()));
+        let output = match command.arg(home.join(root)).output() {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                return Ok(RustcVerdict::NotInstalled);
+            }
+            output => output?,
+        };
+        report += &String::from_utf8_lossy(&output.stderr);
+        if !output.status.success() {
+            return Ok(RustcVerdict::Rejected(report));
         }
-        Ok(output) if output.status.success() => rustc(scratch.path(), "game")
-            .args([
-                "--extern",
-                "x4k_sdk=libx4k_sdk.rmeta",
-                "--remap-path-prefix",
-            ])
-            .arg(format!("{}=", folder.display()))
-            .arg(folder.join(project.root_file()))
-            .env("CARGO_MANIFEST_DIR", folder)
-            .output()?,
-        failed => failed?,
-    };
-    let report = String::from_utf8_lossy(&output.stderr).into_owned();
-    Ok(if output.status.success() {
-        RustcVerdict::Accepted(report)
-    } else {
-        RustcVerdict::Rejected(report)
-    })
+        built.push(krate);
+    }
+    Ok(RustcVerdict::Accepted(report))
 }
 
-/// It runs outside the project, where no `rust-toolchain.toml` can choose the program.
-fn rustc(scratch: &Path, crate_name: &str) -> Command {
-    let mut command = Command::new("rustc");
-    command.current_dir(scratch);
+/// The command for one crate, once those that are `built` lie in its folder.
+fn rustc(crates: &Crates, id: CrateId, built: &[CrateId]) -> Command {
+    let file = |id: CrateId| format!("lib{}-{}.rmeta", crate_name(crates, id), id.0);
+    let (krate, mut command) = (&crates.graph[id], Command::new("rustc"));
+    let edition = match krate.edition {
+        Edition::Rust2015 => "2015",
+        Edition::Rust2018 => "2018",
+        Edition::Rust2021 => "2021",
+        Edition::Rust2024 => "2024",
+    };
     command.args([
-        "--edition=2024",
         "--crate-type=lib",
-        "--emit=metadata",
+        "-L.",
+        "--edition",
+        edition,
         "--crate-name",
-        crate_name,
+        &crate_name(crates, id),
+    ]);
+    command.args([
+        format!("--emit=metadata={}", file(id)),
+        format!("-Cmetadata={}", id.0),
     ]);
     command
+        .args((id != CrateId::MAIN).then_some("--cap-lints=allow"))
+        .envs(krate.env.iter().cloned());
+    for (name, value) in &krate.cfg {
+        command.arg("--cfg").arg(
+            value
+                .as_ref()
+                .map_or(name.clone(), |value| format!("{name}={value:?}")),
+        );
+    }
+    for (name, dependency) in krate
+        .dependencies
+        .iter()
+        .filter(|(_, other)| built.contains(other))
+    {
+        command
+            .arg("--extern")
+            .arg(format!("{name}={}", file(*dependency)));
+    }
+    command
+}
+
+/// rustc takes only letters, digits and `_`.
+fn crate_name(crates: &Crates, id: CrateId) -> String {
+    crates.graph[id]
+        .name
+        .replace(|letter: char| !letter.is_ascii_alphanumeric(), "_")
 }

@@ -7,6 +7,7 @@
 #![forbid(unsafe_code)]
 
 mod assets;
+mod cargo;
 mod check;
 mod error;
 mod host;

@@ -1,7 +1,13 @@
 //! What x4k reads of a project's `Cargo.toml`.
 
+use std::fs;
+use std::path::{Path, PathBuf};
+
 use serde::Deserialize;
 use x4k_cart::{Label, decode_text_strictly};
+
+use crate::cargo::{LIBRARY_ROOT, Workspace};
+use crate::project::read_within;
 
 const MAX_BYTES: usize = 1 << 20;
 
@@ -35,6 +41,8 @@ struct Game {
     title: Option<String>,
     description: Option<String>,
     controls: String,
+    /// Folders outside the package that its files may be in.
+    shared: Vec<String>,
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -71,8 +79,57 @@ impl Manifest {
         self.dependencies.contains_key("x4k-sdk") || self.dependencies.contains_key("x4k_sdk")
     }
 
-    pub fn root_file(&self) -> &str {
-        self.lib.path.as_deref().unwrap_or("src/lib.rs")
+    /// The library, unless only `src/main.rs` can have the game's `main`.
+    pub fn root_file(&self, folder: &Path) -> &str {
+        const BINARY_ROOT: &str = "src/main.rs";
+        let library = self.lib.path.as_deref().unwrap_or(LIBRARY_ROOT);
+        let has_main = |text: Vec<u8>| {
+            String::from_utf8_lossy(&text)
+                .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+                .any(|word| word == "main")
+        };
+        let is_binary = folder.join(BINARY_ROOT).is_file()
+            && !read_within(folder, &[], library).is_ok_and(has_main);
+        if is_binary { BINARY_ROOT } else { library }
+    }
+
+    /// Takes the description from the workspace, if the package in `folder` says so.
+    pub fn inherit(&mut self, folder: &Path) {
+        if self
+            .package
+            .description
+            .as_ref()
+            .is_some_and(toml::Value::is_table)
+        {
+            self.package.description = Workspace::around(folder)
+                .text("description")
+                .map(Into::into);
+        }
+    }
+
+    /// The shared folders of the package in `folder`. So that a stranger's game cannot take in
+    /// private files, none may hold the package or be hidden.
+    pub fn shared_folders(&self, folder: &Path) -> Result<Vec<PathBuf>, String> {
+        let find = |written: &String| {
+            let real = fs::canonicalize(folder.join(written))
+                .map_err(|cause| format!("cannot find the shared folder `{written}`: {cause}"))?;
+            let common = real
+                .components()
+                .zip(folder.components())
+                .take_while(|(a, b)| a == b)
+                .count();
+            let is_hidden = real
+                .iter()
+                .skip(common)
+                .any(|name| name.to_string_lossy().starts_with('.'));
+            if Path::new(written).has_root() || folder.starts_with(&real) || is_hidden {
+                return Err(format!(
+                    "`{written}` cannot be shared: give a relative path to a folder that is not hidden and does not hold the game"
+                ));
+            }
+            Ok(real)
+        };
+        self.package.metadata.x4k.shared.iter().map(find).collect()
     }
 
     pub fn label(&self) -> Label {

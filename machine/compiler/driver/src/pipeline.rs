@@ -6,7 +6,8 @@ use x4k_cart::{Cartridge, Effort, Firmware, Label, Program, RamLayout};
 use x4k_frontend::Target;
 use x4k_ir::{Module, VerifyError};
 
-use crate::host::{ProjectHost, crate_graph};
+use crate::cargo::Crates;
+use crate::host::ProjectHost;
 use crate::{Error, Project, SizeReport, stack};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,14 +78,16 @@ fn translate(
     target: Target,
     options: Options,
 ) -> Result<(Module, Vec<PatternUse>), Error> {
+    let crates = Crates::of(project);
     let sources = x4k_frontend::Options {
         target,
-        crates: crate_graph(project),
+        crates: crates.graph.clone(),
         stack_bytes: stack::BYTES,
     };
     let mut layout = Layout::default();
     loop {
         let mut host = ProjectHost {
+            crates: &crates,
             project,
             layout: &mut layout,
             patterns: Vec::new(),

@@ -12,18 +12,22 @@ use crate::Error;
 use crate::assets::AssetCache;
 use crate::manifest::Manifest;
 
-const MANIFEST: &str = "Cargo.toml";
+pub(crate) const MANIFEST: &str = "Cargo.toml";
 const MAX_FILE_BYTES: u64 = 16 << 20;
 /// How many folders up a source file's manifest is looked for, as from `src/bin/x.rs`.
 const MANIFEST_DISTANCE: usize = 3;
 
-/// The source of one game. A build reads nothing outside its folder.
+/// The source of one game. A build reads nothing outside its folder, other than the packages and
+/// the shared folders that its manifest declares.
 #[derive(Clone, Debug)]
 pub struct Project {
     pub label: Label,
     /// Relative to the folder, with `/` between names.
     root_file: String,
     folder: Option<PathBuf>,
+    /// The folder's manifest is this game's.
+    is_package: bool,
+    shared: Vec<PathBuf>,
     /// Files given in memory, which come before those of the folder.
     files: BTreeMap<String, Vec<u8>>,
     asked_for: Arc<Mutex<BTreeSet<String>>>,
@@ -55,11 +59,8 @@ impl Project {
 
     fn open_package(folder: &Path) -> Result<Self, Error> {
         let manifest = read_manifest(folder)?;
-        Ok(Self::in_folder(
-            folder,
-            manifest.root_file(),
-            manifest.label(),
-        ))
+        Self::in_folder(folder, manifest.root_file(folder), manifest.label())
+            .with_manifest(&manifest)
     }
 
     fn open_file(file: &Path, own_folder: &Path) -> Result<Self, Error> {
@@ -76,10 +77,29 @@ impl Project {
             .to_string_lossy()
             .replace('\\', "/");
         let label = match &package {
-            Some((_, manifest)) if manifest.root_file() == root_file => manifest.label(),
+            Some((_, manifest)) if manifest.root_file(folder) == root_file => manifest.label(),
             _ => named(&file.file_stem().unwrap_or_default().to_string_lossy()),
         };
-        Ok(Self::in_folder(folder, &root_file, label))
+        let project = Self::in_folder(folder, &root_file, label);
+        match &package {
+            Some((_, manifest)) => project.with_manifest(manifest),
+            None => Ok(project),
+        }
+    }
+
+    fn with_manifest(self, manifest: &Manifest) -> Result<Self, Error> {
+        let folder = self.folder().unwrap_or(Path::new(""));
+        let shared = manifest
+            .shared_folders(folder)
+            .map_err(|message| Error::Manifest {
+                path: folder.join(MANIFEST),
+                message,
+            })?;
+        Ok(Self {
+            is_package: true,
+            shared,
+            ..self
+        })
     }
 
     fn in_folder(folder: &Path, root_file: &str, label: Label) -> Self {
@@ -87,6 +107,8 @@ impl Project {
             label,
             root_file: root_file.to_owned(),
             folder: Some(folder.to_owned()),
+            is_package: false,
+            shared: Vec::new(),
             files: BTreeMap::new(),
             asked_for: Arc::default(),
             assets: AssetCache::default(),
@@ -99,6 +121,8 @@ impl Project {
             label: named(name),
             root_file: String::new(),
             folder: None,
+            is_package: false,
+            shared: Vec::new(),
             files: BTreeMap::new(),
             asked_for: Arc::default(),
             assets: AssetCache::default(),
@@ -134,6 +158,10 @@ impl Project {
         manifest.is_some_and(|it| it.has_id() && it.label().id == self.label.id)
     }
 
+    pub(crate) fn package_folder(&self) -> Option<&Path> {
+        self.folder().filter(|_| self.is_package)
+    }
+
     pub fn root_file(&self) -> &str {
         &self.root_file
     }
@@ -150,15 +178,34 @@ impl Project {
             .collect()
     }
 
-    pub fn read(&self, path: &str) -> io::Result<Vec<u8>> {
-        self.asked_for
+    /// Adds a file to those that are read.
+    pub(crate) fn watch(&self, path: &Path) {
+        let mut asked_for = self
+            .asked_for
             .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .insert(path.to_owned());
+            .unwrap_or_else(PoisonError::into_inner);
+        asked_for.insert(path.to_string_lossy().into_owned());
+    }
+
+    /// Reads a file of another package.
+    pub(crate) fn read_in(
+        &self,
+        folder: &Path,
+        path: &str,
+        is_watched: bool,
+    ) -> io::Result<Vec<u8>> {
+        if is_watched {
+            self.watch(&folder.join(path));
+        }
+        read_within(folder, &[], path)
+    }
+
+    pub fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        self.watch(Path::new(path));
 
         match (self.files.get(path), &self.folder) {
             (Some(contents), _) => Ok(contents.clone()),
-            (None, Some(folder)) => read_within(folder, path),
+            (None, Some(folder)) => read_within(folder, &self.shared, path),
             (None, None) => Err(io::ErrorKind::NotFound.into()),
         }
     }
@@ -166,16 +213,20 @@ impl Project {
 
 fn read_manifest(folder: &Path) -> Result<Manifest, Error> {
     let path = folder.join(MANIFEST);
-    match read_within(folder, MANIFEST) {
-        Ok(file) => Manifest::parse(&file).map_err(|message| Error::Manifest { path, message }),
-        Err(cause) => Err(Error::Read { path, cause }),
-    }
+    let file = read_within(folder, &[], MANIFEST).map_err(|cause| Error::Read {
+        path: path.clone(),
+        cause,
+    })?;
+    let mut manifest =
+        Manifest::parse(&file).map_err(|message| Error::Manifest { path, message })?;
+    manifest.inherit(folder);
+    Ok(manifest)
 }
 
-/// `folder` is canonical. Links are followed before the fence is checked.
-fn read_within(folder: &Path, path: &str) -> io::Result<Vec<u8>> {
+/// The folders are canonical. Links are followed before the fence is checked.
+pub(crate) fn read_within(folder: &Path, shared: &[PathBuf], path: &str) -> io::Result<Vec<u8>> {
     let real = fs::canonicalize(folder.join(path))?;
-    if !real.starts_with(folder) {
+    if !real.starts_with(folder) && !shared.iter().any(|other| real.starts_with(other)) {
         return Err(io::Error::other("it is outside the project's folder"));
     }
     if !real.is_file() {

@@ -87,9 +87,8 @@ fn a_sample_that_is_cut_off_leaves_the_next_as_it_should_be() {
 #[test]
 fn drums_are_retuned_turned_down_and_panned() {
     let tune = "@1 = \"../a.wav\"\nP: @1 l4 v15 c p1 v11 g p2 c";
-    let project = playing(r#"music!("tunes/a.mml").play();"#, Vec::new())
-        .with_file("tunes/a.mml", tune)
-        .with_file("tunes/../a.wav", tone(400.0, 0.8));
+    let project = playing(r#"music!("tunes/a.mml").play();"#, tone(400.0, 0.8))
+        .with_file("tunes/a.mml", tune);
     let left = Recording::of(&project, 1.5);
     assert_level(left.amplitude(400.0, 0.1, 0.5), 0.5);
     assert_level(

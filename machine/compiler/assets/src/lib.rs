@@ -8,6 +8,7 @@
 mod demo;
 mod error;
 mod expansion;
+mod files;
 pub mod glyph;
 mod graphics;
 mod layout;

@@ -1,6 +1,7 @@
 //! The SDK's sound macros, which take MML or a recording.
 
 use crate::expansion::{BYTES, Expansion};
+use crate::files::beside;
 use crate::mml::{self, Dialect, Kind};
 use crate::options::Options;
 use crate::sample::{SampledEffect, is_recording};
@@ -15,8 +16,7 @@ pub fn expand_file(
     let file = read_limited(path, read_file)?;
     let bytes = if !is_recording(path, &file) {
         let dialect = dialect(options)?.or(Dialect::of_file(path));
-        let folder = &path[..path.rfind(['/', '\\']).map_or(0, |slash| slash + 1)];
-        let read_beside = &mut |name: &str| read_file(&format!("{folder}{name}"));
+        let read_beside = &mut |name: &str| read_file(&beside(path, name));
         let score = mml::compile_with(&file, kind, dialect, read_beside);
         score.map_err(|error| Error::in_file(path, error))?.bytes
     } else if kind == Kind::Effect {

@@ -89,23 +89,8 @@ pub struct Reference {
 impl Reference {
     /// `name` is relative to the folder of `file`.
     pub fn new(file: &str, place: &str, name: &str) -> Self {
-        let name = name.replace('\\', "/");
-        let is_absolute = name.starts_with('/') || name.get(1..3) == Some(":/");
-        let folder = match file.rfind('/') {
-            Some(slash) if !is_absolute => &file[..=slash],
-            _ => "",
-        };
-        let joined = format!("{folder}{name}");
-        let mut parts = Vec::new();
-        for part in joined.split('/') {
-            match (part, parts.last()) {
-                (".", _) => {}
-                ("..", Some(&last)) if !matches!(last, ".." | "") => drop(parts.pop()),
-                _ => parts.push(part),
-            }
-        }
         Self {
-            path: parts.join("/"),
+            path: crate::files::beside(file, name),
             from: (file.to_owned(), place.to_owned()),
         }
     }

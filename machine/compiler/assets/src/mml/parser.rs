@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use x4k_sdk::sound::format;
 
-use super::scanner::Scanner;
+use super::scanner::{Scanner, from_full_width};
 use super::syntax::{Command, Commands, Place, Song, TRACK_NAMES, Target, Tempo};
 use super::{Dialect, Error, Files, voice};
 
@@ -235,6 +235,10 @@ pub fn not_a_command(character: char) -> String {
         ':' => "a track's label, such as `A:`, needs a space before it and none inside".to_owned(),
         ',' => "`,` is not a command; each track has a label, such as `A:`".to_owned(),
         _ if character.is_ascii_graphic() => format!("`{character}` is not a command"),
+        _ if from_full_width(character) != character => {
+            format!("`{character}` is full-width; type `{}`", from_full_width(character))
+        }
+        char::REPLACEMENT_CHARACTER => "this is not ASCII, so only a comment may hold it; if it is a full-width letter, type the plain one".to_owned(),
         _ => "only a comment may hold this character; start one with `;`".to_owned(),
     }
 }

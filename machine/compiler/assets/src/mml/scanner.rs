@@ -43,7 +43,12 @@ impl Scanner {
             }
             let after = &rest[written.len_utf8()..];
             let mut width = 1;
-            match (context, from_full_width(written)) {
+            // To MXDRV's compilers, a line that starts with a full-width letter is a comment.
+            let character = match dialect {
+                Dialect::X4k => from_full_width(written),
+                Dialect::Mxdrv => written,
+            };
+            match (context, character) {
                 (Context::Comment(_), _) if rest.starts_with("*/") => {
                     (context, width) = (Context::Commands, 2);
                 }
@@ -75,7 +80,7 @@ impl Scanner {
                     context = Context::Remark;
                 }
                 (_, ';') => context = Context::Remark,
-                (_, character) => {
+                _ => {
                     characters.push((character, place));
                     if written == '"' {
                         context = Context::FileName;
@@ -330,7 +335,7 @@ fn is_closed(comment: &str) -> bool {
 }
 
 /// Japanese input methods type these for ASCII.
-fn from_full_width(character: char) -> char {
+pub fn from_full_width(character: char) -> char {
     match character {
         '！'..='～' => char::from((u32::from(character) - 0xFEE0) as u8),
         _ => character,

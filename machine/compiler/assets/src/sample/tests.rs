@@ -181,8 +181,8 @@ fn a_bad_file_is_named_with_the_place_and_the_cause() {
     let plain = sine(8000, 440.0, 0.01);
     let with = |at: usize, bytes: &[u8]| [&plain[..at], bytes, &plain[at + bytes.len()..]].concat();
     for (file, expected) in [
-        (Vec::new(), "this is not a WAV file"),
-        (b"OggS\0\x02".to_vec(), "this is not WAV but OGG"),
+        (Vec::new(), "it is empty; a recording is a WAV file"),
+        (b"OggS\0\x02".to_vec(), "it is a .ogg file"),
         (
             plain[..100].to_vec(),
             "at byte 36: the `data` chunk claims 160 bytes, and only 56 follow",

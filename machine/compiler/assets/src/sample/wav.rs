@@ -9,7 +9,7 @@ use super::Recording;
 
 const RATES: RangeInclusive<u32> = 1000..=384_000;
 
-const ADVICE: &str = "save it as WAV with 8, 16, 24 or 32-bit PCM, or 32-bit floats";
+const ADVICE: &str = "a recording is a WAV file of 8, 16, 24 or 32-bit PCM, or 32-bit floats";
 
 fn is_wav(file: &[u8]) -> bool {
     file.starts_with(b"RIFF") && file.get(8..12) == Some(b"WAVE")
@@ -17,13 +17,7 @@ fn is_wav(file: &[u8]) -> bool {
 
 pub fn read(file: &[u8]) -> Result<Recording, String> {
     if !is_wav(file) {
-        return Err(match infer::get(file) {
-            Some(other) => format!(
-                "this is not WAV but {}; {ADVICE}",
-                other.extension().to_uppercase()
-            ),
-            None => "this is not a WAV file".into(),
-        });
+        return Err(format!("it is {}; {ADVICE}", crate::files::describe(file)));
     }
     // `hound` loses its place after a chunk of odd length, so it is shown only these two.
     let (format_at, format) = chunk(file, "fmt ")?;

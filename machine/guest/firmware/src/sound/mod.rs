@@ -5,8 +5,8 @@
 
 mod driver;
 mod hardware;
-mod mxdrv;
 mod output;
+mod part;
 mod queue;
 mod sampler;
 mod score;

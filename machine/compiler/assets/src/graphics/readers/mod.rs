@@ -9,6 +9,8 @@ use super::image::{Image, Key, Size};
 use crate::Error;
 use image::ImageFormat;
 
+pub(crate) use exported::is_json;
+
 const MAX_SIDE: usize = 32_752;
 const MAX_DOTS: usize = 1 << 24;
 /// As many as a sprite has bits to number.
@@ -85,37 +87,12 @@ pub fn decode(path: &str, bytes: &[u8], key: Key) -> Result<Frames, Error> {
             bitmaps::decode(path, bytes, format, key).map(Frames::still)
         }
         _ => {
-            let kind = describe(bytes);
+            let kind = crate::files::describe(bytes);
             let problem =
                 format!("it is {kind}; a picture is a PNG, GIF, BMP, JPEG or Aseprite file");
             Err(Error::in_file(path, problem))
         }
     }
-}
-
-/// What a file that is no picture of ours is instead.
-fn describe(bytes: &[u8]) -> String {
-    let text = x4k_cart::decode_text(&bytes[..bytes.len().min(512)]);
-    let kind = match infer::get(bytes) {
-        _ if bytes.is_empty() => "empty",
-        _ if text.starts_with("version https://git-lfs") => {
-            "a Git LFS pointer (run `git lfs pull`)"
-        }
-        _ if text.starts_with("gimp xcf") => "a GIMP file",
-        _ if text.contains("<svg") => "an SVG drawing",
-        _ if text.contains("<map ") => "a Tiled map, for `map!`",
-        _ if text.contains("<tileset ") => "a Tiled tileset",
-        _ if exported::is_json(bytes) => "JSON",
-        Some(kind) => {
-            let (ending, media_type) = (kind.extension(), kind.mime_type());
-            return format!("a .{ending} file ({media_type})");
-        }
-        None if text.contains(|c: char| c.is_control() && !c.is_whitespace()) => {
-            "of an unknown kind"
-        }
-        None => "text",
-    };
-    kind.to_owned()
 }
 
 /// Refuses a size before memory is taken for it.

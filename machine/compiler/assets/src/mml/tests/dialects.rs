@@ -81,7 +81,7 @@ fn a_guess_at_the_compiler_is_told() {
 #[test]
 fn shift_jis_reads_like_unicode() {
     // The second bytes of 表 and ソ are `\`, and that of 本 is `{`.
-    let text = format!("#title \"表\"\n表紙の曲\n/* 本 ソ\n{VOICE}A\u{3000}@1 ｃ４ d ; 本\n");
+    let text = format!("#title \"表\"\nＢＧＭの曲\n/* 本 ソ\n{VOICE}A\u{3000}@1 c4 d ; 本\n");
     let shift_jis = encoding_rs::SHIFT_JIS
         .encode(&text.replace('\n', "\r\n"))
         .0
@@ -108,6 +108,7 @@ fn mistakes_are_named_and_placed() {
             "line 2, column 1: this line has no track's label",
         ),
         ("A: c", "column 2: labels have no colon"),
+        ("\u{FEFF}A ｃ", "column 3: `ｃ` is full-width; type `c`"),
         ("A C", "column 3: `C` is not a command"),
         ("AQ c", "column 1: track Q needs PCM8"),
         (

@@ -121,8 +121,8 @@ fn a_bad_bank_is_named_with_the_line_and_the_cause() {
 fn a_recording_is_stored_once_for_each_note_and_volume() {
     let file = sine(15_625, 440.0, 0.128);
     let size = |notes: &str| {
-        let text = format!("@kick = \"../Drums/kick.wav\"\nP: @kick {notes}");
-        music("a.mml", &text, &[("../Drums/kick.wav", &file)])
+        let text = format!("@kick = \"./Drums/kick.wav\"\nP: @kick {notes}");
+        music("a.mml", &text, &[("Drums/kick.wav", &file)])
             .unwrap()
             .len()
     };
@@ -151,10 +151,7 @@ fn mistakes_with_samples_are_named_and_placed() {
     let files: [(&str, &[u8]); 2] = [("a.wav", &sine(15_625, 440.0, 0.001)), ("b.wav", b"RIFF")];
     let every_key = "o1 cc+dd+eff+gg+aa+b>cc+dd+eff+gg+aa+b>cc+dd+eff+gg+aa+b>cc+dd+eff+gg+aa+b";
     for (text, expected) in [
-        (
-            "@1 = \"b.wav\" P: @1 c",
-            "column 20: b.wav: this is not a WAV file",
-        ),
+        ("@1 = \"b.wav\" P: @1 c", "column 20: b.wav: it is text"),
         ("@1 = \"c.wav\" P: @1 c", "column 20: c.wav: "),
         ("@1 = \"a.wav\nc", "column 6: expected a file's name"),
         (

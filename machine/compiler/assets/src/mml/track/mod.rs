@@ -1,19 +1,18 @@
 //! Turns one track's commands into note data, and measures it.
 
+mod repeats;
+mod voices;
+
 use std::collections::HashMap;
 
 use x4k_sdk::sound::format::{self, mxdrv};
 
 use super::drums::Kit;
-use super::link::set_link;
 use super::syntax::{Command, Length, Place, Song, TRACK_NAMES, Target, Tempo, within_limit};
-use super::tempo::{Cue, Passes};
-use super::voice::{self, Patch};
+use super::tempo::Cue;
 use super::{Dialect, Error, Files, Kind, TrackLength};
+use repeats::{Mark, Repeat};
 
-/// The track whose channel has the noise generator.
-const NOISE_TRACK: usize = 7;
-const NOISE_REGISTER: u8 = 0x0F;
 /// The first of the registers that hold a voice, for channel 0.
 const CONNECTION_REGISTER: u8 = 0x20;
 
@@ -51,22 +50,6 @@ struct Sound {
     slurred: bool,
     /// In 64ths of a semitone.
     glide: Option<i32>,
-}
-
-/// A point that playing comes back to, or leaves from.
-#[derive(Clone, Copy)]
-struct Mark {
-    place: Place,
-    offset: usize,
-    tick: u64,
-    /// How many cues come before it.
-    cues: usize,
-}
-
-struct Repeat {
-    start: Mark,
-    exit: Option<Mark>,
-    has_inner_repeat: bool,
 }
 
 pub struct Track {
@@ -192,26 +175,6 @@ impl Track {
             Command::Setting(ref bytes) => self.emit(bytes),
         }
         Ok(())
-    }
-
-    /// Returns false for a command that means the same as on other tracks.
-    fn follow_on_drums(&mut self, command: &Command, shared: &mut Shared) -> Result<bool, String> {
-        let refusal = "track P has samples, notes, rests, `^`, `v`, `p`, `t`, `y` and repeats; this command is for FM voices";
-        match command {
-            Command::Voice(name) => shared.kit.choose(name, shared.song)?,
-            Command::SampleRate(rate) => self.emit(&[format::SAMPLE_RATE, *rate]),
-            // MXDRV passes over what a sample cannot do.
-            Command::Glide(_) | Command::Bend(_) if self.in_mxdrv => {}
-            _ if self.in_mxdrv => return Ok(false),
-            Command::Slur | Command::Glide(_) => return Err(refusal.into()),
-            Command::Setting(bytes) => match bytes[..] {
-                [format::VOLUME, attenuation] => shared.kit.attenuation = attenuation,
-                [format::PAN, _] => return Ok(false),
-                _ => return Err(refusal.into()),
-            },
-            _ => return Ok(false),
-        }
-        Ok(true)
     }
 
     fn key(&self, semitone: i32) -> Result<u8, String> {
@@ -347,16 +310,6 @@ impl Track {
         self.table_links.push((link, *offset));
     }
 
-    fn mark(&mut self, place: Place) -> Mark {
-        self.flush();
-        Mark {
-            place,
-            offset: self.bytes.len(),
-            tick: self.tick,
-            cues: self.cues.len(),
-        }
-    }
-
     fn tempo(&mut self, tempo: Tempo, shared: &mut Shared) -> Result<(), String> {
         self.flush();
         let is_first = self.tick == 0 && self.repeats.is_empty() && self.loop_point.is_none();
@@ -375,160 +328,6 @@ impl Track {
         }
         let tick = self.tick;
         self.cues.push(Cue::Change { tick, tempo });
-        Ok(())
-    }
-
-    fn noise(&mut self, value: u8, shared: &Shared) -> Result<(), String> {
-        if self.in_mxdrv {
-            self.emit(&[format::REGISTER, NOISE_REGISTER, value]);
-        } else if shared.kind == Kind::Music && self.index == NOISE_TRACK {
-            self.emit(&[format::NOISE, value]);
-        } else {
-            return Err("only track H of a tune has the noise generator; try `@noise`".into());
-        }
-        Ok(())
-    }
-
-    fn voice(&mut self, name: &str, shared: &mut Shared) -> Result<(), String> {
-        let patch = shared.song.voice(name);
-        if shared.song.recordings.contains_key(name) {
-            return Err(format!(
-                "`@{name}` is a sample, which only track P of a tune can play"
-            ));
-        } else if let Some(patch) = patch {
-            self.emit_table(format::OWN_VOICE, &patch.voice, shared);
-        } else if self.in_mxdrv {
-            return Err(format!("voice `@{name}` is not defined"));
-        } else if let Some(number) = voice::built_in(name) {
-            self.emit(&[format::VOICE, number]);
-        } else {
-            let names = voice::BUILT_IN_VOICES;
-            return Err(format!(
-                "there is no voice `@{name}`; the built-in ones are 0 to {}: {}",
-                names.len() - 1,
-                names.join(", ")
-            ));
-        }
-        if self.in_mxdrv && self.has_voice_writes {
-            self.emit(&[format::MXDRV, mxdrv::RELOAD_VOICE]);
-        }
-        self.lfo_and_noise(patch, shared)
-    }
-
-    fn lfo_and_noise(&mut self, patch: Option<&Patch>, shared: &Shared) -> Result<(), String> {
-        if let Some(lfo) = patch.and_then(|patch| patch.lfo) {
-            self.emit(&lfo.shared_settings());
-            self.emit(&[format::SENSITIVITY, lfo.sensitivity()]);
-        } else if self.sets_lfo {
-            self.emit(&[format::SENSITIVITY, 0]);
-        }
-        match patch.and_then(|patch| patch.noise) {
-            Some(_) if self.index != NOISE_TRACK => {
-                Err("this voice has noise (NE), which only track H of a tune can play".into())
-            }
-            Some(frequency) => self.noise(0x80 | frequency, shared),
-            None if self.sets_noise && self.index == NOISE_TRACK => self.noise(0, shared),
-            None => Ok(()),
-        }
-    }
-
-    fn start_repeat(&mut self, place: Place) -> Result<(), String> {
-        if self.repeats.len() == format::REPEAT_DEPTH {
-            return Err("repeats can be nested four deep at most".into());
-        }
-        self.emit(&[format::REPEAT, 0]);
-        let start = self.mark(place);
-        if let Some(outer) = self.repeats.last_mut() {
-            outer.has_inner_repeat = true;
-        }
-        self.repeats.push(Repeat {
-            start,
-            exit: None,
-            has_inner_repeat: false,
-        });
-        self.driver_ticks = None;
-        Ok(())
-    }
-
-    fn exit_repeat(&mut self, place: Place) -> Result<(), String> {
-        self.emit_linked(format::REPEAT_EXIT);
-        let exit = self.mark(place);
-        let repeat = self
-            .repeats
-            .last_mut()
-            .ok_or("`/` belongs between `[` and `]`")?;
-        match repeat.exit.replace(exit) {
-            None => Ok(()),
-            Some(_) => Err("a repeat can have one `/` only".into()),
-        }
-    }
-
-    fn end_repeat(&mut self, passes: u8) -> Result<(), String> {
-        let Repeat {
-            start,
-            exit,
-            has_inner_repeat,
-        } = self.repeats.pop().ok_or("this `]` has no `[`")?;
-        let link = self.emit_linked(format::REPEAT_END);
-        set_link(&mut self.bytes, link, start.offset);
-        self.bytes[start.offset - 1] = passes;
-        let pass = self.tick - start.tick;
-        // The driver would go round it without time passing. MXDRV's tunes do that, as in `[)]4`,
-        // and it is soon over unless such repeats nest.
-        if pass == 0 && (!self.in_mxdrv || has_inner_repeat) {
-            return Err("this repeat has no note or rest".into());
-        }
-        let mut last_pass = pass;
-        if let Some(exit) = exit {
-            set_link(&mut self.bytes, exit.offset - 2, link + 2);
-            last_pass = exit.tick - start.tick;
-            self.driver_ticks = None;
-        }
-        self.repeat_cues(start, exit, passes.into());
-        self.tick = start.tick + pass * u64::from(passes - 1) + last_pass;
-        Ok(())
-    }
-
-    /// Makes one cue of those from `start` to here.
-    fn repeat_cues(&mut self, start: Mark, exit: Option<Mark>, count: u64) {
-        let cues = self.cues.split_off(start.cues);
-        let passes = Passes {
-            cues_in_last: exit.map_or(cues.len(), |exit| exit.cues - start.cues),
-            cues,
-            count,
-            ticks: self.tick - start.tick,
-        };
-        self.cues.extend(passes.into_cue());
-    }
-
-    fn set_loop_point(&mut self, place: Place) -> Result<(), String> {
-        if self.loop_point.is_some() || !self.repeats.is_empty() {
-            return Err(
-                "a track has one loop point (`L` with no number), outside any repeat".into(),
-            );
-        }
-        self.loop_point = Some(self.mark(place));
-        self.driver_ticks = None;
-        Ok(())
-    }
-
-    fn finish(&mut self) -> Result<(), Error> {
-        if let Some(repeat) = self.repeats.last() {
-            return Err(repeat.start.place.error("this `[` has no `]`"));
-        }
-        let Some(start) = self.loop_point else {
-            self.emit(&[format::END]);
-            return Ok(());
-        };
-        let link = self.emit_linked(format::JUMP);
-        set_link(&mut self.bytes, link, start.offset);
-        if self.tick == start.tick {
-            let name = self.length().name;
-            return Err(start.place.error(format!(
-                "track {name} has no note or rest after its loop point"
-            )));
-        }
-        self.repeat_cues(start, None, u64::MAX);
         Ok(())
     }
 }

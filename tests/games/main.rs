@@ -5,6 +5,7 @@
 mod every_game;
 mod fifteen;
 mod kotoba;
+mod platformer;
 mod rensa;
 mod stretori;
 mod tsh;

@@ -319,6 +319,21 @@ fn a_broken_brick_stays_broken_until_the_map_is_restored() {
 }
 
 #[test]
+fn without_the_option_following_draws_over_what_was_put() {
+    let is_blank = traces(
+        r#"const LEVEL: Map = map!("level1.png");
+        LEVEL.load();
+        Plane::Front.follow(LEVEL, 0, 64);
+        Plane::Front.put(13, 11, Tile::BLANK);
+        for x in [0, 300, 0] {
+            Plane::Front.follow(LEVEL, x, 64);
+            trace((Plane::Front.get(13, 11) == Tile::BLANK).into());
+        }"#,
+    );
+    assert_eq!(is_blank, [1, 1, 0]);
+}
+
+#[test]
 fn every_square_can_change_and_one_off_the_screen_spoils_none_on_it() {
     let mut console = Console::new(build(
         r#"const LEVEL: Map = map!("level1.tmx", "changing");

@@ -13,6 +13,7 @@ mod keyboards;
 mod losing_nothing;
 mod messages;
 mod new;
+mod new_c;
 mod play;
 mod safety;
 mod screen;

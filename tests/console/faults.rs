@@ -62,6 +62,34 @@ fn the_stack_overflows_into_its_guard() {
 }
 
 #[test]
+fn a_frame_too_large_for_the_stack_is_an_overflow_wherever_it_lands() {
+    assert_eq!(
+        fault_of(guarded("suba.l #900000,sp\nclr.w (sp)")).kind,
+        FaultKind::StackOverflow
+    );
+    // The second frame would leap the guard, and land among the variables.
+    for variables in [16, 1_500_000] {
+        let cartridge = x4k_tests::compile(&format!(
+            "#![no_std]
+            use x4k_sdk::prelude::*;
+            static mut VARIABLES: [u8; {variables}] = [0; {variables}];
+            #[inline(never)]
+            fn big(index: usize) -> u8 {{
+                let mut all = core::mem::MaybeUninit::<[u8; 900_000]>::uninit();
+                unsafe {{ all.as_mut_ptr().cast::<u8>().add(index).write_volatile(1) }};
+                unsafe {{ (&raw mut VARIABLES[index]).read_volatile() }}
+            }}
+            pub fn main() {{ trace(big(random::below(2).into()).into()); }}"
+        ));
+        assert_eq!(
+            fault_of(cartridge).kind,
+            FaultKind::StackOverflow,
+            "{variables}"
+        );
+    }
+}
+
+#[test]
 fn an_exception_with_no_handler_says_what_and_where() {
     for (source, message) in [
         (

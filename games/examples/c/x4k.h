@@ -12,6 +12,10 @@ struct x4k_vector { long x, y; };
 struct x4k_crtc { x4k_u16 timing[9]; x4k_u8 r20, hrl, small_cells; };
 /* For x4k_draw_picture_part. */
 struct x4k_rect { short x, y, width, height; };
+/* For x4k_put_sprites. */
+struct x4k_placed { short x, y; x4k_u32 sprite; };
+/* The size of the array of x4k_u16 that the per-line effects keep their tables in. */
+#define X4K_ROWS_MEMORY_WORDS 8704
 
 /* Puts a constant in the asset bank, outside the budget. */
 #define X4K_ASSET __attribute__((section(".assets"), aligned(2)))

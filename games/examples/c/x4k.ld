@@ -8,6 +8,6 @@ SECTIONS {
     .data : { *(.data*) }
     .bss : { *(.bss*) *(COMMON) }
     . = 0x400000;
-    .assets : { *(.assets*) }
+    .assets : { KEEP(*(.assets*)) }
     /DISCARD/ : { *(.note*) *(.comment) *(.eh_frame*) }
 }

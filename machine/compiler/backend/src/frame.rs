@@ -4,12 +4,14 @@
 //! saved registers, the return address, and the routine's own arguments.
 
 use x4k_ir::Table;
+use x4k_profile::MemoryLayout;
 
 use crate::Error;
-use crate::code::{Anchor, Exit, FrameSlot, Inst, Op, Operand, Reg, RegSet, Routine, Size};
+use crate::code::{Anchor, Exit, FrameSlot, Inst, Memory, Op, Operand, Reg, RegSet, Routine, Size};
 
 /// Half of the RAM.
 const MOST_FRAME_BYTES: u32 = 1 << 20;
+const LONGEST_STEP: u32 = MemoryLayout::CONSOLE.min_guard;
 
 pub struct Frame {
     bytes: u32,
@@ -97,12 +99,15 @@ impl Frame {
             epilogue.push(Inst::bare(Op::Pop(self.saved)));
         }
         if self.bytes > 0 && is_used {
-            prologue.push(Inst::new(
-                Op::Add,
-                Size::Long,
-                -(self.bytes as i32),
-                Reg::STACK,
-            ));
+            // Touching the stack at each step keeps a large frame from leaping the guard under it.
+            let grow = |bytes: u32| Inst::new(Op::Add, Size::Long, -(bytes as i32), Reg::STACK);
+            let touch = Inst::new(Op::Compare, Size::Word, 0, Memory::at(Reg::STACK));
+            for _ in 0..self.bytes / LONGEST_STEP {
+                prologue.extend([grow(LONGEST_STEP), touch]);
+            }
+            if !self.bytes.is_multiple_of(LONGEST_STEP) {
+                prologue.push(grow(self.bytes % LONGEST_STEP));
+            }
             epilogue.insert(
                 0,
                 Inst::new(Op::Add, Size::Long, self.bytes as i32, Reg::STACK),

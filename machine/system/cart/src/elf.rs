@@ -12,9 +12,12 @@ use crate::{Cartridge, Effort, MAX_UNPACKED, OverBudget, Program, RamLayout, map
 
 type Header = FileHeader32<BigEndian>;
 
-const TOOLCHAIN: &str = "build it with `m68k-linux-gnu-gcc -m68000 -nostdlib -static`";
+const TOOLCHAIN: &str =
+    "build it with `m68k-linux-gnu-gcc -m68000 -mstrict-align -nostdlib -static`";
 const LINKING: &str = "link code and constants at 0x2000, variables at 0x6000 and assets at \
-    0x400000, as `-nostdlib -static -Wl,--build-id=none,-Ttext=0x2000,-Tdata=0x6000,-Tbss=0x8000` does";
+    0x400000, as `-m68000 -mstrict-align -nostdlib -static \
+    -Wl,--build-id=none,-Ttext=0x2000,-Tdata=0x6000,-Tbss=0x8000` does; `x4k new --c` makes a \
+    project with all of that, and routines for multiplication, division and memcpy";
 /// Symbols past this many, or with longer names, are left out.
 const MAX_SYMBOLS: usize = 16_384;
 const MAX_NAME: usize = 1024;
@@ -98,6 +101,19 @@ pub fn import_elf(name: &str, file: &[u8], effort: Effort) -> Result<Cartridge, 
         ..Cartridge::new(name, Program::pack(code, effort)?)
     };
     cartridge.debug.symbols = symbols(header, file)?;
+    if cartridge.debug.symbols.is_empty() {
+        // The console finds the bottom of the stack by them, so a stripped file gets some.
+        let variables = pieces.iter().filter(|piece| piece.lies_in(&map::RAM));
+        cartridge
+            .debug
+            .symbols
+            .extend(variables.map(|piece| Symbol {
+                name: "variables".into(),
+                kind: SymbolKind::Variable,
+                address: piece.address,
+                size: piece.size,
+            }));
+    }
     Ok(cartridge)
 }
 

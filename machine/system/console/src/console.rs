@@ -90,7 +90,7 @@ impl Console {
     ) -> Self {
         assert!(profile.is_possible(), "no machine is like {profile:x?}");
         let cartridge = cartridge.into();
-        let map = MemoryMap::new(profile, cartridge.ram);
+        let map = MemoryMap::new(profile, &cartridge);
         let mut memory = map.load(&cartridge, &setup.firmware, &setup.save_ram);
         let mut board = Board::new(Chips::new(setup.seed), map);
         board.remap(&mut memory);

@@ -7,8 +7,8 @@ use x4k_cart::printable;
 use x4k_cpu::{ADDRESS_MASK, AccessKind, Exception, Memory, Vector};
 use x4k_profile::{Area, Executable, MemoryLayout};
 
-use crate::Console;
 use crate::memory_map::MemoryMap;
+use crate::{Console, stack};
 
 pub(crate) const MAX_CALLS: usize = 32;
 /// Calls, with those that were inlined.
@@ -85,6 +85,7 @@ impl FaultKind {
             AccessKind::Write if profile.read_only_program().contains(&address) => {
                 Some(Self::WroteToProgram(address))
             }
+            _ if memory_map.tripwire.contains(&address) => Some(Self::StackOverflow),
             _ if memory_map.guard.contains(&address)
                 && memory_map.guard.end - address <= profile.memory.min_guard =>
             {
@@ -141,7 +142,8 @@ impl fmt::Display for FaultKind {
             }
             Self::StackOverflow => write!(
                 f,
-                "stack overflow: the program used more than its {} KB of stack",
+                "stack overflow: calls nest too deeply, or local variables are too large (Rust has \
+                 {} KB of stack, and C the RAM above its variables)",
                 MemoryLayout::CONSOLE.stack.len() / 1024
             ),
             Self::Unhandled(exception) => crash(*exception, false, &MemoryLayout::CONSOLE).fmt(f),
@@ -227,6 +229,11 @@ impl Console {
         let address = exception.instruction_address & ADDRESS_MASK;
         let panic = self.debug_info_at(address).panic_at(address);
         let kind = match (FaultKind::forbidden(&exception, &self.board.map), panic) {
+            _ if exception.fault.is_some()
+                && stack::has_run_out(self.cpu().a[7], &self.board.map) =>
+            {
+                FaultKind::StackOverflow
+            }
             (Some(kind), _) => kind,
             (None, Some(message)) if !halted && exception.interrupt_level.is_none() => {
                 FaultKind::Panic(message.to_owned())

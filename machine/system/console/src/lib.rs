@@ -37,6 +37,7 @@ mod probe;
 mod replay;
 mod script;
 mod snapshot;
+mod stack;
 
 pub use chips::{ADPCM_CHANNEL, Chips};
 pub use console::{Console, Progress, Setup};

@@ -6,7 +6,7 @@ use x4k_cart::{Cartridge, Firmware, RamLayout};
 use x4k_cpu::{ADDRESS_SPACE, Memory, PAGE_SIZE, Page, Permissions};
 use x4k_profile::{Area, Executable, MachineProfile};
 
-use crate::Watchpoint;
+use crate::{Watchpoint, stack};
 
 /// The program's entry returns here: `move.w #0,$EC0004`, then `bra.s *`.
 const EXIT_STUB: [u8; 10] = [0x33, 0xfc, 0, 0, 0, 0xec, 0, 4, 0x60, 0xfe];
@@ -17,19 +17,22 @@ pub(crate) struct MemoryMap {
     pub profile: MachineProfile,
     /// Unmapped RAM under the stack.
     pub guard: Range<u32>,
+    /// RAM whose writes come to the bus, which looks there for a stack that has grown too far.
+    pub tripwire: Range<u32>,
     pub watchpoints: Vec<Watchpoint>,
 }
 
 impl MemoryMap {
-    pub fn new(profile: MachineProfile, ram: RamLayout) -> Self {
+    pub fn new(profile: MachineProfile, cartridge: &Cartridge) -> Self {
         let stack = profile.memory.stack.start;
-        let guard = match ram {
+        let guard = match cartridge.ram {
             RamLayout::Guarded { variables_end } => {
                 variables_end.min(stack).next_multiple_of(PAGE_SIZE)..stack
             }
             RamLayout::Plain { .. } => 0..0,
         };
         Self {
+            tripwire: stack::tripwire(cartridge, &profile.memory),
             profile,
             guard,
             watchpoints: Vec::new(),
@@ -112,6 +115,9 @@ impl MemoryMap {
                 .any(|watchpoint| watchpoint.overlaps(&range))
             {
                 page.permissions &= Permissions::EXECUTE;
+            }
+            if self.tripwire.contains(&start) {
+                page.permissions -= Permissions::WRITE;
             }
             memory.map(range, page);
         }

@@ -9,7 +9,7 @@ pub const PROGRAM: Range<u32> = 0x2000..0x6000;
 pub const RAM: Range<u32> = 0x6000..0x20_0000;
 /// Where the stack of a cartridge with a guard may grow.
 pub const STACK: Range<u32> = 0x1c_0000..RAM.end;
-/// The least that is left unmapped under such a stack. No frame is large enough to leap it.
+/// The least that is left unmapped under such a stack. A larger frame is entered in steps.
 pub const MIN_GUARD: u32 = 0x1_0000;
 pub const ASSETS: Range<u32> = 0x40_0000..0x60_0000;
 pub const SAVE_RAM: Range<u32> = 0xed_0000..0xed_4000;

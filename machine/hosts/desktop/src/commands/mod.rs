@@ -11,6 +11,7 @@ mod info;
 mod inspect;
 mod list;
 mod new;
+mod new_c;
 mod play;
 mod profile;
 mod run;

@@ -9,6 +9,7 @@ use anyhow::{Context, Result, bail};
 use x4k_cart::printable;
 use x4k_compiler::SDK_FILES;
 
+use super::new_c;
 use crate::files::cannot_write;
 
 macro_rules! template_files {
@@ -42,12 +43,18 @@ const TAKEN_NAMES: [&str; 6] = ["alloc", "core", "proc-macro", "std", "test", "x
 pub struct Args {
     /// The project's folder, which also names the game. No file in it is overwritten
     folder: PathBuf,
+    /// Write it in C, for Debian's gcc-m68k-linux-gnu, instead of Rust
+    #[arg(long)]
+    c: bool,
 }
 
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let folder = &self.folder;
-        let files = project_files(&title_of(folder)?);
+        let files = match self.c {
+            true => new_c::project_files(),
+            false => project_files(&title_of(folder)?),
+        };
         // Everything is checked first, so that a refusal leaves nothing half made.
         for (name, _) in &files {
             check_free(folder, Path::new(name))?;
@@ -60,6 +67,10 @@ impl Args {
                 .with_context(|| cannot_write(&path))?;
         }
         let folder = printable(&folder.display().to_string());
+        if self.c {
+            tell!("made {folder}; {}", new_c::advice(&as_target(&folder)));
+            return Ok(ExitCode::SUCCESS);
+        }
         tell!(
             "made {folder}; play it with\n\n  x4k run {} --watch\n",
             as_target(&folder)

@@ -449,6 +449,9 @@ impl Bus for Board {
         cycle: &mut BusCycle,
     ) -> Result<(), BusError> {
         self.begin_access(address, width, true, cycle)?;
+        if self.map.tripwire.contains(&address) {
+            self.check_tripwire(cycle)?;
+        }
         let now = cycle.clock();
         let result = self.write_device(cycle.memory, address, width, value, now);
         if (FIRST_REGISTER..DEBUG_PORT).contains(&address) {

@@ -6,6 +6,7 @@ mod every_game;
 mod fifteen;
 mod kotoba;
 mod platformer;
+mod racer;
 mod rensa;
 mod stretori;
 mod tsh;

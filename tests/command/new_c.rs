@@ -118,6 +118,8 @@ fn memory_is_copied_filled_and_written_at_any_address() {
         static char from[24], to[24];
         struct foe { short x[40]; } a, b;
         __attribute__((noinline)) void set(char *p) { p[0] = 1; p[1] = 2; p[2] = 3; p[3] = 4; }
+        __attribute__((noinline)) x4k_u16 get(x4k_u8 *p) { return p[0] << 8 | p[1]; }
+        struct X4K_EVEN cell { char x, y, z, kind, life; } cells[2] = { { 1, 2, 3, 4, 5 } };
         static void show(void) { for (int i = 0; i < 24; i++) X4K_TRACE = (x4k_u8)to[i]; }
         void _start(void) {
             for (int i = 0; i < 24; i++) from[i] = i;
@@ -128,6 +130,9 @@ fn memory_is_copied_filled_and_written_at_any_address() {
             }
             char *volatile odd = to + 1;
             set(odd);
+            X4K_TRACE = get((x4k_u8 *)odd);
+            cells[odd[0]] = cells[0];
+            X4K_TRACE = *(volatile char *)&cells[1].life;
             a.x[39] = 7;
             __asm__ volatile(\"\" ::: \"memory\");
             b = a;
@@ -144,7 +149,7 @@ fn memory_is_copied_filled_and_written_at_any_address() {
         to.copy_within(2..15, at);
         expected.extend(to);
     }
-    expected.extend([7, 1, 3]);
+    expected.extend([0x102, 5, 7, 1, 3]);
     assert_eq!(traces(&make(Some(main), &["CFLAGS=-O2"])), expected);
 }
 

@@ -19,6 +19,8 @@ struct x4k_placed { short x, y; x4k_u32 sprite; };
 
 /* Puts a constant in the asset bank, outside the budget. */
 #define X4K_ASSET __attribute__((section(".assets"), aligned(2)))
+/* gcc copies any struct by words, so one of bytes alone needs this: struct X4K_EVEN cell { char x, y, z; }; */
+#define X4K_EVEN __attribute__((aligned(2)))
 
 #define X4K_BYTES(address) ((volatile x4k_u8 *)(address))
 #define X4K_WORDS(address) ((volatile x4k_u16 *)(address))

@@ -15,8 +15,8 @@ type Header = FileHeader32<BigEndian>;
 const TOOLCHAIN: &str =
     "build it with `m68k-linux-gnu-gcc -m68000 -mstrict-align -nostdlib -static`";
 const LINKING: &str = "link code and constants at 0x2000, variables at 0x6000 and assets at \
-    0x400000, as `-m68000 -mstrict-align -nostdlib -static \
-    -Wl,--build-id=none,-Ttext=0x2000,-Tdata=0x6000,-Tbss=0x8000` does; `x4k new --c` makes a \
+    0x400000, as `-m68000 -mstrict-align -fno-store-merging \
+    -fno-expensive-optimizations -ffreestanding -nostdlib -static -Wl,--build-id=none,-Ttext=0x2000,-Tdata=0x6000,-Tbss=0x8000` does; `x4k new --c` makes a \
     project with all of that, and routines for multiplication, division and memcpy";
 /// Symbols past this many, or with longer names, are left out.
 const MAX_SYMBOLS: usize = 16_384;

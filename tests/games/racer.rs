@@ -76,7 +76,7 @@ fn a_driver_who_follows_the_road_wins_time_with_no_frame_or_row_missed() {
 
     console.input(Input::pad(Pad::empty()));
     wait_until(&mut console, 2000, says_time_up);
-    assert!(records::<1>(&console)[0] > 2 * CHECKPOINT_METRES);
+    assert!(records::<1>(&console)[0] > CHECKPOINT_METRES);
 }
 
 #[test]

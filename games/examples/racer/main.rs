@@ -92,12 +92,13 @@ fn drive(race: &mut Race, road: &mut Road) {
             }
             None => {}
         }
-        // Words take a frame in which no figure is drawn.
-        if frame::count() % 4 == 3 {
+        // The engine's note and the words take frames in which no figure is drawn.
+        if frame::count() % 8 == 3 {
             ENGINE.play_transposed(race.speed.floor() as i8);
+        } else if frame::count() % 8 == 7 {
             match notice_frames {
-                87.. => _ = CHECKPOINT.show(),
-                1..=4 => _ = NO_CHECKPOINT.show(),
+                83.. => _ = CHECKPOINT.show(),
+                1..=8 => _ = NO_CHECKPOINT.show(),
                 _ => {}
             }
         }

@@ -16,9 +16,10 @@ const EMPTY_ROW: i16 = 2 * PICTURE_ROWS;
 const STRIPE_LENGTH: u16 = 64;
 
 /// The tables cover the rows from this one down.
-const TOP: i16 = 104;
+const TOP: i16 = 112;
 const ROWS: usize = 256 - TOP as usize;
-const BAND: i16 = 4;
+/// So many rows share a look at the track, which changes slowly.
+const BAND: i16 = 8;
 
 /// A thing's *scale* is this divided by its distance from the camera. Something 256 units wide is
 /// as many dots wide as its scale.
@@ -26,7 +27,8 @@ const FOCUS: u16 = 32_768;
 /// The scales of the picture's first and last rows.
 const FARTHEST: i16 = 8;
 const NEAREST: i16 = FARTHEST + PICTURE_ROWS - 1;
-pub const VIEW_DISTANCE: u16 = FOCUS / FARTHEST as u16;
+/// Things come into view a little before the road ends. Farther ones would not be worth their time.
+pub const VIEW_DISTANCE: u16 = 2816;
 
 in_assets! {
     static DISTANCES: [u16; 256] = {
@@ -75,7 +77,6 @@ impl Road {
         let mut lean = Fixed::ZERO;
         let mut row = ROWS as u8;
         'road: while row != 0 {
-            // The track changes slowly, so a few rows can share a look at it.
             let segment = track::segment_at(position(camera, scale));
             lean += segment.bend * BAND;
             step += segment.dip * BAND;
@@ -91,9 +92,9 @@ impl Road {
                 self.xs[usize::from(row)] = x.floor();
                 self.ys[usize::from(row)] =
                     whole + shade as i16 - i16::from(row) - (FARTHEST + TOP);
-                self.rows[usize::from(whole as u8)] = row;
                 // Where the road falls away, a row may skip a scale.
-                self.rows[usize::from(whole as u8) + 1] = row;
+                let shown = usize::from(whole as u8);
+                (self.rows[shown], self.rows[shown + 1]) = (row, row);
                 (x, scale) = (x - slide, scale - step);
             }
         }

@@ -11,7 +11,7 @@ const HARDEST_STEERING: i16 = 12;
 const CAR_WIDTH: u16 = 118;
 const CAR_LENGTH: u16 = 44;
 /// Traffic that has dropped this far behind comes back on the horizon.
-const OUT_OF_SIGHT: u16 = 4096;
+const OUT_OF_SIGHT: u16 = 3600;
 const CHECKPOINT_SPACING: u16 = 0x4000;
 pub const SECOND: u16 = 55;
 

@@ -146,16 +146,16 @@ fn put_car(race: &Race) {
 
 /// Text is slow to draw, so the figures take turns.
 pub fn show_figures(race: &Race) {
-    let (field, value) = match frame::count() % 4 {
+    let (field, value) = match frame::count() % 8 {
         0 => (
             text!("{plain}{shadow navy}{large}{ink yellow}{at 184 18}{02}"),
             race.frames_left.div_ceil(SECOND).into(),
         ),
-        1 => (
+        1 | 5 => (
             text!("{plain}{shadow navy}{at 16 20}{3}"),
             (race.speed * 10).floor() as u32,
         ),
-        2 => (text!("{plain}{shadow navy}{at 328 20}{5}"), race.metres()),
+        2 | 6 => (text!("{plain}{shadow navy}{at 328 20}{5}"), race.metres()),
         _ => return,
     };
     field.show().number(value);

@@ -80,7 +80,8 @@ impl Context {
 
     /// Reads the user's file, or leaves them one to edit.
     fn load_settings(&mut self) {
-        match self.host.storage.load(SETTINGS_FILE, Settings::parse) {
+        let storage = &self.host.storage;
+        match storage.load(SETTINGS_FILE, |file| storage.parse_settings(file)) {
             Ok(Some(settings)) => self.settings = settings,
             // The defaults serve as well without their file.
             Ok(None) => drop(self.host.storage.write(SETTINGS_FILE, DEFAULTS.as_bytes())),
@@ -96,7 +97,8 @@ impl Context {
         }
         let storage = &mut self.host.storage;
         let stored = storage.read(SETTINGS_FILE).and_then(|file| {
-            let changed = change.made_in(file.as_deref().unwrap_or(DEFAULTS.as_bytes()));
+            let changed =
+                storage.change_settings(file.as_deref().unwrap_or(DEFAULTS.as_bytes()), change);
             storage.write(
                 SETTINGS_FILE,
                 &changed.with_context(|| storage.describe(SETTINGS_FILE))?,

@@ -35,6 +35,7 @@ enum Source {
     /// A character that came without a key.
     Text,
     Button(usize, Button),
+    Hotkey(Hotkey),
     /// A port's stick, along the axis of these two directions.
     Stick(usize, Pad),
 }
@@ -123,6 +124,11 @@ impl Controls {
                 self.release(|source| source == Source::Text)
             }
             Event::Gamepad(event) => self.gamepad_event(event, settings, focus),
+            Event::Hotkey { hotkey, down: true } => {
+                self.press(Source::Hotkey(hotkey), Role::Hotkey(hotkey));
+                Some(Command::Hotkey(hotkey))
+            }
+            Event::Hotkey { hotkey, .. } => self.release(|source| source == Source::Hotkey(hotkey)),
             Event::KeyUp(key) => self.release(|source| source == Source::Key(key)),
             // A pointer that the window merely opens under chooses nothing.
             Event::Pointer(at) => self.pointer.replace(at).map(|_| Command::Point(at)),

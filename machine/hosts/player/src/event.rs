@@ -1,7 +1,7 @@
 //! What a host tells the player of the user's hands.
 
 use x4k_console::{MouseButtons, Pad};
-use x4k_settings::{Button, Key};
+use x4k_settings::{Button, Hotkey, Key};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
@@ -27,6 +27,11 @@ pub enum Event {
     /// Positive is away from the user.
     Wheel(f32),
     Gamepad(GamepadEvent),
+    /// A button of the host's own that does as a hotkey, whatever that is bound to.
+    Hotkey {
+        hotkey: Hotkey,
+        down: bool,
+    },
 }
 
 /// `port` is 0 or 1.

@@ -113,6 +113,14 @@ impl Game {
         self.changed_console();
     }
 
+    /// The running console has other records, so it saves no more until it is restarted.
+    pub fn replace_records(&mut self, file: &[u8], context: &mut Context) -> anyhow::Result<()> {
+        self.flush_save(context);
+        SaveFile::replace(&mut *context.host.storage, &self.stem, file)?;
+        self.save_file = None;
+        Ok(())
+    }
+
     pub fn load(&mut self, console: Console, context: &mut Context) {
         self.flush_save(context);
         self.session = Session::new(console, InputTrack::default());

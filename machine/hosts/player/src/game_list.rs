@@ -11,7 +11,7 @@ use crate::thumbnail::Thumbnail;
 use crate::ui::{Canvas, Font, Rect, colour};
 
 /// By then a game has faded its title in.
-const COVER_FRAME: u64 = 70;
+pub const COVER_FRAME: u64 = 70;
 /// Covers are made a little at a time, so that the list opens at once.
 const COVER_FRAMES_A_TURN: u64 = 12;
 const ROW_HEIGHT: i32 = 120;

@@ -44,6 +44,7 @@ mod viewer;
 
 pub use context::Options;
 pub use event::{Event, GamepadEvent};
+pub use game_list::COVER_FRAME;
 pub use library::{Folder, Library, Opened};
 pub use output::{Capture, GIF_FRAMES, Output};
 pub use player::Player;

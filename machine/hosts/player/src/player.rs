@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 use x4k_console::{Picture, Stop};
 use x4k_settings::{Hotkey, Settings};
 
@@ -92,6 +92,16 @@ impl Player {
         if let Some(playing) = &mut self.playing {
             playing.game.flush_save(&mut self.context);
         }
+    }
+
+    /// Restarts the game with the records of a save file. The present ones are kept beside them.
+    pub fn load_records(&mut self, file: &[u8]) -> Result<()> {
+        let playing = self.playing.as_mut().context("no game is running")?;
+        playing.load_records(file, &mut self.context)
+    }
+
+    pub fn is_muted(&self) -> bool {
+        self.context.host.muted
     }
 
     /// Closes any game, and puts out [`Output::Quit`].

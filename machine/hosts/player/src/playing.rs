@@ -182,6 +182,12 @@ impl Playing {
         };
     }
 
+    pub fn load_records(&mut self, file: &[u8], context: &mut Context) -> anyhow::Result<()> {
+        self.game.replace_records(file, context)?;
+        self.reset(context);
+        Ok(())
+    }
+
     fn reset(&mut self, context: &mut Context) {
         let (cartridge, stem) = (
             self.game.console().cartridge().clone(),

@@ -84,6 +84,14 @@ impl SaveFile {
         Ok((file, warning))
     }
 
+    /// Puts a save file from elsewhere in the place of a game's, which becomes a backup.
+    pub fn replace(storage: &mut dyn Storage, stem: &str, file: &[u8]) -> Result<()> {
+        let ram: Vec<u8> = envelope::open(Kind::Save, file)?;
+        let (mut own, _) = Self::open(storage, stem)?;
+        own.accept_without_writing(&ram);
+        own.write(storage, trimmed(&ram), Duration::ZERO)
+    }
+
     fn name(&self) -> String {
         save_name(&self.stem, "sav")
     }

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use x4k_settings::{Change, Settings};
 
 pub(crate) const SLOTS: usize = 6;
 const MAX_READABLE: usize = 48;
@@ -27,6 +28,15 @@ pub trait Storage {
     /// What to call the file in a message.
     fn describe(&self, name: &str) -> String {
         name.to_owned()
+    }
+
+    /// A host whose files no editor can reach may do without these two's reading of other encodings.
+    fn parse_settings(&self, file: &[u8]) -> Result<Settings> {
+        Settings::parse(file)
+    }
+
+    fn change_settings(&self, file: &[u8], change: Change) -> Result<Vec<u8>> {
+        change.made_in(file)
     }
 }
 

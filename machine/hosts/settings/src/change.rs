@@ -165,13 +165,22 @@ impl Change {
     /// The file with this change made, and its comments and layout as they were. A file with a
     /// mistake in it is refused.
     pub fn made_in(self, file: &[u8]) -> Result<Vec<u8>> {
-        let mut wanted = Settings::parse(file)?;
+        Settings::parse(file)?;
+        let text = self.made_in_text(&decode_text_strictly(file)?)?;
+        let has_crlf = file.windows(2).any(|pair| pair == b"\r\n");
+        Ok(text
+            .replace('\n', if has_crlf { "\r\n" } else { "\n" })
+            .into())
+    }
+
+    pub fn made_in_text(self, text: &str) -> Result<String> {
+        let mut wanted = Settings::parse_text(text)?;
         wanted.apply(self);
-        let mut document: DocumentMut = decode_text_strictly(file)?.parse()?;
+        let mut document: DocumentMut = text.parse()?;
         // A binding that is left out has its default only while no other takes that, so writing
         // one may change another.
         loop {
-            let present = Settings::parse(document.to_string().as_bytes())?.entries();
+            let present = Settings::parse_text(&document.to_string())?.entries();
             let mut entries = wanted.entries().into_iter().zip(present);
             let Some(((table, key, value), _)) =
                 entries.find(|(a, b)| a.2.to_string() != b.2.to_string())
@@ -180,11 +189,7 @@ impl Change {
             };
             set(&mut document, table, &key, value);
         }
-        let has_crlf = file.windows(2).any(|pair| pair == b"\r\n");
-        Ok(document
-            .to_string()
-            .replace('\n', if has_crlf { "\r\n" } else { "\n" })
-            .into())
+        Ok(document.to_string())
     }
 }
 

@@ -53,14 +53,17 @@ fn bound<T: PartialEq>(bindings: &BTreeMap<PadButton, Vec<T>>, wanted: &T) -> Pa
 impl Settings {
     /// What an empty file gives.
     pub fn standard() -> Self {
-        Self::parse(b"").expect("the defaults are sound")
+        Self::parse_text("").expect("the defaults are sound")
     }
 
     pub fn parse(file: &[u8]) -> Result<Self> {
         if file.len() > MAX_BYTES {
             bail!("the settings are over the limit of 1 MiB");
         }
-        let text = decode_text(file);
+        Self::parse_text(&decode_text(file))
+    }
+
+    pub fn parse_text(text: &str) -> Result<Self> {
         let version = text
             .parse::<toml::Table>()?
             .get("version")
@@ -71,7 +74,7 @@ impl Settings {
             );
         }
         let (mut settings, defaults): (Self, Self) =
-            (toml::from_str(&text)?, toml::from_str(DEFAULTS)?);
+            (toml::from_str(text)?, toml::from_str(DEFAULTS)?);
         settings.version = VERSION;
         fill_in(&mut settings.pad1, defaults.pad1);
         fill_in(&mut settings.gamepad, defaults.gamepad);

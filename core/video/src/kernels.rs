@@ -1,5 +1,5 @@
 //! The three steps of drawing that the compiler cannot vectorise by itself, because they shuffle
-//! bytes. Each has a portable form and an AVX2 form, and tests hold the two equal.
+//! bytes. They have a portable form, and forms for AVX2 and WebAssembly that tests hold equal to it.
 
 use crate::line::{CHUNK, Chunk};
 
@@ -147,6 +147,75 @@ mod avx2 {
                 let bit = _mm256_shuffle_epi8(_mm256_set1_epi64x(BITS_LOW_FIRST), bit_number);
                 transmute(_mm256_cmpeq_epi8(_mm256_and_si256(eight_members, bit), bit))
             }
+        }
+    }
+}
+
+/// What needs no detecting: a WebAssembly module is built for SIMD or it is not.
+#[cfg(not(target_feature = "simd128"))]
+pub(crate) const BASELINE: Portable = Portable;
+#[cfg(target_feature = "simd128")]
+pub(crate) const BASELINE: simd128::Simd128 = simd128::Simd128;
+
+#[cfg(target_feature = "simd128")]
+mod simd128 {
+    use std::arch::wasm32::*;
+
+    use super::{ByteSet, Chunk, Kernels, Portable};
+
+    #[derive(Clone, Copy)]
+    pub(crate) struct Simd128;
+
+    #[inline(always)]
+    fn vector(bytes: [u8; 16]) -> v128 {
+        let number = u128::from_le_bytes(bytes);
+        u64x2(number as u64, (number >> 64) as u64)
+    }
+
+    #[inline(always)]
+    fn bytes(vector: v128) -> [u8; 16] {
+        let [low, high] = [
+            u64x2_extract_lane::<0>(vector),
+            u64x2_extract_lane::<1>(vector),
+        ];
+        (u128::from(low) | u128::from(high) << 64).to_le_bytes()
+    }
+
+    impl Kernels for Simd128 {
+        #[inline(always)]
+        fn join_planes(self, planes: [[u8; 4]; 4]) -> Chunk {
+            Portable.join_planes(planes)
+        }
+
+        #[inline(always)]
+        fn unpack_dots(self, packed: u64, mirrored: bool, block: u8) -> [u8; 16] {
+            let packed = u64x2_splat(packed);
+            let pairs = u8x16_shuffle::<0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23>(
+                u16x8_shr(packed, 4),
+                packed,
+            );
+            let dots = v128_or(v128_and(pairs, u8x16_splat(15)), u8x16_splat(block));
+            bytes(if mirrored {
+                u8x16_shuffle::<15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0>(dots, dots)
+            } else {
+                dots
+            })
+        }
+
+        #[inline(always)]
+        fn members(self, set: &ByteSet, chunk: &Chunk) -> Chunk {
+            let [low, high] = [0, 1].map(|half| vector(set.as_chunks().0[half]));
+            let bits = u64x2_splat(u64::from_le_bytes([1, 2, 4, 8, 16, 32, 64, 128]));
+            let mut members = *chunk;
+            for half in members.as_chunks_mut().0 {
+                let place = u8x16_shr(vector(*half), 3);
+                // A swizzle gives zero for a place beyond its table.
+                let high_place = v128_xor(place, u8x16_splat(16));
+                let eight = v128_or(u8x16_swizzle(low, place), u8x16_swizzle(high, high_place));
+                let bit = u8x16_swizzle(bits, v128_and(vector(*half), u8x16_splat(7)));
+                *half = bytes(u8x16_eq(v128_and(eight, bit), bit));
+            }
+            members
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::crtc::{Crtc, Operation};
 use crate::graphics::Graphics;
 #[cfg(target_arch = "x86_64")]
 use crate::kernels::Avx2;
-use crate::kernels::{Kernels, Portable};
+use crate::kernels::{BASELINE, Kernels};
 use crate::line::{CHUNK, EMPTY_LINE, LINE_CAPACITY};
 use crate::memory::{Memory, Write};
 use crate::mixer::{Layers, Mixer, Sources};
@@ -310,7 +310,7 @@ impl Video {
 
     #[inline(never)]
     fn sweep_line_portably(&mut self) {
-        self.sweep_line_with(Portable);
+        self.sweep_line_with(BASELINE);
     }
 
     #[inline(always)]

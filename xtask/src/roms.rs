@@ -4,6 +4,7 @@ use std::fs;
 
 use anyhow::{Context, Result};
 use x4k_cart::Effort;
+use x4k_cart::envelope::{self, Kind};
 use x4k_compiler::{Options, Project, build, build_firmware};
 
 use crate::workspace;
@@ -29,7 +30,9 @@ fn rebuild_one(name: &str) -> Result<()> {
             firmware.code.len(),
             firmware.data.len()
         );
-        fs::write(workspace("roms/firmware.x4f"), firmware.to_bytes())?;
+        // Every web page holds it, and compresses it far better than the envelope does.
+        let file = envelope::seal_uncompressed(Kind::Firmware, &firmware);
+        fs::write(workspace("roms/firmware.x4f"), file)?;
     } else {
         let project = Project::open(&workspace("games").join(name))?;
         let cartridge = build(&project, options)?.cartridge(Effort::Strongest)?;

@@ -119,14 +119,26 @@ pub enum FormatError {
 }
 
 pub fn seal(kind: Kind, contents: &impl Serialize) -> Vec<u8> {
-    let encoded = postcard::to_stdvec(contents).expect("plain data can be encoded");
-    seal_encoded(kind, &encoded)
+    seal_encoded(kind, &encode(contents))
+}
+
+/// For a file that will be compressed better as a part of something else.
+pub fn seal_uncompressed(kind: Kind, contents: &impl Serialize) -> Vec<u8> {
+    wrap(kind, &encode(contents), Compression::none())
+}
+
+fn encode(contents: &impl Serialize) -> Vec<u8> {
+    postcard::to_stdvec(contents).expect("plain data can be encoded")
 }
 
 /// Wraps contents that are already encoded, as a fuzzer does to get behind the checksum.
 pub fn seal_encoded(kind: Kind, encoded: &[u8]) -> Vec<u8> {
+    wrap(kind, encoded, Compression::fast())
+}
+
+fn wrap(kind: Kind, encoded: &[u8], compression: Compression) -> Vec<u8> {
     let mut body = Vec::new();
-    DeflateEncoder::new(encoded, Compression::fast())
+    DeflateEncoder::new(encoded, compression)
         .read_to_end(&mut body)
         .expect("reading from memory cannot fail");
     [

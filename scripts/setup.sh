@@ -65,3 +65,13 @@ need_cross_rust() {
     fi
     PATH=$toolchain/bin:$PATH
 }
+
+# Installs the tools of the web page's TypeScript. Run it from the root of the workspace.
+need_page_tools() {
+    command -v npm >/dev/null || need_packages nodejs npm
+    [ "$(node -p 'parseInt(process.versions.node)')" -ge 20 ] || {
+        echo "The web page's tools need Node.js 20 or later: see https://nodejs.org" >&2
+        exit 1
+    }
+    npm --prefix machine/hosts/web/page ci --silent --ignore-scripts --prefer-offline >&2
+}

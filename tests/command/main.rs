@@ -5,6 +5,7 @@
 mod building;
 mod crates;
 mod displays;
+mod export;
 mod games;
 mod gdb;
 mod headless;

@@ -7,12 +7,14 @@ mod calls;
 mod demos;
 mod dictionaries;
 mod fonts;
+mod frame_hashes;
 mod fuzz;
 mod libretro;
 mod package;
 mod roms;
 mod tools;
 mod unicode;
+mod web;
 
 use std::path::{Path, PathBuf};
 
@@ -53,6 +55,14 @@ enum Task {
     },
     #[command(flatten)]
     Bench(bench::Bench),
+    /// Rebuild the web player in roms/web/
+    Web {
+        /// Build nothing, and fail if the player is stale
+        #[arg(long)]
+        check: bool,
+    },
+    /// Print a hash of each frame's pixels and samples in a replay, to compare hosts by
+    FrameHashes { replay: PathBuf },
 }
 
 /// A path from the root of the workspace.
@@ -72,5 +82,8 @@ fn main() -> Result<()> {
         Task::Libretro => libretro::build(),
         Task::Fuzz { seconds, targets } => fuzz::run(seconds, &targets),
         Task::Bench(bench) => bench.run(),
+        Task::Web { check: false } => web::rebuild(),
+        Task::Web { check: true } => web::check(),
+        Task::FrameHashes { replay } => frame_hashes::print(&replay),
     }
 }

@@ -7,6 +7,7 @@ mod saving_bytes;
 mod sdk_clocks;
 mod snapshot_time;
 mod usage;
+mod web_speed;
 
 use anyhow::Result;
 use clap::Subcommand;
@@ -25,6 +26,8 @@ pub enum Bench {
     SdkClocks,
     /// Time the snapshots that rewinding takes
     SnapshotTime,
+    /// Compare an exported page in Chromium with the native command, for docs/sharing.md
+    WebSpeed,
 }
 
 impl Bench {
@@ -36,6 +39,7 @@ impl Bench {
             Self::SavingBytes => saving_bytes::print(),
             Self::SdkClocks => sdk_clocks::print(),
             Self::SnapshotTime => snapshot_time::print(),
+            Self::WebSpeed => web_speed::print(),
         }
     }
 }

@@ -79,6 +79,11 @@ impl SourceMap {
         OriginId(self.origins.len() as u32 - 1)
     }
 
+    /// The names of files and functions stay, and so do line numbers, for a fault's report.
+    pub fn forget_text(&mut self) {
+        self.files.iter_mut().for_each(|file| file.text.clear());
+    }
+
     /// The place itself, then each call that it was inlined into.
     pub fn positions(&self, origin: OriginId) -> impl Iterator<Item = Position<'_>> {
         let lookup = |id: OriginId| self.origins.get(id.0 as usize);

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use x4k_cart::{Effort, printable};
 use x4k_compiler::{Options, Project};
+use x4k_export::Format;
 
 use crate::build_report::build_and_report;
 use crate::files;
@@ -26,6 +27,9 @@ pub struct Args {
     /// Pack in milliseconds instead of seconds, for about 2% more bytes
     #[arg(long)]
     quick: bool,
+    /// Leave out the text of the source, which a cartridge otherwise holds for the inspector
+    #[arg(long, conflicts_with = "emit")]
+    no_source: bool,
     /// Write a listing instead of a cartridge
     #[arg(long, value_name = "WHAT")]
     emit: Option<Listing>,
@@ -54,7 +58,7 @@ impl Args {
             }
             return Ok(ExitCode::SUCCESS);
         }
-        let built = build_and_report(
+        let mut built = build_and_report(
             &target,
             if self.quick {
                 Effort::Quick
@@ -64,8 +68,14 @@ impl Args {
         )?;
         let path = self.output.unwrap_or_else(|| default_output(&self.target));
         files::check_not_input(&path, &built.files_read)?;
-        files::warn_of_ending(&path, "x4k");
+        if self.no_source {
+            built.cartridge.debug.sources.forget_text();
+        }
         files::replace(&path, &built.cartridge.to_bytes())?;
+        files::warn_of_ending(&path, "x4k");
+        if let Some(format) = Format::of(&path) {
+            tell!("`x4k export` is the command for {format}");
+        }
         tell!("wrote {}", printable(&path.display().to_string()));
         Ok(ExitCode::SUCCESS)
     }

@@ -7,6 +7,7 @@ mod check;
 mod completions;
 mod crtc;
 mod doctor;
+mod export;
 mod info;
 mod inspect;
 mod list;
@@ -32,6 +33,7 @@ Examples:
   x4k game.x4k                   play a file: short for x4k run game.x4k
   x4k new mygame                 start your own
   x4k run mygame --watch         play it, rebuilding on every change
+  x4k export mygame -o a.html    make a web page that plays it
   x4k size mygame                see where its bytes went
   x4k doctor mygame              find out why the picture is wrong
   x4k crtc solve 384x256         get the registers of a screen mode
@@ -56,6 +58,7 @@ enum Command {
     Info(info::Args),
     New(new::Args),
     Build(build::Args),
+    Export(export::Args),
     Check(check::Args),
     Size(size::Args),
     Play(play::Args),
@@ -91,6 +94,7 @@ impl Cli {
             Some(Command::Info(args)) => args.run(),
             Some(Command::New(args)) => args.run(),
             Some(Command::Build(args)) => args.run(),
+            Some(Command::Export(args)) => args.run(),
             Some(Command::Check(args)) => args.run(),
             Some(Command::Size(args)) => args.run(),
             Some(Command::Play(args)) => args.run(),

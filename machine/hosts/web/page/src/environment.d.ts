@@ -1,0 +1,2 @@
+// The bundler gathers style sheets into one file.
+declare module "*.css";

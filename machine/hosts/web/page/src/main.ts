@@ -1,0 +1,53 @@
+// The exported page: unpacks what page.html holds, and gives the whole window to a player.
+
+import { XzReadableStream } from "xz-decompress";
+import { Player } from "./player";
+
+declare global {
+  /** For the page's tests, and for an author at the browser's console. */
+  var x4k: Player;
+}
+
+function textOf(id: string): string {
+  return document.getElementById(id)?.textContent ?? "";
+}
+
+/** Undoes `base85` of machine/system/export/src/page.rs. */
+function bytesOf(id: string): Uint8Array<ArrayBuffer> {
+  const length = Math.floor((textOf(id).length * 4) / 5);
+  const digits = `${textOf(id).replaceAll("~", "<")}||||`;
+  const words = new DataView(new ArrayBuffer(length + 3));
+  for (let group = 0; 4 * group < length; group++) {
+    let word = 0;
+    for (let at = 5 * group; at < 5 * group + 5; at++)
+      word = 85 * word + digits.charCodeAt(at) - 40;
+    words.setUint32(4 * group, word);
+  }
+  return new Uint8Array(words.buffer, 0, length);
+}
+
+async function main(): Promise<void> {
+  const packed = new Blob([bytesOf("player")]).stream();
+  const module = await new Response(new XzReadableStream(packed)).arrayBuffer();
+  const player = await Player.create(document.body, {
+    module: await WebAssembly.compile(module),
+    cartridge: bytesOf("cartridge"),
+    // A page on disk may not load a worklet from a blob.
+    workletUrl: `data:text/javascript,${encodeURIComponent(textOf("worklet"))}`,
+    notices: textOf("notices"),
+  });
+  document.getElementById("waiting")?.remove();
+  globalThis.x4k = player;
+  const followLink = (): void => {
+    if (location.hash === "#inspector") player.showInspector();
+  };
+  addEventListener("hashchange", followLink);
+  followLink();
+}
+
+main().catch((error: unknown) => {
+  const advice = "It needs a browser of 2024 or later, with WebAssembly.";
+  document
+    .getElementById("waiting")
+    ?.replaceChildren(`This game cannot start. ${advice} (${error})`);
+});

@@ -1,0 +1,72 @@
+//! A cartridge in the forms that people without x4k can play. It does no I/O.
+
+#![forbid(unsafe_code)]
+
+mod page;
+
+use std::fmt;
+use std::path::Path;
+
+use x4k_cart::Cartridge;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// One HTML file that holds the player and the game.
+    Page,
+    /// That page as `index.html` in a zip file, as itch.io takes it.
+    ZippedPage,
+    Human68kProgram,
+    Floppy,
+}
+
+/// What to export.
+pub struct Game<'a> {
+    /// It goes out as it is, with any source text that it holds.
+    pub cartridge: &'a Cartridge,
+    /// The licences and credits of what is in the cartridge, as plain text.
+    pub notices: &'a [String],
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ExportError {
+    #[error("this x4k cannot make {0}; it exports .html and .zip")]
+    Unsupported(Format),
+}
+
+impl Format {
+    const ENDINGS: [(&str, Self); 5] = [
+        ("html", Self::Page),
+        ("htm", Self::Page),
+        ("zip", Self::ZippedPage),
+        ("x", Self::Human68kProgram),
+        ("xdf", Self::Floppy),
+    ];
+
+    /// The format that a file's ending names, in any letter case.
+    pub fn of(path: &Path) -> Option<Self> {
+        let ending = path.extension()?;
+        let (_, format) =
+            (Self::ENDINGS.into_iter()).find(|(known, _)| ending.eq_ignore_ascii_case(known))?;
+        Some(format)
+    }
+
+    /// The file's contents. The same game always gives the same bytes.
+    pub fn export(self, game: &Game) -> Result<Vec<u8>, ExportError> {
+        match self {
+            Self::Page => Ok(page::html(game).into_bytes()),
+            Self::ZippedPage => Ok(page::zipped(game)),
+            Self::Human68kProgram | Self::Floppy => Err(ExportError::Unsupported(self)),
+        }
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Page => "a web page",
+            Self::ZippedPage => "a zipped web page",
+            Self::Human68kProgram => "an X68000 program",
+            Self::Floppy => "an X68000 floppy",
+        })
+    }
+}

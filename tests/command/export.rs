@@ -1,0 +1,159 @@
+//! `x4k export`, and what `x4k build` has to do with it. The page's own tests run it in Chromium:
+//! see machine/hosts/web/page/tests.
+
+use std::io::{Cursor, Read};
+
+use x4k_cart::Cartridge;
+
+use crate::Desk;
+
+const SOURCE: &str = "#![no_std]\npub fn main() {\n    // A trade secret\n    panic!()\n}\n";
+
+fn page(desk: &Desk, name: &str) -> String {
+    String::from_utf8(desk.read(name)).unwrap()
+}
+
+fn cartridge_in(page: &str) -> Vec<u8> {
+    let (_, rest) = page.split_once(r#"id="cartridge">"#).unwrap();
+    let digits = rest.split_once('<').unwrap().0.replace('~', "<");
+    let bytes = |group: &[u8]| {
+        let padded = group.iter().chain(b"||||").take(5);
+        let number = padded.fold(0, |number, digit| 85 * number + u32::from(digit - b'('));
+        number.to_be_bytes().into_iter().take(group.len() - 1)
+    };
+    digits.as_bytes().chunks(5).flat_map(bytes).collect()
+}
+
+fn holds_source(cartridge: &[u8]) -> bool {
+    let files = Cartridge::from_bytes(cartridge)
+        .unwrap()
+        .debug
+        .sources
+        .files;
+    files.iter().any(|file| file.text.contains("trade secret"))
+}
+
+#[test]
+fn a_page_is_at_most_a_megabyte_more_than_its_cartridge() {
+    let desk = Desk::default();
+    for game in desk.json("list --json").as_array().unwrap() {
+        let name = game["name"].as_str().unwrap();
+        desk.succeed(&format!("export {name} -o game.html"));
+        let page = page(&desk, "game.html");
+        let beyond = page.len() - cartridge_in(&page).len();
+        assert!(beyond <= 1_000_000, "{name}: {beyond} bytes");
+    }
+}
+
+#[test]
+fn a_zip_holds_the_same_page_as_index_html() {
+    let desk = Desk::default();
+    desk.succeed("export rensa -o game.HTML");
+    desk.succeed("export rensa -o game.Zip");
+    let mut zip = zip::ZipArchive::new(Cursor::new(desk.read("game.Zip"))).unwrap();
+    let mut index = Vec::new();
+    zip.by_name("index.html")
+        .unwrap()
+        .read_to_end(&mut index)
+        .unwrap();
+    assert!(zip.len() == 1 && index == desk.read("game.HTML"));
+}
+
+#[test]
+fn source_text_goes_only_where_it_is_wanted() {
+    let desk = Desk::default();
+    desk.write("game.rs", SOURCE);
+    for (command, is_held) in [
+        ("build game.rs", true),
+        ("build game.rs --no-source -o bare.x4k", false),
+    ] {
+        desk.succeed(&format!("{command} --quick"));
+        assert_eq!(
+            holds_source(&desk.read(if is_held { "game.x4k" } else { "bare.x4k" })),
+            is_held
+        );
+    }
+    assert!(desk.fail("run bare.x4k --headless").contains("game.rs:4"));
+    for (arguments, is_held) in [
+        ("game.rs", false),
+        ("game.x4k", false),
+        ("game.rs --source", true),
+    ] {
+        desk.succeed(&format!("export {arguments} --quick -o game.html"));
+        assert_eq!(
+            holds_source(&cartridge_in(&page(&desk, "game.html"))),
+            is_held,
+            "{arguments}"
+        );
+    }
+}
+
+#[test]
+fn a_page_carries_the_player_s_notices_and_the_game_s() {
+    let desk = Desk::default();
+    desk.write("credits.txt", b"\xef\xbb\xbfMusic \xc2\xa9 <Someone>\r\n");
+    desk.succeed("export kotoba -o kotoba.html");
+    desk.succeed("export tsh -o tsh.html --notice credits.txt");
+    let [kotoba, tsh] = ["kotoba.html", "tsh.html"].map(|name| page(&desk, name));
+    assert!(kotoba.contains("EDICT") && kotoba.contains("SCOWL") && !tsh.contains("SCOWL"));
+    for notice in [
+        ">Music © &lt;Someone>\n",
+        "== x4k ==",
+        "Misaki",
+        "OPEN FONT",
+        "miniz_oxide",
+    ] {
+        assert!(tsh.contains(notice), "{notice}");
+    }
+}
+
+#[test]
+fn what_cannot_be_exported_is_refused_and_leaves_no_file() {
+    let desk = Desk::default();
+    desk.write("notes.html", "mine")
+        .write("home/latin.txt", b"\xa9");
+    for (arguments, reason) in [
+        ("-o game.exe", ".html for a web page"),
+        ("-o game", ".html for a web page"),
+        ("-o GAME.X", "cannot make an X68000 program"),
+        ("-o game.xdf", "cannot make an X68000 floppy"),
+        (
+            "-o game.html --notice missing.txt",
+            "cannot read missing.txt",
+        ),
+        ("-o game.html --notice home/latin.txt", "is not UTF-8"),
+        ("-o notes.html --notice notes.html", "it is an input"),
+    ] {
+        let error = desk.fail(&format!("export tsh {arguments}"));
+        assert!(error.contains(reason), "{error}");
+    }
+    let files = desk
+        .path("")
+        .read_dir()
+        .unwrap()
+        .flatten()
+        .filter(|it| it.path().is_file());
+    assert_eq!(
+        (files.count(), desk.read("notes.html")),
+        (1, b"mine".into())
+    );
+}
+
+#[test]
+fn build_points_to_export_for_its_endings() {
+    let desk = Desk::default();
+    for (name, warns) in [
+        ("a.html", true),
+        ("a.ZIP", true),
+        ("a.x", true),
+        ("a.xdf", true),
+        ("a.x4k", false),
+    ] {
+        let ran = desk.run(&format!("build tsh -o {name}"));
+        assert_eq!(
+            (ran.status, ran.stderr.contains("`x4k export`")),
+            (Some(0), warns)
+        );
+        assert!(Cartridge::from_bytes(&desk.read(name)).is_ok());
+    }
+}

@@ -59,6 +59,9 @@ fn changes(cues: &[Cue], delay: u64) -> Changes<'_> {
 /// The time up to the tick `end`. Beyond the changes that are followed, the pace is taken to be
 /// the average so far.
 pub fn seconds(first_tempo: Tempo, tracks: &[Vec<Cue>], end: u64) -> f64 {
+    if end == 0 {
+        return 0.0;
+    }
     let mut all = vec![(0, first_tempo)];
     let mut followed_to = end;
     for cues in tracks {

@@ -72,6 +72,13 @@ fn spellings_agree() {
 }
 
 #[test]
+fn a_tune_may_only_set_the_chip_up() {
+    let score = mxdrv("A v9 y24,200");
+    assert_eq!(score.seconds().to_string(), "0");
+    assert_eq!(score.remarks, ["there are no notes"]);
+}
+
+#[test]
 fn a_guess_at_the_compiler_is_told() {
     assert!(mxdrv("A @v10 c").remarks[0].contains("#compiler note"));
     assert!(mxdrv("A @v110 c @v0 c").remarks.is_empty());

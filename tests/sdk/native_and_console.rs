@@ -42,6 +42,7 @@ pub fn checksums(mut report: impl FnMut(u32)) {
             add(value.to_bits());
         }
         add(Fixed::ratio(x, 7).round().into());
+        add((a * const { Fixed::from_float(-0.3) }).to_bits());
         add(Fixed::new(y).limit(Fixed::ONE).to_bits());
         add((a.ceil() ^ a.signum() ^ vector.floor().1).into());
         add(vector

@@ -273,8 +273,9 @@ pub fn markup(text: &[u8]) -> Verdict {
 pub fn picture_options(text: &[u8]) -> Verdict {
     let arguments: &[&str] = &["a.png", &String::from_utf8_lossy(text)];
     let sheet = include_bytes!("../fixtures/v1/homebrew/assets/sprites.png");
-    asset(
-        &["patterns", "map", "picture", "font"].map(|name| (name, arguments)),
+    let coloured = asset(
+        &["patterns", "map", "picture"].map(|name| (name, arguments)),
         sheet,
-    )
+    );
+    coloured.or(asset(&[("font", arguments)], &crate::samples::letters()))
 }

@@ -61,6 +61,14 @@ pub const PICTURE_OPTIONS: [&str; 5] = [
     "colours 256",
 ];
 
+/// A PNG file of one ink, with five letters of 8x8.
+pub fn letters() -> Vec<u8> {
+    let ink = |x: u32, y: u32| image::Rgba([255, 255, 255, if x % 8 <= y / 2 { 255 } else { 0 }]);
+    let mut file = std::io::Cursor::new(Vec::new());
+    (image::RgbaImage::from_fn(40, 8, ink).write_to(&mut file, ImageFormat::Png)).unwrap();
+    file.into_inner()
+}
+
 pub const EXPORTED_SHEET: &str = include_str!("../sheets/hero.json");
 
 /// An Aseprite file, then a GIF, a BMP and a JPEG.

@@ -285,7 +285,8 @@ impl Context<'_, '_> {
             return Ok(false);
         }
         let parts: Vec<(Ty, u32)> = match (array_length(ty), constant.variant(&layout, offset)) {
-            _ if matches!(ty.kind(), TyKind::Adt(def, _) if self.program.is_lang(def, Lang::UnsafeCell)) => {
+            _ if matches!(ty.kind(), TyKind::Adt(def, _) if self.program.is_lang(def, Lang::UnsafeCell)) =>
+            {
                 return Ok(true);
             }
             (Some(length), _) => (0..length)

@@ -35,7 +35,11 @@ pub fn screen() -> Result<Screen> {
     };
     Ok(Screen {
         area: Some(Rect::new(0, 0, width, height)),
-        dpi: dpi.into(),
+        dpi: if dpi == 0 {
+            Screen::UNKNOWN.dpi
+        } else {
+            dpi.into()
+        },
     })
 }
 

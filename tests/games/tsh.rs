@@ -1,7 +1,8 @@
 //! tsh. A pilot flies a native copy of the rules, and the cartridge is given the same joystick.
 
 use crate::{front_cell, keep_picture, records, restarted, wait_until};
-use tsh::rules::{BEAT, COLUMNS, Controls, DOT, Outcome, Stage, Tally, Vector, World, to_dots};
+use std::ops::Range;
+use tsh::rules::{BEAT, Controls, DOT, Outcome, Stage, Tally, Vector, World, to_dots};
 use tsh::stages::STAGES;
 use x4k_console::{Console, Input, Pad};
 use x4k_tests::bots::tsh::{self as pilot, HANDS_OFF, pad};
@@ -58,7 +59,6 @@ fn play_stage(
 ) -> (Outcome, Tally) {
     let stage = &STAGES[number];
     wait_until(console, 400, |console| scroll(console) == 1);
-    check_terrain(console, stage);
     // The frame after the one on show has been worked out already.
     let mut world = World::new(stage, tally);
     world.step(HANDS_OFF);
@@ -82,12 +82,21 @@ fn play_stage(
                 world.time
             );
         }
+        if world.time.is_multiple_of(BEAT) {
+            check_terrain(console, stage, world.time / BEAT + 24);
+        }
         let idle = 100 * (console.cpu().sleep_clocks - slept) / (console.clock() - start);
         peaks.cpu_percent = peaks.cpu_percent.max(100 - idle);
         peaks.sprites = peaks.sprites.max(sprites(console).len());
-        if world.time.is_multiple_of(100) || world.boss().is_some() && world.time.is_multiple_of(10)
-        {
-            keep_picture(console, &format!("tsh-{}-{:04}", number + 1, world.time));
+        if world.time.is_multiple_of(100) {
+            keep_picture(
+                console,
+                &format!(
+                    "tsh-{}-{:04}",
+                    number + if tally.is_second_loop { 4 } else { 1 },
+                    world.time
+                ),
+            );
         }
         let outcome = world.step(controls);
         if outcome != Outcome::Undecided {
@@ -98,11 +107,11 @@ fn play_stage(
 }
 
 /// Whatever is deadly is drawn, and there is nothing but slopes and ornaments beyond it.
-fn check_terrain(console: &Console, stage: &Stage) {
-    for (column, row) in (0..COLUMNS as u16).flat_map(|x| (0..16).map(move |y| (x, y))) {
+fn check_terrain(console: &Console, stage: &Stage, column: u16) {
+    for row in 0..16 {
         let is_solid =
             |row: i16| stage.is_solid(Vector::new(0, (16 * row + 8) * DOT), column * BEAT);
-        let is_drawn = front_cell(console, column.into(), row as u32) & 0xff != 0;
+        let is_drawn = front_cell(console, u32::from(column % 64), row as u32) & 0xff != 0;
         assert!(is_drawn || !is_solid(row), "cell {column}, {row}");
         assert!(
             !is_drawn || is_solid(row - 1) || is_solid(row + 1),
@@ -111,48 +120,128 @@ fn check_terrain(console: &Console, stage: &Stage) {
     }
 }
 
+fn picture_of(
+    console: &Console,
+    rows: Range<usize>,
+    columns: Range<usize>,
+) -> Vec<impl PartialEq + use<>> {
+    let lines = console.picture().pixels().chunks(384);
+    let lines = lines.take(rows.end).skip(rows.start);
+    lines
+        .flat_map(|line| line[columns.clone()].to_vec())
+        .collect()
+}
+
+/// The figures after 1P and HI are the same.
+fn shows_the_score_as_high_score(console: &Console) -> bool {
+    picture_of(console, 3..11, 32..88) == picture_of(console, 3..11, 128..184)
+}
+
+/// Holds and taps the fire buttons, which must leave the card up.
+fn keep_firing(console: &mut Console) {
+    console.input(Input::pad(Pad::A));
+    wait_until(console, 200, is_on_a_card);
+    console.wait(60);
+    console.play("tap a times 20\ntap b times 20\nwait 100");
+    assert!(is_on_a_card(console));
+}
+
 #[test]
-fn the_joystick_alone_clears_all_three_stages_without_a_dropped_frame() {
+fn the_pilot_clears_both_loops_of_the_rules() {
+    let mut tally = Tally::NEW_GAME;
+    for stage in STAGES.iter().chain(&STAGES) {
+        let mut world = World::new(stage, tally);
+        world.step(HANDS_OFF);
+        world.step(HANDS_OFF);
+        while world.step(pilot::fly(&world, stage)) == Outcome::Undecided {}
+        tally = world.tally;
+        println!("after {} frames: {tally:?}", world.time);
+        assert!(tally.lives > 0);
+        tally.is_second_loop |= std::ptr::eq(stage, &STAGES[2]);
+    }
+}
+
+#[test]
+fn the_joystick_alone_clears_the_first_stage_without_a_dropped_frame() {
+    let mut console = launched();
+    let mut peaks = Peaks::default();
+    let (outcome, tally) = play_stage(&mut console, 0, Tally::NEW_GAME, pilot::fly, &mut peaks);
+    assert_eq!(outcome, Outcome::Cleared);
+    assert_eq!(records(&console), [tally.score]);
+}
+
+#[test]
+#[ignore = "plays for ten minutes of the console's time"]
+fn the_joystick_alone_clears_both_loops_without_a_dropped_frame() {
     let mut console = launched();
     let (mut tally, mut peaks) = (Tally::NEW_GAME, Peaks::default());
-    for number in 0..STAGES.len() {
-        let outcome;
-        (outcome, tally) = play_stage(&mut console, number, tally, pilot::fly, &mut peaks);
-        assert_eq!(outcome, Outcome::Cleared, "stage {}", number + 1);
-        println!("after stage {}: {tally:?}", number + 1);
+    for ending in ["tsh-reprieve", "tsh-ending"] {
+        for number in 0..STAGES.len() {
+            let outcome;
+            (outcome, tally) = play_stage(&mut console, number, tally, pilot::fly, &mut peaks);
+            assert_eq!(outcome, Outcome::Cleared, "stage {}", number + 1);
+            println!("after stage {}: {tally:?}", number + 1);
+        }
+        keep_firing(&mut console);
+        keep_picture(&console, ending);
+        assert_eq!(records(&console), [tally.score]);
+        console.play("tap start");
+        tally.is_second_loop = true;
     }
     println!(
         "at most {} sprites and {}% of the CPU",
         peaks.sprites, peaks.cpu_percent
     );
     assert!(peaks.sprites >= 100);
-
     console.wait(200);
-    keep_picture(&console, "tsh-ending");
     assert!(is_on_a_card(&console));
-    assert_eq!(records(&console), [tally.score]);
-
-    let mut title_screens = [restarted("tsh", &console), Console::new(rom("tsh"))];
-    title_screens
-        .iter_mut()
-        .for_each(|console| _ = console.wait(70));
-    let [with_record, without] = title_screens.map(|console| console.picture().pixels().to_vec());
-    assert!(with_record != without, "the title shows the high score");
 }
 
 #[test]
-fn standing_still_loses() {
+fn standing_still_loses_and_start_continues_but_select_gives_up() {
+    let lose = |console: &mut Console| {
+        let stand_still = |_: &World, _: &Stage| HANDS_OFF;
+        let (outcome, tally) = play_stage(
+            console,
+            0,
+            Tally::NEW_GAME,
+            stand_still,
+            &mut Peaks::default(),
+        );
+        assert_eq!((outcome, tally.lives), (Outcome::Lost, 0));
+        keep_picture(console, "tsh-game-over");
+        keep_firing(console);
+    };
     let mut console = launched();
-    let (outcome, tally) = play_stage(
-        &mut console,
-        0,
-        Tally::NEW_GAME,
-        |_, _| HANDS_OFF,
-        &mut Peaks::default(),
-    );
-    assert_eq!((outcome, tally.lives), (Outcome::Lost, 0));
-    keep_picture(&console, "tsh-game-over");
-    wait_until(&mut console, 200, is_on_a_card);
+    lose(&mut console);
+    keep_picture(&console, "tsh-continue");
+    console.play("tap start");
+    lose(&mut console);
+    console.play("tap select\nwait 150");
+    assert!(is_on_a_card(&console));
+    // Only the title answers to A.
+    console.play("tap a");
+    wait_until(&mut console, 200, |console| !is_on_a_card(console));
+}
+
+#[test]
+fn the_high_score_follows_the_score_and_survives_a_reset_in_mid_stage() {
+    let mut console = launched();
+    console.input(Input::pad(Pad::A));
+    wait_until(&mut console, 700, |console| scroll(console) == 550);
+    console.input(Input::pad(Pad::empty()));
+    console.wait(50);
+    assert!(shows_the_score_as_high_score(&console));
+    let [record] = records(&console);
+    assert!(record > 0);
+
+    let mut console = restarted("tsh", &console);
+    console.play("wait 100\ntap a");
+    wait_until(&mut console, 300, |console| {
+        scroll(console) == 100 && !is_on_a_card(console)
+    });
+    assert!(!shows_the_score_as_high_score(&console));
+    assert_eq!(records(&console), [record]);
 }
 
 #[test]

@@ -29,6 +29,7 @@ pub const CLEARED: Patterns =
     patterns!("assets/stage-clear.png", "at 153, palette 10, frame 192x16");
 pub const GAME_OVER: Patterns =
     patterns!("assets/game-over.png", "at 153, palette 10, frame 192x16");
+const SIGN: Patterns = patterns!("assets/danger.png", "at 152, palette 1");
 const PAINT: &[Colour] = colours!("assets/paint.png");
 
 // Each stage has its own boss in patterns 104-147, and its own terrain from 165 on.
@@ -38,6 +39,14 @@ const HULL: Patterns = patterns!("assets/orbit/hull.png", "at 104, palette 7, fr
 const CORE: Patterns = patterns!("assets/hive/heart.png", "at 104, palette 7, frame 80x64");
 const CLAWS: Patterns = patterns!("assets/hive/claw.png", "at 124, palette 7, frame 96x32");
 
+// Its own enemies fill the patterns that those leave free.
+const GULLS: Patterns = patterns!("assets/coast/gull.png", "at 136, palette 4");
+const SKIPPERS: Patterns = patterns!("assets/coast/skipper.png", "at 140, palette 4, frame 32x16");
+const SENTRIES: Patterns = patterns!("assets/orbit/sentry.png", "at 182, palette 4");
+const LANCERS: Patterns = patterns!("assets/orbit/lancer.png", "at 186, palette 4, frame 32x16");
+const GRUBS: Patterns = patterns!("assets/hive/grub.png", "at 136, palette 11");
+const MEDUSAS: Patterns = patterns!("assets/hive/medusa.png", "at 140, palette 11, frame 32x32");
+
 pub const DART: Sprite = DARTS.sprite(0);
 pub const WEAVER: Sprite = SMALL.sprite(0);
 pub const CHASER: Sprite = SMALL.sprite(4);
@@ -46,6 +55,13 @@ pub const MINE: Sprite = MEDIUM.sprite(0);
 pub const GUNSHIP: Sprite = MEDIUM.sprite(1);
 pub const PUFFER: Sprite = MEDIUM.sprite(2);
 pub const CRUISER: Sprite = LARGE.sprite(0);
+pub const GULL: Sprite = GULLS.sprite(0);
+pub const SKIPPER: Sprite = SKIPPERS.sprite(0).palette(GOLD_PALETTE);
+pub const SENTRY: Sprite = SENTRIES.sprite(0).palette(GOLD_PALETTE);
+pub const LANCER: Sprite = LANCERS.sprite(0).palette(RED_PALETTE);
+pub const GRUB: Sprite = GRUBS.sprite(0);
+pub const MEDUSA: Sprite = MEDUSAS.sprite(0);
+pub const DANGER: Sprite = SIGN.sprite(0);
 pub const KESTREL: Sprite = BIRD.sprite(0);
 pub const WING: Sprite = WINGS.sprite(0);
 pub const BATTLESHIP: Sprite = HULL.sprite(0);
@@ -73,6 +89,7 @@ pub struct Scenery {
     pub terrain: Map,
     pub sheets: &'static [Patterns],
     pub music: Music,
+    pub boss_music: Music,
     pub name: Text,
 }
 
@@ -98,10 +115,11 @@ const fn animation(sheet: Patterns, frames: [u8; 8]) -> Animation {
 }
 
 const NO_TERRAIN: Map = map!("assets/title/blank.png", "at 165, palette 8");
+const SILENCE: Music = mml_music!("r", "in assets");
 
 in_assets! {
-    pub static SHEETS: [Patterns; 11] =
-        [SHIP, WEAPONS, BULLETS, SPARKS, FIRE, BEAM, DARTS, SMALL, MEDIUM, LARGE, EXTRAS];
+    pub static SHEETS: [Patterns; 12] =
+        [SHIP, WEAPONS, BULLETS, SPARKS, FIRE, BEAM, DARTS, SMALL, MEDIUM, LARGE, EXTRAS, SIGN];
 
     /// In the order of [`Look`](crate::rules::Look).
     pub static ANIMATIONS: [Animation; 11] = [
@@ -120,7 +138,7 @@ in_assets! {
 
     /// In the order of [`Event`](crate::rules::Event), from its second. The commonest share a
     /// voice, because changing one takes the driver dozens of slow writes.
-    pub static EFFECTS: [Effect; 10] = [
+    pub static EFFECTS: [Effect; 11] = [
         mml!("@zap v9 o5 c32", "in assets"),
         mml!("@zap v8 o6 s200 e32", "in assets"),
         mml!("@chime v10 o7 c32", "in assets"),
@@ -128,9 +146,10 @@ in_assets! {
         mml!("@zap v11 o4 c16", "in assets"),
         mml!("@blip v13 o6 l64 a>e", "in assets"),
         mml!("@laser v12 o4 g8", "in assets"),
-        mml!("@boom v14 o4 e4", "in assets"),
+        effect!("assets/sounds/explosion.wav", "volume 12"),
+        mml!("@blip v14 o6 l64 a>c+ea8", "in assets"),
         mml!("@square v13 o5 l64 [ceg kr5]3 c16", "in assets"),
-        mml!("A: @boom v15 o3 a1 B: @saw v13 o5 s-50 c2", "in assets"),
+        effect!("assets/sounds/blast.wav", "volume 14, priority 7"),
     ];
 
     pub static TITLE: Scenery = Scenery {
@@ -143,7 +162,20 @@ in_assets! {
         terrain: NO_TERRAIN,
         sheets: &[],
         music: music!("assets/title/music.mml"),
+        boss_music: SILENCE,
         name: text!(""),
+    };
+
+    /// The title's stars, with no logo.
+    pub static ADRIFT: Scenery = Scenery {
+        backdrops: [
+            backdrop(picture!("assets/title/near.png"), 10, 4),
+            backdrop(picture!("assets/title/planet.png"), 128, 0),
+            backdrop(picture!("assets/title/near.png"), 20, 2),
+            backdrop(picture!("assets/title/far.png"), 0, 1),
+        ],
+        music: music!("assets/continue.mml"),
+        ..TITLE
     };
 
     pub static ENDING: Scenery = Scenery {
@@ -156,6 +188,7 @@ in_assets! {
         terrain: NO_TERRAIN,
         sheets: &[],
         music: music!("assets/ending/music.mml"),
+        boss_music: SILENCE,
         name: text!(""),
     };
 
@@ -168,8 +201,9 @@ in_assets! {
                 backdrop(picture!("assets/coast/sky.png"), 0, 0),
             ],
             terrain: map!("assets/coast/terrain.png", "at 165, palette 8"),
-            sheets: &[BIRD, WINGS],
+            sheets: &[BIRD, WINGS, GULLS, SKIPPERS],
             music: music!("assets/coast/music.mml"),
+            boss_music: music!("assets/coast/boss.mml"),
             name: text!("{at 192 96}{centre}{large}{shadow black}STAGE 1  AFTERGLOW COAST"),
         },
         Scenery {
@@ -180,8 +214,9 @@ in_assets! {
                 backdrop(picture!("assets/orbit/nebula.png"), 0, 0),
             ],
             terrain: map!("assets/orbit/terrain.png", "at 165, palette 8"),
-            sheets: &[HULL],
+            sheets: &[HULL, SENTRIES, LANCERS],
             music: music!("assets/orbit/music.mml"),
+            boss_music: music!("assets/orbit/boss.mml"),
             name: text!("{at 192 96}{centre}{large}{shadow black}STAGE 2  THE HIGH DOCKS"),
         },
         Scenery {
@@ -192,14 +227,14 @@ in_assets! {
                 backdrop(picture!("assets/hive/glow.png"), 0, 1),
             ],
             terrain: map!("assets/hive/terrain.png", "at 165, palette 8"),
-            sheets: &[CORE, CLAWS],
+            sheets: &[CORE, CLAWS, GRUBS, MEDUSAS],
             music: music!("assets/hive/music.mml"),
+            boss_music: music!("assets/hive/boss.mml"),
             name: text!("{at 192 96}{centre}{large}{shadow black}STAGE 3  HEART OF THE SWARM"),
         },
     ];
 }
 
-pub const BOSS_MUSIC: Music = music!("assets/boss.mml");
 pub const VICTORY_MUSIC: Music = music!("assets/victory.mml");
 pub const DEFEAT_MUSIC: Music = music!("assets/defeat.mml");
 

@@ -1,7 +1,9 @@
 //! Shows and sounds the world.
 
 use crate::art::{self, Scenery};
-use crate::rules::{ALARM_TIME, BLOW_UP, BOSS_TIME, Particles, Vector, World, dots, to_dots};
+use crate::rules::{
+    ALARM_TIME, BLOW_UP, BOSS_ENERGY, BOSS_TIME, Particles, Tally, Vector, World, dots, to_dots,
+};
 use x4k_sdk::prelude::*;
 
 /// How long the stage's name stays up.
@@ -10,16 +12,19 @@ const FLASH_TIME: u16 = 32;
 /// When, in the finale, the verdict goes up.
 const VERDICT_TIME: u16 = BLOW_UP + FLASH_TIME;
 const GAUGE_CELLS: i16 = 16;
-const ENERGY_A_CELL: i16 = 64;
+const ENERGY_A_CELL: i16 = BOSS_ENERGY / GAUGE_CELLS;
 
 const STATUS_BAR: Text = text!(
     "{plain}{ink black}{at 0 0}{fill 384 14}{ink navy}{at 0 14}{fill 384 1}{paper black}\
-     {ink sky}{at 8 3}1P{at 104 3}HI{at 200 3}▶{ink white}{at 32 3}{07}{at 128 3}{07}"
+     {ink sky}{at 8 3}1P{at 104 3}HI{at 192 3}▶{at 216 3}×{ink white}{at 32 3}{07}{at 128 3}{07}"
 );
 /// One rectangle is erased much sooner than a line of letters.
-const NO_NAME: Text = text!("{at 80 96}{erase 224 17}");
+const NO_NAME: Text = text!("{at 80 96}{erase 224 29}");
 const SCORE: Text = text!("{plain}{paper black}{at 32 3}{07}");
-const LIVES: Text = text!("{plain}{paper black}{at 216 3}{1}");
+const HIGH_SCORE: Text = text!("{plain}{paper black}{at 128 3}{07}");
+const LIVES_AND_MULTIPLIER: Text =
+    text!("{plain}{paper black}{at 200 3}{1}{ink yellow}{at 224 3}{1}");
+const SECOND_LOOP: Text = text!("{plain}{at 192 116}{centre}{shadow black}{ink orange}SECOND LOOP");
 const LIT_CELL: Text = text!("{plain}{paper black}{ink red}{at 248 3}■");
 const DARK_CELL: Text = text!("{plain}{paper black}{ink navy}{at 248 3}■");
 
@@ -30,7 +35,8 @@ pub fn load(scenery: &Scenery) {
         Page::new(page).draw(backdrop.picture, 0, backdrop.top);
     }
     Palette::block(art::DAYLIGHT_PALETTE).tint(Palette::PAGES, Colour::WHITE, 0);
-    Plane::Front.show(scenery.terrain);
+    scenery.terrain.load();
+    scroll(scenery, 0);
     for sheet in scenery.sheets {
         sheet.load();
     }
@@ -39,25 +45,30 @@ pub fn load(scenery: &Scenery) {
 }
 
 /// Everything that takes too long to draw once the stage is under way.
-pub fn prepare_stage(scenery: &Scenery, score: u32, high_score: u32) {
+pub fn prepare_stage(scenery: &Scenery, tally: &Tally, high_score: u32) {
     load(scenery);
     art::WARNING.load();
     scenery.name.show();
-    STATUS_BAR.show().number(score).number(high_score);
+    if tally.is_second_loop {
+        SECOND_LOOP.show();
+    }
+    STATUS_BAR.show().number(tally.score).number(high_score);
 }
 
 pub fn scroll(scenery: &Scenery, time: u16) {
+    // A new column is drawn a frame early, to keep clear of the beat on which enemies enter.
+    Plane::Front.follow(scenery.terrain, time as i16 + 1, 0);
     Plane::Front.scroll(time as i16, 0);
     for (page, backdrop) in (0..).zip(&scenery.backdrops) {
         Page::new(page).scroll((time.wrapping_mul(backdrop.speed) / 8) as i16, 0);
     }
 }
 
-pub fn show(world: &World, scenery: &Scenery, shown_score: &mut u32) {
+pub fn show(world: &World, scenery: &Scenery) {
     scroll(scenery, world.time);
     put_sprites(world);
-    show_status(world, shown_score);
-    announce(world);
+    show_status(world);
+    announce(world, scenery);
     if let Some(effect) = art::EFFECTS.get((world.air.event as usize).wrapping_sub(1)) {
         effect.play();
     }
@@ -109,15 +120,23 @@ fn put_particles(particles: &Particles) {
 }
 
 /// Text is slow to draw, so the figures take turns, on frames when nothing is fired.
-fn show_status(world: &World, shown_score: &mut u32) {
-    match world.time % 8 {
-        1 if *shown_score != world.tally.score => {
-            *shown_score = world.tally.score;
-            SCORE.show().number(*shown_score);
+fn show_status(world: &World) {
+    let tally = &world.tally;
+    match world.time % 16 {
+        1 | 9 => _ = SCORE.show().number(tally.score),
+        3 | 11 => {
+            let figures = LIVES_AND_MULTIPLIER.show();
+            figures
+                .number(tally.lives.into())
+                .number(tally.multiplier.into());
         }
-        3 => _ = LIVES.show().number(world.tally.lives.into()),
-        5 => Palette::block(art::TERRAIN_PALETTE).rotate(13, 14),
-        2 | 6 => show_gauge(world),
+        5 | 13 => Palette::block(art::TERRAIN_PALETTE).rotate(13, 14),
+        7 if !pad::demo_playing() => {
+            _ = HIGH_SCORE
+                .show()
+                .number(crate::HIGH_SCORE.raise(tally.score))
+        }
+        time if time % 4 == 2 => show_gauge(world),
         _ => {}
     }
 }
@@ -151,11 +170,11 @@ pub fn light(world: &World) {
     );
 }
 
-fn announce(world: &World) {
+fn announce(world: &World, scenery: &Scenery) {
     if world.time == NAME_TIME {
         NO_NAME.show();
     } else if world.time == ALARM_TIME && world.finale == 0 {
-        art::BOSS_MUSIC.play();
+        scenery.boss_music.play();
     }
     let (verdict, music) = match world.tally.lives {
         0 => (art::GAME_OVER, art::DEFEAT_MUSIC),

@@ -1,6 +1,6 @@
 //! A player for tsh. It sees what a person would, positions and velocities, and extrapolates them.
 
-use tsh::rules::{Controls, DOT, Look, Stage, Vector, World, dots};
+use tsh::rules::{BEAT, COLUMNS, Controls, DOT, Look, Stage, Vector, World, dots};
 use x4k_console::Pad;
 use x4k_sdk::Buttons;
 
@@ -20,7 +20,7 @@ struct Threat {
 }
 
 pub fn fly(world: &World, stage: &Stage) -> Controls {
-    let (threats, goal) = (threats(world), goal(world));
+    let (threats, goal) = (threats(world), in_the_open(goal(world), world, stage));
     let sticks = [0, -1, 1].map(|x| [0, -1, 1].map(|y| Vector::new(x, y)));
     let cost = |stick: &Vector| {
         let costs = [4, 14].map(|held| risk(world, stage, &threats, *stick, held));
@@ -33,11 +33,14 @@ pub fn fly(world: &World, stage: &Stage) -> Controls {
     }
 }
 
-/// Shoots, and now and then marks whatever is ahead.
+/// Shoots, and now and then marks whatever is ahead, for longer if that may fill the lock-on.
 fn buttons(world: &World) -> Buttons {
-    let is_worth_it = world.actors.iter().flatten().any(|actor| actor.energy > 6);
+    let actors = || world.actors.iter().flatten();
+    let is_worth_it = actors().any(|actor| actor.energy > 6);
     let is_marking = world.shots.all().iter().any(|shot| shot.look == Look::Beam);
-    if world.time % 96 < 24 && (is_worth_it || is_marking) {
+    let marks: u8 = actors().map(|actor| actor.marks).sum();
+    let patience = if (1..5).contains(&marks) { 48 } else { 24 };
+    if world.time % 96 < patience && (is_worth_it || is_marking) {
         Buttons::B
     } else {
         Buttons::A
@@ -57,6 +60,16 @@ fn goal(world: &World) -> Vector {
         .or(ahead)
         .map_or(128 * DOT, |actor| actor.position().y);
     Vector::new(72 * DOT, row.clamp(64 * DOT, 196 * DOT))
+}
+
+/// The nearest place to `goal` that is clear of the terrain about to pass the ship.
+fn in_the_open(mut goal: Vector, world: &World, stage: &Stage) -> Vector {
+    let column = usize::from((world.time + (world.ship.position.x / DOT).max(0) as u16) / BEAT);
+    for ahead in (0..3).rev() {
+        let gap = stage.gaps[(column + ahead) % COLUMNS];
+        goal.y = goal.y.clamp(gap.top + 20 * DOT, gap.bottom - 20 * DOT);
+    }
+    goal
 }
 
 fn threats(world: &World) -> Vec<Threat> {

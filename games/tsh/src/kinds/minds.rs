@@ -5,11 +5,13 @@ use x4k_sdk::Angle;
 
 /// More than any kind can do: "as hard as possible".
 const FULL: i16 = DOT;
-const BOSS_STATION: i16 = 292 * DOT;
+const SEA_LEVEL: i16 = 200 * DOT;
+const GRAVITY: i16 = 2;
 const GUNSHIP_STATION: i16 = 310 * DOT;
 const FAR_AWAY: i16 = 700 * DOT;
 /// The ages at which minds change.
 const DASH_TIME: u16 = 36;
+const LUNGE_TIME: u16 = 100;
 const CHASE_TIME: u16 = 170;
 const HOVER_TIME: u16 = 330;
 const FULLY_SWOLLEN: i16 = 16 * DOT;
@@ -59,10 +61,24 @@ pub fn hover(actor: &Actor, _ship: Vector) -> Vector {
     seek(actor, Vector::new(column, actor.position().y))
 }
 
-/// Drifts up and down at the right of the screen.
-pub fn patrol(actor: &Actor, _ship: Vector) -> Vector {
-    let row = CENTRE.y + Angle((actor.age / 2) as u8).wave(32 * DOT);
-    seek(actor, Vector::new(BOSS_STATION, row))
+/// Heads for each place on its route in turn.
+pub fn tour(actor: &Actor, _ship: Vector) -> Vector {
+    seek(actor, actor.waypoint(0))
+}
+
+/// Falls, and bounces off the air just above the ground.
+pub fn skip(actor: &Actor, _ship: Vector) -> Vector {
+    let is_low = actor.position().y > SEA_LEVEL;
+    Vector::new(0, if is_low { -FULL } else { GRAVITY })
+}
+
+/// Lines up with the ship, then charges along that row.
+pub fn joust(actor: &Actor, ship: Vector) -> Vector {
+    if actor.age < LUNGE_TIME {
+        seek(actor, Vector::new(GUNSHIP_STATION, ship.y))
+    } else {
+        Vector::new(-FULL, -actor.velocity().y)
+    }
 }
 
 /// Circles, once in 256 frames.

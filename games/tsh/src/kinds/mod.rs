@@ -4,7 +4,7 @@ mod minds;
 mod poses;
 
 use crate::art;
-use crate::rules::{DOT, Kind, dots};
+use crate::rules::{BOSS_ENERGY, DOT, Kind, dots};
 use crate::stages::guns;
 
 /// What a row is unless it says otherwise: small, frail, and drifting by with the terrain.
@@ -24,11 +24,12 @@ const PLAIN: Kind = Kind {
 };
 
 const BOSS: Kind = Kind {
-    go: minds::patrol,
+    go: minds::tour,
+    put: poses::menacing,
     reach: dots(30, 22),
-    acceleration: 1,
-    top_speed: 40,
-    energy: 1024,
+    acceleration: 4,
+    top_speed: 96,
+    energy: BOSS_ENERGY,
     score: 20_000,
     ..PLAIN
 };
@@ -147,6 +148,63 @@ pub static RED_TURRET: Kind = Kind {
     sprite: art::TURRET.palette(art::RED_PALETTE),
     score: 1000,
     ..TURRET
+};
+
+/// The coast's own: flocks wheel across the sky.
+pub static GULL: Kind = Kind {
+    go: minds::tour,
+    top_speed: 96,
+    sprite: art::GULL,
+    ..WEAVER
+};
+
+/// The coast's own: a flying fish.
+pub static SKIPPER: Kind = Kind {
+    go: minds::skip,
+    acceleration: 8,
+    top_speed: 96,
+    sprite: art::SKIPPER,
+    score: 200,
+    ..DART
+};
+
+/// The docks' own.
+pub static LANCER: Kind = Kind {
+    go: minds::joust,
+    acceleration: 4,
+    energy: 16,
+    sprite: art::LANCER,
+    score: 500,
+    ..DART
+};
+
+/// The docks' own: it walks a beat, and fires crosses.
+pub static SENTRY: Kind = Kind {
+    energy: 16,
+    sprite: art::SENTRY,
+    score: 500,
+    ..GULL
+};
+
+/// The hive's own: they crawl nose to tail.
+pub static GRUB: Kind = Kind {
+    energy: 6,
+    sprite: art::GRUB,
+    score: 200,
+    ..GULL
+};
+
+/// The hive's own: it drifts after the ship, and bursts.
+pub static MEDUSA: Kind = Kind {
+    go: minds::chase,
+    put: poses::pulsing,
+    reach: dots(14, 14),
+    acceleration: 2,
+    energy: 36,
+    revenge: Some(&guns::BURST),
+    sprite: art::MEDUSA,
+    score: 1000,
+    ..PLAIN
 };
 
 pub static KESTREL: Kind = Kind {

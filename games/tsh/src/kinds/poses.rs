@@ -1,12 +1,29 @@
 //! What a kind's `put` can be: each picks a pattern and queues it.
 
-use crate::art::FLASH_PALETTE;
+use crate::art::{DANGER, FLASH_PALETTE};
 use crate::rules::{Actor, DOT};
 use crate::view;
+
+/// A boss that comes further left than this is on the ship's side of the screen.
+const HALFWAY: i16 = 220 * DOT;
 
 /// One pattern, whatever it does.
 pub fn rigid(actor: &Actor) {
     put(actor, 0);
+}
+
+/// One pattern, and a blinking sign where it is about to charge.
+pub fn menacing(actor: &Actor) {
+    let next = actor.waypoint(1);
+    if next.x < HALFWAY && actor.age & 4 == 0 {
+        view::put(next, DANGER);
+    }
+    put(actor, 0);
+}
+
+/// Two frames of four patterns in turn.
+pub fn pulsing(actor: &Actor) {
+    put(actor, actor.age as u8 / 16 % 2 * 4);
 }
 
 /// Three frames of two patterns: climbing, level and diving.

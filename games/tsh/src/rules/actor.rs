@@ -3,7 +3,7 @@
 //! An actor's motion is private to this file, and its mind sees it only through `&Actor`. All that
 //! a mind can do is ask for an acceleration, so nothing turns on a dime.
 
-use super::{Gun, Part, Vector};
+use super::{Gun, Part, Tactic, Vector};
 use x4k_sdk::Sprite;
 
 /// What all actors of one sort share: a row of the table in [`kinds`](crate::kinds).
@@ -31,6 +31,9 @@ pub struct Kind {
     pub score: u16,
 }
 
+/// Frames that an actor spends on each leg of its route.
+const LEG_TIME: u16 = 64;
+
 /// A place in the world's list of actors.
 pub type Slot = u8;
 
@@ -52,7 +55,8 @@ pub struct Actor {
     pub(super) owner: Slot,
     /// Whom it moves with: an actor in an earlier slot.
     pub(super) carrier: Option<Slot>,
-    pub(super) gun: Option<&'static Gun>,
+    part: &'static Part,
+    pub(super) tactic: &'static Tactic,
     /// Frames until the end of its gun's cycle.
     pub(super) reload: u8,
     pub energy: i16,
@@ -67,7 +71,7 @@ pub struct Actor {
 
 impl Actor {
     /// One part of a troop whose leader has the slot `leader` and enters at `origin`.
-    pub(super) fn new(part: &Part, origin: Vector, slot: Slot, leader: Slot) -> Self {
+    pub(super) fn new(part: &'static Part, origin: Vector, slot: Slot, leader: Slot) -> Self {
         let position = origin + part.offset;
         let mut actor = Self {
             position,
@@ -76,11 +80,12 @@ impl Actor {
             kind: part.kind,
             owner: if part.is_limb { leader } else { slot },
             carrier: part.rides.then_some(leader),
-            gun: part.gun,
-            reload: part.first_reload,
+            part,
+            tactic: &part.tactics[0],
+            reload: part.tactics[0].first_reload,
             energy: part.kind.energy,
             reach: part.kind.reach,
-            age: part.phase,
+            age: part.age,
             is_mirrored: part.is_mirrored,
             was_hurt: false,
             marks: 0,
@@ -105,6 +110,21 @@ impl Actor {
         self.kind
     }
 
+    /// The place on its route that it should be heading for, so many legs from now.
+    pub fn waypoint(&self, legs: u16) -> Vector {
+        let route = self.tactic.route;
+        route[usize::from(self.age / LEG_TIME + legs) % route.len()]
+    }
+
+    /// Its new gun and route start from their beginnings, so that no warning is cut short.
+    pub(super) fn begin_phase(&mut self, phase: u8) {
+        self.tactic = &self.part.tactics[usize::from(phase)];
+        self.reload = self.tactic.first_reload;
+        if self.carrier.is_none() {
+            self.age = 0;
+        }
+    }
+
     /// Asks its mind, then `v += a` and `p += v`. `carried` is its carrier's velocity.
     pub(super) fn advance(&mut self, ship: Vector, carried: Vector) {
         let kind = self.kind;
@@ -124,7 +144,7 @@ impl Actor {
 
     /// Frames until its gun opens fire, while it gives warning of that.
     pub fn warning(&self) -> Option<u8> {
-        let frames = self.reload.wrapping_sub(self.gun?.burst);
+        let frames = self.reload.wrapping_sub(self.tactic.gun?.burst);
         (frames < Gun::WARNING).then_some(frames)
     }
 }

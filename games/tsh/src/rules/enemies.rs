@@ -4,6 +4,7 @@ use super::{
     Actor, Air, BEAT, BOSS_TIME, CENTRE, Event, Gun, Look, Particle, SLOTS, Slot, Troop, Vector,
     World, dots,
 };
+use crate::stages::guns;
 
 /// Actors are forgotten once they leave this box, which has room at the right for a boss to enter.
 const ARENA_CENTRE: Vector = dots(250, 128);
@@ -11,6 +12,8 @@ const ARENA_REACH: Vector = dots(300, 200);
 /// Guns fire only from inside the screen, and never from so close that there is no time to dodge.
 const IN_VIEW: Vector = dots(188, 124);
 const POINT_BLANK: Vector = dots(48, 48);
+/// How much faster bullets fly in the second loop.
+const HASTE: i16 = 16;
 const CAPSULE_DRIFT: Vector = Vector::new(-48, 0);
 
 impl World {
@@ -50,7 +53,7 @@ impl World {
         }
     }
 
-    pub(super) fn move_actors(&mut self, is_desperate: bool) {
+    pub(super) fn move_actors(&mut self) {
         let ship = self.ship.position;
         for slot in 0..SLOTS {
             let (earlier, [Some(actor), ..]) = self.actors.split_at_mut(slot.into()) else {
@@ -59,7 +62,7 @@ impl World {
             match carried_velocity(actor.carrier, earlier) {
                 Some(carried) if actor.energy > 0 => {
                     actor.advance(ship, carried);
-                    self.air.work_gun(actor, ship, is_desperate);
+                    self.air.work_gun(actor, ship);
                     if actor.position().is_within(ARENA_REACH, ARENA_CENTRE) {
                         continue;
                     }
@@ -80,14 +83,14 @@ fn carried_velocity(carrier: Option<Slot>, actors: &[Option<Actor>]) -> Option<V
 }
 
 impl Air {
-    fn work_gun(&mut self, actor: &mut Actor, ship: Vector, is_desperate: bool) {
-        let Some(gun) = actor.gun else { return };
+    fn work_gun(&mut self, actor: &mut Actor, ship: Vector) {
+        let Some(gun) = actor.tactic.gun else { return };
         actor.reload -= 1;
         if actor.reload < gun.burst && actor.reload.is_multiple_of(Gun::VOLLEY_INTERVAL) {
             self.fire(gun, actor, ship);
         }
         if actor.reload == 0 {
-            actor.reload = gun.cycle - if is_desperate { gun.cycle / 4 } else { 0 };
+            actor.reload = gun.cycle;
         }
     }
 
@@ -105,6 +108,8 @@ impl Air {
         }
         if let Some(gun) = actor.kind().revenge {
             self.fire(gun, actor, ship);
+        } else if self.is_second_loop {
+            self.fire(&guns::PARTING_SHOT, actor, ship);
         }
     }
 
@@ -120,8 +125,9 @@ impl Air {
         if gun.is_aimed {
             direction += (ship - muzzle).angle();
         }
+        let speed = gun.speed + if self.is_second_loop { HASTE } else { 0 };
         for _ in 0..gun.bullets {
-            let velocity = Vector::polar(direction, gun.speed);
+            let velocity = Vector::polar(direction, speed);
             self.bullets
                 .add(Particle::new(gun.look, u8::MAX, muzzle, velocity));
             direction += gun.spread;

@@ -6,7 +6,11 @@ use x4k_sdk::Angle;
 /// Waves keep time in beats of 16 frames, in which the terrain scrolls by one cell.
 pub const BEAT: u16 = 16;
 /// The terrain repeats after so many cells.
-pub const COLUMNS: usize = 64;
+pub const COLUMNS: usize = 512;
+/// A boss changes its tactics each time that it loses `PHASE_ENERGY`.
+pub const PHASES: usize = 3;
+pub const PHASE_ENERGY: i16 = 512;
+pub const BOSS_ENERGY: i16 = PHASES as i16 * PHASE_ENERGY;
 pub const ALARM_TIME: u16 = 172 * BEAT;
 /// The last troop to enter, on this beat, is the stage's boss.
 pub const BOSS_BEAT: u16 = 184;
@@ -62,10 +66,20 @@ pub struct Part {
     pub rides: bool,
     pub is_mirrored: bool,
     /// The age that it starts at, which sets it apart in a shared dance.
-    pub phase: u16,
+    pub age: u16,
+    /// One for each phase of a boss. Other enemies keep to the first.
+    pub tactics: [Tactic; PHASES],
+}
+
+#[derive(Clone, Copy)]
+pub struct Tactic {
     pub gun: Option<&'static Gun>,
     pub first_reload: u8,
+    pub route: &'static Route,
 }
+
+/// Places on the screen, for a mind that heads for each in turn.
+pub type Route = [Vector; 8];
 
 /// A gun rests, glows in warning, then fires a volley every few frames for the rest of its cycle.
 pub struct Gun {

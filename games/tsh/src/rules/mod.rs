@@ -12,7 +12,8 @@ mod weapons;
 
 pub use actor::{Actor, Kind, Slot};
 pub use level::{
-    ALARM_TIME, BEAT, BOSS_BEAT, BOSS_TIME, COLUMNS, Gap, Gun, Part, Stage, Troop, Wave,
+    ALARM_TIME, BEAT, BOSS_BEAT, BOSS_ENERGY, BOSS_TIME, COLUMNS, Gap, Gun, PHASE_ENERGY, PHASES,
+    Part, Route, Stage, Tactic, Troop, Wave,
 };
 pub use particles::{Look, Particle, Particles};
 pub use ship::Ship;
@@ -29,8 +30,6 @@ const CAPSULE_REACH: Vector = dots(22, 18);
 pub const BLOW_UP: u16 = 110;
 const DEPARTURE: u16 = 260;
 const CURTAIN: u16 = 340;
-/// With less energy than this, a boss catches fire and its guns reload sooner.
-const DESPERATE: i16 = 384;
 /// A long boss fight repeats this stretch of time, after which all the scenery is back in place.
 const TIME_LOOP: u16 = 4096;
 const STAGE_BONUS: u32 = 10_000;
@@ -51,6 +50,10 @@ pub struct Tally {
     pub lives: u8,
     /// The gun's strength: a capsule adds one, and a lost ship takes one away.
     pub power: u8,
+    /// Kills score so many times over. Each full lock-on adds one.
+    pub multiplier: u8,
+    /// Bullets are faster, and every enemy fires as it dies.
+    pub is_second_loop: bool,
 }
 
 impl Tally {
@@ -58,7 +61,17 @@ impl Tally {
         score: 0,
         lives: 3,
         power: 0,
+        multiplier: 1,
+        is_second_loop: false,
     };
+
+    /// What a continue starts the stage again with.
+    pub fn continued(self) -> Self {
+        Self {
+            is_second_loop: self.is_second_loop,
+            ..Self::NEW_GAME
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,6 +93,7 @@ pub enum Event {
     Marked,
     Laser,
     Exploded,
+    LockedOn,
     PoweredUp,
     BlownUp,
 }
@@ -89,6 +103,7 @@ pub enum Event {
 pub struct Air {
     /// The most important event of the last step.
     pub event: Event,
+    is_second_loop: bool,
     pub bullets: Particles,
     pub sparks: Particles,
     pub capsules: Particles,
@@ -111,7 +126,7 @@ impl Air {
         self.report(Event::Exploded);
     }
 
-    /// The end of a ship or a boss: a ring of `look` flies out, and the bullets vanish.
+    /// The end of a ship, a boss or one of its phases: a ring of `look` flies out, and the bullets vanish.
     fn blow_up(&mut self, look: Look, position: Vector) {
         self.bullets.clear();
         self.explode(position);
@@ -132,6 +147,8 @@ pub struct World {
     pub time: u16,
     /// Frames since the boss or the last ship was destroyed.
     pub finale: u16,
+    /// Which of its tactics the boss is using.
+    pub phase: u8,
     /// The leader of the last troop to enter.
     latest: Slot,
     /// How many more targets the beam may mark before it is released.
@@ -150,12 +167,14 @@ impl World {
             tally,
             time: 0,
             finale: 0,
+            phase: 0,
             latest: 0,
             marks_left: 0,
             ship: Ship::NEW,
             actors: [const { None }; SLOTS as usize],
             air: Air {
                 event: Event::Nothing,
+                is_second_loop: tally.is_second_loop,
                 bullets: Particles::new(),
                 sparks: Particles::new(),
                 capsules: Particles::new(),
@@ -188,8 +207,8 @@ impl World {
         let boss = self.boss().map(|boss| (boss.energy, boss.position()));
         match boss {
             Some((..=0, wreck)) => self.burn(wreck),
-            Some((..DESPERATE, boss)) => self.smoulder(boss),
-            _ => self.move_actors(false),
+            Some((energy, boss)) => self.fight(energy, boss),
+            None => self.move_actors(),
         }
         if self.ship.has_arrived() {
             self.use_weapons(controls.buttons);
@@ -203,11 +222,13 @@ impl World {
         } else if self.ship.shield == 0 && self.is_deadly(self.ship.position) {
             self.lose_ship();
         }
+        if self.finale == DEPARTURE && is_alive {
+            self.tally.score += STAGE_BONUS;
+            self.tally.lives += 1;
+        }
         if self.finale != CURTAIN {
             Outcome::Undecided
         } else if is_alive {
-            self.tally.score += STAGE_BONUS;
-            self.tally.lives += 1;
             Outcome::Cleared
         } else {
             Outcome::Lost
@@ -222,12 +243,20 @@ impl World {
         self.actors[usize::from(self.latest)].as_ref()
     }
 
-    /// A desperate boss fights on in flames.
-    fn smoulder(&mut self, boss: Vector) {
-        if self.time.is_multiple_of(32) {
+    /// A boss begins each new phase with a blast, and fights the last in flames.
+    fn fight(&mut self, energy: i16, boss: Vector) {
+        let phase = ((BOSS_ENERGY - energy) as u16 / PHASE_ENERGY as u16) as u8;
+        if phase != self.phase {
+            self.phase = phase;
+            self.air.blow_up(Look::Spark, boss);
+            for actor in self.actors.iter_mut().flatten() {
+                actor.begin_phase(phase);
+            }
+        }
+        if energy <= PHASE_ENERGY && self.time.is_multiple_of(32) {
             self.air.spark(Look::Explosion, 15, boss + self.scatter());
         }
-        self.move_actors(true);
+        self.move_actors();
     }
 
     /// A beaten boss hangs still and burns before it blows up.
@@ -235,7 +264,7 @@ impl World {
         self.air.bullets.clear();
         if self.finale >= BLOW_UP {
             self.air.blow_up(Look::Explosion, wreck);
-            self.move_actors(false);
+            self.move_actors();
         } else if self.time.is_multiple_of(4) {
             self.air.explode(wreck + self.scatter());
         }
@@ -269,6 +298,7 @@ impl World {
         self.air.blow_up(Look::Laser, self.ship.position);
         self.tally.lives -= 1;
         self.tally.power = self.tally.power.saturating_sub(1);
+        self.tally.multiplier = 1;
         self.ship = Ship::NEW;
     }
 }

@@ -1,6 +1,6 @@
 extern crate std;
 
-use super::weapons::{MOST_MARKS, damage, strike};
+use super::weapons::{MOST_MARKS, TOP_MULTIPLIER, damage, strike};
 use super::*;
 use crate::kinds;
 use crate::stages::{STAGES, troops};
@@ -104,7 +104,7 @@ fn no_velocity_changes_faster_than_its_kinds_acceleration() {
             }
         }
     });
-    assert_eq!(kinds_seen.len(), 19);
+    assert_eq!(kinds_seen.len(), 25);
 }
 
 #[test]
@@ -149,7 +149,7 @@ fn every_burst_comes_after_a_full_warning() {
         world.step(holding(Buttons::NONE));
         for (actor, warned) in world.actors.iter().flatten().zip(&mut warned) {
             *warned += u8::from(actor.warning().is_some());
-            if actor.reload + 1 == actor.gun.unwrap().burst {
+            if actor.reload + 1 == actor.tactic.gun.unwrap().burst {
                 assert_eq!(core::mem::take(warned), Gun::WARNING);
                 bursts += 1;
             }
@@ -339,6 +339,158 @@ fn a_beaten_boss_ends_the_stage_with_a_bonus_and_a_ship() {
     assert!(world.boss().is_none());
     assert_eq!(world.step(holding(Buttons::NONE)), Outcome::Cleared);
     assert_eq!((world.tally.score, world.tally.lives), (30_000, 4));
+}
+
+const BOSSES: [&Troop; 3] = [&troops::KESTREL, &troops::BATTLESHIP, &troops::HEART];
+
+/// Shows `check` each frame of 20 seconds of every phase of a boss.
+fn watch_phases(boss: &Troop, mut check: impl FnMut(&World)) {
+    let mut world = facing(boss, 0);
+    world.time = BOSS_TIME;
+    for phase in 0..PHASES as u8 {
+        for _ in 0..1100 {
+            world.ship.shield = 2;
+            world.step(holding(Buttons::NONE));
+            assert_eq!(world.phase, phase);
+            check(&world);
+        }
+        shoot(&mut world, 0, PHASE_ENERGY / damage(Look::Shot));
+    }
+}
+
+#[test]
+fn each_phase_of_a_boss_has_its_own_gun_and_the_later_ones_cross_the_screen() {
+    for boss in BOSSES {
+        let mut leftmost = [i16::MAX; PHASES];
+        let mut guns = Vec::new();
+        watch_phases(boss, |world| {
+            let (head, reached) = (actor(world, 0), &mut leftmost[usize::from(world.phase)]);
+            *reached = (*reached).min((head.position().x - head.reach.x) / DOT);
+            guns.push(core::ptr::from_ref(head.tactic.gun.unwrap()));
+        });
+        guns.dedup();
+        assert_eq!(guns.len(), PHASES);
+        assert!(
+            leftmost[0] > 190 && leftmost[1] < 190 && leftmost[2] < 150,
+            "{leftmost:?}"
+        );
+    }
+}
+
+#[test]
+fn a_boss_always_leaves_a_place_for_the_ship_at_the_left() {
+    for (boss, stage) in BOSSES.into_iter().zip(&STAGES) {
+        watch_phases(boss, |world| {
+            let is_free = |y| {
+                let point = dots(40, y);
+                !stage.is_solid(point, world.time) && actor_at(&world.actors, point).is_none()
+            };
+            let has_room = |top| (top..top + 48).step_by(4).all(is_free);
+            assert!((24..196).step_by(4).any(has_room), "at {}", world.time);
+        });
+    }
+}
+
+#[test]
+fn every_gun_has_time_for_its_warning() {
+    let waves = STAGES.iter().flat_map(|stage| stage.waves);
+    let parts = waves.flat_map(|wave| wave.troop.parts);
+    for tactic in parts.flat_map(|part| &part.tactics) {
+        if let Some(gun) = tactic.gun {
+            assert!(gun.cycle.min(tactic.first_reload) >= gun.burst + Gun::WARNING);
+        }
+    }
+}
+
+#[test]
+fn each_stage_has_two_enemies_of_its_own() {
+    let kinds_in = |stage: &Stage| -> Vec<*const Kind> {
+        let waves = stage.waves.iter().filter(|wave| wave.beat != BOSS_BEAT);
+        waves
+            .map(|wave| core::ptr::from_ref(wave.troop.parts[0].kind))
+            .collect()
+    };
+    let natives = [
+        [&kinds::GULL, &kinds::SKIPPER],
+        [&kinds::LANCER, &kinds::SENTRY],
+        [&kinds::GRUB, &kinds::MEDUSA],
+    ];
+    for (number, stage) in STAGES.iter().enumerate() {
+        for (home, kinds) in natives.iter().enumerate() {
+            for &kind in kinds {
+                assert_eq!(
+                    kinds_in(stage).contains(&core::ptr::from_ref(kind)),
+                    home == number
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn the_terrain_narrows_into_passages_with_gentle_slopes_and_opens_for_the_boss() {
+    for stage in &STAGES {
+        let height = |gap: &Gap| (gap.bottom - gap.top) / DOT;
+        let narrowest = stage.gaps.iter().map(height).min().unwrap();
+        assert!((64..=96).contains(&narrowest), "{narrowest}");
+        for pair in stage.gaps.windows(2) {
+            assert!((pair[0].top - pair[1].top).abs() <= 16 * DOT);
+            assert!((pair[0].bottom - pair[1].bottom).abs() <= 16 * DOT);
+        }
+        let arena = &stage.gaps[usize::from(ALARM_TIME / BEAT)..];
+        assert!(arena.iter().all(|gap| height(gap) >= 192));
+    }
+}
+
+#[test]
+fn full_lock_ons_raise_the_multiplier_and_a_short_one_or_a_lost_ship_ends_it() {
+    let mut world = facing(&troops::BATTLESHIP, 200);
+    let lock_on = |world: &mut World, marks: u8| {
+        while world.marks_left > MOST_MARKS - marks {
+            world.ship.position = Vector::new(40 * DOT, actor(world, 0).position().y);
+            world.ship.shield = 2;
+            world.step(holding(Buttons::B));
+        }
+        world.shots.clear();
+        while world.marks_left != MOST_MARKS {
+            world.ship.shield = 2;
+            world.step(holding(Buttons::NONE));
+        }
+        world.tally.multiplier
+    };
+    let multipliers = [(); 8].map(|()| lock_on(&mut world, MOST_MARKS));
+    assert_eq!(
+        multipliers,
+        [2, 3, 4, 5, 6, 7, TOP_MULTIPLIER, TOP_MULTIPLIER]
+    );
+
+    let mut wrecked = world.clone();
+    wrecked.tally.score = 0;
+    shoot(&mut wrecked, 0, BOSS_ENERGY);
+    assert_eq!(wrecked.tally.score, 160_000);
+    wrecked.lose_ship();
+    assert_eq!(wrecked.tally.multiplier, 1);
+
+    assert_eq!(lock_on(&mut world, 2), 1);
+}
+
+#[test]
+fn in_the_second_loop_bullets_are_faster_and_every_enemy_takes_revenge() {
+    let parting_shot = |troop, is_second_loop| {
+        let mut world = facing(troop, 30);
+        world.air.is_second_loop = is_second_loop;
+        shoot(&mut world, 0, 2);
+        run(&mut world, 1, Buttons::NONE);
+        world
+            .air
+            .bullets
+            .all()
+            .first()
+            .map(|bullet| -bullet.velocity.x)
+    };
+    assert_eq!(parting_shot(&troops::DART, false), None);
+    let first_loop = parting_shot(&troops::RED_DART, false);
+    assert!(first_loop.is_some() && parting_shot(&troops::DART, true) > first_loop);
 }
 
 #[test]

@@ -8,6 +8,7 @@ const INTERVAL: u16 = 4;
 const SHOT_VELOCITY: Vector = dots(14, 0);
 const SHOT_LIFE: u8 = 19;
 pub(super) const MOST_MARKS: u8 = 5;
+pub(super) const TOP_MULTIPLIER: u8 = 8;
 const LASER_SPEED: i16 = 7 * DOT;
 const LASER_ACCELERATION: i16 = 20;
 const LASER_LIFE: u8 = 127;
@@ -48,13 +49,17 @@ impl World {
         self.air.report(event);
     }
 
-    /// Spends one mark. Once all are spent and their lasers have landed, the beam can mark again.
+    /// Spends one mark, and the multiplier too if the lock-on was not full. Once all marks are
+    /// spent and their lasers have landed, the beam can mark again.
     fn launch_laser(&mut self) {
         for (target, place) in (0..).zip(&mut self.actors) {
             if let Some(actor) = place
                 && actor.marks != 0
             {
                 actor.marks -= 1;
+                if self.marks_left != 0 {
+                    self.tally.multiplier = 1;
+                }
                 // They leave above and below the ship in turn, each in a tighter curve.
                 let side = if self.time.is_multiple_of(2 * INTERVAL) {
                     -1
@@ -96,6 +101,10 @@ impl World {
                 self.marks_left -= 1;
                 actor.marks += 1;
                 self.air.report(Event::Marked);
+                if self.marks_left == 0 {
+                    self.tally.multiplier = TOP_MULTIPLIER.min(self.tally.multiplier + 1);
+                    self.air.report(Event::LockedOn);
+                }
             }
         }
     }
@@ -159,7 +168,7 @@ pub(super) fn strike(
                 score *= 2;
                 air.spark(Look::Doubled, 40, owner.position());
             }
-            tally.score += u32::from(score);
+            tally.score += u32::from(score) * u32::from(tally.multiplier);
         }
     }
 }

@@ -30,6 +30,17 @@ const fn spiral(arms: u8, spin: i8, burst: u8) -> Gun {
     }
 }
 
+/// A fan that points left, wherever the ship is.
+const fn curtain(bullets: u8, spread: u8, speed: i16) -> Gun {
+    let fan = fan(bullets, spread, speed);
+    Gun {
+        direction: Angle(fan.direction.0.wrapping_add(128)),
+        is_aimed: false,
+        look: Look::Plasma,
+        ..fan
+    }
+}
+
 in_assets! {
     pub static PARTING_SHOT: Gun = fan(1, 0, 52);
     pub static BURST: Gun = Gun { look: Look::Plasma, ..fan(8, 32, 48) };
@@ -43,4 +54,12 @@ in_assets! {
         Gun { cycle: 200, burst: 17, look: Look::Plasma, ..fan(5, 14, 68) };
     pub static WHIRL: Gun = spiral(4, 1, 33);
     pub static MAELSTROM: Gun = spiral(4, -1, 49);
+    pub static CROSS: Gun = Gun { cycle: 128, direction: Angle(32), ..spiral(4, 0, 9) };
+    pub static TALONS: Gun = Gun { cycle: 128, burst: 17, ..fan(1, 0, 96) };
+    pub static HALO: Gun = Gun { cycle: 128, ..spiral(12, 0, 1) };
+    pub static GALE: Gun = Gun { cycle: 170, burst: 25, spin: 1, ..curtain(5, 20, 64) };
+    pub static BARRAGE: Gun = Gun { cycle: 128, burst: 9, spin: 1, ..curtain(7, 16, 56) };
+    pub static MAIN_GUN: Gun = Gun { cycle: 128, burst: 41, look: Look::Plasma, ..fan(2, 6, 104) };
+    pub static PULSE: Gun = Gun { cycle: 128, ..spiral(10, 2, 9) };
+    pub static DEATH_THROES: Gun = Gun { cycle: 150, ..spiral(3, 2, 65) };
 }

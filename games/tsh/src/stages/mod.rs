@@ -1,39 +1,14 @@
 //! The three stages: terrain and waves. All of it is data in the asset bank.
 
 pub mod guns;
+mod routes;
+mod terrain;
 pub mod troops;
 
-use crate::rules::{BOSS_BEAT, COLUMNS, DOT, Gap, Stage, Troop, Wave};
+use crate::rules::{BOSS_BEAT, DOT, Gap, Stage, Troop, Wave};
+use terrain::{COAST, Course, HIVE, ORBIT};
 use troops::*;
 use x4k_sdk::in_assets;
-
-/// How many whole cells of terrain there are in each column, as the stage's picture draws them.
-/// Slopes are left out, so a ship may graze them.
-type Relief = [u8; COLUMNS];
-
-const OPEN_SKY: Relief = [b'0'; COLUMNS];
-const SHORE: Relief = *b"1111111122222111111112233333221111111111222222111111122221111111";
-const DOCK_ROOF: Relief = *b"0000000000222222220000000000000000222222222200000000002222200000";
-const DOCK: Relief = *b"1111222222111111111111222222221111111111111122222222111111111111";
-const HIVE_ROOF: Relief = *b"2222222233333222222222222233332222222222222333333222222222222222";
-const HIVE: Relief = *b"1111111111111112222221111111111122333322111111111111222222111111";
-
-const fn depth(relief: &Relief, column: usize) -> i16 {
-    (relief[column % COLUMNS] - b'0') as i16 * 16 * DOT
-}
-
-const fn gaps(ceiling: &Relief, floor: &Relief) -> [Gap; COLUMNS] {
-    let mut gaps = [Gap { top: 0, bottom: 0 }; COLUMNS];
-    let mut column = 0;
-    while column < COLUMNS {
-        gaps[column] = Gap {
-            top: depth(ceiling, column),
-            bottom: 256 * DOT - depth(floor, column),
-        };
-        column += 1;
-    }
-    gaps
-}
 
 const fn wave(beat: u16, count: u16, troop: &'static Troop, row: i16) -> Wave {
     Wave {
@@ -44,133 +19,154 @@ const fn wave(beat: u16, count: u16, troop: &'static Troop, row: i16) -> Wave {
     }
 }
 
-/// The depth of the terrain, in dots, in the column that is about to scroll in on a beat.
-const fn depth_entering(relief: &Relief, beat: u16) -> i16 {
-    depth(relief, beat as usize + 24) / DOT
+/// The open air in the column that is about to scroll in on a beat.
+const fn gap_entering(course: &Course, beat: u16) -> Gap {
+    course.gap(beat as usize + 24)
 }
 
-const fn standing(beat: u16, floor: &Relief) -> Wave {
-    wave(beat, 1, &BUNKER, 250 - depth_entering(floor, beat))
+/// A wave down the middle of a passage.
+const fn midway(beat: u16, count: u16, troop: &'static Troop, course: &Course) -> Wave {
+    let gap = gap_entering(course, beat);
+    wave(beat, count, troop, (gap.top + gap.bottom) / 2 / DOT)
 }
 
-const fn hanging(beat: u16, ceiling: &Relief) -> Wave {
-    wave(beat, 1, &HANGING_BUNKER, 6 + depth_entering(ceiling, beat))
+const fn standing(beat: u16, course: &Course) -> Wave {
+    wave(
+        beat,
+        1,
+        &BUNKER,
+        gap_entering(course, beat).bottom / DOT - 6,
+    )
+}
+
+const fn hanging(beat: u16, course: &Course) -> Wave {
+    wave(
+        beat,
+        1,
+        &HANGING_BUNKER,
+        gap_entering(course, beat).top / DOT + 6,
+    )
 }
 
 in_assets! {
     pub static STAGES: [Stage; 3] = [
-        Stage { waves: &COAST_WAVES, gaps: gaps(&OPEN_SKY, &SHORE) },
-        Stage { waves: &ORBIT_WAVES, gaps: gaps(&DOCK_ROOF, &DOCK) },
-        Stage { waves: &HIVE_WAVES, gaps: gaps(&HIVE_ROOF, &HIVE) },
+        Stage { waves: &COAST_WAVES, gaps: COAST.gaps() },
+        Stage { waves: &ORBIT_WAVES, gaps: ORBIT.gaps() },
+        Stage { waves: &HIVE_WAVES, gaps: HIVE.gaps() },
     ];
 
-    static COAST_WAVES: [Wave; 32] = [
+    static COAST_WAVES: [Wave; 33] = [
         wave(9, 5, &WEAVER, 90),
-        wave(17, 5, &WEAVER, 190),
+        wave(16, 5, &HIGH_GULL, 60),
         wave(22, 1, &COURIER, 128),
-        wave(26, 5, &DART, 50),
-        wave(33, 5, &DART, 200),
-        standing(35, &SHORE),
+        wave(25, 4, &SKIPPER, 120),
+        wave(32, 5, &DART, 50),
+        standing(28, &COAST),
+        standing(41, &COAST),
         wave(41, 1, &GUNSHIP, 80),
-        standing(44, &SHORE),
-        wave(47, 6, &WEAVER, 180),
-        standing(50, &SHORE),
-        wave(56, 2, &CHASER, 50),
+        standing(45, &COAST),
+        wave(50, 6, &HIGH_GULL, 40),
+        standing(56, &COAST),
         wave(60, 1, &PUFFER, 150),
-        standing(64, &SHORE),
-        wave(66, 5, &ARMED_DART, 44),
-        wave(75, 1, &CRUISER, 100),
-        standing(82, &SHORE),
-        wave(86, 6, &WEAVER, 190),
-        wave(92, 1, &COURIER, 110),
-        wave(96, 1, &MINE, 70),
-        wave(100, 1, &MINE, 170),
-        wave(102, 4, &RED_DART, 44),
-        wave(108, 3, &CHASER, 190),
-        wave(114, 1, &GUNSHIP, 64),
-        wave(116, 1, &GUNSHIP, 176),
-        wave(123, 6, &WEAVER, 140),
-        standing(128, &SHORE),
-        wave(133, 1, &PUFFER, 70),
-        wave(136, 1, &PUFFER, 170),
-        wave(142, 1, &WHIRLER, 120),
-        wave(150, 6, &ARMED_DART, 200),
-        wave(157, 6, &GOLD_WEAVER, 90),
+        wave(64, 5, &ARMED_DART, 44),
+        wave(73, 4, &SKIPPER, 110),
+        wave(76, 1, &CRUISER, 128),
+        standing(91, &COAST),
+        hanging(95, &COAST),
+        midway(92, 1, &COURIER, &COAST),
+        midway(98, 4, &WEAVER, &COAST),
+        midway(108, 1, &PUFFER, &COAST),
+        standing(112, &COAST),
+        hanging(116, &COAST),
+        midway(114, 1, &MINE, &COAST),
+        midway(119, 1, &GUNSHIP, &COAST),
+        wave(128, 3, &CHASER, 90),
+        standing(132, &COAST),
+        wave(136, 1, &WHIRLER, 120),
+        wave(138, 4, &WEAVER, 70),
+        wave(143, 6, &LOW_GULL, 190),
+        wave(150, 5, &SKIPPER, 100),
+        wave(153, 6, &HIGH_GULL, 50),
+        wave(160, 4, &RED_DART, 200),
         wave(BOSS_BEAT, 1, &KESTREL, 128),
     ];
 
-    static ORBIT_WAVES: [Wave; 34] = [
+    static ORBIT_WAVES: [Wave; 38] = [
         wave(9, 5, &ARMED_DART, 56),
-        wave(15, 5, &DART, 200),
-        hanging(14, &DOCK_ROOF),
-        standing(23, &DOCK),
-        wave(22, 1, &MINE, 80),
-        wave(25, 1, &MINE, 180),
-        wave(28, 1, &MINE, 120),
-        wave(30, 4, &CHASER, 60),
-        wave(36, 1, &CRUISER, 170),
-        wave(44, 6, &GOLD_WEAVER, 90),
-        standing(46, &DOCK),
-        hanging(53, &DOCK_ROOF),
-        wave(52, 1, &COURIER, 140),
-        wave(56, 1, &WHIRLER, 80),
-        wave(62, 5, &RED_DART, 200),
-        wave(70, 1, &CRUISER, 76),
-        wave(76, 1, &CRUISER, 180),
-        wave(88, 5, &WEAVER, 144),
-        wave(96, 1, &MINE, 60),
-        wave(98, 1, &MINE, 150),
-        wave(101, 1, &MINE, 200),
-        wave(103, 1, &MINE, 100),
-        wave(104, 4, &CHASER, 190),
-        standing(110, &DOCK),
-        wave(112, 1, &PUFFER, 90),
-        wave(114, 1, &PUFFER, 160),
-        hanging(117, &DOCK_ROOF),
-        wave(122, 1, &GUNSHIP, 64),
-        wave(125, 1, &GUNSHIP, 190),
-        wave(132, 1, &WHIRLER, 128),
-        wave(142, 6, &RED_DART, 56),
-        wave(149, 1, &COURIER, 120),
-        wave(152, 8, &GOLD_WEAVER, 180),
+        wave(15, 1, &LANCER, 190),
+        wave(19, 1, &HIGH_SENTRY, 64),
+        wave(21, 1, &LOW_SENTRY, 190),
+        standing(22, &ORBIT),
+        wave(26, 5, &WEAVER, 150),
+        midway(33, 1, &MINE, &ORBIT),
+        hanging(36, &ORBIT),
+        standing(42, &ORBIT),
+        midway(38, 1, &COURIER, &ORBIT),
+        midway(44, 1, &LANCER, &ORBIT),
+        midway(48, 1, &LANCER, &ORBIT),
+        wave(52, 5, &DART, 150),
+        midway(58, 1, &MINE, &ORBIT),
+        standing(63, &ORBIT),
+        hanging(69, &ORBIT),
+        midway(64, 4, &GOLD_WEAVER, &ORBIT),
+        wave(74, 1, &CRUISER, 150),
+        wave(82, 1, &HIGH_SENTRY, 64),
+        wave(84, 1, &LOW_SENTRY, 190),
+        wave(91, 3, &CHASER, 60),
+        wave(94, 4, &DART, 190),
+        midway(98, 1, &COURIER, &ORBIT),
+        hanging(106, &ORBIT),
+        standing(110, &ORBIT),
+        midway(108, 1, &LANCER, &ORBIT),
+        midway(113, 1, &MINE, &ORBIT),
+        hanging(119, &ORBIT),
+        midway(118, 1, &LANCER, &ORBIT),
+        standing(124, &ORBIT),
+        midway(123, 1, &GUNSHIP, &ORBIT),
+        midway(130, 1, &MINE, &ORBIT),
+        wave(139, 1, &CRUISER, 84),
+        wave(143, 1, &CRUISER, 176),
+        wave(153, 1, &LANCER, 60),
+        wave(156, 1, &LANCER, 190),
+        wave(158, 5, &RED_DART, 56),
         wave(BOSS_BEAT, 1, &BATTLESHIP, 128),
     ];
 
     static HIVE_WAVES: [Wave; 35] = [
-        wave(9, 6, &GOLD_WEAVER, 110),
+        wave(9, 7, &GRUB, 90),
         standing(11, &HIVE),
-        wave(16, 1, &PUFFER, 180),
-        wave(19, 1, &PUFFER, 80),
-        hanging(21, &HIVE_ROOF),
-        wave(25, 5, &CHASER, 190),
-        standing(30, &HIVE),
-        wave(33, 1, &WHIRLER, 84),
-        wave(37, 1, &WHIRLER, 176),
-        wave(44, 1, &COURIER, 130),
-        wave(47, 6, &RED_DART, 64),
-        hanging(50, &HIVE_ROOF),
-        wave(54, 6, &ARMED_DART, 196),
-        wave(62, 1, &MINE, 90),
-        wave(64, 1, &MINE, 180),
-        wave(66, 1, &CRUISER, 130),
-        standing(75, &HIVE),
-        wave(78, 4, &CHASER, 64),
-        wave(84, 1, &PUFFER, 80),
-        wave(86, 1, &PUFFER, 130),
-        wave(88, 1, &PUFFER, 180),
-        wave(96, 6, &GOLD_WEAVER, 190),
-        wave(103, 1, &GUNSHIP, 76),
-        wave(106, 1, &GUNSHIP, 184),
-        wave(110, 1, &WHIRLER, 130),
-        hanging(114, &HIVE_ROOF),
-        wave(120, 5, &CHASER, 190),
-        wave(124, 1, &CRUISER, 90),
-        wave(130, 1, &MINE, 170),
-        standing(139, &HIVE),
-        wave(138, 6, &RED_DART, 196),
-        wave(146, 6, &ARMED_DART, 64),
-        wave(152, 1, &COURIER, 110),
-        wave(155, 6, &GOLD_WEAVER, 150),
+        wave(17, 1, &MEDUSA, 180),
+        hanging(18, &HIVE),
+        wave(21, 5, &GOLD_WEAVER, 140),
+        midway(27, 1, &PUFFER, &HIVE),
+        standing(31, &HIVE),
+        hanging(35, &HIVE),
+        midway(33, 6, &TUNNEL_GRUB, &HIVE),
+        midway(41, 1, &COURIER, &HIVE),
+        midway(45, 1, &PUFFER, &HIVE),
+        wave(54, 1, &WHIRLER, 84),
+        wave(57, 1, &MEDUSA, 176),
+        standing(59, &HIVE),
+        wave(62, 7, &GRUB, 180),
+        wave(70, 3, &CHASER, 64),
+        midway(78, 1, &PUFFER, &HIVE),
+        hanging(81, &HIVE),
+        standing(85, &HIVE),
+        midway(86, 1, &MEDUSA, &HIVE),
+        midway(96, 1, &PUFFER, &HIVE),
+        standing(99, &HIVE),
+        midway(101, 4, &GOLD_WEAVER, &HIVE),
+        hanging(113, &HIVE),
+        midway(111, 1, &COURIER, &HIVE),
+        midway(116, 1, &PUFFER, &HIVE),
+        standing(117, &HIVE),
+        midway(128, 6, &TUNNEL_GRUB, &HIVE),
+        hanging(131, &HIVE),
+        wave(142, 1, &MEDUSA, 80),
+        wave(145, 1, &MEDUSA, 180),
+        wave(148, 1, &WHIRLER, 128),
+        wave(154, 7, &GRUB, 70),
+        wave(160, 4, &RED_DART, 196),
         wave(BOSS_BEAT, 1, &HEART, 128),
     ];
 }

@@ -2,16 +2,15 @@
 
 use std::fs;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use tsh::rules::{Tally, World};
 use tsh::stages::STAGES;
 use x4k_console::Pad;
-use x4k_tests::{bots, compile_project, project};
+use x4k_tests::bots;
 
 use crate::workspace;
 
 pub fn record() -> Result<()> {
-    write("rensa", &rensa()?)?;
     write("tsh", &tsh())
 }
 
@@ -24,20 +23,6 @@ fn write(game: &str, frames: &[Pad]) -> Result<()> {
     println!("{game}: {} frames", frames.len());
     let path = workspace(format!("games/{game}/assets/demo.txt"));
     Ok(fs::write(path, text)?)
-}
-
-/// A game up to a chain of five, with the pairs that the demo's seed deals.
-fn rensa() -> Result<Vec<Pad>> {
-    let source = fs::read_to_string(workspace("games/rensa/src/lib.rs"))?;
-    let seeded = source.replace("random::stir()", "random::seed(DEMO_SEED)");
-    let cartridge = compile_project(&project("games/rensa").with_file("src/lib.rs", seeded));
-    let mut player = bots::rensa::Player::start(cartridge, 0);
-    ensure!(
-        (0..40).any(|_| player.take_turn(5) >= 5),
-        "rensa's bot made no chain of five; try another DEMO_SEED"
-    );
-    player.tap(Pad::empty(), 10);
-    Ok(player.history)
 }
 
 /// The start of the first stage.

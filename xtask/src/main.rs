@@ -36,7 +36,7 @@ enum Task {
         /// `firmware` or a game; all of them if none is named
         names: Vec<String>,
     },
-    /// Record the demos of rensa and tsh, after a change to their rules or timing
+    /// Record the demo of tsh, after a change to its rules or timing
     Demos,
     /// Derive kotoba's dictionaries from Debian's edict and scowl
     Dictionaries,

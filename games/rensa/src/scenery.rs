@@ -17,69 +17,26 @@ pub const SAD: Patterns = patterns!("assets/rabbit_sad.png", "at 114, palette 7,
 /// A bright spark and a dying one, for the blobs' palettes.
 pub const SPARKS: Patterns = patterns!("assets/sparks.png", "at 126");
 
-pub fn put_rabbit() {
+pub fn put_rabbit(x: i16) {
     let bob = (frame::count() >> 4 & 1) as i16;
-    sprites::put(196, 168 + bob, CALM.sprite(0));
+    sprites::put(x, 168 + bob, CALM.sprite(0));
 }
 
-/// Where the fireworks of a chain's steps burst, in turn.
-const BURSTS: [(i16, i16); 4] = [(212, 124), (28, 60), (216, 12), (128, 100)];
-const SPARKS_IN_RING: u8 = 8;
-const LIFE: u8 = 44;
-
-/// Two rings of sparks that spread, slow down and sink.
-pub struct Firework {
-    centre: Vector,
-    palette: u8,
-    frames_left: u8,
-    radius: Fixed,
-    full_radius: Fixed,
+in_assets! {
+    /// Where the fireworks of a chain's steps burst, in turn.
+    static BURSTS: [(i16, i16); 4] = [(120, 100), (212, 124), (28, 60), (216, 12)];
 }
 
-impl Firework {
-    pub const NONE: Self = Self {
-        centre: Vector::ZERO,
-        palette: 0,
-        frames_left: 0,
-        radius: Fixed::ZERO,
-        full_radius: Fixed::ZERO,
-    };
-
-    /// Later steps of a chain get larger ones.
-    pub fn for_step(step: u8) -> Self {
-        let (x, y) = BURSTS[usize::from((step - 1) % 4)];
-        Self {
-            centre: Vector::from_dots(x, y),
-            palette: 1 + step % 5,
-            frames_left: LIFE,
-            radius: Fixed::ZERO,
-            full_radius: Fixed::new(20 + 4 * i16::from(step)),
-        }
-    }
-
-    /// Shows one frame of it.
-    pub fn put(&mut self) {
-        if self.frames_left == 0 {
-            return;
-        }
-        self.frames_left -= 1;
-        self.radius += (self.full_radius - self.radius) >> 3;
-        self.centre.y += Fixed::new((LIFE - self.frames_left).into()) >> 6;
-        let spark = SPARKS
-            .sprite(u8::from(self.frames_left < LIFE / 3))
-            .palette(self.palette);
-        // Opposite sparks share their sines, and every other one is on the inner ring.
-        for index in 0..SPARKS_IN_RING {
-            let angle = Angle(index * (128 / SPARKS_IN_RING));
-            let radius = if index % 2 == 0 {
-                self.radius
-            } else {
-                (self.radius >> 1) + (self.radius >> 3)
-            };
-            let (across, down) = Vector::polar(angle, radius).floor();
-            let (x, y) = self.centre.floor();
-            sprites::put(x + across, y + down, spark);
-            sprites::put(x - across, y - down, spark);
-        }
+/// A ring of sparks that spreads, slows down and sinks while a step of a chain pops. Later steps
+/// get larger ones.
+pub fn put_firework(step: u8, time: u8) {
+    let (x, y) = BURSTS[usize::from(step % 4)];
+    let radius = Angle(2 * time).wave(20 + 4 * i16::from(step));
+    let spark = SPARKS.sprite(u8::from(time > 24)).palette(1 + step % 4);
+    for index in 0..10 {
+        let angle = 25 * index;
+        let across = Angle(angle).wave(radius);
+        let down = Angle(angle.wrapping_add(64)).wave(radius) + i16::from(time / 4);
+        sprites::put(x + across, y + down, spark);
     }
 }

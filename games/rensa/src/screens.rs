@@ -1,71 +1,106 @@
 //! The title, the figures around the field, and the notices over it.
 
+use x4k_sdk::pad::Pad;
 use x4k_sdk::prelude::*;
 
-use crate::rules::Game;
+use crate::modes::{DEMO, KINDS, Kind};
 use crate::rules::field::Colour;
+use crate::rules::{Event, Game};
 use crate::view::{self, Pose};
 use crate::{scenery, sounds};
 
 pub const HIGH_SCORE: Record = Record::new(0);
 pub const BEST_CHAIN: Record = Record::new(1);
 
+/// 1 once this entry of the menu has been won.
+pub const fn star(entry: u8) -> Record {
+    Record::new(2 + entry)
+}
+
 const TITLE_SCENE: Picture = picture!("assets/title.png", "colours 256");
-const PLAY_SCENE: Picture = picture!("assets/scene.png", "colours 256");
-/// In front of the blobs, so that its roof covers the hidden row.
-const SHRINE: Map = map!("assets/shrine.png", "cell 8, at 72, palette 8");
 
 /// The frames for which the title waits before the demo.
 const PATIENCE: u16 = 500;
 
-pub const CHAIN_NOTICE: Text = text!(
-    "{plain}{at 80 48}{scale 2}{ink yellow}{shadow maroon}{2}{scale 1}{large}れんさ!\
-     {at 96 68}{small}{ink white}{shadow black}{6}pt"
+/// By entry of the menu.
+const NAMES: Text = text!(
+    "LEVEL 1\nLEVEL 3\nLEVEL 5\nLEVEL 7\nLEVEL 9\n  EASY \n NORMAL\n  HARD \n 2 PADS\n\
+     \x20 No.1 \n  No.2 \n  No.3 \n  No.4 \n  No.5 \n  No.6 \n  No.7 \n  No.8 \n  No.9 \n\
+     \x20No.10 \n No.11 \n No.12 \n No.13 \n No.14 \n No.15 \n No.16 \n No.17 \n No.18 \n\
+     \x20No.19 \n No.20 \n No.21 \n No.22 \n No.23 \n No.24 "
 );
-pub const ALL_CLEAR_NOTICE: Text =
-    text!("{plain}{at 128 80}{centre}{scale 2}{ink yellow}{shadow maroon}ALL\nCLEAR!");
-pub const LEVEL_UP_NOTICE: Text =
-    text!("{plain}{at 128 48}{centre}{large}{ink lime}{shadow black}LEVEL UP!");
-pub const PAUSE_NOTICE: Text = text!("{at 128 128}{centre}{scale 2}{shadow black}PAUSE");
-pub const DEMO_NOTICE: Text = text!("{plain}{at 208 16}{ink yellow}{shadow black}DEMO");
+pub const ENDINGS: Text = text!(
+    " GAME OVER\nNEW RECORD!\n  YOU LOSE\n  YOU WIN!\n  2P WINS!\n  1P WINS!\n TRY AGAIN\n  SOLVED!"
+);
 
-/// Lets the player choose a level to start at, and returns whether they want to play.
-pub fn title(first_level: &mut u16) -> bool {
-    open(TITLE_SCENE, sounds::TITLE);
-    scenery::CALM.load();
-    text!(
-        "{plain}{shadow black}{at 144 160}{ink yellow}PUSH A\
-         {at 12 184}{ink sky}←→\n↓\nA B\nSTART\
-         {at 60 184}{ink white}MOVE\nDROP\nTURN\nPAUSE\
-         {at 116 184}{ink lime}JOIN 4\nALIKE\nTO POP\nTHEM!\
-         {at 12 238}{ink pink}BEST{8} CHAIN{3}"
-    )
-    .show()
-    .number(HIGH_SCORE.get())
-    .number(BEST_CHAIN.get());
-    screen::fade_in();
-    let mut patience = PATIENCE;
-    while patience != 0 {
-        patience -= 1;
-        if pad::step_x() != 0 {
-            *first_level = 1 + 2 * u16::from(pad::choose_x((*first_level / 2) as u8, 5));
-            patience = PATIENCE;
-            sounds::MOVE.play();
+/// These two are measured from the left of a field.
+pub const SCORE: Text = text!("{plain}{at 16 234}{large}{08}");
+pub const NO_NOTICE: Text = text!("{at 0 48}{erase 96 28}");
+
+pub const DEMO_NOTICE: Text = text!("{plain}{at 208 16}{ink yellow}{shadow black}DEMO");
+const PAUSE_NOTICE: Text = text!(
+    "{plain}{at 72 116}{paper navy}{panel 112 48}{at 88 122}{scale 2}PAUSE\
+     {scale 1}{at 84 148}{ink yellow}SELECT:QUIT"
+);
+
+/// Where the title's cursor is: on a kind of game, and on one game of each kind.
+#[derive(Default)]
+pub struct Menu {
+    kind: u8,
+    choices: [u8; 3],
+}
+
+impl Menu {
+    /// Shows the title, and returns the entry that the player chose, or else the demo.
+    pub fn choose(&mut self) -> u8 {
+        open(TITLE_SCENE, sounds::TITLE);
+        text!(
+            "{plain}{shadow black}{at 148 160}{ink yellow}PUSH A\
+             {at 24 184}{ink white}ENDLESS\nVERSUS\nPUZZLE\
+             {at 92 184}{ink sky}←→\n↓\nA B\nSTART\
+             {at 140 184}{ink silver}MOVE\nDROP\nTURN\nPAUSE\
+             {at 12 238}{ink pink}BEST{8} CHAIN{3}"
+        )
+        .show()
+        .number(HIGH_SCORE.get())
+        .number(BEST_CHAIN.get());
+        screen::fade_in();
+        let mut patience = PATIENCE;
+        while patience != 0 {
+            patience -= 1;
+            if pad::pressed(Buttons::STICK) {
+                patience = PATIENCE;
+                sounds::MOVE.play();
+            }
+            self.kind = pad::choose_y(self.kind, KINDS.len() as u8);
+            let kind = &KINDS[usize::from(self.kind)];
+            let choice = &mut self.choices[usize::from(self.kind)];
+            *choice = pad::choose_x(*choice, kind.count);
+            let entry = kind.first + *choice;
+            text!("{plain}{at 58 160}◀{}▶{ink yellow}{}")
+                .show()
+                .choice(NAMES, entry)
+                .choice(text!(" \n★"), star(entry).get() as u8);
+            view::put_blob(
+                8,
+                179 + 12 * i16::from(self.kind),
+                Colour::Yellow,
+                Pose::Dot,
+            );
+            put_dancers();
+            scenery::put_rabbit(196);
+            frame::present();
+            if frame::any_pressed() {
+                sounds::START.play();
+                return entry;
+            }
         }
-        put_dancers();
-        scenery::put_rabbit();
-        frame::present();
-        text!("{plain}{at 64 160}{shadow black}◀LEVEL {1}▶")
-            .show()
-            .number((*first_level).into());
-        if frame::any_pressed() {
-            sounds::START.play();
-            screen::fade_out();
-            return true;
-        }
+        DEMO
     }
-    screen::fade_out();
-    false
+
+    pub fn point_at_puzzle(&mut self, index: u8) {
+        self.choices[2] = index;
+    }
 }
 
 fn put_dancers() {
@@ -82,14 +117,11 @@ fn put_dancers() {
     }
 }
 
-pub fn open_play() {
-    open(PLAY_SCENE, sounds::PLAY);
-    SHRINE.load();
-    Plane::Front.draw(SHRINE, 0, 0);
-    text!(
-        "{ink sky}{at 204 34}NEXT{at 8 101}LEVEL{at 8 131}POPPED{at 8 161}LONGEST{at 8 191}RECORD"
-    )
-    .show();
+pub fn open_play(kind: &Kind) {
+    open(kind.scene, kind.tune);
+    kind.shrine.load();
+    Plane::Front.draw(kind.shrine, 0, 0);
+    kind.labels.show();
     screen::fade_in();
 }
 
@@ -97,31 +129,77 @@ fn open(scene: Picture, tune: Music) {
     screen::clear();
     scene.load_palette();
     Page::new(0).draw(scene, 0, 0);
+    view::load_art();
+    scenery::CALM.load();
     tune.play();
 }
 
-pub fn show_score(game: &Game) {
-    text!("{plain}{at 96 234}{large}{shadow black}{08}")
-        .show()
-        .number(game.score);
-}
-
 pub fn show_figures(game: &Game) {
-    show_score(game);
     text!("{plain}{at 40 113}{3}{at 24 143}{5}{at 48 173}{2}{at 8 203}{7}")
         .show()
-        .number(game.level().into())
-        .number(game.cleared.into())
+        .number(game.level.into())
+        .number(game.board.cleared.into())
         .number(BEST_CHAIN.get())
         .number(HIGH_SCORE.get());
 }
 
-pub fn game_over(is_record: bool) {
-    text!("{plain}{at 128 88}{centre}{scale 2}{ink pink}{shadow maroon}GAME\nOVER").show();
-    if is_record {
-        text!("{plain}{at 128 144}{centre}{ink yellow}{shadow black}NEW RECORD!").show();
-        scenery::CHEERING.load();
+/// The rounds that each side has won.
+pub fn show_tally(first: u8, second: u8) {
+    text!("{plain}{at 116 23}{ink yellow}{1}-{1}")
+        .show()
+        .number(first.into())
+        .number(second.into());
+}
+
+pub fn show_task(number: u8, chain: u8, pairs_left: u16) {
+    text!("{plain}{at 48 113}{2}{at 48 157}{ink yellow}{2}{at 48 203}{ink white}{2}")
+        .show()
+        .number(number.into())
+        .number(chain.into())
+        .number(pairs_left.into());
+}
+
+/// Over the field at `left`, for a step of a chain or anything more notable.
+pub fn show_notice(left: i16, event: Event, game: &Game) {
+    if event == Event::Popped {
+        text!(
+            "{plain}{at 8 48}{large}{ink yellow}{shadow maroon}{2}れんさ!\
+             {plain}{at 16 66}{6}pt"
+        )
+        .show_at(left, 0)
+        .number(game.board.chain.into())
+        .number(game.points);
+    } else {
+        text!("{plain}{at 0 48}{erase 96 28}{at 8 48}{large}{ink lime}{shadow black}{}")
+            .show_at(left, 0)
+            .choice(
+                text!("ALL CLEAR!\nLEVEL UP!"),
+                event as u8 - Event::AllClear as u8,
+            );
     }
+}
+
+pub fn either_pressed(buttons: Buttons) -> bool {
+    (Pad::First.pressed() | Pad::Second.pressed()).has(buttons)
+}
+
+/// Holds the game until Start or Select, and returns whether the player wants to quit.
+pub fn pause() -> bool {
+    PAUSE_NOTICE.show();
+    sound::pause_music(true);
+    frame::wait(1);
+    while !either_pressed(Buttons::START | Buttons::SELECT) {
+        frame::wait(1);
+    }
+    PAUSE_NOTICE.erase();
+    sound::pause_music(false);
+    either_pressed(Buttons::SELECT)
+}
+
+pub fn show_ending(line: u8) {
+    text!("{plain}{at 72 96}{ink yellow}{paper maroon}{panel 112 32}{at 84 104}{large}{}")
+        .show()
+        .choice(ENDINGS, line);
     frame::wait(40);
     frame::wait_for_press(400);
 }

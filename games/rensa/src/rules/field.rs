@@ -1,4 +1,4 @@
-//! The field: where blobs lie, how they fall, and which of them pop.
+//! The field: its cells, and what lies in them.
 
 use core::ops::{Index, IndexMut};
 
@@ -14,9 +14,6 @@ const STRIDE: i16 = 1 << STRIDE_BITS;
 const STRIDE_BITS: u8 = 3;
 pub const SPOTS: usize = (STRIDE * (BOTTOM_ROW + 2)) as usize;
 
-/// The smallest group that pops.
-const GROUP: usize = 4;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
 pub enum Colour {
@@ -25,9 +22,12 @@ pub enum Colour {
     Blue,
     Yellow,
     Purple,
+    /// A nuisance blob. It joins nothing, and goes when a neighbour pops.
+    Stone,
 }
 
 impl Colour {
+    /// Those that pairs are made of.
     pub const ALL: [Self; 5] = [
         Self::Red,
         Self::Green,
@@ -70,9 +70,19 @@ impl Spot {
         Self(row * STRIDE + column)
     }
 
-    /// The rows that are shown, from the top, with their spare columns.
-    pub fn visible() -> impl Iterator<Item = Self> {
-        (TOP_ROW * STRIDE..(BOTTOM_ROW + 1) * STRIDE).map(Self)
+    /// The hidden row and the visible ones, from the top, with their spare columns.
+    pub fn all() -> impl Iterator<Item = Self> {
+        (HIDDEN_ROW * STRIDE..(BOTTOM_ROW + 1) * STRIDE).map(Self)
+    }
+
+    #[inline(always)]
+    pub const fn is_visible(self) -> bool {
+        self.0 >= TOP_ROW * STRIDE
+    }
+
+    /// Whether a blob can stay there.
+    pub const fn is_under_ceiling(self) -> bool {
+        self.0 >= HIDDEN_ROW * STRIDE
     }
 
     pub const fn row(self) -> i16 {
@@ -83,13 +93,15 @@ impl Spot {
         self.0 & (STRIDE - 1)
     }
 
+    #[inline(always)]
     pub const fn after(self, step: Step) -> Self {
         Self(self.0 + step.0)
     }
 }
 
-/// A value for every spot.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// A value for every spot. Aligned, it is copied several at a time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(align(2))]
 pub struct Grid<T>([T; SPOTS]);
 
 impl<T: Copy> Grid<T> {
@@ -101,12 +113,14 @@ impl<T: Copy> Grid<T> {
 impl<T> Index<Spot> for Grid<T> {
     type Output = T;
 
+    #[inline(always)]
     fn index(&self, spot: Spot) -> &T {
         &self.0[spot.0 as usize]
     }
 }
 
 impl<T> IndexMut<Spot> for Grid<T> {
+    #[inline(always)]
     fn index_mut(&mut self, spot: Spot) -> &mut T {
         &mut self.0[spot.0 as usize]
     }
@@ -117,60 +131,36 @@ pub type Field = Grid<Option<Colour>>;
 impl Field {
     pub const EMPTY: Self = Self::filled(None);
 
+    /// Quicker than comparing `Option`s, which searches of the field spend their time on.
+    #[inline(always)]
+    pub fn has(&self, spot: Spot, colour: Colour) -> bool {
+        self.number_at(spot) == colour as u8
+    }
+
+    #[inline(always)]
+    fn number_at(&self, spot: Spot) -> u8 {
+        match self[spot] {
+            Some(colour) => colour as u8,
+            None => 0,
+        }
+    }
+
     /// Whether a pair may be there.
     pub fn is_free(&self, spot: Spot) -> bool {
         spot.column() < COLUMNS && spot.row() <= BOTTOM_ROW && self[spot].is_none()
     }
 
+    /// Where a blob that is dropped into a settled column lands: row 0 if it is full.
+    pub fn landing(&self, column: i16) -> Spot {
+        let mut spot = Spot::new(BOTTOM_ROW, column);
+        while self[spot].is_some() {
+            spot = spot.after(Step::UP);
+        }
+        spot
+    }
+
     /// Of a settled field.
     pub fn is_empty(&self) -> bool {
         (0..COLUMNS).all(|column| self[Spot::new(BOTTOM_ROW, column)].is_none())
-    }
-
-    /// Lets every blob fall as far as it can, and tells `fell` where each came from and went.
-    pub fn settle(&mut self, mut fell: impl FnMut(Spot, Spot)) {
-        for column in 0..COLUMNS {
-            let mut to = Spot::new(BOTTOM_ROW, column);
-            let mut from = to;
-            while from.0 >= 0 {
-                if let Some(colour) = self[from].take()
-                    && to.row() >= HIDDEN_ROW
-                {
-                    self[to] = Some(colour);
-                    if from != to {
-                        fell(from, to);
-                    }
-                    to = to.after(Step::UP);
-                }
-                from = from.after(Step::UP);
-            }
-        }
-    }
-
-    /// Calls `found` with each group that is large enough to pop.
-    pub fn find_groups(&self, mut found: impl FnMut(Colour, &[Spot])) {
-        let mut unvisited = self.clone();
-        let mut group = [Spot(0); SPOTS];
-        for start in Spot::visible() {
-            let Some(colour) = unvisited[start].take() else {
-                continue;
-            };
-            group[0] = start;
-            let (mut size, mut explored) = (1, 0);
-            while explored < size {
-                for step in Step::CLOCKWISE {
-                    let neighbour = group[explored].after(step);
-                    if unvisited[neighbour] == Some(colour) && neighbour.row() >= TOP_ROW {
-                        unvisited[neighbour] = None;
-                        group[size] = neighbour;
-                        size += 1;
-                    }
-                }
-                explored += 1;
-            }
-            if size >= GROUP {
-                found(colour, &group[..size]);
-            }
-        }
     }
 }

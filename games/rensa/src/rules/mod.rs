@@ -1,162 +1,282 @@
 //! The rules, which know nothing of the console.
 
+pub mod board;
+pub mod computer;
 pub mod field;
 pub mod pair;
+pub mod puzzles;
 
-use field::{Colour, Field, Spot, Step};
+use board::{Board, TOP_SPEED, TOUCHDOWN};
+use field::{COLUMNS, Colour, Field, Spot, Step, TOP_ROW};
 use pair::{CELL, Pair};
-use x4k_sdk::{in_assets, random};
+use x4k_sdk::{Random, random};
 
 const BLOBS_PER_LEVEL: u16 = 40;
 const LAST_LEVEL: u16 = 999;
+const VERSUS_COLOURS: u16 = 4;
 
 /// The frames that a pair may rest before it locks. Holding down makes each count for more.
 pub const LOCK_DELAY: u8 = 24;
 const HURRIED_REST: u8 = 8;
 const HURRIED_SPEED: i16 = CELL / 2;
+/// Those in which a pair comes into view at level 1.
+const ENTRY_FRAMES: u16 = 64;
+pub const POP_FRAMES: u16 = 36;
 
-in_assets! {
-    /// By step. No chain is longer than 19, which takes 76 of the field's 78 cells.
-    static CHAIN_BONUS: [u16; 19] =
-        [0, 8, 16, 32, 64, 96, 128, 160, 192, 224, 256, 288, 320, 352, 384, 416, 448, 480, 512];
-    /// By the size of a group, up to 11.
-    static LINK_BONUS: [u16; 12] = [0, 0, 0, 0, 0, 2, 3, 4, 5, 6, 7, 10];
-    /// By the number of colours that pop at once.
-    static COLOUR_BONUS: [u16; 6] = [0, 0, 3, 6, 12, 24];
+const POINTS_PER_STONE: u32 = 70;
+const STONES_PER_TURN: u16 = 30;
+
+/// A pile that reaches this spot is close to blocking the entry.
+pub const DANGER: Spot = Spot::new(TOP_ROW + 3, 2);
+
+/// What a player asks of the pair in one frame.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Controls {
+    /// -1, 0 or 1.
+    pub sideways: i16,
+    /// Quarter turns clockwise.
+    pub quarters: u8,
+    pub hurried: bool,
 }
 
-/// What became of the pair in one frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Fall {
-    Steered,
-    /// It went down a cell in a hurry, which scores.
-    Scored,
-    Locked,
+pub enum Phase {
+    Falling,
+    Popping,
+    Steering,
+    /// The entry is blocked.
+    Lost,
 }
 
-/// A turn is [`Game::next_pair`], [`Game::fall`] until the pair locks, and then a chain: settle the
-/// field, [`Game::start_pop`], [`Game::finish_pop`], and again for as long as anything pops.
+/// The most notable thing that happened in a frame, from the least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd)]
+pub enum Event {
+    Moved,
+    Turned,
+    Refused,
+    Landed,
+    StonesFell,
+    Popped,
+    AllClear,
+    LevelUp,
+}
+
+/// One player's game.
 #[derive(Clone, Debug)]
 pub struct Game {
-    pub field: Field,
+    pub phase: Phase,
+    /// The frames since the phase began.
+    pub time: u16,
+    pub event: Option<Event>,
     pub pair: Pair,
-    /// The next pair and the one after.
-    pub coming: [[Colour; 2]; 2],
-    /// The blobs of `field` that are popping.
-    pub popping: Field,
-    /// The steps of this turn's chain so far.
-    pub chain: u8,
+    /// The next pair and those after it.
+    pub coming: [[Colour; 2]; 3],
+    /// The pairs that have come in.
+    pub turns: u16,
     pub score: u32,
-    pub cleared: u16,
+    /// What the last step of a chain scored.
+    pub points: u32,
+    pub longest_chain: u8,
+    pub level: u16,
+    /// The stones that hang over the field.
+    pub stones: u16,
+    /// Whether they fall when this turn ends.
+    stones_are_due: bool,
+    /// The part of the score that has become stones.
+    spent: u32,
+    is_versus: bool,
+    /// Whether a pair that has come into view falls on only when it is hurried.
+    pairs_wait: bool,
+    dealer: Random,
+    pub board: Board,
 }
 
 impl Game {
-    /// A game with no pair in play yet. Above level 1, the blobs up to it count as cleared.
-    pub fn at_level(level: u16) -> Self {
+    /// A game with no pair in play yet. Above level 1, the blobs up to it count as cleared. Versus
+    /// games with one seed get the same pairs.
+    pub fn new(level: u16, is_versus: bool, seed: u16) -> Self {
         let mut game = Self {
-            field: Field::EMPTY,
+            phase: Phase::Falling,
+            time: 0,
+            event: None,
             pair: Pair::new([Colour::Red; 2]),
-            coming: [[Colour::Red; 2]; 2],
-            popping: Field::EMPTY,
-            chain: 0,
+            coming: [[Colour::Red; 2]; 3],
+            turns: 0,
             score: 0,
-            cleared: (level - 1) * BLOBS_PER_LEVEL,
+            points: 0,
+            longest_chain: 0,
+            level,
+            stones: 0,
+            stones_are_due: false,
+            spent: 0,
+            is_versus,
+            pairs_wait: false,
+            dealer: Random::new(seed.into()),
+            board: Board::EMPTY,
         };
-        game.next_pair();
-        game.next_pair();
+        game.board.cleared = (level - 1) * BLOBS_PER_LEVEL;
+        for _ in 0..game.coming.len() {
+            game.deal();
+        }
         game
     }
 
-    pub fn level(&self) -> u16 {
-        (1 + self.cleared / BLOBS_PER_LEVEL).min(LAST_LEVEL)
+    /// Lets one frame pass.
+    pub fn step(&mut self, controls: Controls) {
+        self.time = self.time.wrapping_add(1);
+        self.event = None;
+        match self.phase {
+            Phase::Falling => self.let_blobs_fall(),
+            Phase::Popping if self.time == POP_FRAMES => self.start_falling(),
+            Phase::Steering => self.steer(controls),
+            _ => {}
+        }
     }
 
-    /// Brings in the next pair. Returns false if its way in is blocked, which ends the game.
-    pub fn next_pair(&mut self) -> bool {
-        self.chain = 0;
+    /// Turns new points into stones. They cancel this player's own first, and the rest go to
+    /// `rival`, where they wait for the chain to end.
+    pub fn attack(&mut self, rival: &mut Self) {
+        while self.spent + POINTS_PER_STONE <= self.score {
+            self.spent += POINTS_PER_STONE;
+            if self.stones == 0 {
+                rival.stones += 1;
+            } else {
+                self.stones -= 1;
+            }
+        }
+        if self.board.chain != 0 {
+            rival.stones_are_due = false;
+        } else if rival.phase == Phase::Steering {
+            rival.stones_are_due = true;
+        }
+    }
+
+    fn enter(&mut self, phase: Phase) {
+        (self.phase, self.time) = (phase, 0);
+    }
+
+    fn deal(&mut self) {
         self.pair = Pair::new(self.coming[0]);
-        self.coming = [self.coming[1], [self.random_colour(), self.random_colour()]];
-        self.field[Spot::ENTRY].is_none()
+        let last = [self.random_colour(), self.random_colour()];
+        self.coming = [self.coming[1], self.coming[2], last];
     }
 
-    fn random_colour(&self) -> Colour {
-        let colours = match self.level() {
-            ..=2 => 3,
-            3..=4 => 4,
-            _ => 5,
+    fn random_colour(&mut self) -> Colour {
+        let colours = if self.is_versus {
+            VERSUS_COLOURS
+        } else {
+            ((self.level + 5) / 2).min(5)
         };
-        Colour::ALL[usize::from(random::below(colours))]
+        Colour::ALL[usize::from(self.dealer.below(colours))]
     }
 
-    /// Lets one frame pass for the pair.
-    pub fn fall(&mut self, hurried: bool) -> Fall {
-        let speed = (5 + 3 * self.level() as i16).min(CELL);
-        let pair = &mut self.pair;
-        pair.height -= if hurried {
+    fn steer(&mut self, controls: Controls) {
+        let (pair, field) = (&mut self.pair, &self.board.field);
+        if controls.sideways != 0 && pair.shift(field, Step::sideways(controls.sideways)) {
+            self.event = Some(Event::Moved);
+        }
+        if controls.quarters != 0 {
+            self.event = Some(if pair.turn(field, controls.quarters) {
+                Event::Turned
+            } else {
+                Event::Refused
+            });
+        }
+        let speed = if self.pairs_wait && self.time > ENTRY_FRAMES {
+            0
+        } else {
+            (5 + 3 * self.level as i16).min(CELL)
+        };
+        pair.height -= if controls.hurried {
             speed.max(HURRIED_SPEED)
         } else {
             speed
         };
         if pair.height >= 0 {
-            return Fall::Steered;
+            return;
         }
-        if pair.shift(&self.field, Step::DOWN) {
+        if pair.shift(field, Step::DOWN) {
             pair.height += CELL;
-            self.score += u32::from(hurried);
-            return if hurried { Fall::Scored } else { Fall::Steered };
+            self.score += u32::from(controls.hurried);
+            return;
         }
         pair.height = 0;
-        pair.rest += if hurried { HURRIED_REST } else { 1 };
-        if pair.rest < LOCK_DELAY {
-            return Fall::Steered;
-        }
-        self.field[pair.pivot] = Some(pair.colours[0]);
-        self.field[pair.partner()] = Some(pair.colours[1]);
-        Fall::Locked
-    }
-
-    /// Marks the groups that pop as the next step of the chain, and returns what that scores: 0
-    /// if there are none.
-    pub fn start_pop(&mut self) -> u32 {
-        let (mut blobs, mut bonus) = (0, 0);
-        let (mut colours_seen, mut colours) = (0u8, 0);
-        self.field.find_groups(|colour, group| {
-            for &spot in group {
-                self.popping[spot] = Some(colour);
-            }
-            blobs += group.len() as u16;
-            bonus += LINK_BONUS[group.len().min(LINK_BONUS.len() - 1)];
-            if colours_seen & 1 << colour as u8 == 0 {
-                colours_seen |= 1 << colour as u8;
-                colours += 1;
-            }
-        });
-        if blobs == 0 {
-            return 0;
-        }
-        bonus += CHAIN_BONUS[usize::from(self.chain)] + COLOUR_BONUS[colours];
-        let points = u32::from(10 * blobs) * u32::from(bonus.max(1));
-        self.chain += 1;
-        self.score += points;
-        self.cleared = self.cleared.saturating_add(blobs);
-        points
-    }
-
-    /// Removes the blobs that have popped.
-    pub fn finish_pop(&mut self) {
-        for spot in Spot::visible() {
-            if self.popping[spot].take().is_some() {
-                self.field[spot] = None;
-            }
+        pair.rest += if controls.hurried { HURRIED_REST } else { 1 };
+        if pair.rest >= LOCK_DELAY {
+            self.board.put(pair.pivot, pair.colours[0], 0);
+            self.board.put(pair.partner(), pair.colours[1], 0);
+            self.start_falling();
         }
     }
 
-    /// Ends a turn. Returns whether it emptied the field, which earns a bonus.
-    pub fn award_all_clear(&mut self) -> bool {
-        let all_clear = self.field.is_empty();
-        if all_clear {
-            self.score += u32::from(3600 + 5 * self.level());
+    fn start_falling(&mut self) {
+        self.board.popping = Field::EMPTY;
+        self.board.settle();
+        self.enter(Phase::Falling);
+    }
+
+    fn let_blobs_fall(&mut self) {
+        let speed = (self.time as u8 / 2 + 1).min(TOP_SPEED);
+        let mut is_still = true;
+        for spot in Spot::all() {
+            let motion = &mut self.board.motion[spot];
+            if *motion == 0 {
+                continue;
+            }
+            is_still = false;
+            if *motion <= TOUCHDOWN {
+                *motion -= 1;
+            } else if *motion > TOUCHDOWN + speed {
+                *motion -= speed;
+            } else {
+                *motion = TOUCHDOWN;
+                self.event = Some(Event::Landed);
+            }
         }
-        all_clear
+        if is_still {
+            self.come_to_rest();
+        }
+    }
+
+    /// Does the next thing that is left of this turn.
+    fn come_to_rest(&mut self) {
+        self.time = 0;
+        self.points = self.board.pop();
+        let level = (1 + self.board.cleared / BLOBS_PER_LEVEL).min(LAST_LEVEL);
+        if self.points != 0 {
+            self.score += self.points;
+            self.longest_chain = self.longest_chain.max(self.board.chain);
+            self.event = Some(Event::Popped);
+            self.phase = Phase::Popping;
+        } else if self.board.chain != 0 {
+            self.board.chain = 0;
+            if self.board.field.is_empty() {
+                self.score += u32::from(3600 + 5 * level);
+                self.event = Some(Event::AllClear);
+            } else if level != self.level {
+                self.event = Some(Event::LevelUp);
+            }
+            self.level = level;
+        } else if self.stones_are_due && self.stones != 0 {
+            self.drop_stones();
+        } else if self.board.field[Spot::ENTRY].is_some() {
+            self.phase = Phase::Lost;
+        } else {
+            self.deal();
+            self.turns = self.turns.wrapping_add(1);
+            self.phase = Phase::Steering;
+        }
+    }
+
+    /// In whole rows, and the rest side by side from a random column.
+    fn drop_stones(&mut self) {
+        let first = random::below(COLUMNS as u16);
+        for place in first..first + self.stones.min(STONES_PER_TURN) {
+            self.board
+                .drop((place % COLUMNS as u16) as i16, Colour::Stone);
+            self.stones -= 1;
+        }
+        self.stones_are_due = false;
+        self.event = Some(Event::StonesFell);
     }
 }

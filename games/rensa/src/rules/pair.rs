@@ -1,6 +1,6 @@
 //! The pair that the player steers.
 
-use super::field::{Colour, Field, HIDDEN_ROW, Spot, Step};
+use super::field::{Colour, Field, Spot, Step};
 
 /// Heights and speeds count 256ths of a cell.
 pub const CELL: i16 = 256;
@@ -20,6 +20,8 @@ pub struct Pair {
     pub height: i16,
     /// How long it has rested on something. Moving does not reset this, so every pair locks.
     pub rest: u8,
+    /// Whether its last turn was refused.
+    pub is_wedged: bool,
 }
 
 impl Pair {
@@ -30,6 +32,7 @@ impl Pair {
             turns: 0,
             height: CELL,
             rest: 0,
+            is_wedged: false,
         }
     }
 
@@ -48,14 +51,18 @@ impl Pair {
     }
 
     /// Swings the partner round the pivot. Whatever is in its way pushes the pair back, unless
-    /// the other side is blocked too.
+    /// the other side is blocked too. There, a second try in a row makes the halves change places.
     pub fn turn(&mut self, field: &Field, quarters: u8) -> bool {
         let turns = (self.turns + quarters) % 4;
         let arm = arm(turns);
         if !field.is_free(self.pivot.after(arm)) {
             let pushed = self.pivot.after(arm.reversed());
-            if pushed.row() < HIDDEN_ROW || !field.is_free(pushed) {
-                return false;
+            if !pushed.is_under_ceiling() || !field.is_free(pushed) {
+                self.is_wedged = !self.is_wedged;
+                if !self.is_wedged {
+                    self.colours = [self.colours[1], self.colours[0]];
+                }
+                return !self.is_wedged;
             }
             self.pivot = pushed;
             if arm == Step::DOWN {
@@ -63,6 +70,7 @@ impl Pair {
             }
         }
         self.turns = turns;
+        self.is_wedged = false;
         true
     }
 }

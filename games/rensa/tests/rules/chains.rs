@@ -3,22 +3,11 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use rensa::rules::Game;
 use rensa::rules::field::{Colour, Field, Spot};
+use rensa::rules::{Game, Phase};
 use serde_json::Value;
 
-use crate::{field, game};
-
-/// The score of each step.
-fn run_chain(game: &mut Game) -> Vec<u32> {
-    let step = || {
-        game.field.settle(|_, _| {});
-        let points = game.start_pop();
-        game.finish_pop();
-        (points != 0).then_some(points)
-    };
-    std::iter::from_fn(step).collect()
-}
+use crate::{field, game, game_on, lock, run_chain, steering};
 
 /// Returns each case's score.
 fn check_cases(lines: &str) -> Vec<u32> {
@@ -32,17 +21,11 @@ fn check_cases(lines: &str) -> Vec<u32> {
     };
     let check = |line: &str| {
         let case: Value = serde_json::from_str(line).unwrap();
-        let mut game = Game {
-            field: rows(&case["field"]),
-            ..Game::at_level(1)
-        };
-        assert_eq!(
-            Value::from(run_chain(&mut game)),
-            case["step_scores"],
-            "{line}"
-        );
-        assert_eq!(game.field, rows(&case["after"]), "{line}");
-        game.score
+        let mut game = game_on(&rows(&case["field"]), 1);
+        let steps = run_chain(&mut game);
+        assert_eq!(Value::from(steps.clone()), case["step_scores"], "{line}");
+        assert_eq!(game.board.field, rows(&case["after"]), "{line}");
+        steps.iter().sum()
     };
     lines.lines().map(check).collect()
 }
@@ -89,70 +72,65 @@ fn the_hidden_row_links_only_once_it_has_fallen() {
 
 #[test]
 fn what_is_left_above_the_hidden_row_vanishes() {
-    let mut game = game(&"R G ".repeat(7));
-    game.field.settle(|_, _| panic!("nothing can fall"));
-    assert_eq!(game.field[Spot::new(0, 0)], None);
-    assert_eq!(game.field[Spot::new(1, 0)], Some(Colour::Green));
+    let mut game = game(&format!("G {}", "R G ".repeat(6)));
+    let full = game.board.field;
+    game.board.drop(0, Colour::Blue);
+    assert_eq!(game.board.field, full);
+    assert_eq!(full[Spot::new(1, 0)], Some(Colour::Green));
 }
 
 #[test]
 fn emptying_the_field_scores_by_the_level() {
-    let mut emptied = Game {
-        cleared: 78,
-        ..game("RRRR")
-    };
+    let mut emptied = game("RRRR");
+    emptied.board.cleared = 78;
     run_chain(&mut emptied);
-    assert!(emptied.award_all_clear());
     assert_eq!(
-        (emptied.score, &emptied.field),
+        (emptied.score, &emptied.board.field),
         (40 + 3600 + 5 * 3, &Field::EMPTY)
     );
+    assert_eq!(steering("RRRR.G").score, 40);
+}
 
-    let mut one_left = game("RRRR.G");
-    run_chain(&mut one_left);
-    assert!(!one_left.award_all_clear());
-    assert_eq!(one_left.score, 40);
+#[test]
+fn levels_follow_the_blobs_cleared() {
+    for (cleared, level) in [(35, 1), (36, 2), (156, 5), (39_920, 999), (u16::MAX, 999)] {
+        let mut game = game("RRRR.G");
+        game.board.cleared = cleared;
+        run_chain(&mut game);
+        assert_eq!(game.level, level);
+    }
 }
 
 #[test]
 fn levels_bring_more_colours() {
-    for (cleared, level, colours) in [
-        (0, 1, 3),
-        (39, 1, 3),
-        (79, 2, 3),
-        (80, 3, 4),
-        (159, 4, 4),
-        (160, 5, 5),
-        (39_920, 999, 5),
-        (u16::MAX, 999, 5),
-    ] {
-        let mut game = Game {
-            cleared,
-            ..Game::at_level(1)
-        };
-        let mut seen = BTreeSet::new();
-        for _ in 0..100 {
-            game.next_pair();
-            seen.extend(game.coming[1].map(|colour| colour as u8));
-        }
-        assert_eq!((game.level(), seen.len()), (level, colours));
+    for (level, colours) in [(1, 3), (2, 3), (3, 4), (4, 4), (5, 5), (999, 5)] {
+        let dealt = (0..50).flat_map(|seed| Game::new(level, false, seed).coming[2]);
+        assert_eq!(
+            BTreeSet::from_iter(dealt.map(|colour| colour as u8)).len(),
+            colours
+        );
     }
 }
 
 #[test]
 fn pairs_come_as_shown_until_the_entry_is_blocked() {
-    let mut game = game(&"GRGRGR RGRGRG ".repeat(6));
-    game.field[Spot::ENTRY] = None;
+    let mut game = game(&"..o ".repeat(6));
+    game.coming = [
+        [Colour::Red, Colour::Green],
+        [Colour::Blue; 2],
+        [Colour::Green, Colour::Red],
+    ];
     for colours in game.coming {
-        assert!(game.next_pair());
-        assert_eq!(game.pair.colours, colours);
+        run_chain(&mut game);
+        assert_eq!((game.phase, game.pair.colours), (Phase::Steering, colours));
+        lock(&mut game, true);
     }
-    game.field[Spot::ENTRY] = Some(Colour::Blue);
-    assert!(!game.next_pair());
+    run_chain(&mut game);
+    assert_eq!(game.phase, Phase::Lost);
 }
 
 #[test]
 fn a_game_can_start_at_a_later_level() {
-    let game = Game::at_level(5);
-    assert_eq!((game.level(), game.cleared, game.score), (5, 160, 0));
+    let game = Game::new(5, false, 0);
+    assert_eq!((game.level, game.board.cleared, game.score), (5, 160, 0));
 }

@@ -2,9 +2,9 @@
 
 use rensa::rules::field::{Colour, Field, Spot, Step};
 use rensa::rules::pair::{ANTICLOCKWISE, CLOCKWISE, Pair};
-use rensa::rules::{Fall, Game, LOCK_DELAY};
+use rensa::rules::{Controls, LOCK_DELAY, Phase};
 
-use crate::game;
+use crate::{field, game, game_on, lock, run_chain, steering};
 
 /// As (row, column), by quarter turns.
 const ARMS: [(i16, i16); 4] = [(-1, 0), (0, 1), (1, 0), (0, -1)];
@@ -65,42 +65,51 @@ fn every_turn_is_free_pushed_or_refused() {
 
 #[test]
 fn the_pivot_is_not_pushed_above_the_hidden_row() {
-    let field = game(&"R G ".repeat(6)).field;
+    let field = game(&"R G ".repeat(6)).board.field;
     assert!(!pair(1, 0, 1).turn(&field, CLOCKWISE));
 }
 
 #[test]
 fn walls_and_blobs_stop_either_half() {
-    let field = game("...R").field;
+    let field = game("...R").board.field;
     assert!(!pair(5, 0, 0).shift(&field, Step::LEFT));
     assert!(!pair(5, 4, 1).shift(&field, Step::RIGHT));
     assert!(!pair(12, 2, 2).shift(&field, Step::RIGHT));
     assert!(pair(12, 2, 0).shift(&field, Step::RIGHT));
 }
 
-fn frames_to_lock(game: &mut Game, hurried: bool) -> usize {
-    (1..).find(|_| game.fall(hurried) == Fall::Locked).unwrap()
+#[test]
+fn a_second_tap_flips_a_pair_in_a_narrow_well() {
+    let well = game(&".o.o ".repeat(4)).board.field;
+    let mut wedged = pair(12, 2, 0);
+    for colours in [[Colour::Green, Colour::Red], [Colour::Red, Colour::Green]] {
+        assert!(!wedged.turn(&well, CLOCKWISE));
+        assert!(wedged.turn(&well, CLOCKWISE));
+        assert_eq!(
+            wedged,
+            Pair {
+                colours,
+                ..pair(12, 2, 0)
+            }
+        );
+    }
 }
 
 #[test]
 fn holding_down_scores_one_a_cell() {
     for (hurried, score) in [(true, 9), (false, 0)] {
-        let mut game = game("..R ..G");
-        frames_to_lock(&mut game, hurried);
+        let mut game = steering("..R ..G");
+        lock(&mut game, hurried);
         assert_eq!(game.score, score);
     }
 }
 
 #[test]
 fn pairs_fall_faster_with_the_level() {
-    let frames = [0, 40, 400, 2000, 40_000].map(|cleared| {
-        frames_to_lock(
-            &mut Game {
-                cleared,
-                ..game("")
-            },
-            false,
-        )
+    let frames = [1, 2, 11, 51, 999].map(|level| {
+        let mut game = game_on(&Field::EMPTY, level);
+        run_chain(&mut game);
+        lock(&mut game, false)
     });
     assert!(
         frames.is_sorted_by(|slower, faster| slower > faster),
@@ -110,31 +119,29 @@ fn pairs_fall_faster_with_the_level() {
 
 #[test]
 fn a_resting_pair_can_slide_until_it_locks_and_then_its_halves_part() {
-    let mut game = game("R G");
+    let mut game = steering("R G");
     game.pair = Pair {
         height: 0,
         ..pair(11, 0, 0)
     };
     for _ in 1..LOCK_DELAY {
-        assert_eq!(game.fall(false), Fall::Steered);
+        game.step(Controls::default());
     }
-    assert!(game.pair.turn(&game.field, CLOCKWISE));
-    assert_eq!(game.fall(false), Fall::Locked);
-    let mut falls = Vec::new();
-    game.field.settle(|from, to| falls.push((from, to)));
-    assert_eq!(falls, [(Spot::new(11, 1), Spot::new(13, 1))]);
-    assert_eq!(game.field, crate::game("R R GG").field);
+    assert!(game.pair.turn(&game.board.field, CLOCKWISE));
+    assert_eq!(lock(&mut game, false), 1);
+    assert_eq!(game.board.field, field(["R", "R", "GG"].into_iter()));
 }
 
 #[test]
 fn turning_cannot_keep_a_pair_up_for_ever() {
     for interval in 1..40 {
-        let mut game = game("");
+        let mut game = steering("");
         let locked = (0..5000).any(|frame| {
             if frame % interval == 0 {
-                game.pair.turn(&game.field, CLOCKWISE);
+                game.pair.turn(&game.board.field, CLOCKWISE);
             }
-            game.fall(false) == Fall::Locked
+            game.step(Controls::default());
+            game.phase != Phase::Steering
         });
         assert!(locked, "turning every {interval} frames");
     }

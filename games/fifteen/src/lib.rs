@@ -2,37 +2,78 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+mod hint;
+mod pictures;
 pub mod rules;
 mod view;
+
+use core::mem::replace;
 
 use x4k_sdk::mouse::Button;
 use x4k_sdk::prelude::*;
 
-use rules::{LAST_PIECE, Puzzle, Way};
-use view::{PICTURES, View};
+use hint::Hinter;
+use rules::{Puzzle, Way};
+use view::View;
 
 const IDLE_FRAMES_BEFORE_DEMO: u16 = 400;
-const DEMO_SLIDES: usize = 14;
 /// The default mode shows 164 frames in three seconds.
 const FRAMES_IN_THREE_SECONDS: u8 = 164;
+/// By the number of stars.
+const STARS: Text = text!("☆☆☆\n★☆☆\n★★☆\n★★★");
 
 const CHOOSE: Effect = mml!("@marimba o5 g16", "in assets");
-const SLIDE: Effect = mml!("A: @click c32 B: @marimba v12 o4 r32 c16", "in assets");
-const HOME: Effect = mml!("A: @click c32 B: @musicbox o6 r32 c8", "in assets");
-const BLOCKED: Effect = mml!("@tom v11 o3 g16", "in assets");
+const RATTLE: Effect = mml!("A: @click c32 B: @marimba v12 o4 r32 c16", "in assets");
+const SLIDE: Effect = effect!("assets/sound/slide.wav");
+const HOME: Effect = mml!("@musicbox o6 r16 c8", "in assets");
+const BLOCKED: Effect = effect!("assets/sound/knock.wav");
+const HINT: Effect = mml!("@chime v11 o5 l32 eg>c8", "in assets");
 const FANFARE: Effect = mml!(
     "t170 ABC: l8 A: @bell o5 ceg>c4<g>c2 B: @brass o4 egb>e4c e2 C: @bass o2 c4gc4<g>c2",
     "in assets"
 );
+const APPLAUSE: Effect = effect!("assets/sound/applause.wav", "volume 11");
 
 pub fn main() {
     view::set_up();
-    let mut picture = 0;
+    let mut choice = Choice {
+        picture: 0,
+        side: 4,
+    };
     loop {
-        music!("assets/tune.mml").play();
-        picture = title(picture);
-        if let Some(score) = play(picture) {
-            ending(picture, &score);
+        pictures::TITLE_TUNE.play();
+        let is_demo = !title(&mut choice);
+        play(choice, is_demo);
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Choice {
+    picture: u8,
+    side: u8,
+}
+
+impl Choice {
+    /// The fewest moves and the fewest seconds. Each size has sixteen records: 4x4, 5x5, then 3x3.
+    fn records(self) -> (Record, Record) {
+        let first = (self.side - 1) % 3 * 16 + 2 * self.picture;
+        (Record::new(first), Record::new(first + 1))
+    }
+
+    fn stars(self) -> u8 {
+        match self.records().0.get() {
+            0 => 0,
+            moves => rules::stars(self.side, moves),
+        }
+    }
+
+    fn show_records(self) {
+        let (moves, seconds) = self.records();
+        if moves.get() == 0 {
+            text!("{plain}{paper navy}{ink silver}{at 256 214}NO RECORD YET").show();
+        } else {
+            let fields = text!("{plain}{paper navy}{ink yellow}{at 248 214}BEST{5}{3}:{02}").show();
+            show_time(fields.number(moves.get()), seconds.get() as u16);
         }
     }
 }
@@ -42,6 +83,7 @@ struct Score {
     moves: u16,
     seconds: u16,
     thirds_of_frames: u8,
+    is_helped: bool,
 }
 
 impl Score {
@@ -54,153 +96,171 @@ impl Score {
     }
 }
 
-/// The fewest moves and the fewest seconds.
-fn records(picture: u8) -> (Record, Record) {
-    (Record::new(2 * picture), Record::new(2 * picture + 1))
-}
-
 fn show_time(fields: text::Cursor, seconds: u16) {
     fields
         .number((seconds / 60).into())
         .number((seconds % 60).into());
 }
 
-fn show_records(picture: u8) {
-    let (moves, seconds) = records(picture);
-    if moves.get() == 0 {
-        text!("{plain}{ink silver}{at 256 214}NO RECORD YET").show();
-    } else {
-        let fields = text!("{plain}{ink yellow}{at 248 214}BEST{5}{3}:{02}").show();
-        show_time(fields.number(moves.get()), seconds.get() as u16);
+fn all_stars() -> u8 {
+    let mut stars = 0;
+    for picture in 0..pictures::COUNT {
+        for side in 3..6 {
+            stars += Choice { picture, side }.stars();
+        }
     }
+    stars
 }
 
-/// Returns the picture to play.
-fn title(mut picture: u8) -> u8 {
+/// Returns whether the player has started, rather than left it to the demo.
+fn title(choice: &mut Choice) -> bool {
+    text!(
+        "{clear}{plain}{ink navy}{at 248 78}{fill 126 128}\
+         {paper navy}{centre}{ink silver}{at 311 194}{2} OF 54 ★\
+         {plain}{centre}{ink white}{shadow black}{at 192 243}←→ PICTURE  ↑↓ SIZE  SLIDE: STICK, 2468, CLICK"
+    )
+    .show()
+    .number(all_stars().into());
+    let whole = Puzzle::solved(4);
     loop {
         text!(
-            "{clear}{plain}{centre}{ink silver}{at 310 82}PICTURE\
-             {large}{ink white}{shadow black}{at 310 94}◀          ▶{at 310 94}{}\
-             {plain}{ink silver}{at 252 158}STICK, 2468 OR\nCLICK: SLIDE\nB, 0:  NUMBERS\nSTART: PAUSE"
+            "{plain}{ink navy}{at 272 86}{fill 80 16}{paper navy}{centre}{large}{ink white}\
+             {at 258 86}◀{at 364 86}▶{at 312 86}{}{at 258 112}▼{at 364 112}▲{at 312 112}{}\
+             {ink yellow}{at 312 136}{}"
         )
         .show()
-        .choice(view::NAMES, picture);
-        show_records(picture);
-        view::load_picture(picture, false);
-        let mut view = View::new(true);
+        .choice(pictures::NAMES, choice.picture)
+        .choice(text!("3 x 3\n4 x 4\n5 x 5"), choice.side - 3)
+        .choice(STARS, choice.stars());
+        text!("{plain}{at 248 214}{erase 128 8}").show();
+        choice.show_records();
+        let mut view = View::whole(choice.picture);
         let mut idle_frames = 0;
-        loop {
-            view.present(&Puzzle::SOLVED);
-            text!("{plain}{centre}{large}{ink yellow}{shadow black}{at 310 126}PRESS A OR 5")
-                .blink();
+        let way = loop {
+            view.present(&whole);
+            text!("{plain}{paper navy}{centre}{large}{ink white}{at 312 166}PRESS A OR 5").blink();
             let clicked = mouse::pressed(Button::Left);
-            let step = match keys::digit() {
-                Some(4) => -1,
-                Some(6) => 1,
-                _ if clicked && view::cell_under_mouse().is_none() => 1,
-                _ => pad::step_x(),
-            };
             idle_frames += 1;
-            if step != 0 {
-                CHOOSE.play();
-                picture = (i16::from(picture + PICTURES) + step) as u8 % PICTURES;
-                break;
+            if let Some(way) = steered_way() {
+                break way;
+            } else if clicked && view.cell_under_mouse().is_none() {
+                break match (mouse::y() < 108, mouse::x() < 280) {
+                    (true, true) => Way::Left,
+                    (true, false) => Way::Right,
+                    (false, true) => Way::Down,
+                    (false, false) => Way::Up,
+                };
             } else if clicked
                 || pad::pressed(Buttons::A | Buttons::START)
                 || keys::digit() == Some(5)
             {
-                return picture;
+                return true;
             } else if idle_frames == IDLE_FRAMES_BEFORE_DEMO {
-                demonstrate(picture);
-                break;
+                return false;
             }
+        };
+        CHOOSE.play();
+        match way {
+            Way::Left => choice.picture = (choice.picture + pictures::COUNT - 1) % pictures::COUNT,
+            Way::Right => choice.picture = (choice.picture + 1) % pictures::COUNT,
+            Way::Up => choice.side = 3 + (choice.side + 1) % 3,
+            Way::Down => choice.side = 3 + (choice.side + 2) % 3,
         }
     }
 }
 
-/// Makes a few slides and takes them back, unless the player presses something first.
-fn demonstrate(picture: u8) {
-    view::load_picture(picture, true);
-    let (mut puzzle, mut view) = (Puzzle::SOLVED, View::new(false));
-    let mut ways = [Way::Down; DEMO_SLIDES];
-    let mut way = Way::Down;
-    for step in 0..2 * DEMO_SLIDES {
-        let cell = puzzle.gap();
-        if step < DEMO_SLIDES {
-            (way, _) = puzzle.wander(way);
-            ways[step] = way;
-        } else {
-            way = ways[2 * DEMO_SLIDES - 1 - step].opposite();
-            puzzle.slide(way);
-        }
-        view.start_glide(cell, way);
-        for _ in 0..16 {
-            view.present(&puzzle);
-            if frame::any_pressed() {
-                return;
-            }
-        }
-    }
-}
-
-/// Returns the score, unless the player gives up.
-fn play(picture: u8) -> Option<Score> {
+/// The demo follows the hints until the player presses something.
+fn play(choice: Choice, is_demo: bool) {
+    view::show_goal(choice.picture, choice.side);
     text!(
-        "{clear}{plain}{centre}{ink silver}{at 310 82}MOVES{at 310 124}TIME\
-         {left}{at 252 170}B, 0:  NUMBERS\nSTART: PAUSE\nSELECT: GIVE UP"
+        "{clear}{plain}{ink silver}{at 256 180}MOVES{at 328 180}TIME\
+         {centre}{ink white}{shadow black}{at 192 243}{}"
     )
-    .show();
-    show_records(picture);
-    view::load_picture(picture, true);
+    .show()
+    .choice(
+        text!("A,5 HINT  B,0 NUMBERS  START PAUSE  SELECT QUIT\nDEMO: PRESS A"),
+        is_demo.into(),
+    );
+    choice.show_records();
+    pictures::TUNES[usize::from(choice.picture)].play();
     random::stir();
-    let mut view = View::new(false);
-    let mut puzzle = Puzzle::shuffled(|puzzle, step| {
+    let mut hinter = Hinter::default();
+    let mut view = View::cut(choice.picture, choice.side);
+    let mut puzzle = Puzzle::shuffled(choice.side, |puzzle, step| {
         if step % 4 == 0 {
-            SLIDE.play_transposed((step / 16) as i8);
+            RATTLE.play_transposed((step / 16) as i8);
             view.present(puzzle);
         }
     });
 
+    let shuffle = puzzle.clone();
     let mut score = Score::default();
-    let mut clicked = None;
+    let (mut clicked, mut wants_hint) = (None, false);
     let (mut shown_moves, mut shown_seconds) = (u16::MAX, u16::MAX);
     while view.is_gliding() || !puzzle.is_solved() {
-        // Large letters are slow, so each figure is drawn only when it changes.
-        if core::mem::replace(&mut shown_moves, score.moves) != score.moves {
-            text!("{plain}{wide}{at 280 96}{04}")
+        // A frame has time for one figure or for the search, which runs ahead of any request.
+        if replace(&mut shown_moves, score.moves) != score.moves {
+            text!("{plain}{large}{at 256 190}{5}")
                 .show()
                 .number(score.moves.into());
-        } else if core::mem::replace(&mut shown_seconds, score.seconds) != score.seconds {
+        } else if replace(&mut shown_seconds, score.seconds) != score.seconds {
             show_time(
-                text!("{plain}{wide}{at 272 138}{02}:{02}").show(),
+                text!("{plain}{large}{at 320 190}{3}:{02}").show(),
                 score.seconds,
             );
+        } else {
+            let advice = hinter.think(&puzzle);
+            view.hint = advice.filter(|_| wants_hint || is_demo);
         }
         view.present(&puzzle);
         score.count_frame();
-        frame::pause_on_start(text!(
-            "{plain}{paper navy}{at 80 110}{panel 96 36}{centre}{wide}{at 128 120}PAUSE"
-        ));
-        if pad::pressed(Buttons::SELECT) || keys::pressed() == Key::ESCAPE {
-            return None;
+        if is_demo && (frame::any_pressed() || pad::pressed(Buttons::STICK))
+            || pad::pressed(Buttons::SELECT)
+            || keys::pressed() == Key::ESCAPE
+        {
+            return;
         }
+        // The notice covers the board, or a pause would be free time to think.
+        frame::pause_on_start(text!(
+            "{plain}{ink navy}{at 32 32}{fill 192 192}{paper navy}{ink white}{centre}{wide}{at 128 108}PAUSE\
+             {small}{ink silver}{at 128 136}PRESS START"
+        ));
         if pad::pressed(Buttons::B) || keys::digit() == Some(0) {
             CHOOSE.play();
             view.shows_numbers = !view.shows_numbers;
         }
         if mouse::pressed(Button::Left) {
-            clicked = view::cell_under_mouse();
+            clicked = view.cell_under_mouse();
         }
         // A click further along the gap's row or column slides each piece between in turn.
         let clicked_way = clicked.and_then(|cell| puzzle.way_from(cell));
         clicked = clicked_way.and(clicked);
-        if let Some(way) = steered_way().or(clicked_way.filter(|_| !view.is_gliding()))
+        let mut queued_way = clicked_way;
+        // An A that is still held from the title must not spoil the game for the records.
+        if pad::pressed(Buttons::A)
+            || score.is_helped && pad::repeated(Buttons::A)
+            || keys::digit() == Some(5)
+            || mouse::pressed(Button::Right)
+            || is_demo
+        {
+            queued_way = queued_way.or(view.hint);
+            wants_hint = true;
+            if !is_demo && !replace(&mut score.is_helped, true) {
+                HINT.play();
+                text!("{plain}{ink sky}{at 248 214}HINT: NO RECORD").show();
+            }
+        }
+        if let Some(way) = steered_way().or(queued_way.filter(|_| !view.is_gliding()))
             && !puzzle.is_solved()
         {
+            // The hints go on for as long as they are followed.
+            wants_hint &= view.hint.take().is_none_or(|hint| hint == way);
             slide(&mut puzzle, way, &mut view, &mut score);
         }
     }
-    Some(score)
+    if !is_demo {
+        ending(choice, &score, shuffle, &mut hinter);
+    }
 }
 
 fn steered_way() -> Option<Way> {
@@ -212,43 +272,61 @@ fn steered_way() -> Option<Way> {
 }
 
 fn slide(puzzle: &mut Puzzle, way: Way, view: &mut View, score: &mut Score) {
-    let effect = match puzzle.slide(way) {
-        Some(cell) => {
-            view.start_glide(cell, way);
-            score.moves = score.moves.saturating_add(1);
-            if puzzle.piece_at(cell) == cell {
-                HOME
-            } else {
-                SLIDE
-            }
-        }
-        None => BLOCKED,
+    /// A piece that comes home chimes higher the further right it is.
+    const PENTATONIC: [i8; 5] = [0, 2, 4, 7, 9];
+    let Some(cell) = puzzle.slide(way) else {
+        return BLOCKED.play();
     };
-    effect.play();
+    view.start_glide(cell, way);
+    score.moves = score.moves.saturating_add(1);
+    SLIDE.play();
+    if puzzle.is_home(cell) {
+        HOME.play_transposed(PENTATONIC[usize::from(cell % puzzle.side())]);
+    }
 }
 
-fn ending(picture: u8, score: &Score) {
+/// Meanwhile the hinter solves the same shuffle, to give the player a figure to beat.
+fn ending(choice: Choice, score: &Score, mut shuffle: Puzzle, hinter: &mut Hinter) {
+    const FRAMES_BEFORE_WHOLE: u8 = 40;
     sound::stop_music();
     FANFARE.play();
-    let (moves, seconds) = records(picture);
-    let before = moves.get();
-    let is_record = moves.lower(score.moves.into()) != before;
-    seconds.lower(score.seconds.into());
-    show_records(picture);
-    text!("{plain}{at 246 166}{erase 130 42}{centre}{wide}{ink yellow}{shadow maroon}{at 310 168}SOLVED!{plain}{centre}{at 310 192}{}")
-        .show()
-        .choice(text!("PRESS A OR 5\n★ NEW RECORD ★"), is_record.into());
+    let (mut stars, mut is_record) = (0, false);
+    if !score.is_helped {
+        APPLAUSE.play();
+        let (moves, seconds) = choice.records();
+        let before = moves.get();
+        is_record = moves.lower(score.moves.into()) != before;
+        seconds.lower(score.seconds.into());
+        stars = rules::stars(choice.side, score.moves.into());
+        choice.show_records();
+    }
+    text!(
+        "{plain}{at 0 243}{erase 384 9}{ink navy}{at 248 78}{fill 126 100}{paper navy}{centre}{wide}\
+         {ink yellow}{shadow maroon}{at 312 86}SOLVED!{at 312 112}{}{plain}{paper navy}{centre}{at 312 140}{}\
+         {left}{ink silver}{at 256 160}COMPUTER"
+    )
+    .show()
+    .choice(STARS, stars)
+    .choice(text!("PRESS A OR 5\n★ NEW RECORD ★"), is_record.into());
 
-    let mut view = View::new(true);
-    view.start_glide(LAST_PIECE, Way::Left);
-    for frame in 0..=u16::MAX {
-        if frame == 40 {
-            view::load_picture(picture, false);
+    let mut puzzle = Puzzle::solved(choice.side);
+    let mut view = View::cut(choice.picture, choice.side);
+    view.is_whole = true;
+    view.start_glide(puzzle.gap(), Way::Left);
+    let (mut frames, mut computer_moves) = (0u8, 0);
+    while frames <= FRAMES_BEFORE_WHOLE || !frame::any_pressed() {
+        if frames == FRAMES_BEFORE_WHOLE {
+            (puzzle, view) = (Puzzle::solved(4), View::whole(choice.picture));
+        }
+        if let Some(way) = hinter.think(&shuffle) {
+            shuffle.slide(way);
+            computer_moves += 1;
+            text!("{plain}{paper navy}{at 344 160}{3}")
+                .show()
+                .number(computer_moves);
         }
         view::put_sparkles();
-        view.present(&Puzzle::SOLVED);
-        if frame > 40 && frame::any_pressed() {
-            return;
-        }
+        view.present(&puzzle);
+        frames = frames.saturating_add(1);
     }
 }

@@ -3,8 +3,7 @@
 use x4k_sdk::{in_assets, random};
 
 use crate::dictionary::{Edge, IS_COMMON_WORD, IS_WORD};
-use crate::letters::Word;
-use crate::rules::{CELLS, Duel, Move};
+use crate::rules::{CELLS, Duel, Move, PLACES};
 
 /// The most edges that it looks at for each length of word, which keeps a move under two seconds.
 const PATIENCE: i16 = 6000;
@@ -27,24 +26,30 @@ in_assets! {
     ];
 }
 
-/// Sets `found` to a legal move, or returns `false` to pass.
+/// Sets `found` to a legal move, or leaves it alone and returns `false` to pass.
 pub fn choose(duel: &Duel, strength: &Strength, found: &mut Move) -> bool {
-    let mut start = random::below(2 * CELLS as u16) as u8;
-    found.word = Word::default();
+    let first = Move {
+        cell: random::below(CELLS.into()) as u8,
+        ..Move::default()
+    };
     for &length in &strength.lengths {
         let mut patience = PATIENCE;
-        for _ in 0..2 * CELLS {
-            // 25 has no factor in common with 72, so this comes to each cell and way once.
-            start = (start + 25) % (2 * CELLS);
-            (found.cell, found.is_down) = (start / 2, start % 2 == 1);
-            if duel.board[found.cell_of(0)] != 0 && length <= found.room() && patience > 0 {
+        for number in 0..PLACES {
+            // An odd factor scatters the places, and still comes to each once.
+            let mut trial = first.moved(number.wrapping_mul(37) % PLACES);
+            if patience > 0
+                && duel.board[trial.cell_of(0)] != 0
+                && length <= duel.room(&trial)
+                && (1..length).any(|index| duel.board[trial.cell_of(index)] == 0)
+            {
                 let mut search = Search {
                     duel,
                     vocabulary: strength.vocabulary,
                     length,
                     patience: PATIENCE_FOR_ONE_START,
                 };
-                if search.extend(found, Edge::START) {
+                if search.extend(&mut trial, Edge::START) {
+                    *found = trial;
                     return true;
                 }
                 patience -= PATIENCE_FOR_ONE_START - search.patience;

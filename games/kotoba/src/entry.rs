@@ -3,136 +3,107 @@
 use x4k_sdk::prelude::*;
 
 use crate::computer::{self, STRENGTHS};
-use crate::language::{GRID_COLUMNS, Language};
+use crate::input::{self, Action};
+use crate::language::GRID_COLUMNS;
 use crate::letters::Word;
 use crate::romaji::Romaji;
-use crate::rules::{CELLS, Duel, Move, SIDE};
+use crate::rules::{Duel, Move, ROW, Refusal};
+use crate::sounds;
 use crate::view::{self, ACTIONS, Message, Table};
-use crate::{REFUSE, TICK};
-
-/// The first five are the grid's last keys, in order.
-#[derive(Clone, Copy)]
-enum Action {
-    Delete,
-    Turn,
-    Hint,
-    Pass,
-    Play,
-    OpenGrid,
-    Add(u8),
-    Type(u8),
-    Step(u8),
-    Pause,
-}
 
 in_assets! {
     static GRID_ACTIONS: [Action; ACTIONS as usize] =
         [Action::Delete, Action::Turn, Action::Hint, Action::Pass, Action::Play];
-
-    static KEY_ACTIONS: [(Key, Action); 11] = [
-        (Key::BACKSPACE, Action::Delete),
-        (Key::TAB, Action::Turn),
-        (Key::SPACE, Action::Hint),
-        (Key::DIGIT_0, Action::Pass),
-        (Key::RETURN, Action::Play),
-        (Key::KEYPAD_ENTER, Action::Play),
-        (Key::ESCAPE, Action::Pause),
-        (Key::RIGHT, Action::Step(1)),
-        (Key::LEFT, Action::Step(CELLS - 1)),
-        (Key::DOWN, Action::Step(SIDE)),
-        (Key::UP, Action::Step(CELLS - SIDE)),
-    ];
 }
 
-fn read_action(language: &Language, grid_key: Option<u8>) -> Option<Action> {
-    if let Some(&(_, action)) = KEY_ACTIONS.iter().find(|(key, _)| *key == keys::repeated()) {
-        Some(action)
-    } else if keys::typed() > b' ' {
-        Some(Action::Type(keys::typed().to_ascii_uppercase()))
-    } else if pad::pressed(Buttons::A) {
-        Some(match grid_key {
-            None => Action::OpenGrid,
-            Some(key) if key < language.grid_letters => {
-                Action::Add(language.grid[usize::from(key)])
-            }
-            Some(key) => GRID_ACTIONS[usize::from(key - language.grid_letters)],
-        })
-    } else if pad::pressed(Buttons::B) {
-        Some(if grid_key.is_some() {
-            Action::Delete
-        } else {
-            Action::Turn
-        })
-    } else if pad::pressed(Buttons::SELECT) {
-        Some(Action::Hint)
-    } else {
-        pad::pressed(Buttons::START).then_some(Action::Pause)
-    }
+pub enum Answer {
+    Word,
+    Pass,
+    Quit,
 }
 
-/// Makes `draft` a legal move, or returns `false` to pass.
-pub fn ask(
-    duel: &Duel,
-    language: &Language,
-    table: &mut Table,
-    draft: &mut Move,
-    is_typing: bool,
-) -> bool {
+/// For [`Answer::Word`], makes `draft` a legal move.
+pub fn ask(duel: &Duel, table: &mut Table, draft: &mut Move, hints: &mut u8) -> Answer {
+    let language = table.language;
+    let last_key = language.grid_letters + ACTIONS - 1;
     let mut romaji = Romaji::default();
     let mut grid_key = None;
     let mut notice = None;
+    // Whether the word is just the letter that was chosen on the board.
+    let mut is_given = false;
     loop {
-        table.draw(duel, draft, romaji);
-        let mut said = u8::MAX;
-        let action = loop {
-            let prompt = match grid_key {
+        table.draw(duel, draft);
+        table.show_panel(duel, grid_key.is_some());
+        view::show_waiting(romaji, *hints);
+        let advice = advise(duel, draft, grid_key.is_some());
+        let mut action = loop {
+            table.say(notice.unwrap_or(match grid_key {
                 Some(key) if key >= language.grid_letters => {
                     Message::FirstAction as u8 + key - language.grid_letters
                 }
-                Some(_) => Message::Spell as u8,
-                None if is_typing => Message::Type as u8,
-                None => Message::ChooseStart as u8,
-            };
-            let line = notice.unwrap_or(prompt);
-            if core::mem::replace(&mut said, line) != line {
-                view::say(line);
+                _ => advice,
+            }));
+            table.present(duel, draft, grid_key);
+            if mouse::moved() && grid_key.is_some() {
+                grid_key = view::key_under_mouse(last_key).or(grid_key);
             }
-            view::present(duel, draft, grid_key);
-            if pad::repeated(Buttons::STICK) {
-                notice = None;
-                match &mut grid_key {
-                    Some(key) => {
-                        *key = pad::choose_cell(
-                            *key,
-                            GRID_COLUMNS,
-                            (language.grid_letters + ACTIONS) / GRID_COLUMNS,
-                        )
-                    }
-                    None => {
-                        break Action::Step(
-                            CELLS + pad::choose_cell(draft.cell, SIDE, SIDE) - draft.cell,
-                        );
-                    }
-                }
-            }
-            if let Some(action) = read_action(language, grid_key) {
-                break action;
+            match input::read() {
+                Action::None => {}
+                action => break action,
             }
         };
-
-        TICK.play_transposed(draft.word.length as i8);
+        let is_by_keyboard = keys::repeated() != Key::NONE;
+        if is_by_keyboard {
+            grid_key = None;
+        }
+        sounds::TICK.play_transposed(2 * draft.word.length as i8);
         notice = None;
-        match action {
-            Action::Step(cells) => draft.cell = (draft.cell + cells) % CELLS,
-            Action::Turn => draft.is_down = !draft.is_down,
-            Action::OpenGrid => {
-                draft.word = Word::default();
-                draft.word.push(duel.board[draft.cell_of(0)]);
-                grid_key = Some(0);
+
+        if action == Action::Click {
+            action = match view::cell_under_mouse(duel) {
+                Some(cell) if cell == draft.cell && grid_key.is_some() => Action::Turn,
+                Some(cell) => {
+                    (draft.cell, grid_key) = (cell, None);
+                    Action::Choose
+                }
+                None if view::is_mouse_on_scores() => Action::Pause,
+                None if view::key_under_mouse(last_key).is_some() => Action::Choose,
+                None => Action::None,
+            };
+        }
+        match (action, grid_key) {
+            (Action::Choose, Some(key)) if key >= language.grid_letters => {
+                action = GRID_ACTIONS[usize::from(key - language.grid_letters)];
             }
-            Action::Type(key) if language.is_japanese() => romaji.key(key, &mut draft.word),
-            Action::Type(key) if !key.is_ascii_uppercase() => {}
-            Action::Type(letter) | Action::Add(letter) => draft.word.push(letter),
+            (Action::Back, Some(_)) => action = Action::Delete,
+            _ => {}
+        }
+
+        match action {
+            Action::Turn | Action::Back => draft.is_down = !draft.is_down,
+            Action::Choose => match grid_key {
+                Some(key) => {
+                    draft.word.push(language.grid[usize::from(key)]);
+                    duel.find_place(draft, 0);
+                }
+                None => {
+                    (draft.word, romaji) = Default::default();
+                    draft.word.push(duel.board[draft.cell_of(0)]);
+                    (grid_key, is_given) = (Some(0), true);
+                }
+            },
+            Action::Type => {
+                let key = keys::typed().to_ascii_uppercase();
+                if language.is_japanese() {
+                    romaji.key(key, &mut draft.word);
+                } else if key.is_ascii_uppercase() {
+                    draft.word.push(key);
+                }
+                if is_given {
+                    drop_repeated_start(&mut draft.word);
+                }
+                duel.find_place(draft, 0);
+            }
             Action::Delete => {
                 if core::mem::take(&mut romaji).waiting()[1] == 0 {
                     draft.word.pop();
@@ -140,31 +111,91 @@ pub fn ask(
                 grid_key = grid_key.filter(|_| draft.word.length > 0);
             }
             Action::Hint => {
-                let found = STRENGTHS[1..]
+                notice = Some(if *hints == 0 {
+                    Message::HintsSpent
+                } else if STRENGTHS[1..]
                     .iter()
-                    .any(|strength| computer::choose(duel, strength, draft));
-                notice = Some(if found {
+                    .any(|strength| computer::choose(duel, strength, draft))
+                {
+                    *hints -= 1;
+                    sounds::HINT.play();
+                    romaji = Romaji::default();
+                    grid_key = (!is_by_keyboard).then_some(last_key);
                     Message::Hint
                 } else {
                     Message::NoHint
                 } as u8);
-                grid_key = (!is_typing).then_some(language.grid_letters + ACTIONS - 1);
             }
             Action::Pause => {
-                view::say(Message::Paused as u8);
-                screen::set_brightness(8);
-                while !frame::wait_for_press(u16::MAX) {}
-                screen::fade_in();
+                if pause(table) {
+                    return Answer::Quit;
+                }
             }
-            Action::Pass => return false,
+            Action::Pass => return Answer::Pass,
             Action::Play => {
                 romaji.key(b'\n', &mut draft.word);
                 let Err(refusal) = duel.check(draft) else {
-                    return true;
+                    return Answer::Word;
                 };
-                REFUSE.play();
-                notice = Some(Message::FirstRefusal as u8 + refusal as u8);
+                sounds::REFUSE.play();
+                let mut elsewhere = *draft;
+                duel.find_place(&mut elsewhere, 1);
+                notice = Some(if duel.check(&elsewhere).is_ok() {
+                    *draft = elsewhere;
+                    Message::Moved as u8
+                } else {
+                    Message::FirstRefusal as u8 + refusal as u8
+                });
             }
+            _ => match &mut grid_key {
+                Some(key) => {
+                    *key = action.steer(
+                        *key,
+                        GRID_COLUMNS,
+                        GRID_COLUMNS,
+                        last_key / GRID_COLUMNS + 1,
+                    )
+                }
+                None => draft.cell = action.steer(draft.cell, ROW, duel.side, duel.side),
+            },
+        }
+        is_given &= draft.word.length == 1;
+    }
+}
+
+/// The message that suits the word so far.
+fn advise(duel: &Duel, draft: &Move, is_on_grid: bool) -> u8 {
+    match duel.check(draft) {
+        Ok(()) => Message::Playable as u8,
+        // No more letters can mend these.
+        Err(refusal @ (Refusal::StartsOnNothing | Refusal::OffTheBoard | Refusal::Disagrees))
+            if draft.word.length > 0 =>
+        {
+            Message::FirstRefusal as u8 + refusal as u8
+        }
+        _ if is_on_grid => Message::Spell as u8,
+        _ if draft.word.length > 0 => Message::Typing as u8,
+        _ => Message::Begin as u8,
+    }
+}
+
+/// After choosing a letter on the board, people type either the rest of the word or all of it.
+fn drop_repeated_start(word: &mut Word) {
+    if word.letters[0] == word.letters[1] {
+        let typed = core::mem::take(word);
+        for &letter in &typed.letters[1..] {
+            word.push(letter);
         }
     }
+}
+
+/// Returns whether the player gives the game up.
+fn pause(table: &mut Table) -> bool {
+    table.say(Message::Paused as u8);
+    sound::pause_music(true);
+    screen::set_brightness(8);
+    while !frame::wait_for_press(u16::MAX) {}
+    screen::fade_in();
+    sound::pause_music(false);
+    input::read() == Action::Back || keys::pressed() == Key::Q
 }

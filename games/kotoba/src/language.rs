@@ -6,7 +6,7 @@ use crate::dictionary::Dictionary;
 use crate::letters::{Letter, letters};
 
 pub const GRID_COLUMNS: u8 = 10;
-pub const OPENINGS: usize = 8;
+pub const CLASSIC_OPENINGS: usize = 8;
 
 pub struct Language {
     pub dictionary: Dictionary,
@@ -15,7 +15,9 @@ pub struct Language {
     /// The letter grid. The five actions follow its last letter.
     pub grid: [Letter; 75],
     pub grid_letters: u8,
-    pub openings: [[Letter; 6]; OPENINGS],
+    /// Letters that many common words start with, and letters that many end with.
+    pub opening_letters: [[Letter; 16]; 2],
+    pub classic_openings: [[Letter; 6]; CLASSIC_OPENINGS],
 }
 
 impl Language {
@@ -38,7 +40,8 @@ in_assets! {
             page: 0,
             grid: letters("ABCDEFGHIJKLMNOPQRSTUVWXYZ"),
             grid_letters: 35,
-            openings: [
+ opening_letters: [letters("ABCDEFGHLMPRSSTW"), letters("DDEEEHLNRRSSSTTY")],
+ classic_openings: [
                 letters("SPCERS"), letters("TBMSDE"), letters("CRSTNS"), letters("PFDESY"),
                 letters("BSTRED"), letters("MCASTE"), letters("RTPDSR"), letters("DSFYES"),
             ],
@@ -57,7 +60,8 @@ in_assets! {
                 "ぱぴぷぺぽ",
             )),
             grid_letters: 75,
-            openings: [
+ opening_letters: [letters("あいおかきけこさしせたとはふじだ"), letters("いいうううきくくしちつりんんんみ")],
+ classic_openings: [
                 letters("かさにはぬれ"), letters("しこたうんき"), letters("きあとくいん"), letters("こせはしうつ"),
                 letters("たかふんりい"), letters("せしおきうく"), letters("はきないしん"), letters("とけさんくう"),
             ],

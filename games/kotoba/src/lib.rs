@@ -5,160 +5,144 @@
 pub mod computer;
 pub mod dictionary;
 mod entry;
+mod input;
 pub mod language;
 pub mod letters;
+pub mod opening;
 pub mod romaji;
 pub mod rules;
+mod sounds;
+mod title;
 mod view;
 
 use x4k_sdk::prelude::*;
+use x4k_sdk::screen::Depth;
 
 use computer::STRENGTHS;
-use language::{LANGUAGES, OPENINGS};
+use entry::Answer;
+use language::{CLASSIC_OPENINGS, LANGUAGES};
 use letters::Word;
-use romaji::Romaji;
 use rules::{Duel, Move, Outcome};
+use title::{GAMES_BEGUN, Options, WINS};
 use view::{Message, Table};
 
-const IDLE_FRAMES_BEFORE_DEMO: u16 = 600;
-
-/// Openings come round in turn.
-const GAMES_BEGUN: Record = Record::new(0);
-const WINS: Record = Record::new(1);
-const BEST_SCORE: Record = Record::new(2);
-
-const TICK: Effect = mml!("@koto o5 d16", "in assets");
-const REFUSE: Effect = mml!("@buzz c16 r32 c8", "in assets");
-const STONE: Effect = mml!("A: @click c16 B: @marimba o4 g8", "in assets");
-
-/// What the title screen's three lines are set to.
-#[derive(Clone, Copy)]
-struct Options([u8; 3]);
-
-impl Options {
-    const CHOICES: [u8; 3] = [LANGUAGES.len() as u8, 1 + STRENGTHS.len() as u8, 2];
-
-    fn language(self) -> u8 {
-        self.0[0]
-    }
-
-    /// 0 is a second player, and the rest are the computer's strengths.
-    fn opponent(self) -> u8 {
-        self.0[1]
-    }
-
-    fn is_typing(self) -> bool {
-        self.0[2] != 0
-    }
-}
+/// For each side, in a game.
+const HINTS: u8 = 2;
 
 pub fn main() {
-    let mut options = Options([0, 1, 0]);
+    screen::set_depth(Depth::Colours256);
+    let mut options = Options::AT_FIRST;
     loop {
-        let is_demo = !title(&mut options);
-        play(options, is_demo);
+        let is_demo = !title::run(&mut options);
+        play(&options, is_demo);
     }
-}
-
-/// Returns whether the player has asked for a game.
-fn title(options: &mut Options) -> bool {
-    keys::set_typing(false);
-    view::begin_scene(picture!("assets/title.png"));
-    music!("assets/tune.mml").play();
-    let (mut line, mut idle_frames) = (0, 0);
-    text!(
-        "{plain}{centre}{ink black}{at 192 98}Start each word on a letter that is there.\nThe longer the word, the more it scores.\
-         {left}{large}{at 72 128}Language\nOpponent\nSpell with\
-         {small}{centre}{ink navy}{at 192 218}Wins over the computer {}   Best score {}"
-    )
-    .show()
-    .number(WINS.get())
-    .number(BEST_SCORE.get());
-    while idle_frames < IDLE_FRAMES_BEFORE_DEMO {
-        if idle_frames == 0 {
-            text!("{plain}{large}{ink maroon}{at 184 128}{}{at 184 148}{}{at 184 168}{}")
-                .show()
-                .choice(text!("◀ English  ▶\n◀ にほんご ▶"), options.language())
-                .choice(
-                    text!("◀ A friend ▶\n◀ Easy     ▶\n◀ Normal   ▶\n◀ Hard     ▶"),
-                    options.opponent(),
-                )
-                .choice(
-                    text!("◀ Stick    ▶\n◀ Keyboard ▶"),
-                    options.is_typing().into(),
-                );
-        }
-        text!("{plain}{large}{centre}{ink maroon}{at 192 194}Press A or START").blink();
-        view::put_pointer(52, 128 + 20 * i16::from(line));
-        frame::present();
-        idle_frames += 1;
-        if pad::pressed(Buttons::A | Buttons::START) {
-            return true;
-        }
-        if pad::repeated(Buttons::STICK) {
-            TICK.play();
-            line = pad::choose_y(line, 3);
-            let line = usize::from(line);
-            options.0[line] = pad::choose_x(options.0[line], Options::CHOICES[line]);
-            idle_frames = 0;
-        }
-    }
-    false
 }
 
 /// In a demo the computer plays both sides, until something is pressed.
-fn play(options: Options, is_demo: bool) {
+fn play(options: &Options, is_demo: bool) {
     let language = &LANGUAGES[usize::from(options.language())];
     let games = GAMES_BEGUN.get();
     if !is_demo {
         GAMES_BEGUN.set(games + 1);
-        keys::set_typing(options.is_typing());
+        keys::set_typing(true);
+        sounds::DUEL.play();
     }
     random::stir();
-    let mut duel = Duel::new(
-        language.dictionary,
-        &language.openings[games as usize % OPENINGS],
-    );
-    let mut table = Table::new(language);
+    let mut duel = Duel::new(language.dictionary, if options.is_large() { 8 } else { 6 });
+    if options.is_classic() {
+        opening::classic(
+            &mut duel,
+            &language.classic_openings[games as usize % CLASSIC_OPENINGS],
+        );
+    } else {
+        opening::scatter(&mut duel, language);
+    }
+    let mut table = Table::new(language, &duel);
     let mut next = Move::default();
+    // With no letters yet, this puts the cursor on the first stone.
+    duel.find_place(&mut next, 0);
+    let mut hints = [HINTS; 2];
+    let mut is_endgame = false;
     let outcome = loop {
         next.word = Word::default();
         view::show_scores(&duel, options.opponent());
-        table.draw(&duel, &next, Romaji::default());
+        table.draw(&duel, &next);
+        table.show_words(&duel);
         if let Some(outcome) = duel.outcome() {
             break outcome;
         }
-        let has_word = if is_demo || duel.is_second && options.opponent() > 0 {
-            view::say(Message::Thinking as u8);
-            computer::choose(
-                &duel,
-                &STRENGTHS[usize::from(options.opponent().saturating_sub(1))],
-                &mut next,
-            )
-        } else {
-            entry::ask(&duel, language, &mut table, &mut next, options.is_typing())
-        };
-        if has_word {
-            table.lay_down(&duel, &next);
-            duel.play(&next);
-        } else {
-            REFUSE.play();
-            view::say(Message::Passed as u8);
-            duel.pass();
+        if duel.empty_cells <= 2 * duel.side && !core::mem::replace(&mut is_endgame, true) {
+            sounds::ENDGAME.play();
         }
-        if frame::wait_for_press(if is_demo || !has_word { 80 } else { 10 }) && is_demo {
+        let answer = if is_demo || duel.mover() == 1 && options.opponent() > 0 {
+            table.say(if is_demo {
+                Message::Demo
+            } else {
+                Message::Thinking
+            } as u8);
+            table.linger(&duel, &next, 30);
+            let strength = &STRENGTHS[usize::from(options.opponent().saturating_sub(1))];
+            if computer::choose(&duel, strength, &mut next) {
+                Answer::Word
+            } else {
+                Answer::Pass
+            }
+        } else {
+            entry::ask(
+                &duel,
+                &mut table,
+                &mut next,
+                &mut hints[usize::from(duel.mover())],
+            )
+        };
+        match answer {
+            Answer::Word => {
+                table.lay_down(&duel, &next);
+                duel.play(&next);
+            }
+            Answer::Pass => {
+                sounds::REFUSE.play();
+                table.say(Message::Passed as u8);
+                table.linger(&duel, &next, 70);
+                duel.pass();
+            }
+            Answer::Quit => return,
+        }
+        if is_demo && table.was_pressed {
             return;
         }
     };
 
-    if !is_demo {
-        BEST_SCORE.raise(duel.scores[0].into());
+    let mut message = Message::Over;
+    if hints[0] < HINTS {
+        message = Message::OverWithHints;
+    } else if !is_demo {
+        let (best, score) = (options.best_score(), duel.scores[0].into());
+        if score > best.get() {
+            best.set(score);
+            message = Message::OverWithBestScore;
+        }
         if outcome == Outcome::FirstWins && options.opponent() > 0 {
-            WINS.set(WINS.get() + 1);
+            for wins in [WINS, options.wins()] {
+                wins.set(wins.get() + 1);
+            }
         }
     }
-    music!("assets/ending.mml").play();
+    table.say(message as u8);
+    let is_celebrated = outcome == Outcome::FirstWins || options.opponent() == 0;
+    if is_celebrated {
+        sounds::VICTORY
+    } else {
+        sounds::DEFEAT
+    }
+    .play();
     view::show_outcome(outcome);
-    frame::wait(40);
-    frame::wait_for_press(if is_demo { 200 } else { u16::MAX });
+    let mut frames: u16 = 0;
+    while !(frames > 60 && frame::any_pressed() || frames > 250 && is_demo) {
+        if is_celebrated {
+            view::put_petals();
+        }
+        view::present();
+        frames = frames.saturating_add(1);
+    }
 }

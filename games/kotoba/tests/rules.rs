@@ -6,10 +6,11 @@ mod word_lists;
 
 use kotoba::computer::{STRENGTHS, choose};
 use kotoba::dictionary::{Dictionary, Edge, IS_COMMON_WORD, IS_WORD};
-use kotoba::language::LANGUAGES;
+use kotoba::language::{LANGUAGES, Language};
 use kotoba::letters::{Word, letters};
+use kotoba::opening;
 use kotoba::romaji::Romaji;
-use kotoba::rules::{Duel, Move, Outcome, Refusal};
+use kotoba::rules::{Duel, Move, Outcome, PLACES, Refusal};
 use word_lists::Words;
 use x4k_sdk::random;
 
@@ -17,6 +18,19 @@ fn word(spelling: &[u8]) -> Word {
     let mut word = Word::default();
     spelling.iter().for_each(|&letter| word.push(letter));
     word
+}
+
+fn classic_english() -> Duel {
+    let mut duel = Duel::new(LANGUAGES[0].dictionary, 6);
+    opening::classic(&mut duel, b"SSCERS");
+    duel
+}
+
+fn scattered(language: &Language, side: u8, seed: u32) -> Duel {
+    random::seed(seed);
+    let mut duel = Duel::new(language.dictionary, side);
+    opening::scatter(&mut duel, language);
+    duel
 }
 
 fn all_words(dictionary: Dictionary) -> Words {
@@ -68,7 +82,7 @@ fn offensive_words_are_left_out_but_not_their_lookalikes() {
 
 #[test]
 fn each_refusal_has_its_own_reason() {
-    let mut duel = Duel::new(LANGUAGES[0].dictionary, b"SSCERS");
+    let mut duel = classic_english();
     let right = |cell, text: &str| Move {
         cell,
         is_down: false,
@@ -76,14 +90,14 @@ fn each_refusal_has_its_own_reason() {
     };
     duel.play(&right(0, "STARS"));
     for (next, refusal) in [
-        (right(7, "AT"), Refusal::StartsOnNothing),
-        (right(6, "S"), Refusal::TooShort),
+        (right(9, "AT"), Refusal::StartsOnNothing),
+        (right(8, "S"), Refusal::TooShort),
         (right(4, "SUN"), Refusal::OffTheBoard),
         (right(0, "STORES"), Refusal::Disagrees),
-        (right(6, "TEA"), Refusal::Disagrees),
+        (right(8, "TEA"), Refusal::Disagrees),
         (right(1, "TAR"), Refusal::FillsNothing),
-        (right(6, "STARS"), Refusal::PlayedBefore),
-        (right(6, "SZQ"), Refusal::Unknown),
+        (right(8, "STARS"), Refusal::PlayedBefore),
+        (right(8, "SZQ"), Refusal::Unknown),
     ] {
         assert_eq!(duel.check(&next), Err(refusal));
     }
@@ -91,7 +105,7 @@ fn each_refusal_has_its_own_reason() {
 
 #[test]
 fn two_passes_in_a_row_end_the_game_on_points() {
-    let mut duel = Duel::new(LANGUAGES[0].dictionary, b"SSCERS");
+    let mut duel = classic_english();
     let mut drawn = duel.clone();
     duel.pass();
     duel.play(&Move {
@@ -109,10 +123,10 @@ fn two_passes_in_a_row_end_the_game_on_points() {
 }
 
 #[test]
-fn every_opening_leaves_good_moves() {
+fn every_classic_opening_leaves_good_moves() {
     for language in &LANGUAGES {
         let words = all_words(language.dictionary);
-        for opening in &language.openings {
+        for opening in &language.classic_openings {
             let starts_with = |letter| {
                 words
                     .iter()
@@ -129,18 +143,71 @@ fn every_opening_leaves_good_moves() {
 }
 
 #[test]
+fn random_openings_differ_and_leave_good_moves() {
+    for language in &LANGUAGES {
+        let mut long_words = all_words(language.dictionary);
+        long_words.retain(|word, is_common| *is_common && word.len() == 5);
+        for side in [6, 8] {
+            let mut boards = std::collections::BTreeSet::new();
+            for seed in 0..100 {
+                let duel = scattered(language, side, seed);
+                assert_eq!(
+                    duel.board.iter().filter(|&&letter| letter != 0).count(),
+                    side.into()
+                );
+                assert_eq!(duel.empty_cells, side * side - side);
+                let starts = (0..PLACES).map(|number| Move::default().moved(number));
+                let starts = starts
+                    .filter(|start| duel.board[start.cell_of(0)] != 0 && duel.room(start) >= 5);
+                let moves = starts.flat_map(|start| {
+                    let letter = duel.board[start.cell_of(0)];
+                    let words = long_words.range(vec![letter]..vec![letter + 1]);
+                    words.map(move |(spelling, _)| Move {
+                        word: word(spelling),
+                        ..start
+                    })
+                });
+                assert_eq!(
+                    moves
+                        .filter(|next| duel.check(next).is_ok())
+                        .take(50)
+                        .count(),
+                    50,
+                    "seed {seed}"
+                );
+                boards.insert(duel.board);
+            }
+            assert_eq!(boards.len(), 100);
+        }
+    }
+}
+
+#[test]
+fn a_word_stays_where_it_fits_and_otherwise_finds_a_place() {
+    let placed = |text: &str, cell, is_down| {
+        let mut next = Move {
+            cell,
+            is_down,
+            word: word(text.as_bytes()),
+        };
+        classic_english().find_place(&mut next, 1);
+        (next.cell, next.is_down)
+    };
+    assert_eq!(placed("STAR", 8, false), (8, false));
+    assert_eq!(placed("STAR", 8, true), (8, false));
+    assert_eq!(placed("CAT", 0, true), (16, true));
+    assert_eq!(placed("ZOO", 3, true), (3, true));
+}
+
+#[test]
 fn the_strongest_beats_the_weakest_which_keeps_to_common_words() {
     for language in &LANGUAGES {
         let words = all_words(language.dictionary);
         let wins = (0..100).filter(|&game| {
-            random::seed(game);
-            let mut duel = Duel::new(
-                language.dictionary,
-                &language.openings[game as usize / 2 % 8],
-            );
+            let mut duel = scattered(language, if game < 50 { 6 } else { 8 }, game);
             let (mut next, strong_is_second) = (Move::default(), game % 2 == 1);
             while duel.outcome().is_none() {
-                let is_strong = duel.is_second == strong_is_second;
+                let is_strong = (duel.mover() == 1) == strong_is_second;
                 if choose(&duel, &STRENGTHS[if is_strong { 2 } else { 0 }], &mut next) {
                     assert!(
                         duel.check(&next).is_ok() && (is_strong || words[next.word.spelling()])

@@ -1,12 +1,13 @@
 //! stretori: its rules against the vectors, its levels against a solver, and its cartridge.
 
 use serde::Deserialize;
+use stretori::endless::{self, Number};
 use stretori::levels::{LEVELS, level};
 use stretori::rules::{Board, EMPTY, Game};
-use x4k_console::Console;
+use x4k_console::{Console, Setup};
 use x4k_tests::{Play, compile_project, project, rom, traces_of};
 
-use crate::{front_cell, keep_picture, records, restarted, steer};
+use crate::{front_cell, keep_picture, records, restarted, steer, wait_until};
 
 /// A run's two ends.
 type Ends = (u8, u8);
@@ -34,14 +35,15 @@ impl Vector {
         level(self.board.join(" ").as_bytes().try_into().unwrap())
     }
 
-    /// Each run's last cell and first, in the order found; then each red cell; then the board's state.
+    /// Each run's last cell and first, rows before columns; then each red cell; then the board's state.
     fn expected_traces(&self) -> Vec<u32> {
         let run = |(row, column, way, length): &(u8, u8, String, u8)| {
             let first = u32::from(row * 6 + column);
             (first + u32::from(length - 1) * if way == "down" { 6 } else { 1 }) << 8 | first
         };
-        let mut traces: Vec<u32> = self.runs.iter().map(run).collect();
-        traces.sort();
+        let mut runs = self.runs.clone();
+        runs.sort_by_key(|(row, column, way, length)| (way == "down", *row, *column, *length));
+        let mut traces: Vec<u32> = runs.iter().map(run).collect();
         traces.extend(
             self.stranded
                 .iter()
@@ -63,7 +65,7 @@ macro_rules! on_both {
 on_both! {
     fn report(digits: &Board, mut trace: impl FnMut(u32)) {
         let game = Game::new(digits);
-        game.for_each_takeable_run(|run| {
+        game.for_each_takeable_run(&mut |run| {
             let (mut first, mut last) = (u32::MAX, 0);
             run.for_each_cell(|cell| (first, last) = (first.min(cell as u32), cell as u32));
             trace(last << 8 | first);
@@ -120,23 +122,36 @@ fn straights(board: &Board) -> Vec<Vec<u8>> {
 
 /// Every set of runs that empties the board.
 fn solutions(board: &Board) -> Vec<Vec<Ends>> {
-    let Some(first) = board.iter().position(|&digit| digit != EMPTY) else {
-        return vec![Vec::new()];
-    };
-    let mut found = Vec::new();
-    for run in straights(board)
-        .into_iter()
-        .filter(|run| usize::from(run[0]) == first)
-    {
-        let mut rest = *board;
-        run.iter().for_each(|&cell| rest[usize::from(cell)] = EMPTY);
-        found.extend(
-            solutions(&rest)
-                .into_iter()
-                .map(|others| [vec![(run[0], run[run.len() - 1])], others].concat()),
-        );
+    fn cover(left: u64, runs: &[(u64, Ends)]) -> Vec<Vec<Ends>> {
+        if left == 0 {
+            return vec![Vec::new()];
+        }
+        let fitting = runs.iter().filter(|(cells, (first, _))| {
+            u32::from(*first) == left.trailing_zeros() && cells & !left == 0
+        });
+        fitting
+            .flat_map(|&(cells, ends)| {
+                cover(left & !cells, runs)
+                    .into_iter()
+                    .map(move |others| [vec![ends], others].concat())
+            })
+            .collect()
     }
-    found
+    let runs = Vec::from_iter(straights(board).iter().map(|run| {
+        (
+            run.iter().map(|cell| 1 << cell).sum(),
+            (run[0], run[run.len() - 1]),
+        )
+    }));
+    let digits = (0..36).filter(|&cell| board[cell] != EMPTY);
+    cover(digits.map(|cell| 1 << cell).sum(), &runs)
+}
+
+/// The runs that are no part of the solution, of which there must be exactly one.
+fn false_runs(board: &Board) -> usize {
+    let solutions = solutions(board);
+    assert_eq!(solutions.len(), 1, "{board:?}");
+    straights(board).len() - solutions[0].len()
 }
 
 #[test]
@@ -145,11 +160,7 @@ fn each_level_has_one_solution_and_more_false_runs_than_the_last() {
         solutions(&level(b"123456 ...... ...... ...... ...... ......")).len(),
         2
     );
-    let false_runs = LEVELS.map(|level| {
-        let solutions = solutions(&level);
-        assert_eq!(solutions.len(), 1);
-        straights(&level).len() - solutions[0].len()
-    });
+    let false_runs = LEVELS.each_ref().map(false_runs);
     assert!(
         false_runs.is_sorted_by(|easier, harder| easier < harder),
         "{false_runs:?}"
@@ -214,13 +225,13 @@ fn the_stick_alone_clears_all_eight_levels_and_they_stay_cleared() {
     assert_eq!(records(&console), [0xff]);
     let mut again = restarted("stretori", &console);
     again.wait(70);
-    assert!((0..8).all(|level| front_cell(&again, 3 + 2 * level, 10) >> 8 & 15 == GOLD));
+    assert!((0..8).all(|level| front_cell(&again, 2 + 2 * level, 10) >> 8 & 15 == GOLD));
 }
 
 #[test]
 fn the_mouse_alone_chooses_a_level_goes_wrong_goes_back_and_clears_it() {
     let mut console = at_title();
-    console.play("click 160 176\nwait 60");
+    console.play("click 144 176\nwait 60");
     assert_eq!(board(&console), LEVELS[3]);
     let solution = solutions(&LEVELS[3]).remove(0);
     let take = |(first, last): Ends| click(last) + &click(first) + "wait 10\n";
@@ -297,4 +308,184 @@ fn the_player_enters_a_level_clears_it_and_finds_it_again() {
     let mut again = restarted("stretori", &console);
     again.play("wait 70\ntap key:9\nwait 60");
     assert_eq!(board(&again), edited);
+}
+
+#[test]
+fn a_drag_takes_a_run_and_a_wrong_one_leaves_no_mark() {
+    let drag = |(from, to): Ends| {
+        let point = |cell| click(cell).replace("click", "point");
+        format!(
+            "{}wait 6\npress mouse:left\nwait 3\n{}wait 6\nrelease mouse:left\nwait 10\n",
+            point(from),
+            point(to)
+        )
+    };
+    let mut console = at_title();
+    console.play("tap a\nwait 40");
+    for wrong in [(12, 13), (12, 26)] {
+        console.play(&drag(wrong));
+        assert_eq!(board(&console), LEVELS[0]);
+        assert_ne!(cell_word(&console, 12) >> 8 & 15, GOLD);
+    }
+    for (turn, (first, last)) in solutions(&LEVELS[0]).remove(0).into_iter().enumerate() {
+        console.play(&drag(if turn % 2 == 0 {
+            (first, last)
+        } else {
+            (last, first)
+        }));
+    }
+    console.wait(80);
+    assert_eq!(records(&console), [1]);
+
+    // A level's key means that level on the ending too.
+    console.play("tap key:8\nwait 40");
+    assert_eq!(board(&console), LEVELS[7]);
+}
+
+#[test]
+fn the_cursor_is_one_colour_all_round() {
+    let mut console = at_title();
+    console.play("tap a\nwait 40");
+    let [top, bottom] = [98, 125].map(|y| console.pixel(112, y));
+    assert_eq!(top, bottom);
+    assert!(top & 0xff > 0xc0, "{top:06x}");
+}
+
+#[test]
+fn the_released_games_save_keeps_its_cleared_levels_and_own_level() {
+    let own = level(b"613254 ...... ...... ...... ...... ......");
+    let mut released = Console::new(x4k_tests::compile(&format!(
+        "#![no_std] use x4k_sdk::*; pub fn main() {{ Record::new(0).set(0x105); save::store::<[u8; 36]>(&{own:?}) }}"
+    )));
+    released.run_to_end();
+    let mut console = restarted("stretori", &released);
+    console.wait(70);
+    let gold = (0..10).filter(|level| front_cell(&console, 2 + 2 * level, 10) >> 8 & 15 == GOLD);
+    assert_eq!(Vec::from_iter(gold), [0, 2, 8]);
+    console.play("tap key:9\nwait 40");
+    assert_eq!(board(&console), own);
+}
+
+fn endless_board(grade: u8, serial: u16) -> Board {
+    endless::make(Number { grade, serial }).digits
+}
+
+/// Returns each grade's mean count of false runs.
+fn check_endless_boards(serials: u16) -> [usize; 10] {
+    let mut seen = std::collections::HashSet::new();
+    let means = std::array::from_fn(|grade| {
+        let boards = (0..serials).map(|serial| endless_board(grade as u8, serial));
+        let counts = boards.map(|board| {
+            assert!(
+                board.iter().filter(|&&digit| digit != EMPTY).count() >= 15,
+                "{board:?}"
+            );
+            assert!(seen.insert(board));
+            false_runs(&board)
+        });
+        counts.sum::<usize>() / usize::from(serials)
+    });
+    assert!(
+        means.is_sorted_by(|easier, harder| easier < harder),
+        "{means:?}"
+    );
+    means
+}
+
+#[test]
+fn a_thousand_endless_boards_each_have_one_solution() {
+    check_endless_boards(100);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn every_endless_board_has_one_solution() {
+    println!("false runs by grade: {:?}", check_endless_boards(10_000));
+}
+
+/// Types a number on the screen that asks for one, and returns the frames until its board shows.
+fn deal_on_the_console(console: &mut Console, grade: u8, serial: u16) -> u64 {
+    const TWO_SECONDS: u64 = 109;
+    console.play(&format!("type {grade}{serial:04}"));
+    keep_picture(console, "stretori-number");
+    let (start, expected) = (console.frame(), endless_board(grade, serial));
+    console.play("tap start");
+    wait_until(console, TWO_SECONDS - 6, |console| {
+        board(console) == expected
+    });
+    console.frame() - start
+}
+
+#[test]
+fn a_shared_number_deals_the_same_board_within_two_seconds() {
+    // Players have passed this number on, so it must go on meaning this board.
+    assert_eq!(
+        endless_board(9, 417),
+        level(b"145231 321356 432543 253425 364234 4451.2")
+    );
+    let mut console = at_title();
+    console.play("tap key:0\nwait 30");
+    deal_on_the_console(&mut console, 9, 417);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn the_top_grade_is_always_dealt_within_two_seconds() {
+    let mut console = at_title();
+    let frames = (0..200).map(|serial| {
+        console.play("wait 5\ntap key:0\nwait 30");
+        deal_on_the_console(&mut console, 9, serial)
+    });
+    println!("slowest: {:?} frames", frames.max());
+}
+
+/// The number on offer.
+fn offered(console: &Console) -> (u8, u16) {
+    let digit = |place: u32| front_cell(console, 6 + 2 * place, 10) as u8 / 4 - 1;
+    (
+        digit(0),
+        (1..5).fold(0, |serial, place| serial * 10 + u16::from(digit(place))),
+    )
+}
+
+#[test]
+fn the_stick_alone_plays_endless_boards_and_goes_up_a_grade_without_undo() {
+    let mut console = Console::with_setup(
+        rom("stretori"),
+        Setup {
+            seed: 5,
+            ..Setup::default()
+        },
+    );
+    console.play("wait 70\ntap left\ntap a\nwait 30");
+    let first = offered(&console);
+    assert_eq!(first.0, 0);
+    console.play("tap a\nwait 60");
+    assert_eq!(board(&console), endless_board(0, first.1));
+    clear_by_stick(&mut console);
+    keep_picture(&console, "stretori-perfect");
+
+    // The next is of grade 1, which A on its first digit makes 2.
+    console.play("tap a\nwait 30\ntap right\ntap a\ntap left");
+    let (grade, serial) = offered(&console);
+    assert!(grade == 2 && serial != first.1);
+    console.play("tap a\nwait 70");
+    assert_eq!(board(&console), endless_board(2, serial));
+    let (run, mut cursor) = (solutions(&board(&console))[0][0], FIRST_CURSOR);
+    take_by_stick(&mut console, &mut cursor, run);
+    console.play(&format!(
+        "tap b\nwait 10\n{}",
+        steer(cursor, FIRST_CURSOR, 6)
+    ));
+    clear_by_stick(&mut console);
+
+    let [cleared, count, grade, best_times @ ..] = records::<22>(&console);
+    assert_eq!([cleared, count, grade], [1 << 9, 2, 2]);
+    let timed = (0..19).filter(|&slot| best_times[slot] != 0);
+    assert_eq!(Vec::from_iter(timed), [9, 11]);
+    let mut again = restarted("stretori", &console);
+    again.play("wait 70\ntap key:0\nwait 30");
+    assert_eq!(offered(&again).0, 2);
+    again.play("tap b\nwait 30\ntap right\ntap a\nwait 40");
+    assert_eq!(board(&again), LEVELS[0]);
 }

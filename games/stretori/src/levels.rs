@@ -28,13 +28,17 @@ pub static LEVELS: [Board; 8] = [
     level(b"679879 687655 598768 746576 875687 957869"),
 ];
 
-/// The last, here and in [`COLOURS`], is the player's own level.
+/// The player's own level comes after the eight, and then the endless boards.
+pub const OWN_LEVEL: u8 = LEVELS.len() as u8;
+pub const ENDLESS: u8 = OWN_LEVEL + 1;
+
+/// The last two, here and in [`COLOURS`], are the player's own level and the endless boards.
 pub const NAMES: Text = text!(
-    " STAIRS \n  FRAME  \n  HOUSE  \n  HEART  \n  WHEEL  \n  DICE  \nLOW TIDE\n SUMMIT \nYOUR OWN",
+    " STAIRS \n  FRAME  \n  HOUSE  \n  HEART  \n  WHEEL  \n  DICE  \nLOW TIDE\n SUMMIT \nYOUR OWN\n ENDLESS ",
     "in program"
 );
 
-pub static COLOURS: [Colour; 9] = [
+pub static COLOURS: [Colour; 10] = [
     Colour::hex(0x3858c8),
     Colour::hex(0x986030),
     Colour::hex(0x509038),
@@ -44,4 +48,5 @@ pub static COLOURS: [Colour; 9] = [
     Colour::hex(0x1888a8),
     Colour::hex(0xb85828),
     Colour::hex(0x607088),
+    Colour::hex(0x8048c0),
 ];

@@ -4,23 +4,27 @@ pub const SIDE: u8 = 6;
 pub const CELLS: u8 = SIDE * SIDE;
 /// In place of a digit.
 pub const EMPTY: u8 = 10;
-const SHORTEST_RUN: u8 = 3;
+pub const SHORTEST_RUN: u8 = 3;
 
 pub type Board = [u8; CELLS as usize];
 
 /// Adjacent cells of one row or column.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Run {
-    first: u8,
-    last: u8,
+    pub first: u8,
+    pub last: u8,
     /// 1 along a row, [`SIDE`] down a column.
-    step: u8,
+    pub step: u8,
 }
 
 impl Run {
     /// From either end to the other, if they are in line.
     pub fn between(one: u8, other: u8) -> Option<Self> {
-        let (first, last) = (one.min(other), one.max(other));
+        let (first, last) = if one < other {
+            (one, other)
+        } else {
+            (other, one)
+        };
         let step = if first % SIDE == last % SIDE {
             SIDE
         } else if last - first <= last % SIDE {
@@ -38,6 +42,12 @@ impl Run {
             cell += self.step;
         }
     }
+}
+
+/// A straight is an unbroken row of as many bits as there are cells.
+fn is_straight(present: u16, length: u8) -> bool {
+    let lowest = present & present.wrapping_neg();
+    length >= SHORTEST_RUN && present + lowest == lowest << length
 }
 
 /// A board being played. Digits never move, so the whole past is when each was taken.
@@ -78,9 +88,7 @@ impl Game {
             present |= 1 << self.digit(cell);
             length += 1;
         });
-        // A straight is an unbroken row of as many bits as there are cells.
-        let lowest = present & present.wrapping_neg();
-        length >= SHORTEST_RUN && present < 1 << EMPTY && present + lowest == lowest << length
+        present < 1 << EMPTY && is_straight(present, length)
     }
 
     /// The run must be one that can be taken.
@@ -103,13 +111,27 @@ impl Game {
         true
     }
 
-    pub fn for_each_takeable_run(&self, mut visit: impl FnMut(Run)) {
-        for last in 0..CELLS {
-            for first in 0..last {
-                if let Some(run) = Run::between(first, last)
-                    && self.can_take(run)
-                {
-                    visit(run);
+    /// Along the rows, then down the columns.
+    pub fn for_each_takeable_run(&self, visit: &mut dyn FnMut(Run)) {
+        for step in [1, SIDE] {
+            for first in 0..CELLS {
+                let end = if step == 1 {
+                    first - first % SIDE + SIDE
+                } else {
+                    CELLS
+                };
+                let (mut present, mut length, mut last) = (0u16, 0, first);
+                while last < end {
+                    let digit = 1 << self.digit(last.into());
+                    if (present | 1 << EMPTY) & digit != 0 {
+                        break;
+                    }
+                    present |= digit;
+                    length += 1;
+                    if is_straight(present, length) {
+                        visit(Run { first, last, step });
+                    }
+                    last += step;
                 }
             }
         }
@@ -121,7 +143,9 @@ impl Game {
             digits_left: 0,
             is_dead_end: false,
         };
-        self.for_each_takeable_run(|run| run.for_each_cell(|cell| survey.in_a_run[cell] = true));
+        self.for_each_takeable_run(&mut |run| {
+            run.for_each_cell(|cell| survey.in_a_run[cell] = true)
+        });
         for (cell, &is_in_a_run) in survey.in_a_run.iter().enumerate() {
             if self.digit(cell) != EMPTY {
                 survey.digits_left += 1;

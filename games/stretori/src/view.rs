@@ -1,8 +1,10 @@
-//! Drawing. There is no asset bank, so every tile is made at the start from a panel and a letter.
+//! Drawing. There is no asset bank, so every tile is made at the start from a panel and a sign.
 //! Tiles at rest are BG cells, and those that move are sprites.
 
 use x4k_sdk::prelude::*;
 
+use crate::digits;
+use crate::levels::{COLOURS, NAMES};
 use crate::rules::{CELLS, EMPTY, Game, Run, SIDE, Survey};
 
 pub const TILE_DOTS: u8 = 32;
@@ -11,11 +13,13 @@ const CORNER: i16 = 32;
 /// Taken digits fly for this long.
 pub const FLIGHT_FRAMES: u8 = 48;
 
-/// What each tile shows: the digits, an empty cell, then the letters of the name.
-const FACES: &[u8; 20] = b"0123456789 STRETORI?";
-const FIRST_LETTER: u8 = 11;
-pub const QUESTION_MARK: u8 = 19;
-const CURSOR: u8 = 20;
+/// What a tile shows: a digit, nothing (as [`EMPTY`]), infinity, or one of these.
+const LETTERS: &[u8; 10] = b"STRETORI?>";
+pub const INFINITY: u8 = 11;
+const FIRST_LETTER: u8 = 12;
+pub const QUESTION_MARK: u8 = 20;
+pub const ARROW: u8 = 21;
+const CURSOR: u8 = 22;
 
 /// The palette block of a tile.
 #[derive(Clone, Copy)]
@@ -40,14 +44,24 @@ fn sprite(face: u8, look: Look) -> Sprite {
 
 pub fn make_tiles() {
     const TILE: Style = Style::PLAIN.ink(Ink(8)).paper(Ink(7)).shadow(Ink(4));
-    for (face, &letter) in (0..).zip(FACES) {
+    set_colour(0);
+    let mut stroke = 0;
+    for face in 0..CURSOR {
         draw::on(Surface::patterns(first_pattern(face), 2));
         draw::style(TILE);
         draw::panel(0, 0, 31, 31);
-        draw::style(TILE.ink(Ink(1)).shadow(Ink(6)).scale(3).gradient(2));
-        text::character(5, 5, letter.into());
+        draw::style(Style::PLAIN.ink(Ink(1)).transparent().scale(3));
+        if face >= FIRST_LETTER {
+            text::character(4, 5, LETTERS[usize::from(face - FIRST_LETTER)].into());
+        } else if face != EMPTY {
+            stroke = digits::draw_stroke(stroke);
+        }
     }
-    text!("{on patterns 84 2}{ink 1}{at 0 0}{fill 32 32}{ink 8}{at 1 1}{fill 30 30}{at 4 4}{erase 24 24}", "in program").show();
+    text!(
+        "{on patterns 92 2}{at 0 0}{fill 32 32}{ink 8}{at 1 1}{fill 30 30}{at 4 4}{erase 24 24}",
+        "in program"
+    )
+    .show();
     // Each look is a ramp, from the ink of its letter to its highlight.
     for (look, ink, highlight) in [
         (Look::Ivory, Colour::hex(0x180830), Colour::hex(0xfff8d0)),
@@ -75,7 +89,7 @@ pub fn make_tiles() {
 }
 
 /// Clears the screen, gives it a level's colour, and draws its panels on the front page.
-pub fn begin_scene(colour: Colour, panels: Text) {
+pub fn begin_scene(level: u8, panels: Text) {
     text!(
         "{on page 0}{clear}{plain}{ink 15}{paper 1}{shadow 7}",
         "in program"
@@ -85,7 +99,41 @@ pub fn begin_scene(colour: Colour, panels: Text) {
     draw::on(Surface::TEXT);
     draw::clear();
     Plane::Front.clear();
-    Palette::PAGES.ramp(1, 15, Colour::hex(0x080818), colour);
+    set_colour(level);
+}
+
+fn set_colour(level: u8) {
+    Palette::PAGES.ramp(1, 15, Colour::hex(0x080818), COLOURS[usize::from(level)]);
+}
+
+pub fn begin_board(level: u8) {
+    begin_scene(
+        level,
+        text!(
+            "{at 24 24}{panel 207 207}{at 240 24}{panel 138 207}",
+            "in program"
+        ),
+    );
+    text!(
+        "{plain}{centre}{ink sky}{at 308 34}LEVEL {}{at 308 72}DIGITS LEFT{large}{ink yellow}{at 308 46}{}",
+        "in program"
+    )
+    .show()
+    .number((level + 1).into())
+    .choice(NAMES, level);
+}
+
+pub fn show_count(digits_left: u8, is_dead_end: bool) {
+    text!(
+        "{plain}{centre}{wide}{at 308 84}{02}{large}{ink red}{at 308 104}{}{plain}{ink silver}",
+        "in program"
+    )
+    .show()
+    .number(digits_left.into())
+    .choice(
+        text!("               \nDEAD END: UNDO!", "in program"),
+        is_dead_end.into(),
+    );
 }
 
 pub fn present() {
@@ -108,31 +156,56 @@ pub fn put_bouncing(x: i16, y: i16, face: u8, look: Look) {
     sprites::put(x, y + phase.wave(3), sprite(face, look));
 }
 
-pub fn put_cursor(x: i16, y: i16) {
+fn put_cursor(x: i16, y: i16) {
     sprites::put(x, y, sprite(CURSOR, Look::Aqua));
 }
 
 /// The game's name, in tiles.
-pub fn put_name(y: i16, look: Look) {
+fn put_name() {
     for letter in 0..8 {
-        put_bouncing(50 + 36 * i16::from(letter), y, FIRST_LETTER + letter, look);
+        put_bouncing(
+            50 + 36 * i16::from(letter),
+            12,
+            FIRST_LETTER + letter,
+            Look::Gold,
+        );
     }
 }
 
-/// Digits that rain down behind the ending.
+/// Digits that rain down the board behind the ending.
 pub fn put_confetti() {
-    for digit in 0..10 {
-        let column = i16::from(digit);
-        let fallen = frame::count() / 2 * u16::from(2 + digit % 3) + u16::from(digit) * 89;
-        let sprite = sprite(
-            digit,
-            if digit % 2 == 0 {
-                Look::Ivory
-            } else {
-                Look::Aqua
-            },
-        );
-        sprites::put(6 + 38 * column, (fallen % 320) as i16 - 32, sprite);
+    for digit in 1..=SIDE {
+        let fallen = frame::count() * u16::from(digit + 3) / 4;
+        let y = (fallen % 320) as i16 - 32;
+        sprites::put((digit * TILE_DOTS).into(), y, sprite(digit, Look::Gold));
+    }
+}
+
+/// A row of tiles to choose from is this far down the screen.
+const MENU_TOP: i16 = 160;
+
+/// Shows one frame of a row of tiles, and follows the stick and the mouse along it. `gold` has a
+/// bit for each.
+pub fn present_menu(faces: &[u8], gold: u16, cursor: u8) -> u8 {
+    let count = faces.len() as u8;
+    let left = 192 - i16::from(count * (TILE_DOTS / 2));
+    put_name();
+    for each in 0..count {
+        let x = left + i16::from(each) * i16::from(TILE_DOTS);
+        let look = if gold >> each & 1 == 0 {
+            Look::Ivory
+        } else {
+            Look::Gold
+        };
+        put_tile(x, MENU_TOP, faces[usize::from(each)], look);
+        if each == cursor {
+            put_cursor(x, MENU_TOP);
+        }
+    }
+    present();
+    match mouse::cell(left, MENU_TOP, TILE_DOTS, count, 1) {
+        Some(pointed) if mouse::moved() => pointed,
+        _ => pad::choose_x(cursor, count),
     }
 }
 

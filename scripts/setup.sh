@@ -2,7 +2,7 @@
 # Sourced by ./run, ./check and .ci/run: installs what is missing, saying so first.
 
 BUILD_PACKAGES="build-essential pkg-config libasound2-dev libudev-dev libx11-6 libxcursor1"
-TEST_PACKAGES="gcc-m68k-linux-gnu binutils-m68k-linux-gnu gdb-multiarch xvfb xdotool x11-apps x11-xkb-utils
+TEST_PACKAGES="gcc-m68k-linux-gnu binutils-m68k-linux-gnu gdb-multiarch xvfb xdotool x11-apps x11-xkb-utils weston
     pulseaudio pulseaudio-utils libasound2-plugins edict scowl procps"
 
 as_root() {

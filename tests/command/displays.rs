@@ -1,10 +1,12 @@
 //! Screens of other sizes, densities and depths.
 
+use std::process::{Command, Stdio};
+
 use x4k_player::ui::colour;
 use x4k_tests::pictures::{count, rgb};
 use x4k_tests::programs::{COUNTER, POINTER_ECHO, RED, looping};
 
-use crate::screen::{Display, Screen, eventually};
+use crate::screen::{Display, Process, Screen, eventually};
 use crate::{Desk, Ran};
 
 #[test]
@@ -94,4 +96,36 @@ fn the_quickest_click_starts_a_game_that_the_launcher_finds_anywhere() {
         screen.keys("shift+F2");
     }
     assert!(desk.path("home/cartridges").is_dir());
+}
+
+/// Weston draws no title bars, of which minifb complains.
+#[test]
+fn under_wayland_standard_output_is_the_program_s_alone() {
+    let (desk, display) = (Desk::with(&looping(COUNTER)), Display::start(""));
+    let mut weston = Command::new("weston");
+    weston.args("--backend=x11-backend.so --use-pixman --no-config --socket=wayland".split(' '));
+    weston
+        .env("DISPLAY", &display.name)
+        .env("XDG_RUNTIME_DIR", desk.path(""));
+    let mut weston = Process(
+        weston
+            .stderr(Stdio::null())
+            .spawn()
+            .expect("weston is installed"),
+    );
+    eventually("weston listens", || {
+        desk.path("wayland").exists().then_some(())
+    });
+    let mut x4k = display.x4k(&desk, "game.x4k --frames 3");
+    x4k.env_remove("DISPLAY")
+        .env("XDG_RUNTIME_DIR", desk.path(""))
+        .env("WAYLAND_DISPLAY", "wayland");
+    let ran = Ran::from(x4k.output().unwrap());
+    assert!(
+        ran.status == Some(0) && ran.stderr.contains("decoration"),
+        "{}",
+        ran.stderr
+    );
+    assert_eq!(ran.stdout, desk.succeed("game.x4k --frames 3 --headless"));
+    weston.interrupt();
 }

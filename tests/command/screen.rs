@@ -51,7 +51,7 @@ pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
 /// An X server of our own.
 pub struct Display {
     pub server: Process,
-    name: String,
+    pub name: String,
 }
 
 impl Drop for Display {

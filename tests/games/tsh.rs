@@ -6,7 +6,7 @@ use tsh::rules::{BEAT, Controls, DOT, Outcome, Stage, Tally, Vector, World, to_d
 use tsh::stages::STAGES;
 use x4k_console::{Console, Input, Pad};
 use x4k_tests::bots::tsh::{self as pilot, HANDS_OFF, pad};
-use x4k_tests::{Play, rom};
+use x4k_tests::{Play, compile, rom};
 
 /// How far the terrain has scrolled, which is the low ten bits of the time on show.
 fn scroll(console: &Console) -> u16 {
@@ -242,6 +242,21 @@ fn the_high_score_follows_the_score_and_survives_a_reset_in_mid_stage() {
     });
     assert!(!shows_the_score_as_high_score(&console));
     assert_eq!(records(&console), [record]);
+}
+
+#[test]
+fn a_high_score_saved_by_the_first_release_is_kept() {
+    let source = "#![no_std] use x4k_sdk::*; pub fn main() { Record::new(0).set(123_400) }";
+    let mut writer = Console::new(compile(source));
+    writer.run_to_end();
+    let mut consoles = [restarted("tsh", &writer), Console::new(rom("tsh"))];
+    let [with_record, without] = consoles.each_mut().map(|console| {
+        console.wait(70);
+        picture_of(console, 8..16, 0..384)
+    });
+    assert!(with_record != without, "the title shows the high score");
+    consoles[0].play("tap a\nwait 200");
+    assert_eq!(records(&consoles[0]), [123_400]);
 }
 
 #[test]

@@ -127,7 +127,7 @@ in_assets! {
         animation(WEAPONS, [2; 8]),
         animation(EXTRAS, [0; 8]),
         animation(BEAM, [0; 8]),
-        animation(WEAPONS, [7, 6, 5, 4, 4, 4, 4, 4]),
+        animation(WEAPONS, [6, 5, 4, 4, 4, 4, 4, 4]),
         animation(SPARKS, [3, 2, 1, 0, 0, 0, 0, 0]),
         animation(FIRE, [5, 5, 4, 3, 2, 2, 1, 0]),
         animation(BULLETS, [0, 0, 1, 1, 0, 0, 1, 1]),

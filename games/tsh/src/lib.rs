@@ -25,8 +25,8 @@ const MENU_BUTTONS: Buttons = Buttons(Buttons::START.0 | Buttons::SELECT.0);
 const TITLE: Text = text!(
     "{plain}{shadow black}{centre}{at 192 8}{ink sky}HIGH SCORE {07}\
      {at 192 160}{large}{ink yellow}PRESS A TO LAUNCH\
-     {small}{left}{at 80 196}{ink lime}STICK\nA\nHOLD B\nRELEASE B\
-     {at 176 196}{ink white}FLY\nSHOOT\nMARK TARGETS\nHOMING LASERS"
+     {small}{left}{at 72 190}{ink lime}STICK\nA\nHOLD B\nRELEASE B\n5 MARKS\
+     {at 168 190}{ink white}FLY\nSHOOT\nMARK TARGETS\nHOMING LASERS\nRAISE THE MULTIPLIER"
 );
 const ENDING: Text = text!(
     "{plain}{shadow black}{centre}{at 192 32}{scale 2}{ink yellow}THE SWARM IS GONE\
@@ -46,7 +46,7 @@ const CONTINUE: Text = text!(
     "{plain}{shadow black}{centre}{at 192 40}{scale 3}{ink yellow}CONTINUE?\
      {scale 1}{at 192 80}{large}{ink white}SCORE {07}\
      {small}{left}{at 64 196}{ink lime}START\nSELECT\
-     {at 128 196}{ink white}THIS STAGE AGAIN, FROM 0\nGIVE UP"
+     {at 128 196}{ink white}RETRY THE STAGE, SCORE 0\nGIVE UP"
 );
 const DEMO_NOTICE: Text =
     text!("{plain}{at 192 28}{centre}{shadow black}{ink yellow}DEMONSTRATION");

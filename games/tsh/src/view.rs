@@ -11,6 +11,8 @@ const NAME_TIME: u16 = 135;
 const FLASH_TIME: u16 = 32;
 /// When, in the finale, the verdict goes up.
 const VERDICT_TIME: u16 = BLOW_UP + FLASH_TIME;
+/// The second loop's scenery is tinted towards this.
+const NIGHT: Colour = Colour::hex(0x00_0830);
 const GAUGE_CELLS: i16 = 16;
 const ENERGY_A_CELL: i16 = BOSS_ENERGY / GAUGE_CELLS;
 
@@ -47,10 +49,12 @@ pub fn load(scenery: &Scenery) {
 /// Everything that takes too long to draw once the stage is under way.
 pub fn prepare_stage(scenery: &Scenery, tally: &Tally, high_score: u32) {
     load(scenery);
-    art::WARNING.load();
     scenery.name.show();
     if tally.is_second_loop {
         SECOND_LOOP.show();
+        let daylight = Palette::block(art::DAYLIGHT_PALETTE);
+        Palette::PAGES.tint(daylight, NIGHT, 7);
+        daylight.tint(Palette::PAGES, NIGHT, 0);
     }
     STATUS_BAR.show().number(tally.score).number(high_score);
 }
@@ -85,7 +89,7 @@ fn put_sprites(world: &World) {
     let flicker = world.time as u8 / 2 % 2;
     put_particles(&world.air.bullets);
     let is_blinking_on = world.time % 64 < 48;
-    let is_alarm = (ALARM_TIME..BOSS_TIME).contains(&world.time);
+    let is_alarm = (ALARM_TIME..BOSS_TIME).contains(&world.time) && world.finale == 0;
     if world.finale > VERDICT_TIME || (is_alarm && is_blinking_on) {
         sprites::put_centred(192, 88, art::BANNER);
     }
@@ -174,6 +178,7 @@ fn announce(world: &World, scenery: &Scenery) {
     if world.time == NAME_TIME {
         NO_NAME.show();
     } else if world.time == ALARM_TIME && world.finale == 0 {
+        art::WARNING.load();
         scenery.boss_music.play();
     }
     let (verdict, music) = match world.tally.lives {

@@ -30,7 +30,7 @@ const BOSS: Kind = Kind {
     acceleration: 4,
     top_speed: 96,
     energy: BOSS_ENERGY,
-    score: 20_000,
+    score: 5000,
     ..PLAIN
 };
 

@@ -90,7 +90,11 @@ impl Air {
             self.fire(gun, actor, ship);
         }
         if actor.reload == 0 {
-            actor.reload = gun.cycle;
+            actor.reload = if self.is_second_loop {
+                gun.hurried_cycle()
+            } else {
+                gun.cycle
+            };
         }
     }
 

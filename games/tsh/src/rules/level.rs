@@ -101,4 +101,9 @@ pub struct Gun {
 impl Gun {
     pub const WARNING: u8 = 32;
     pub const VOLLEY_INTERVAL: u8 = 8;
+
+    /// Its cycle in the second loop.
+    pub(super) fn hurried_cycle(&self) -> u8 {
+        self.cycle - self.cycle / 4
+    }
 }

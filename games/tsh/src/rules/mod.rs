@@ -52,7 +52,7 @@ pub struct Tally {
     pub power: u8,
     /// Kills score so many times over. Each full lock-on adds one.
     pub multiplier: u8,
-    /// Bullets are faster, and every enemy fires as it dies.
+    /// Guns reload sooner, bullets are faster, and every enemy fires as it dies.
     pub is_second_loop: bool,
 }
 
@@ -148,7 +148,7 @@ pub struct World {
     /// Frames since the boss or the last ship was destroyed.
     pub finale: u16,
     /// Which of its tactics the boss is using.
-    pub phase: u8,
+    phase: u8,
     /// The leader of the last troop to enter.
     latest: Slot,
     /// How many more targets the beam may mark before it is released.

@@ -338,7 +338,7 @@ fn a_beaten_boss_ends_the_stage_with_a_bonus_and_a_ship() {
     run(&mut world, CURTAIN - 1, Buttons::NONE);
     assert!(world.boss().is_none());
     assert_eq!(world.step(holding(Buttons::NONE)), Outcome::Cleared);
-    assert_eq!((world.tally.score, world.tally.lives), (30_000, 4));
+    assert_eq!((world.tally.score, world.tally.lives), (15_000, 4));
 }
 
 const BOSSES: [&Troop; 3] = [&troops::KESTREL, &troops::BATTLESHIP, &troops::HEART];
@@ -397,7 +397,7 @@ fn every_gun_has_time_for_its_warning() {
     let parts = waves.flat_map(|wave| wave.troop.parts);
     for tactic in parts.flat_map(|part| &part.tactics) {
         if let Some(gun) = tactic.gun {
-            assert!(gun.cycle.min(tactic.first_reload) >= gun.burst + Gun::WARNING);
+            assert!(gun.hurried_cycle().min(tactic.first_reload) >= gun.burst + Gun::WARNING);
         }
     }
 }
@@ -467,7 +467,7 @@ fn full_lock_ons_raise_the_multiplier_and_a_short_one_or_a_lost_ship_ends_it() {
     let mut wrecked = world.clone();
     wrecked.tally.score = 0;
     shoot(&mut wrecked, 0, BOSS_ENERGY);
-    assert_eq!(wrecked.tally.score, 160_000);
+    assert_eq!(wrecked.tally.score, 40_000);
     wrecked.lose_ship();
     assert_eq!(wrecked.tally.multiplier, 1);
 
@@ -491,6 +491,21 @@ fn in_the_second_loop_bullets_are_faster_and_every_enemy_takes_revenge() {
     assert_eq!(parting_shot(&troops::DART, false), None);
     let first_loop = parting_shot(&troops::RED_DART, false);
     assert!(first_loop.is_some() && parting_shot(&troops::DART, true) > first_loop);
+}
+
+#[test]
+fn in_the_second_loop_guns_fire_more_often() {
+    let volleys = |is_second_loop| {
+        let mut world = facing(&troops::KESTREL, 0);
+        world.air.is_second_loop = is_second_loop;
+        let fires = |_: &u16| {
+            world.ship.shield = 2;
+            world.step(holding(Buttons::NONE));
+            world.air.event == Event::Volley
+        };
+        (0..2400).filter(fires).count()
+    };
+    assert!(volleys(true) > volleys(false) * 5 / 4);
 }
 
 #[test]

@@ -12,7 +12,7 @@ pub(super) const TOP_MULTIPLIER: u8 = 8;
 const LASER_SPEED: i16 = 7 * DOT;
 const LASER_ACCELERATION: i16 = 20;
 const LASER_LIFE: u8 = 127;
-const TRAIL_LIFE: u8 = 4;
+const TRAIL_LIFE: u8 = 3;
 
 /// The gun's shots, by its power.
 const SHOTS: [Look; 3] = [Look::Shot, Look::TwinShot, Look::WaveShot];

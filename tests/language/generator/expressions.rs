@@ -72,7 +72,7 @@ impl Generator {
         }
         let unsigned = Integer {
             is_signed: false,
-            ..self.integer()
+            bits: self.integer().bits.min(32),
         };
         let value = self.purely(|this| this.integer_expression(unsigned, depth - 1));
         match self.below(4) {

@@ -1,9 +1,10 @@
 //! Writes random programs that rustc accepts, that end, and that mean the same on any host.
 //!
-//! Every type is `Copy`, and a borrowed variable is hidden or frozen while the borrow lasts, so
+//! Outside `ownership`, every type is `Copy`, and a borrowed variable is hidden or frozen while the borrow lasts, so
 //! the borrow checker has nothing to object to. A few programs panic on purpose.
 
 mod expressions;
+mod ownership;
 mod statements;
 mod types;
 
@@ -58,6 +59,12 @@ struct Generator {
     cost: u32,
     statements_left: u32,
     may_panic: bool,
+    /// A panic would run destructors natively and not on the console, so no program has both.
+    has_owners: bool,
+    /// The places that are sure to have a `Guard`.
+    owners: Vec<String>,
+    /// The most bits that an integer may have. Wide arithmetic soon fills the budget.
+    widest: u32,
     /// Nothing may be assigned, as in a guard.
     is_pure: bool,
 }
@@ -76,11 +83,21 @@ pub fn program(seed: u64) -> String {
         cost: 0,
         statements_left: 0,
         may_panic: seed % 8 == 7,
+        has_owners: seed.is_multiple_of(2),
+        owners: Vec::new(),
+        widest: match seed % 32 {
+            1 => 128,
+            3 | 5 | 7 | 9 | 10 => 64,
+            _ => 32,
+        },
         is_pure: false,
     };
     generator.line("use core::hint::black_box;");
     generator.line("use x4k_sdk::trace;");
     generator.declare_types();
+    if generator.has_owners {
+        generator.declare_owners();
+    }
     generator.declare_globals();
     for _ in 0..generator.below(4) {
         generator.function();
@@ -138,9 +155,10 @@ impl Generator {
 
     /// Afterwards the variables are as they were.
     fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.variables.clone();
+        let (outer, owners) = (self.variables.clone(), self.owners.clone());
         let result = work(self);
         self.variables = outer;
+        self.owners.retain(|owner| owners.contains(owner));
         result
     }
 

@@ -27,7 +27,7 @@ impl Generator {
     }
 
     /// The inside of a block, which is never empty.
-    fn body(&mut self) {
+    pub fn body(&mut self) {
         self.scoped(|this| {
             this.statements(2);
             this.assignment();
@@ -37,6 +37,7 @@ impl Generator {
     fn statement(&mut self) {
         let can_loop = self.repeats * 8 <= MAX_REPEATS;
         match self.below(28) {
+            _ if self.has_owners && self.one_in(3) => self.ownership_statement(),
             0..3 => {
                 let ty = self.any_type(1);
                 let value = self.expression(&ty, 3);
@@ -157,7 +158,7 @@ impl Generator {
         self.repeats *= 6;
         self.scoped(|this| {
             prepare(this);
-            this.body();
+            this.without_owners(Self::body);
         });
         self.repeats /= 6;
         self.exits.labels.pop();
@@ -166,7 +167,7 @@ impl Generator {
 
     fn counted_loop(&mut self) {
         let integer = self.integer();
-        let count = self.below(9) as i64;
+        let count = self.below(9) as i128;
         let (start, end) = match self.below(6) {
             0 => (
                 integer.literal(integer.max() - count),
@@ -187,7 +188,7 @@ impl Generator {
                 (name.clone(), format!("{name}.saturating_add({count})"))
             }
             _ => (
-                integer.literal(self.below(3) as i64),
+                integer.literal(self.below(3) as i128),
                 integer.literal(count),
             ),
         };
@@ -345,7 +346,7 @@ impl Generator {
                 variable.is_hidden |= is_move && variable.name.starts_with("(*");
             }
             this.add_variable(param, input, false);
-            this.body();
+            this.without_owners(Self::body);
             let value = this.expression(&output, 2);
             this.line(value);
         });

@@ -20,19 +20,24 @@ impl Integer {
         is_signed: false,
     };
 
-    pub fn min(self) -> i64 {
+    pub fn min(self) -> i128 {
         if self.is_signed { -self.max() - 1 } else { 0 }
     }
 
-    pub fn max(self) -> i64 {
-        (1 << (self.bits - u32::from(self.is_signed))) - 1
+    pub fn max(self) -> i128 {
+        i128::MAX >> (127 + u32::from(self.is_signed) - self.bits)
     }
 
-    pub fn wrap(self, value: i64) -> i64 {
-        (value - self.min()).rem_euclid(1 << self.bits) + self.min()
+    pub fn wrap(self, value: i128) -> i128 {
+        let spare = 128 - self.bits;
+        if self.is_signed {
+            value << spare >> spare
+        } else {
+            value & self.max()
+        }
     }
 
-    pub fn literal(self, value: i64) -> String {
+    pub fn literal(self, value: i128) -> String {
         match self.wrap(value) {
             value @ 0.. => format!("{value}{self}"),
             value => format!("({value}{self})"),
@@ -102,9 +107,11 @@ impl Variant {
 
 impl Generator {
     pub fn integer(&mut self) -> Integer {
+        let bits = self.pick(&[8, 16, 16, 32, 8, 16, 32, self.widest]);
+        // Values are held in an `i128`.
         Integer {
-            bits: self.pick(&[8, 16, 16, 32]),
-            is_signed: self.one_in(2),
+            bits,
+            is_signed: bits == 128 || self.one_in(2),
         }
     }
 
@@ -200,15 +207,15 @@ impl Generator {
     }
 
     /// Small numbers, and those beside a power of two, are the likeliest.
-    pub fn number(&mut self, integer: Integer) -> i64 {
-        let power = 1 << self.below(integer.bits as usize + 1);
+    pub fn number(&mut self, integer: Integer) -> i128 {
+        let power = 1i128.unbounded_shl(self.below(integer.bits as usize + 1) as u32);
         integer.wrap(match self.below(8) {
-            0..3 => self.below(10) as i64,
-            3 => -(self.below(10) as i64),
+            0..3 => self.below(10) as i128,
+            3 => -(self.below(10) as i128),
             4 => power,
-            5 => power - 1,
-            6 => self.below(300) as i64,
-            _ => self.random() as u32 as i64,
+            5 => power.wrapping_sub(1),
+            6 => self.below(300) as i128,
+            _ => i128::from(self.random()) << 64 | i128::from(self.random()),
         })
     }
 
@@ -257,6 +264,9 @@ impl Generator {
             parts.into_iter().reduce(mix).unwrap_or_default()
         };
         match ty {
+            Type::Integer(Integer {
+                bits: bits @ 64.., ..
+            }) => format!("(({place} ^ {place} >> {}) as u32)", bits - 32),
             Type::Integer(_) | Type::Bool => format!("({place} as u32)"),
             Type::Array(element, _) | Type::Slice(element) => {
                 let item = self.name("e");

@@ -22,7 +22,7 @@ pub enum Error {
     Source(#[from] Diagnostics),
     #[error("{0}")]
     Backend(x4k_backend::Error),
-    #[error("{over}\n\nThe biggest items are:\n{}\n`x4k size` lists them all, and each line's share.", .report.item_table(BIGGEST_ITEMS))]
+    #[error("{over}\n\n{}The biggest items are:\n{}\n`x4k size` lists them all, and each line's share.", .report.biggest_file(), .report.item_table(BIGGEST_ITEMS))]
     OverBudget {
         over: OverBudget,
         report: Box<SizeReport>,

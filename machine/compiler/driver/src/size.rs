@@ -69,10 +69,10 @@ impl SizeReport {
     }
 
     pub(crate) fn over_budget(image: &Image, over: OverBudget) -> Self {
-        let costs = packed_costs(&image.code);
-        let stored = match over {
-            OverBudget::Stored { stored } => stored,
-            OverBudget::Unpacked { .. } => costs.iter().sum::<f32>().ceil() as usize,
+        // Packing megabytes would take many seconds, and it is the unpacked bytes that must go.
+        let (costs, stored) = match over {
+            OverBudget::Stored { stored } => (packed_costs(&image.code), stored),
+            OverBudget::Unpacked { raw } => (vec![1.0; raw], raw),
         };
         Self::new(
             image.code_base(),
@@ -133,6 +133,24 @@ impl SizeReport {
             assets,
             items,
             lines,
+        }
+    }
+
+    /// A sentence on the source file whose code takes most, unless constants take more.
+    pub(crate) fn biggest_file(&self) -> String {
+        let mut files = BTreeMap::<&str, f32>::new();
+        for line in &self.lines {
+            *files.entry(&line.file).or_default() += line.packed;
+        }
+        let constants = self.items.iter().filter(|item| item.kind == "constant");
+        let constants: f32 = constants.map(|item| item.packed).sum();
+        match files.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)) {
+            Some((file, bytes)) if bytes >= constants => {
+                format!("The code of {} takes {bytes:.0} of them. ", printable(file))
+            }
+            _ => format!(
+                "Constants take {constants:.0} of them; `in_assets!` moves one out of the budget. "
+            ),
         }
     }
 

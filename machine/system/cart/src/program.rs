@@ -59,6 +59,15 @@ impl Program {
         if raw.len() > MAX_UNPACKED {
             return Err(OverBudget::Unpacked { raw: raw.len() });
         }
+        // The strongest effort is slow on a long program, and gains only a few per cent.
+        if raw.len() > 2 * BUDGET
+            && let Some(packed) = pack(&raw, QUICK_LEVEL)
+            && packed.len() > BUDGET * 3 / 2
+        {
+            return Err(OverBudget::Stored {
+                stored: packed.len(),
+            });
+        }
         let level = match effort {
             Effort::Quick => QUICK_LEVEL,
             Effort::Strongest => STRONGEST_LEVEL,

@@ -9,6 +9,8 @@ use crate::support::edit::remove_insts;
 use crate::support::query::is_pure;
 
 const MAX_DOOMED: usize = 48;
+/// Each instruction is held against every doomed slot, so a huge function must not have them all.
+const MAX_DOOMED_SLOTS: usize = 256;
 
 /// What will be overwritten or discarded before anything reads it.
 #[derive(Clone, Default)]
@@ -37,7 +39,7 @@ pub fn remove_dead_stores(context: Context, function: &mut Function) -> bool {
             doomed.slots.retain(|slot| state.slots.contains(slot));
         }
         if matches!(data.terminator, Terminator::Return(_)) {
-            doomed.slots = function.slots.keys().collect();
+            doomed.slots = function.slots.keys().take(MAX_DOOMED_SLOTS).collect();
         }
         dead.extend(
             data.insts
@@ -68,6 +70,9 @@ impl Doomed {
     fn step_back(&mut self, context: Context, function: &Function, inst: Inst) -> bool {
         let op = &function.insts[inst].op;
         if let Op::Discard(slot) = *op {
+            if self.slots.len() == MAX_DOOMED_SLOTS {
+                self.slots.remove(0);
+            }
             self.slots.push(slot);
             return false;
         } else if is_pure(op) {

@@ -10,13 +10,18 @@ impl bool {
     }
 }
 
-impl TryFrom<u8> for bool {
-    type Error = TryFromIntError;
-    fn try_from(value: u8) -> Result<bool, TryFromIntError> {
-        if value < 2 {
-            Ok(value != 0)
-        } else {
-            Err(TryFromIntError(()))
+macro_rules! truth_of {
+    ($($int:ty),*) => {$(
+        impl TryFrom<$int> for bool {
+            type Error = TryFromIntError;
+
+            fn try_from(value: $int) -> Result<bool, TryFromIntError> {
+                if value & !1 == 0 { Ok(value != 0) } else { Err(TryFromIntError(())) }
+            }
         }
-    }
+    )*};
 }
+
+pub(crate) use truth_of;
+
+truth_of!(u8, u16, u32, i8, i16, i32);

@@ -1,6 +1,8 @@
 //! Characters.
 
 #[lazy]
+pub(crate) mod escape;
+#[lazy]
 mod tables;
 mod unicode;
 
@@ -8,6 +10,10 @@ use crate::intrinsics::{check, transmute};
 use crate::str::FromStr;
 
 pub use unicode::{Converted as ToLowercase, Converted as ToUppercase};
+
+pub type EscapeDebug = escape::Escape<char>;
+pub type EscapeDefault = escape::Escape<char>;
+pub type EscapeUnicode = escape::Escape<char>;
 
 pub const MAX: char = char::MAX;
 pub const REPLACEMENT_CHARACTER: char = char::REPLACEMENT_CHARACTER;
@@ -86,6 +92,18 @@ impl char {
 
     pub const fn is_control(self) -> bool {
         matches!(self, '\0'..='\x1f' | '\x7f'..='\u{9f}')
+    }
+
+    pub fn escape_debug(self) -> EscapeDebug {
+        escape::Escape::debug(self)
+    }
+
+    pub fn escape_default(self) -> EscapeDefault {
+        escape::Escape::to_ascii(self)
+    }
+
+    pub fn escape_unicode(self) -> EscapeUnicode {
+        escape::Escape::unicode(self)
     }
 
     pub const fn len_utf8(self) -> usize {

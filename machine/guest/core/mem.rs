@@ -6,6 +6,10 @@ pub use crate::intrinsics::{
     align_of, align_of_val, needs_drop, size_of, size_of_val, transmute, zeroed,
 };
 
+pub use crate::intrinsics::{
+    align_of as min_align_of, align_of_val as min_align_of_val, uninitialised as uninitialized,
+};
+
 built_in_macros!(offset_of);
 
 #[without_drops]

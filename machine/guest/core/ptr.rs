@@ -238,6 +238,11 @@ macro_rules! pointer {
                 unsafe { self.offset_from(origin) as usize }
             }
 
+            pub fn align_offset(self, align: usize) -> usize {
+                let is_aligned = |&count: &usize| self.wrapping_add(count).addr() % align == 0;
+                (0..align).find(is_aligned).unwrap_or(usize::MAX)
+            }
+
             pub fn is_aligned(self) -> bool {
                 self.addr() % crate::mem::align_of::<T>() == 0
             }

@@ -189,6 +189,47 @@ impl<T> [T] {
         (remainder, whole.as_chunks::<N>().0)
     }
 
+    pub const fn as_rchunks_mut<const N: usize>(&mut self) -> (&mut [T], &mut [[T; N]]) {
+        let (remainder, whole) = halves(self, self.len() % N);
+        (remainder, whole.as_chunks_mut::<N>().0)
+    }
+
+    pub const unsafe fn as_chunks_unchecked<const N: usize>(&self) -> &[[T; N]] {
+        self.as_chunks::<N>().0
+    }
+
+    pub const unsafe fn as_chunks_unchecked_mut<const N: usize>(&mut self) -> &mut [[T; N]] {
+        self.as_chunks_mut::<N>().0
+    }
+
+    /// The bytes before the first aligned `U`, as many of those as end with a whole item, and the rest.
+    pub unsafe fn align_to_mut<U>(&mut self) -> (&mut [T], &mut [U], &mut [T]) {
+        let start = self.as_ptr().align_offset(align_of::<U>());
+        if size_of::<T>() == 0 || size_of::<U>() == 0 || start > self.len() {
+            return (self, &mut [], &mut []);
+        }
+        let (before, rest) = halves(self, start);
+        let mut count = size_of_val(rest) / size_of::<U>();
+        while count * size_of::<U>() % size_of::<T>() != 0 {
+            count -= 1;
+        }
+        let middle = from_raw_parts_mut(rest.as_mut_ptr().cast::<U>(), count);
+        (before, middle, halves(rest, count * size_of::<U>() / size_of::<T>()).1)
+    }
+
+    pub unsafe fn align_to<U>(&self) -> (&[T], &[U], &[T]) {
+        let (before, middle, after) = part(self, 0, self.len()).align_to_mut::<U>();
+        (&*before, &*middle, &*after)
+    }
+
+    pub unsafe fn get_disjoint_unchecked_mut<I: SliceIndex<[T]>, const N: usize>(
+        &mut self,
+        indices: [I; N],
+    ) -> [&mut <I as SliceIndex<[T]>>::Output; N] {
+        let slice: &[T] = self;
+        indices.map(move |index| index.unchecked(slice))
+    }
+
     pub const fn split_last_chunk_mut<const N: usize>(
         &mut self,
     ) -> Option<(&mut [T], &mut [T; N])> {

@@ -11,6 +11,7 @@ pub use split::{
     SplitN as RSplitN, SplitWhitespace,
 };
 
+use crate::char::escape::Escaped;
 use crate::cmp::Ordering;
 use crate::intrinsics::{check, part, transmute};
 use crate::iter::Copied;
@@ -189,6 +190,22 @@ impl str {
         } else {
             None
         }
+    }
+
+    pub unsafe fn slice_unchecked(&self, start: usize, end: usize) -> &str {
+        self.before(end).after(start)
+    }
+
+    pub fn escape_debug(&self) -> Escaped<Chars<'_>, char> {
+        Escaped::new(self.chars(), char::escape_debug)
+    }
+
+    pub fn escape_default(&self) -> Escaped<Chars<'_>, char> {
+        Escaped::new(self.chars(), char::escape_default)
+    }
+
+    pub fn escape_unicode(&self) -> Escaped<Chars<'_>, char> {
+        Escaped::new(self.chars(), char::escape_unicode)
     }
 
     pub fn parse<F: FromStr>(&self) -> Result<F, F::Err> {

@@ -1,6 +1,5 @@
 //! Asks rustc about a project, for the borrow checker that we do not have.
 
-use std::path::Path;
 use std::process::Command;
 use std::{fs, io};
 

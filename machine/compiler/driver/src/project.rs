@@ -16,6 +16,8 @@ pub(crate) const MANIFEST: &str = "Cargo.toml";
 const MAX_FILE_BYTES: u64 = 16 << 20;
 /// How many folders up a source file's manifest is looked for, as from `src/bin/x.rs`.
 const MANIFEST_DISTANCE: usize = 3;
+/// A source file in one of these has the package's dependencies and features. Elsewhere it has none.
+const TARGET_FOLDERS: [&str; 2] = ["src/", "examples/"];
 
 /// The source of one game. A build reads nothing outside its folder, other than the packages and
 /// the shared folders that its manifest declares.
@@ -81,10 +83,15 @@ impl Project {
             _ => named(&file.file_stem().unwrap_or_default().to_string_lossy()),
         };
         let project = Self::in_folder(folder, &root_file, label);
-        match &package {
-            Some((_, manifest)) => project.with_manifest(manifest),
-            None => Ok(project),
-        }
+        let Some((_, manifest)) = &package else {
+            return Ok(project);
+        };
+        let is_package = manifest.root_file(folder) == root_file
+            || TARGET_FOLDERS.iter().any(|own| root_file.starts_with(own));
+        Ok(Self {
+            is_package,
+            ..project.with_manifest(manifest)?
+        })
     }
 
     fn with_manifest(self, manifest: &Manifest) -> Result<Self, Error> {

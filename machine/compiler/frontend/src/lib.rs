@@ -10,6 +10,7 @@
 mod check;
 mod defs;
 mod diagnostics;
+mod evaluate;
 mod graph;
 mod host;
 mod intern;
@@ -29,6 +30,7 @@ mod tree;
 mod ty;
 mod unsupported;
 mod validate;
+mod variables;
 
 use std::cell::RefCell;
 

@@ -12,11 +12,12 @@ use x4k_ir::Table;
 
 use crate::defs::{Def, DefId};
 use crate::diagnostics::{Errors, Reported, Result};
+use crate::evaluate::Evaluated;
 use crate::graph::CrateGraph;
 use crate::graph::CrateId;
 use crate::host::{Expansion, MacroCall, Options};
-use crate::items::Items;
 use crate::items::impls::ImplIndex;
+use crate::items::{Items, Predicates};
 use crate::lang::Lang;
 use crate::memo::Memo;
 use crate::names::Names;
@@ -49,6 +50,8 @@ pub struct Program<'host> {
     pub(crate) lang_items: RefCell<FxHashMap<Lang, DefId>>,
     pub(crate) items: Items,
     pub(crate) impls: ImplIndex,
+    pub(crate) assumptions: Memo<Predicates>,
+    pub(crate) evaluated: Evaluated,
     pub(crate) instances: Instances,
     pub(crate) bodies: Memo<Rc<Body>>,
     /// What each opaque type stands for, once its function has been checked.
@@ -79,6 +82,8 @@ impl<'host> Program<'host> {
             lang_items: RefCell::default(),
             items: Items::default(),
             impls: ImplIndex::default(),
+            assumptions: Memo::default(),
+            evaluated: Evaluated::default(),
             instances: Instances::default(),
             bodies: Memo::default(),
             hidden_types: RefCell::default(),

@@ -47,6 +47,8 @@ pub(crate) struct Sources {
     /// Neighbouring questions are mostly about one file.
     last_found: Cell<usize>,
     pub hygiene: Hygiene,
+    /// The path and the contents of each file that is included as data.
+    pub included: RefCell<Vec<(String, Vec<u8>)>>,
 }
 
 impl Sources {
@@ -81,6 +83,13 @@ impl Sources {
         places
             .find(is_own)
             .unwrap_or_else(|| self.hygiene.written(span))
+    }
+
+    /// The included file that has just these bytes.
+    pub fn included_as(&self, bytes: &[u8]) -> Option<String> {
+        let included = self.included.borrow();
+        let (path, _) = included.iter().find(|(_, contents)| contents == bytes)?;
+        Some(path.clone())
     }
 
     fn bytes_in(&self, krate: CrateId) -> usize {

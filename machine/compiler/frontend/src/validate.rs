@@ -226,6 +226,9 @@ impl Program<'_> {
             if matches!(own, Head::Dyn(_)) {
                 break;
             }
+            if self.is_void_impl(other) {
+                continue;
+            }
             let is_blanket = own != Head::Other && Head::of(self.type_of(other)?) == Head::Other;
             let covers = (other < id || is_blanket)
                 && inference.probe(|trial| {

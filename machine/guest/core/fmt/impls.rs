@@ -6,6 +6,7 @@ use super::{
     Write,
 };
 use crate::cell::{Cell, Ref, RefCell, RefMut, UnsafeCell};
+use crate::char::escape::{Escape, Escaped};
 use crate::intrinsics::{cast, unchecked_div, unchecked_rem};
 use crate::marker::PhantomData;
 use crate::mem::MaybeUninit;
@@ -81,7 +82,11 @@ macro_rules! forwarded {
 
 forwarded!(Debug Display LowerHex UpperHex Octal Binary);
 
-/// Letters beyond ASCII are left as they are, other than the control characters.
+fn write_all(mut letters: impl Iterator<Item: Into<char>>, f: &mut Formatter<'_>) -> Result {
+    letters.try_for_each(|letter| f.write_char(letter.into()))
+}
+
+/// Only the kind of quote that stands around the letter is escaped.
 fn escape(letter: char, quote: char, f: &mut Formatter<'_>) -> Result {
     let named = match letter {
         '\0' => '0',
@@ -111,6 +116,9 @@ shown! {
     Display [] bool, |&truth, f| f.pad(if truth { "true" } else { "false" });
     Display [] char, |letter, f| f.pad(letter.encode_utf8(&mut [0; 4]));
     Display [] Arguments<'_>, |&arguments, f| f.write_fmt(arguments);
+    Display [] crate::char::ToUppercase, |letters, f| write_all(letters.clone(), f);
+    Display [T: Copy + Into<char>] Escape<T>, |letters, f| write_all(letters.clone(), f);
+    Display [I: Clone + Iterator<Item = T>, T: Copy + Into<char>] Escaped<I, T>, |text, f| write_all(text.clone(), f);
     Display [T: Display] Wrapping<T>, |value, f| T::fmt(&value.0, f);
     Display [T: Display + ?Sized] Ref<'_, T>, |value, f| T::fmt(value, f);
     Display [T: Display + ?Sized] RefMut<'_, T>, |value, f| T::fmt(value, f);

@@ -327,6 +327,14 @@ macro_rules! integer {
                 self % divisor
             }
 
+            pub const fn strict_div_euclid(self, divisor: Self) -> Self {
+                self.div_euclid(divisor)
+            }
+
+            pub const fn strict_rem_euclid(self, divisor: Self) -> Self {
+                self.rem_euclid(divisor)
+            }
+
             pub const fn strict_neg(self) -> Self {
                 self.checked_neg().expect("attempt to negate with overflow")
             }

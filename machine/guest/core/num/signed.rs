@@ -106,6 +106,16 @@ macro_rules! signed {
                 checked(self.overflowing_sub_unsigned(other))
             }
 
+            pub const fn strict_add_unsigned(self, other: $unsigned) -> Self {
+                self.checked_add_unsigned(other)
+                    .expect("attempt to add with overflow")
+            }
+
+            pub const fn strict_sub_unsigned(self, other: $unsigned) -> Self {
+                self.checked_sub_unsigned(other)
+                    .expect("attempt to subtract with overflow")
+            }
+
             pub const fn wrapping_add_unsigned(self, other: $unsigned) -> Self {
                 self + other as Self
             }

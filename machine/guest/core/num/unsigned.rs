@@ -81,9 +81,18 @@ macro_rules! unsigned {
                 checked(self.overflowing_add_signed(other))
             }
 
-            pub const fn checked_sub_signed(self, other: $signed) -> Option<Self> {
+            pub const fn overflowing_sub_signed(self, other: $signed) -> (Self, bool) {
                 let (difference, borrowed) = self.overflowing_sub(other as Self);
-                checked((difference, borrowed != (other < 0)))
+                (difference, borrowed != (other < 0))
+            }
+
+            pub const fn checked_sub_signed(self, other: $signed) -> Option<Self> {
+                checked(self.overflowing_sub_signed(other))
+            }
+
+            pub const fn strict_sub_signed(self, other: $signed) -> Self {
+                self.checked_sub_signed(other)
+                    .expect("attempt to subtract with overflow")
             }
 
             pub const fn strict_add_signed(self, other: $signed) -> Self {

@@ -15,6 +15,8 @@ crate::clone::copied!(u64, u128, i64, i128);
 crate::cmp::ordered!(u64, u128, i64, i128);
 crate::default::zero_by_default!(u64, u128, i64, i128);
 
+crate::bool::truth_of!(u64, u128, i64, i128);
+
 super::common::integer!(u64, u64, 64, 8);
 super::common::integer!(u128, u128, 128, 16);
 super::common::integer!(i64, u64, 64, 8);

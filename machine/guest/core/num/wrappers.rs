@@ -36,7 +36,7 @@ macro_rules! edges {
     )*};
 }
 
-edges!(u8, u16, u32, usize, i8, i16, i32, isize);
+edges!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize);
 
 macro_rules! wrapper_operator {
     ($wrapper:ident, $name:ident, $method:ident, $assign:ident, $assign_method:ident, $by:path) => {

@@ -1,4 +1,16 @@
+use crate::char::escape::{Escape, Escaped};
+
+impl u8 {
+    pub fn escape_ascii(self) -> Escape<u8> {
+        Escape::of_byte(self)
+    }
+}
+
 impl [u8] {
+    pub fn escape_ascii(&self) -> Escaped<crate::str::Bytes<'_>, u8> {
+        Escaped::new(self.iter().copied(), u8::escape_ascii)
+    }
+
     pub const fn is_ascii(&self) -> bool {
         self.iter().all(u8::is_ascii)
     }

@@ -232,6 +232,15 @@ impl<T> [T] {
         })
     }
 
+    pub fn rsplitn_mut<F: FnMut(&T) -> bool>(
+        &mut self,
+        count: usize,
+        is_separator: F,
+    ) -> impl Iterator<Item = &mut [T]> {
+        self.rsplitn(count, is_separator)
+            .map(|part| halves(part, 0).1)
+    }
+
     pub fn splitn_mut<F: FnMut(&T) -> bool>(
         &mut self,
         count: usize,

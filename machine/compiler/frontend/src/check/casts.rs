@@ -49,19 +49,15 @@ impl Checker<'_> {
                     .pointee()
                     .zip(target.pointee())
                     .unwrap_or((source, target));
-                match (
-                    self.infer.variables.shallow(source).kind(),
-                    self.infer.variables.shallow(target).kind(),
-                ) {
-                    (TyKind::Array(element, _), TyKind::Slice(wanted))
-                        if self.infer.variables.is_unknown(element) =>
-                    {
-                        drop(self.unify(element, wanted))
-                    }
-                    _ if self.infer.variables.is_unknown(target) => {
-                        drop(self.unify(source, target))
-                    }
-                    _ => {}
+                let variables = &self.infer.variables;
+                if let (TyKind::Array(element, _), TyKind::Slice(wanted)) = (
+                    variables.shallow(source).kind(),
+                    variables.shallow(target).kind(),
+                ) && variables.is_unknown(element)
+                {
+                    self.unify(element, wanted);
+                } else if variables.is_unknown(target) {
+                    self.unify(source, target);
                 }
             }
         }

@@ -14,7 +14,7 @@ use crate::intern::{Name, name_of};
 use crate::lang::Lang;
 use crate::names::{Meaning, Namespace};
 use crate::program::Program;
-use crate::solve::Inference;
+
 use crate::sources::Span;
 use crate::syntax::spans;
 use crate::ty::{Ty, TyKind};
@@ -347,31 +347,6 @@ impl Program<'_> {
             next += 1;
         }
         Ok(all.into())
-    }
-
-    /// What may be assumed inside `id`, elaborated and normalised.
-    pub(crate) fn assumptions(&self, id: DefId) -> Result<Predicates> {
-        self.items.assumptions.get(self, id, || {
-            let span = self.def(id).span;
-            let mut written = self
-                .elaborate(self.predicates(id)?.to_vec(), span)?
-                .to_vec();
-            // A bound that mentions no parameter says nothing that the impls do not.
-            written.retain(|predicate| predicate.args().iter().any(|ty| ty.has_params()));
-            let mut inference = Inference::new(self, written.as_slice().into());
-            let normalised = written.iter().map(|&predicate| {
-                let normal = inference.normalize_predicate(predicate, span)?;
-                inference.solve()?;
-                let mut is_settled = true;
-                let normal = normal.map(|ty| {
-                    let ty = inference.variables.resolve(ty);
-                    is_settled &= !ty.has_vars();
-                    ty
-                });
-                Ok(if is_settled { normal } else { predicate })
-            });
-            Ok(normalised.collect::<Result<Vec<_>>>()?.into())
-        })
     }
 
     /// What is known of an associated or opaque type, elaborated, in terms of its parameters.

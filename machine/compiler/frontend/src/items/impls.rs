@@ -131,6 +131,13 @@ impl Program<'_> {
         Ok(found)
     }
 
+    /// Whether an impl is an outside crate's, and names something that we lack, such as `Box`. It
+    /// then applies to nothing.
+    pub(crate) fn is_void_impl(&self, id: DefId) -> bool {
+        let krate = self.def(id).krate;
+        self.graph.is_outside(krate) && self.reading(krate, || self.impl_trait(id)).is_err()
+    }
+
     /// Whether a struct or an enum implements `Drop`.
     pub(crate) fn has_destructor(&self, id: DefId) -> bool {
         let impls = |of| self.trait_impls(of, |head| head == Head::Adt(id));

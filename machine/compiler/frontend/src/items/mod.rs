@@ -1,7 +1,7 @@
 //! What items declare: generic parameters, bounds, signatures, fields and impl headers.
 
 mod bounds;
-mod constants;
+
 pub mod generics;
 pub mod impls;
 mod objects;
@@ -91,7 +91,7 @@ pub type Predicates = Rc<[Predicate]>;
 pub struct Items {
     generics: Memo<Rc<Generics>>,
     predicates: Memo<Predicates>,
-    assumptions: Memo<Predicates>,
+
     supertraits: Memo<Rc<[TraitRef]>>,
     implied: Memo<Predicates>,
     associated_bounds: Memo<Predicates>,
@@ -101,8 +101,6 @@ pub struct Items {
     signatures: Memo<Signature>,
     adts: Memo<Rc<Adt>>,
     impl_traits: Memo<Option<TraitRef>>,
-    discriminants: Memo<Rc<[i128]>>,
-    integers: Memo<i128>,
 }
 
 impl Program<'_> {

@@ -12,11 +12,11 @@ use crate::intern::name_of;
 use crate::names::macros::{Caller, Textual};
 use crate::names::{Meaning, Namespace, ScopeId};
 use crate::program::Program;
-use crate::solve::variables::Variables;
 use crate::sources::Span;
 use crate::syntax::{bare_expr, bare_type, spans};
 use crate::ty::{Args, MAX_TYPE_SIZE, Mutability, Signature, Ty, TyKind, list};
 use crate::unsupported::Feature;
+use crate::variables::Variables;
 
 /// What `impl Trait` means where it is read.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -180,8 +180,10 @@ impl Lowering<'_, '_, '_> {
 
     pub fn byte_string(&mut self, bytes: &[u8], section: Section, align: u32, ty: Ty) -> Scalars {
         let is_text = ty.pointee().is_some_and(Ty::is_unsized);
+        let what = self.context.program.sources.included_as(bytes);
+        let owner = self.context.scope_name(self.frame.scope);
         let global = self.context.intern_global(Global {
-            name: format!("{}::{{text}}", self.context.scope_name(self.frame.scope)),
+            name: format!("{owner}::{{{}}}", what.as_deref().unwrap_or("text")),
             section,
             bytes: bytes.to_vec(),
             align,

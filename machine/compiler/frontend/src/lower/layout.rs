@@ -252,6 +252,7 @@ impl Context<'_, '_> {
                 self.open_field(inner)?
                     .is_some_and(|end| end.substitute(args).contains(&is_open))
             }
+            TyKind::Projection(..) => last.contains(&is_open),
             _ => is_open(last),
         };
         Ok(may_be_unsized.then_some(last))

@@ -179,6 +179,10 @@ impl Program<'_> {
             let message = format!("`{path}` is larger than the 2 MiB asset bank");
             return Err(self.error(spans::of_macro(call), message));
         }
+        self.sources
+            .included
+            .borrow_mut()
+            .push((path, bytes.clone()));
         Ok(bytes)
     }
 }

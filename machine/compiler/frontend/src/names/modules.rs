@@ -200,7 +200,9 @@ impl Program<'_> {
             None if is_lazy => None,
             None => {
                 // After one failure, a module that includes itself twice must not go on doubling.
-                self.verdict()?;
+                if !self.graph[site.krate].is_built_in {
+                    self.verdict()?;
+                }
                 Some(self.load_module(site, name, explicit, span)?)
             }
         };

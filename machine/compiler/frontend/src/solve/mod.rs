@@ -1,11 +1,11 @@
 //! Type inference's store of facts: variables, and the trait obligations that wait on them.
 
+mod assumptions;
 mod builtin;
 pub mod monomorphic;
 mod project;
 mod report;
 mod select;
-pub mod variables;
 
 use rustc_hash::FxHashMap;
 
@@ -15,9 +15,9 @@ use crate::items::{Predicate, Predicates};
 use crate::program::Program;
 use crate::sources::Span;
 use crate::ty::{Args, Signature, Ty, TyKind, list};
+use crate::variables::Variables;
 use project::Projected;
 use select::Selection;
-use variables::Variables;
 
 /// How deeply one obligation may lead to others.
 const MAX_DEPTH: u32 = 128;

@@ -123,12 +123,10 @@ impl Inference<'_> {
         let fits = |head: Head| head == own || head.primitive().is_some_and(admits);
         let mut candidates = Vec::new();
         for id in program.impls_for(goal.def, own, fits)? {
-            // An outside crate's impl for a type that we lack applies to nothing.
-            let krate = program.def(id).krate;
-            let header = match program.reading(krate, || program.impl_trait(id)) {
-                Err(_) if program.graph.is_outside(krate) => continue,
-                header => header?.map_or([].as_slice(), |found| found.args),
-            };
+            if program.is_void_impl(id) {
+                continue;
+            }
+            let header = (program.impl_trait(id)?).map_or([].as_slice(), |found| found.args);
             let mut pairs = header.iter().zip(goal.args);
             if pairs.all(|(&pattern, &ty)| self.variables.could_match(pattern, ty)) {
                 candidates.push(id);

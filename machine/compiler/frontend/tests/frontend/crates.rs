@@ -70,10 +70,12 @@ fn what_is_never_reached_is_never_refused() {
         impl std::io::Write for Count {}
         impl From<Vec<u8>> for Count { fn from(_: Vec<u8>) -> Self { Count(0) } }
         impl From<u8> for Count { fn from(n: u8) -> Self { Count(std::cmp::max(n, 1)) } }
-        pub struct Count(pub u8);
+                impl Default for Box<Count> { fn default() -> Self { Box::new(Count(0)) } }
+pub struct Count(pub u8);
         pub async fn later() {}
         pub fn all() -> usize { vec![1].len() }";
-    let source = "pub fn main() { x4k_sdk::trace(library::Count::from(9u8).0.into()) }";
+    let source = "#[derive(Default)] struct Own;
+        pub fn main() { x4k_sdk::trace(library::Count::from(9u8).0.into()) }";
     assert_eq!(Game::new(source).with_library(library).run(), [9]);
     let mut reaching = Game::new("pub fn main() { library::all(); }").with_library(library);
     let error = reaching.first_error();

@@ -1,7 +1,7 @@
 //! The integers that types depend on: array lengths, constant arguments and discriminants.
 //!
 //! Plain arithmetic on constants is folded here. Anything more, such as a call of a `const fn`,
-//! is lowered and interpreted.
+//! is lowered and interpreted. This is the only door from the earlier stages to `lower`.
 
 use std::rc::Rc;
 
@@ -10,11 +10,18 @@ use rustc_hash::FxHashSet;
 use crate::defs::{DefId, Syntax};
 use crate::diagnostics::{Reported, Result};
 use crate::lower;
+use crate::memo::Memo;
 use crate::program::Program;
 use crate::sources::Span;
 use crate::syntax::spans;
 use crate::tree::{BinaryOp, Body, Expr, ExprId, ExprKind, UnaryOp};
 use crate::ty::{Args, IntTy, Ty, TyKind, try_map_list};
+
+#[derive(Default)]
+pub struct Evaluated {
+    discriminants: Memo<Rc<[i128]>>,
+    integers: Memo<i128>,
+}
 
 enum Stop {
     /// The expression needs the interpreter.
@@ -48,7 +55,7 @@ impl Program<'_> {
             }
         };
         if args.is_empty() {
-            self.items.integers.get(self, def, evaluate)
+            self.evaluated.integers.get(self, def, evaluate)
         } else {
             evaluate()
         }
@@ -112,7 +119,7 @@ impl Program<'_> {
 
     /// The discriminant of each variant of an enum.
     pub fn discriminants(&self, id: DefId) -> Result<Rc<[i128]>> {
-        self.items.discriminants.get(self, id, || {
+        self.evaluated.discriminants.get(self, id, || {
             let def = self.def(id);
             let Syntax::Enum(item, _) = &def.syntax else {
                 return Ok(Rc::from([0]));
@@ -165,7 +172,10 @@ impl Program<'_> {
             self.integer_constant(constant, &[], span)
         };
         let variant = def.members.borrow()[variant];
-        self.items.integers.get(self, variant, evaluate).map(Some)
+        self.evaluated
+            .integers
+            .get(self, variant, evaluate)
+            .map(Some)
     }
 }
 

@@ -144,6 +144,10 @@ impl<T, E> Result<T, E> {
         unsafe { self.ok().unwrap_unchecked() }
     }
 
+    pub unsafe fn unwrap_err_unchecked(self) -> E {
+        unsafe { self.err().unwrap_unchecked() }
+    }
+
     pub fn unwrap_or(self, default: T) -> T {
         match self {
             Ok(value) => value,

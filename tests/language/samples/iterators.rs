@@ -78,6 +78,9 @@ pub fn joining() {
     let all = numbers();
     show_both_ends(all[..2].iter().chain(&all[4..]));
     show_both_ends(all.iter().zip(10u8..14));
+    show_both_ends(all.iter().zip(&all[2..]).rev());
+    show_both_ends(all[3..].iter().zip(&all).zip(&all[1..]).rev());
+    show_both_ends(all.iter().zip(10u8..14).rev());
     show_all(iter::zip(all, all.iter().skip(1)));
     show_all(all[..3].iter().cycle().take(7));
     show_all(all[..0].iter().cycle());

@@ -132,7 +132,7 @@ impl<I: Iterator, P: FnMut(&I::Item) -> bool> Iterator for TakeWhile<I, P> {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Fuse<I> {
     pub(super) inner: I,
     pub(super) ended: bool,

@@ -73,10 +73,11 @@ pub trait Iterator {
         }
     }
 
-    fn rev(self) -> Rev<Self>
+        fn rev(mut self) -> Rev<Self>
     where
         Self: DoubleEndedIterator,
     {
+        self.__align();
         Rev(self)
     }
 

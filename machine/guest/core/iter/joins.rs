@@ -93,6 +93,29 @@ where
             self.1.nth_back(b.saturating_sub(a))?,
         ))
     }
+
+    fn __is_plain(&self) -> bool {
+        self.0.__is_plain() && self.1.__is_plain()
+    }
+
+    fn __align(&mut self) {
+        if Self::__is_plain(self) {
+            let (a, b) = (self.0.len(), self.1.len());
+            if a > b {
+                self.0.nth_back(a - b - 1);
+            } else if b > a {
+                self.1.nth_back(b - a - 1);
+            }
+        }
+    }
+
+    fn __next_back_aligned(&mut self) -> Option<(A::Item, B::Item)> {
+        if Self::__is_plain(self) {
+            Some((self.0.next_back()?, self.1.next_back()?))
+        } else {
+            self.next_back()
+        }
+    }
 }
 
 impl<A: ExactSizeIterator, B: ExactSizeIterator> ExactSizeIterator for Zip<A, B> {}

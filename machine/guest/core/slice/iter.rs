@@ -72,6 +72,10 @@ macro_rules! elements {
                 self.len = self.len.saturating_sub(n);
                 self.next_back()
             }
+
+            fn __is_plain(&self) -> bool {
+                true
+            }
         }
 
         impl<T> ExactSizeIterator for $name<'_, T> {}

@@ -102,8 +102,10 @@ fn time_the_computer(games: u8) {
         "for language in &LANGUAGES {{ for game in 0..{games}_usize {{
             let mut duel = Duel::new(language.dictionary, if game % 2 == 0 {{ 8 }} else {{ 6 }});
             opening::scatter(&mut duel, language);
-            let mut next = Move::default();
+            let (mut next, mut missed) = (Move::default(), Missed::default());
             while duel.outcome().is_none() {{
+                // The player also waits while their own move is reviewed.
+                if duel.mover() == 1 {{ missed.review(&duel, 3) }}
                 if choose(&duel, &STRENGTHS[game % 3], &mut next) {{ duel.play(&next) }} else {{ duel.pass() }}
                 trace(0);
             }}
@@ -154,7 +156,7 @@ fn area(console: &Console, [left, top, width, height]: [usize; 4]) -> Vec<u32> {
 
 /// The red and blue of the corner where the result is shown, if it is.
 fn banner(console: &Console) -> Option<(u8, u8)> {
-    let colours = area(console, [218, 80, 150, 6]);
+    let colours = area(console, [218, 34, 150, 3]);
     let [.., red, _, blue] = colours[0].to_be_bytes();
     let is_plain = colours.iter().all(|&colour| colour == colours[0]);
     (is_plain && red.min(blue) < 160).then_some((red, blue))
@@ -396,6 +398,15 @@ fn typing_alone_wins_on_the_large_board() {
     let [games, wins, best, large_best, .., large_wins] = records::<10>(&player.console);
     assert_eq!([games, wins, best, large_wins], [1, 1, 0, 1]);
     assert!(large_best > 20, "{large_best}");
+
+    let mut again = restarted("kotoba", &player.console);
+    again.wait(70);
+    assert_ne!(glyph(&again, 48, 48), glyph(&again, 340, 48), "a star");
+    assert_eq!(
+        Player::begin(again, "tap start", 0, 8).letters_on_board(),
+        8,
+        "the same options"
+    );
 }
 
 #[test]
@@ -416,6 +427,15 @@ fn after_choosing_a_letter_the_whole_word_or_its_rest_may_be_typed() {
         player.board()
     });
     assert!(whole == rest && whole.starts_with(b"STONE\0"));
+}
+
+#[test]
+fn a_friend_plays_on_the_second_pad() {
+    let mut player = Player::begin(new_console(), "tap down\ntap left\ntap a", 0, 6);
+    player
+        .console
+        .play("tap key:0\nwait 140\ntap 2:select\nwait 110\ntap 2:a\nwait 70");
+    assert!(player.letters_on_board() > 6 && is_red_s_turn(&player.console));
 }
 
 #[test]
@@ -454,6 +474,23 @@ fn a_game_can_be_given_up_and_the_next_opens_differently() {
     let player = Player::begin(player.console, "tap start", 0, 6);
     assert!(player.letters_on_board() == 6 && player.board() != first);
     assert_eq!(records(&player.console), [2, 0, 0]);
+}
+
+#[test]
+fn hints_and_passes_alone_lose_to_normal() {
+    let mut player = Player::begin(new_console(), "tap down\ntap right\ntap start", 0, 6);
+    for turn in 0..30 {
+        if banner(&player.console).is_none() {
+            player.console.play(if turn < 2 {
+                "tap key:space\nwait 110\ntap key:return"
+            } else {
+                "tap key:0"
+            });
+            player.await_reply();
+        }
+    }
+    keep_picture(&player.console, "kotoba-lost");
+    assert!(banner(&player.console).is_some_and(|(red, blue)| blue > red));
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use x4k_sdk::{in_assets, random};
 
 use crate::dictionary::{Edge, IS_COMMON_WORD, IS_WORD};
+use crate::letters::Word;
 use crate::rules::{CELLS, Duel, Move, PLACES};
 
 /// The most edges that it looks at for each length of word, which keeps a move under two seconds.
@@ -13,7 +14,7 @@ const PATIENCE_FOR_ONE_START: i16 = 2000;
 pub struct Strength {
     /// [`IS_WORD`] or [`IS_COMMON_WORD`].
     vocabulary: u8,
-    /// The lengths that it looks for, favourite first.
+    /// The lengths that it looks for, favourite first. 0 is none.
     lengths: [u8; 5],
 }
 
@@ -57,6 +58,32 @@ pub fn choose(duel: &Duel, strength: &Strength, found: &mut Move) -> bool {
         }
     }
     false
+}
+
+/// The common word that would have gained a player most over the move that they made instead.
+#[derive(Default)]
+pub struct Missed {
+    pub word: Word,
+    pub gain: u8,
+}
+
+impl Missed {
+    /// Considers a turn on which the mover is about to score so much.
+    pub fn review(&mut self, duel: &Duel, scored: u8) {
+        let mut coach = Strength {
+            vocabulary: IS_COMMON_WORD,
+            lengths: [0; 5],
+        };
+        for (slot, length) in coach.lengths.iter_mut().zip((2..7).rev()) {
+            if length > scored + self.gain {
+                *slot = length;
+            }
+        }
+        let mut better = Move::default();
+        if choose(duel, &coach, &mut better) {
+            (self.word, self.gain) = (better.word, better.word.length - scored);
+        }
+    }
 }
 
 /// A search for a word of one length, from one place.

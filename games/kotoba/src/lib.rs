@@ -18,7 +18,7 @@ mod view;
 use x4k_sdk::prelude::*;
 use x4k_sdk::screen::Depth;
 
-use computer::STRENGTHS;
+use computer::{Missed, STRENGTHS};
 use entry::Answer;
 use language::{CLASSIC_OPENINGS, LANGUAGES};
 use letters::Word;
@@ -28,10 +28,12 @@ use view::{Message, Table};
 
 /// For each side, in a game.
 const HINTS: u8 = 2;
+/// The music quickens when the leader is within about one long word of winning.
+const ENDGAME_MARGIN: u8 = 12;
 
 pub fn main() {
     screen::set_depth(Depth::Colours256);
-    let mut options = Options::AT_FIRST;
+    let mut options = Options::load();
     loop {
         let is_demo = !title::run(&mut options);
         play(&options, is_demo);
@@ -44,6 +46,7 @@ fn play(options: &Options, is_demo: bool) {
     let games = GAMES_BEGUN.get();
     if !is_demo {
         GAMES_BEGUN.set(games + 1);
+        options.store();
         keys::set_typing(true);
         sounds::DUEL.play();
     }
@@ -62,6 +65,7 @@ fn play(options: &Options, is_demo: bool) {
     // With no letters yet, this puts the cursor on the first stone.
     duel.find_place(&mut next, 0);
     let mut hints = [HINTS; 2];
+    let mut missed = Missed::default();
     let mut is_endgame = false;
     let outcome = loop {
         next.word = Word::default();
@@ -71,7 +75,8 @@ fn play(options: &Options, is_demo: bool) {
         if let Some(outcome) = duel.outcome() {
             break outcome;
         }
-        if duel.empty_cells <= 2 * duel.side && !core::mem::replace(&mut is_endgame, true) {
+        let lead = duel.scores[0].abs_diff(duel.scores[1]);
+        if duel.empty_cells < lead + ENDGAME_MARGIN && !core::mem::replace(&mut is_endgame, true) {
             sounds::ENDGAME.play();
         }
         let answer = if is_demo || duel.mover() == 1 && options.opponent() > 0 {
@@ -80,7 +85,7 @@ fn play(options: &Options, is_demo: bool) {
             } else {
                 Message::Thinking
             } as u8);
-            table.linger(&duel, &next, 30);
+            table.linger(&duel, &next, if is_demo { 40 } else { 1 });
             let strength = &STRENGTHS[usize::from(options.opponent().saturating_sub(1))];
             if computer::choose(&duel, strength, &mut next) {
                 Answer::Word
@@ -95,15 +100,22 @@ fn play(options: &Options, is_demo: bool) {
                 &mut hints[usize::from(duel.mover())],
             )
         };
+        let is_reviewed = duel.mover() == 0 && !is_demo;
         match answer {
             Answer::Word => {
                 table.lay_down(&duel, &next);
+                if is_reviewed {
+                    missed.review(&duel, next.word.length);
+                }
                 duel.play(&next);
             }
             Answer::Pass => {
                 sounds::REFUSE.play();
                 table.say(Message::Passed as u8);
                 table.linger(&duel, &next, 70);
+                if is_reviewed {
+                    missed.review(&duel, 0);
+                }
                 duel.pass();
             }
             Answer::Quit => return,
@@ -137,6 +149,9 @@ fn play(options: &Options, is_demo: bool) {
     }
     .play();
     view::show_outcome(outcome);
+    if missed.gain > 0 {
+        table.show_missed(&missed);
+    }
     let mut frames: u16 = 0;
     while !(frames > 60 && frame::any_pressed() || frames > 250 && is_demo) {
         if is_celebrated {

@@ -30,7 +30,16 @@ in_assets! {
 pub struct Options([u8; LINES as usize]);
 
 impl Options {
-    pub const AT_FIRST: Self = Self([0, 1, 0]);
+    /// Those of the last game begun.
+    pub fn load() -> Self {
+        let mut choices = [0, 1, 0];
+        save::load(&mut choices);
+        Self(choices)
+    }
+
+    pub fn store(&self) {
+        save::store(&self.0);
+    }
 
     pub fn language(&self) -> u8 {
         self.0[0]
@@ -54,8 +63,10 @@ impl Options {
     }
 
     pub fn wins(&self) -> Record {
-        let board = 2 * self.language() + u8::from(self.is_large());
-        Record::new(WINS_BY_OPTIONS + 4 * board + self.opponent())
+        wins_on(
+            2 * self.language() + u8::from(self.is_large()),
+            self.opponent(),
+        )
     }
 
     fn show(&self) {
@@ -76,11 +87,39 @@ impl Options {
     }
 }
 
+/// Boards are numbered small then large, for each language.
+fn wins_on(board: u8, opponent: u8) -> Record {
+    Record::new(WINS_BY_OPTIONS + 4 * board + opponent)
+}
+
+/// A star for each strength that has been beaten, on each board.
+fn show_stars() {
+    text!(
+        "{plain}{shadow black}{at 16 24}English\n6x6\n8x8{at 308 24}にほんご\n6x6\n8x8{ink yellow}"
+    )
+    .show();
+    for board in 0..4 {
+        let mut cursor = text::character(
+            40 + 292 * i16::from(board / 2),
+            36 + 12 * i16::from(board % 2),
+            ' ',
+        );
+        for opponent in 1..=STRENGTHS.len() as u8 {
+            cursor = cursor.character(if wins_on(board, opponent).get() > 0 {
+                '★'
+            } else {
+                '☆'
+            });
+        }
+    }
+}
+
 /// Returns whether the player has asked for a game.
 pub fn run(options: &mut Options) -> bool {
     keys::set_typing(false);
     view::begin_scene(picture!("assets/title.png", "colours 256"));
     sounds::TITLE.play();
+    show_stars();
     text!(
         "{plain}{centre}{ink black}{at 192 94}Start each word on a letter that is there.\
          {at 192 104}It scores its length, from 2 to 6.\

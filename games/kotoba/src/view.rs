@@ -3,8 +3,9 @@
 
 use x4k_sdk::prelude::*;
 
+use crate::computer::Missed;
 use crate::language::{GRID_COLUMNS, Language};
-use crate::letters::{LONGEST_WORD, Letter};
+use crate::letters::{LONGEST_WORD, Letter, Word};
 use crate::romaji::Romaji;
 use crate::rules::{CELLS, Duel, Move, Outcome, ROW};
 use crate::sounds;
@@ -78,7 +79,7 @@ const MESSAGES: Text = text!(
      The game is over. Press anything\n\
      No record, as Red had hints. Press anything\n\
      A new best score for Red! Press anything\n\
-     Type a word, or pick its start: A or click\n\
+     Type a word, or pick its start by pad or mouse\n\
      Spell, then ●. B or right click deletes\n\
      Return: play   Tab: turn   Arrows: move\n\
      ♪ That is a word. Return or ● plays it\n\
@@ -207,13 +208,24 @@ impl Table {
             } else {
                 Ink::BLUE
             });
-            let mut cursor = text::number(x, y, word.length.into(), 1).character(' ');
-            for &letter in word.spelling() {
-                cursor = cursor.character(self.language.character(letter));
-            }
+            let cursor = text::number(x, y, word.length.into(), 1).character(' ');
             if word.length == 0 {
                 cursor.text(text!("pass"));
+            } else {
+                self.spell(cursor, word);
             }
+        }
+    }
+
+    /// Under the result.
+    pub fn show_missed(&self, missed: &Missed) {
+        let cursor = text!("{plain}{transparent}{at 224 75}Red missed {ink yellow}").show();
+        self.spell(cursor, &missed.word);
+    }
+
+    fn spell(&self, mut cursor: text::Cursor, word: &Word) {
+        for &letter in word.spelling() {
+            cursor = cursor.character(self.language.character(letter));
         }
     }
 
@@ -368,9 +380,9 @@ pub fn put_petals() {
 /// In the winner's colour, above the list of words.
 pub fn show_outcome(outcome: Outcome) {
     match outcome {
-        Outcome::FirstWins => text!("{plain}{paper red}{at 214 32}{panel 164 56}{large}{scale 2}{centre}{shadow maroon}{at 296 44}RED WINS"),
-        Outcome::SecondWins => text!("{plain}{paper blue}{at 214 32}{panel 164 56}{large}{scale 2}{centre}{shadow navy}{at 296 44}BLUE WINS"),
-        Outcome::Drawn => text!("{plain}{paper slate}{at 214 32}{panel 164 56}{large}{scale 2}{centre}{shadow black}{at 296 44}A DRAW"),
+        Outcome::FirstWins => text!("{plain}{paper red}{at 214 32}{panel 164 56}{large}{scale 2}{centre}{shadow maroon}{at 296 38}RED WINS"),
+        Outcome::SecondWins => text!("{plain}{paper blue}{at 214 32}{panel 164 56}{large}{scale 2}{centre}{shadow navy}{at 296 38}BLUE WINS"),
+        Outcome::Drawn => text!("{plain}{paper slate}{at 214 32}{panel 164 56}{large}{scale 2}{centre}{shadow black}{at 296 38}A DRAW"),
     }
     .show();
 }

@@ -4,7 +4,7 @@
 
 mod word_lists;
 
-use kotoba::computer::{STRENGTHS, choose};
+use kotoba::computer::{Missed, STRENGTHS, choose};
 use kotoba::dictionary::{Dictionary, Edge, IS_COMMON_WORD, IS_WORD};
 use kotoba::language::{LANGUAGES, Language};
 use kotoba::letters::{Word, letters};
@@ -197,6 +197,17 @@ fn a_word_stays_where_it_fits_and_otherwise_finds_a_place() {
     assert_eq!(placed("STAR", 8, true), (8, false));
     assert_eq!(placed("CAT", 0, true), (16, true));
     assert_eq!(placed("ZOO", 3, true), (3, true));
+}
+
+#[test]
+fn the_missed_word_is_the_one_that_would_have_gained_most() {
+    let (duel, mut missed) = (classic_english(), Missed::default());
+    let gains = [6, 4, 5, 0].map(|scored| {
+        missed.review(&duel, scored);
+        missed.gain
+    });
+    assert_eq!(gains, [0, 2, 2, 6]);
+    assert!(all_words(duel.dictionary)[missed.word.spelling()] && missed.word.length == 6);
 }
 
 #[test]

@@ -29,8 +29,8 @@ pub struct Options {
     pub lacks: Vec<Hotkey>,
     /// Whether the menu offers to quit.
     pub can_quit: bool,
-    /// Whether to name the pad's keys as a game starts.
-    pub names_keys: bool,
+    /// Without one, no keys are named as a game starts or in the menu.
+    pub has_keyboard: bool,
 }
 
 impl Options {
@@ -43,7 +43,7 @@ impl Options {
             muted: false,
             lacks: Vec::new(),
             can_quit: true,
-            names_keys: true,
+            has_keyboard: true,
         }
     }
 }

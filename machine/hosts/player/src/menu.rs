@@ -36,6 +36,9 @@ const ITEMS: [Choice; 12] = [
     Choice::Quit,
 ];
 
+/// In less, a row of the hotkeys has no room for its text.
+const MIN_HOTKEYS_HEIGHT: i32 = 21 * 17;
+
 pub struct Menu {
     /// Those that the host can do.
     items: Vec<Choice>,
@@ -120,20 +123,16 @@ impl Menu {
         }
         self.draw_items(canvas, page.cut_left(270), slot);
         page.cut_left(20);
-        let hotkeys = page.cut_right(290);
-        let row_height = (hotkeys.height / 21).min(22);
-        let mut hotkeys = section(canvas, hotkeys, "Hotkeys");
-        for hotkey in context.hotkeys() {
-            let name = context.hotkey_name(hotkey);
-            let mut row = hotkeys.cut_top(row_height - 1);
-            canvas.text(row.cut_left(84), Font::SMALL, colour::ACCENT, &name);
-            canvas.text(row, Font::SMALL, colour::TEXT, hotkey.description());
+        if context.host.has_keyboard && page.height >= MIN_HOTKEYS_HEIGHT {
+            draw_hotkeys(canvas, page.cut_right(290), context);
+            page.cut_right(20);
         }
-        page.cut_right(20);
         let mut controls = section(canvas, page, "Controls");
         canvas.paragraph(&mut controls, Font::BODY, colour::TEXT, &label.controls);
-        controls.cut_top(12);
-        canvas.paragraph(&mut controls, Font::SMALL, colour::DIM, &context.pad_keys());
+        if context.host.has_keyboard {
+            controls.cut_top(12);
+            canvas.paragraph(&mut controls, Font::SMALL, colour::DIM, &context.pad_keys());
+        }
     }
 
     fn draw_items(&mut self, canvas: &mut Canvas, mut area: Rect, slot: usize) {
@@ -204,6 +203,17 @@ impl Menu {
                 thumbnail.draw(canvas, card.inset(6, 6));
             }
         }
+    }
+}
+
+fn draw_hotkeys(canvas: &mut Canvas, area: Rect, context: &Context) {
+    let row_height = (area.height / 21).min(22);
+    let mut hotkeys = section(canvas, area, "Hotkeys");
+    for hotkey in context.hotkeys() {
+        let name = context.hotkey_name(hotkey);
+        let mut row = hotkeys.cut_top(row_height - 1);
+        canvas.text(row.cut_left(84), Font::SMALL, colour::ACCENT, &name);
+        canvas.text(row, Font::SMALL, colour::TEXT, hotkey.description());
     }
 }
 

@@ -103,7 +103,7 @@ impl Playing {
             Start::Replay(session) => (Game::watch_replay(session, stem), Opening::default()),
         };
         Self {
-            owes_keys: context.host.names_keys && !game.session.is_scripted(),
+            owes_keys: context.host.has_keyboard && !game.session.is_scripted(),
             game,
             menu: None,
             settings: None,

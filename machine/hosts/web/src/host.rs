@@ -102,7 +102,7 @@ impl Host {
         let options = Options {
             lacks: [&browser.lacks[..], &LACKING].concat(),
             can_quit: false,
-            names_keys: browser.has_keyboard,
+            has_keyboard: browser.has_keyboard,
             ..Options::new(PageStorage, browser.entropy)
         };
         let settings = self.player.insert(Player::new(options, None)).settings();

@@ -54,7 +54,7 @@ pub fn of(shell: &Shell, crates: &[Crate]) -> Result<String> {
             continue;
         };
         match words(&text).strip_suffix(&own_terms) {
-            Some(head) => under_mit += &format!("{name}. {}\n", head.trim()),
+            Some(head) => under_mit += &(words(&format!("{name}. {head}")) + "\n"),
             None => notices.push((name.clone(), text)),
         }
         notices.extend(

@@ -7,6 +7,8 @@
 mod host;
 mod imports;
 mod keys;
+#[cfg(target_arch = "wasm32")]
+mod memcmp;
 mod protocol;
 
 use std::cell::RefCell;

@@ -46,7 +46,7 @@ fn projects_of_one_name_keep_their_own_records_unless_their_author_chose_one_id(
     let desk = Desk::default();
     for (folder, label) in [
         ("a", "title = 'A'"),
-        ("b", "title = 'B'"),
+        ("b", "title = 'B'\nid = 'game'"),
         ("c", "id = 'my.saga'"),
         ("d", "id = 'my.saga'"),
     ] {
@@ -55,6 +55,9 @@ fn projects_of_one_name_keep_their_own_records_unless_their_author_chose_one_id(
         desk.write(&format!("{folder}/src/lib.rs"), keeper("r.get() + 1"));
     }
     assert_eq!(records(&desk, "a b a c d"), [0, 0, 1, 0, 1]);
+    desk.write("b/src/lib.rs", keeper("r.get() + 16"));
+    desk.succeed("build b --quick -o b.x4k");
+    assert_eq!(records(&desk, "b.x4k a b"), [1, 2, 17]);
     let ids = ["e/game", "f/game"].map(|folder| {
         desk.succeed(&format!("new {folder}"));
         let manifest: toml::Table =

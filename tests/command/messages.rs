@@ -8,6 +8,7 @@ use crate::Desk;
 fn a_file_or_a_game_alone_is_run_and_a_misspelt_command_is_not() {
     let desk = Desk::with(&assemble("move.w #7,0xec0004"));
     assert_eq!(desk.run("game.x4k --headless").status, Some(7));
+    assert_eq!(desk.run("--volume 5 --headless game.x4k").status, Some(7));
     desk.succeed("fifteen --headless --frames 1");
     assert!(desk.fail("gane.x4k").contains("did you mean `game.x4k`"));
     assert!(desk.fail("buidl").contains("build"));

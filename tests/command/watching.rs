@@ -64,6 +64,12 @@ fn a_replay_s_input_and_seed_are_played_on_each_new_build() {
     let same = desk.run("run game.rs --headless --replay bug.x4r");
     assert_eq!((&same.stdout, same.stderr.as_str()), (&recorded, ""));
 
+    desk.write("game.rs", "broken");
+    assert!(
+        desk.run("run game.rs --headless --replay bug.x4r")
+            .stderr
+            .contains("does not build")
+    );
     desk.write("game.rs", dice(2));
     let old = desk.run("run game.rs --headless --replay bug.x4r");
     assert!(

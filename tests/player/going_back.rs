@@ -1,6 +1,6 @@
 //! Records, states and rewinding.
 
-use x4k_player::{Key, MemoryStorage};
+use x4k_player::{Key, MemoryStorage, Opening, Output, Request, Start};
 use x4k_tests::programs::{COUNTER, PAD_ECHO, looping};
 
 use crate::rig::Rig;
@@ -48,4 +48,24 @@ fn rewinding_goes_two_frames_back_a_turn_and_play_goes_on_from_there() {
     assert_eq!(rig.console().frame(), 40);
     rig.turns(60);
     assert_eq!(rig.traces(), first_time[first_time.len() - 60..]);
+}
+
+#[test]
+fn a_run_on_a_replay_s_records_saves_nothing_even_after_a_reset() {
+    let mut rig = Rig::launcher(MemoryStorage::default(), Vec::new());
+    let opening = Opening {
+        save_ram: Some(vec![9]),
+        ..Opening::default()
+    };
+    let start = Start::PowerOn(looping(PAD_ECHO), opening);
+    rig.player.play(Request {
+        start,
+        ..Request::new(looping(PAD_ECHO))
+    });
+    rig.keys("LeftShift+F3 Z Z");
+    rig.turns(4);
+    assert!(matches!(rig.outputs.last(), Some(Output::Restarted)));
+    assert!(rig.traces().last().unwrap() >> 8 > 9);
+    rig.player.quit();
+    assert_eq!(rig.storage.names(), ["settings.toml"]);
 }

@@ -109,3 +109,11 @@ fn the_keys_are_named_as_a_game_starts_by_their_caps() {
     assert!(german == first_picture("pad1.a = ['Y']", None));
     assert!(german != first_picture("", None));
 }
+
+#[test]
+fn a_hotkey_does_not_take_a_key_from_the_menus() {
+    let storage = with_file("[hotkeys]\npause = ['Enter']\nadvance = ['Up']");
+    let mut rig = Rig::playing_with(storage, looping(""));
+    rig.keys("F2 Up Enter");
+    assert!(rig.has_quit());
+}

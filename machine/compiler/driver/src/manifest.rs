@@ -71,8 +71,14 @@ impl Manifest {
         }
     }
 
+    /// One that only respells the package's name does not count: `x4k new` once wrote those.
     pub fn has_id(&self) -> bool {
-        self.package.metadata.x4k.id.is_some()
+        let plain = |text: &str| {
+            text.to_lowercase()
+                .replace(|c: char| !c.is_ascii_alphanumeric(), "")
+        };
+        (self.package.metadata.x4k.id.as_ref())
+            .is_some_and(|id| plain(id) != plain(&self.package.name))
     }
 
     pub fn uses_sdk(&self) -> bool {

@@ -3,6 +3,7 @@
 //! An id that nobody chose is the name of a file or a package, and many are `main` or `game`. For
 //! each such id a list beside the saves notes which game, by its place on disk, has which save.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -10,9 +11,13 @@ use serde::{Deserialize, Serialize};
 use x4k_cart::Cartridge;
 use x4k_player::{Storage, file_stem, stored_names};
 
+/// The save of any state that could be of several games, so that it harms none of them.
+const UNPLACED: u32 = 0;
+
 #[derive(Serialize, Deserialize)]
 struct Namesake {
     path: String,
+    title: String,
     /// Its checksum, as last played.
     program: u32,
     /// Of its save. The first goes by the id alone.
@@ -33,23 +38,43 @@ pub enum Origin {
     Unknown,
 }
 
+/// The title is what an id falls back on, and the two were once made alike.
+pub fn has_title_as_id(cartridge: &Cartridge) -> bool {
+    (cartridge.label.id).eq_ignore_ascii_case(&cartridge.label.title)
+}
+
+fn checksum(cartridge: &Cartridge) -> u32 {
+    crc32fast::hash(cartridge.program.raw())
+}
+
+/// The last two names of a path, leaving out `src`. They stay when a project is moved.
+fn tail(path: &Path) -> Vec<&OsStr> {
+    (path.iter().rev().filter(|name| *name != "src").take(2)).collect()
+}
+
 impl List {
-    /// A game is known by its path. At a new path it is a copy if it is built and has a known
-    /// program, and else one that has moved if any has left its place.
-    fn find(&self, origin: &Origin, program: u32) -> Option<usize> {
-        let games = || self.games.iter();
-        let at = |path: &Path| games().position(|game| game.path == path.to_string_lossy());
-        let is_same = |game: &Namesake| game.program == program;
-        let has_left = |game: &Namesake| !Path::new(&game.path).exists();
-        let moved = || {
-            (games().position(|game| has_left(game) && is_same(game)))
-                .or(games().position(has_left))
+    /// The number of the game's save. docs/playing.md has the rules.
+    fn find(&self, cartridge: &Cartridge, origin: &Origin) -> Option<u32> {
+        let first = |is_it: &dyn Fn(&Namesake) -> bool| self.games.iter().find(|game| is_it(game));
+        let is_same = |game: &Namesake| game.program == checksum(cartridge);
+        let has_title =
+            |game: &Namesake| game.title == cartridge.label.title && !has_title_as_id(cartridge);
+        let copied = || first(&is_same).or(first(&has_title));
+        let at = |path: &Path| first(&|game| game.path == path.to_string_lossy());
+        let moved_to = |path: &Path| {
+            first(&|game| {
+                let old = Path::new(&game.path);
+                !old.exists() && (is_same(game) || has_title(game) || tail(old) == tail(path))
+            })
         };
-        match origin {
-            Origin::Source(path) => at(path).or_else(moved),
-            Origin::Built(path) => at(path).or(games().position(is_same)).or_else(moved),
-            Origin::Unknown => games().position(is_same),
-        }
+        let found = match origin {
+            Origin::Source(path) => at(path).or_else(|| moved_to(path)),
+            Origin::Built(path) => at(path).or_else(copied).or_else(|| moved_to(path)),
+            Origin::Unknown => copied().or(first(&|only| {
+                self.games.iter().all(|it| it.number == only.number)
+            })),
+        };
+        found.map(|game| game.number)
     }
 }
 
@@ -66,22 +91,26 @@ pub fn stem_for(
     origin: &Origin,
     storage: &mut dyn Storage,
 ) -> Result<String> {
-    let (stem, program) = (
-        file_stem(&cartridge.label.id),
-        crc32fast::hash(cartridge.program.raw()),
-    );
+    let stem = file_stem(&cartridge.label.id);
     let list_name = format!("namesakes/{stem}.json");
     let old_file = storage.read(&list_name)?;
+    // A cartridge does not say whether its id was chosen, unless its source has been played here.
+    let may_clash = match origin {
+        Origin::Source(_) => true,
+        Origin::Built(_) => old_file.is_some() || has_title_as_id(cartridge),
+        Origin::Unknown => old_file.is_some(),
+    };
+    if !may_clash {
+        return Ok(stem);
+    }
     let mut list: List = old_file
         .as_deref()
         .map(serde_json::from_slice)
         .transpose()?
         .unwrap_or_default();
-    let found = list
-        .find(origin, program)
-        .map(|index| list.games[index].number);
+    let found = list.find(cartridge, origin);
     let (Origin::Source(path) | Origin::Built(path)) = origin else {
-        return Ok(numbered(&stem, found.unwrap_or(1)));
+        return Ok(numbered(&stem, found.unwrap_or(UNPLACED)));
     };
     let number = match found {
         Some(number) => number,
@@ -93,7 +122,8 @@ pub fn stem_for(
     });
     list.games.push(Namesake {
         path,
-        program,
+        title: cartridge.label.title.clone(),
+        program: checksum(cartridge),
         number,
     });
     let file = serde_json::to_vec_pretty(&list)?;
@@ -145,11 +175,12 @@ mod tests {
         /// What follows the id in the stem.
         fn run(&mut self, name: &str, program: u8) -> String {
             let path = self.path(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
             fs::write(&path, "").unwrap();
-            let origin = if name.ends_with(".rs") {
-                Origin::Source(path)
-            } else {
-                Origin::Built(path)
+            let origin = match name.rsplit('.').next() {
+                Some("rs") => Origin::Source(path),
+                Some("x4k") => Origin::Built(path),
+                _ => Origin::Unknown,
             };
             let cartridge =
                 Cartridge::new("main", Program::pack(vec![program], Effort::Quick).unwrap());
@@ -174,7 +205,12 @@ mod tests {
         );
         assert_eq!(disk.run("stranger.x4k", 5), ".3");
         fs::remove_file(disk.path("one.rs")).unwrap();
-        assert_eq!([disk.run("moved.rs", 6), disk.run("one.rs", 7)], ["", ".4"]);
+        assert_eq!(disk.run("newcomer.rs", 6), ".4");
+        assert_eq!([disk.run("moved.rs", 3), disk.run("one.rs", 7)], ["", ".5"]);
+        assert_eq!(disk.run("a/game/main.rs", 8), ".6");
+        fs::remove_dir_all(disk.path("a")).unwrap();
+        assert_eq!(disk.run("b/game/main.rs", 9), ".6");
+        assert_eq!([disk.run("state", 9), disk.run("state", 8)], [".6", ".0"]);
     }
 
     #[test]

@@ -33,14 +33,6 @@ pub struct Loaded {
     origin: Option<Origin>,
 }
 
-/// The title is what an id falls back on, and the two were once made alike.
-fn has_id_by_default(cartridge: &Cartridge) -> bool {
-    cartridge
-        .label
-        .id
-        .eq_ignore_ascii_case(&cartridge.label.title)
-}
-
 /// What names the game's save and states, if its id alone may not do.
 pub fn stem_of(cartridge: &Cartridge, origin: &Origin) -> Option<String> {
     let stem = namesakes::stem_for(cartridge, origin, &mut Home);
@@ -56,7 +48,7 @@ impl Loaded {
         let root_file = project
             .folder()
             .map(|folder| folder.join(project.root_file()));
-        let may_clash = !project.has_own_id() || has_id_by_default(&cartridge);
+        let may_clash = !project.has_own_id() || namesakes::has_title_as_id(&cartridge);
         Ok(Self {
             origin: root_file.filter(|_| may_clash).map(Origin::Source),
             cartridge,
@@ -135,11 +127,7 @@ impl Target {
                 Ok(Loaded {
                     files_read: vec![path.clone()],
                     is_fresh: is_elf(file),
-                    origin: (path
-                        .canonicalize()
-                        .ok()
-                        .filter(|_| has_id_by_default(&cartridge)))
-                    .map(Origin::Built),
+                    origin: path.canonicalize().ok().map(Origin::Built),
                     ..Loaded::ready_made(cartridge)
                 })
             }),

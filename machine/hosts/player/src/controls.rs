@@ -95,6 +95,17 @@ fn shift_key() -> x4k_console::Key {
     guest_key(Key::LeftShift).expect("the X68000 has a Shift key")
 }
 
+fn usual_in_menus(key: Key) -> Option<Pad> {
+    match key {
+        Key::Up => Some(Pad::UP),
+        Key::Down => Some(Pad::DOWN),
+        Key::Left => Some(Pad::LEFT),
+        Key::Right => Some(Pad::RIGHT),
+        Key::Enter | Key::NumPadEnter | Key::Space => Some(Pad::A),
+        _ => None,
+    }
+}
+
 fn menu_command(pad: Pad) -> Option<Command> {
     let commands = [
         (Pad::UP, Command::Move(0, -1)),
@@ -175,7 +186,13 @@ impl Controls {
             return claimed;
         }
         let shifted = settings.hotkey(Trigger::ShiftKey(key)).filter(|_| shift);
-        let hotkey = shifted.or_else(|| settings.hotkey(Trigger::Key(key)));
+        // Menus answer to their usual keys, however the pad and the hotkeys are bound.
+        let usual = usual_in_menus(key).filter(|_| focus.is_menu());
+        let hotkey = shifted.or_else(|| {
+            settings
+                .hotkey(Trigger::Key(key))
+                .filter(|_| usual.is_none())
+        });
         let pads = settings.pads_of_key(key);
         let role = match (hotkey, focus) {
             (Some(hotkey), _) => Role::Hotkey(hotkey),
@@ -186,21 +203,12 @@ impl Controls {
         if !repeat {
             self.press(Source::Key(key), role);
         }
-        // Menus also answer to the usual keys, however the pad is bound.
-        let usual = match key {
-            Key::Up => Pad::UP,
-            Key::Down => Pad::DOWN,
-            Key::Left => Pad::LEFT,
-            Key::Right => Pad::RIGHT,
-            Key::Enter | Key::NumPadEnter | Key::Space => Pad::A,
-            Key::Escape if role == Role::None && focus.is_menu() && !repeat => {
-                return Some(Command::Escape);
-            }
-            _ => pads[0],
-        };
+        if key == Key::Escape && role == Role::None && focus.is_menu() && !repeat {
+            return Some(Command::Escape);
+        }
         let command = hotkey
             .map(Command::Hotkey)
-            .or(menu_command(usual).filter(|_| focus.is_menu()));
+            .or(menu_command(usual.unwrap_or(pads[0])).filter(|_| focus.is_menu()));
         command.filter(|command| {
             !repeat
                 || matches!(

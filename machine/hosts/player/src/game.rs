@@ -110,7 +110,7 @@ impl Game {
         let fresh = Self::start(cartridge, stem, opening, context);
         (self.session, self.stem, self.save_file) = (fresh.session, fresh.stem, fresh.save_file);
         self.stage.lose_touch();
-        self.changed_console();
+        self.changed_console(context);
     }
 
     /// The running console has other records, so it saves no more until it is restarted.
@@ -125,10 +125,11 @@ impl Game {
         self.flush_save(context);
         self.session = Session::new(console, InputTrack::default());
         self.jumped_in_time();
-        self.changed_console();
+        self.changed_console(context);
     }
 
-    fn changed_console(&mut self) {
+    fn changed_console(&mut self, context: &mut Context) {
+        context.outputs.push(Output::Restarted);
         self.is_mid_frame = false;
         if let Some(inspector) = &mut self.inspector {
             inspector.start_afresh(self.session.console());

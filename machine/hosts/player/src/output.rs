@@ -32,6 +32,8 @@ pub enum Output {
         id: String,
         capture: Capture,
     },
+    /// A reset, a new build or a loaded state has begun a new run, and a new replay with it.
+    Restarted,
     /// A game has been left, and this is its run.
     Closed(Box<Session>),
     /// The player is done. This is how its last program stopped, if it did.

@@ -1,7 +1,7 @@
 //! The screen of a game: its picture, its hotkeys and what is drawn over it.
 
 use x4k_cart::{Cartridge, abridged};
-use x4k_console::{Picture, Stop};
+use x4k_console::{InputTrack, Picture, Stop};
 use x4k_settings::Hotkey;
 
 use crate::context::Context;
@@ -66,7 +66,7 @@ pub struct Playing {
     /// What follows when the program ends by itself.
     at_exit: AtExit,
     frame_limit: Option<u64>,
-    /// Each new build has all of it, and a reset its seed.
+    /// Each new build has all of it, and a reset all but its script.
     opening: Opening,
     build_error: Option<String>,
 }
@@ -194,8 +194,8 @@ impl Playing {
             self.game.stem.clone(),
         );
         let opening = Opening {
-            seed: self.opening.seed,
-            ..Opening::default()
+            script: InputTrack::default(),
+            ..self.opening.clone()
         };
         self.game.restart(cartridge, stem, opening, context);
         self.menu = None;

@@ -115,6 +115,10 @@ impl Outputs {
         refusals
     }
 
+    pub fn has_replay(&self) -> bool {
+        self.record.is_some()
+    }
+
     pub fn needs_keyframes(&self) -> bool {
         self.gif.is_some()
     }

@@ -75,11 +75,20 @@ impl Cli {
     /// `x4k FILE` is short for `x4k run FILE`.
     pub fn from_arguments() -> Self {
         let mut arguments: Vec<OsString> = std::env::args_os().collect();
-        if let Some(first) = arguments.get(1)
-            && !first.as_encoded_bytes().starts_with(b"-")
-            && first != "help"
-            && Self::command().find_subcommand(first).is_none()
-            && Target::is_meant_by(first.as_ref())
+        let is_option = |word: &OsString| word.as_encoded_bytes().starts_with(b"-");
+        let is_command =
+            |word: &OsString| word == "help" || Self::command().find_subcommand(word).is_some();
+        let words = arguments.get(1..).unwrap_or_default();
+        // After an option, any word may be its value.
+        let reach = if words.first().is_some_and(is_option) {
+            words.len()
+        } else {
+            1
+        };
+        let mut candidates = words.iter().take(reach).filter(|word| !is_option(word));
+        if !candidates.clone().any(is_command)
+            && candidates.any(|word| Target::is_meant_by(word.as_ref()))
+            && Self::try_parse_from(&arguments).is_err()
         {
             arguments.insert(1, "run".into());
         }

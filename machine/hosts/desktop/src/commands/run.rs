@@ -148,7 +148,10 @@ impl Args {
             }
             (None, None) => return self.power_on(target.context("name a game")?, builds, inputs),
         };
-        let named = target.and_then(|target| target.load(Effort::Quick).ok());
+        let named = target.and_then(|target| {
+            let warn = |_| terminal::warn("the target does not build, so the file's own game runs");
+            target.load(Effort::Quick).map_err(warn).ok()
+        });
         if let Some(named) = &named {
             self.warn_if_different(&named.cartridge, carried.cartridge());
             inputs.extend_from_slice(&named.files_read);

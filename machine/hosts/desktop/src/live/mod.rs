@@ -165,6 +165,10 @@ impl Live {
                             self.player.stop_recording_sound();
                         }
                     }
+                    Output::Restarted if self.outputs.has_replay() => {
+                        self.player
+                            .report(Err(anyhow!("the replay of --record starts again here")));
+                    }
                     Output::Closed(session) => {
                         (self.builds, self.has_length) = (None, false);
                         std::mem::take(&mut self.outputs).finish(&session)?;

@@ -232,7 +232,7 @@ fn a_backtrace_leads_out_of_the_firmware_and_looking_changes_nothing() {
     let run = "game.x4k --input moves --save-state";
     desk.succeed(&format!("run {run} plain --headless"));
     let commands = [
-        "awatch *(short *) 0xc00000",
+        "awatch *(short *) 0xc80000",
         "continue",
         "backtrace",
         "delete",

@@ -5,6 +5,7 @@ use std::ops::Range;
 use tsh::rules::{BEAT, Controls, DOT, Outcome, Stage, Tally, Vector, World, to_dots};
 use tsh::stages::STAGES;
 use x4k_console::{Console, Input, Pad};
+use x4k_inspect::Doctor;
 use x4k_tests::bots::tsh::{self as pilot, HANDS_OFF, pad};
 use x4k_tests::{Play, compile, rom};
 
@@ -49,7 +50,7 @@ struct Peaks {
 }
 
 /// Plays the stage that is about to start on both the cartridge and the rules. They must agree in
-/// every frame, which they would not after a dropped one.
+/// every frame, which they would not after a dropped one, and the doctor must find nothing.
 fn play_stage(
     console: &mut Console,
     number: usize,
@@ -58,6 +59,8 @@ fn play_stage(
     peaks: &mut Peaks,
 ) -> (Outcome, Tally) {
     let stage = &STAGES[number];
+    console.observe(true);
+    let mut doctor = Doctor::default();
     wait_until(console, 400, |console| scroll(console) == 1);
     // The frame after the one on show has been worked out already.
     let mut world = World::new(stage, tally);
@@ -68,6 +71,7 @@ fn play_stage(
         let (start, slept) = (console.clock(), console.cpu().sleep_clocks);
         console.input(Input::pad(pad(controls)));
         console.run_frame().unwrap();
+        doctor.examine(console);
         assert_eq!(
             scroll(console),
             world.time % 1024,
@@ -100,6 +104,8 @@ fn play_stage(
         }
         let outcome = world.step(controls);
         if outcome != Outcome::Undecided {
+            let findings = doctor.verdict();
+            assert!(findings.is_empty(), "stage {}: {findings:#?}", number + 1);
             console.input(Input::pad(Pad::empty()));
             return (outcome, world.tally);
         }

@@ -2,7 +2,8 @@
 
 use crate::art::{self, Scenery};
 use crate::rules::{
-    ALARM_TIME, BLOW_UP, BOSS_ENERGY, BOSS_TIME, Particles, Tally, Vector, World, dots, to_dots,
+    ALARM_TIME, BLOW_UP, BOSS_ENERGY, BOSS_TIME, Look, Particle, Particles, Tally, Vector, World,
+    dots, to_dots,
 };
 use x4k_sdk::prelude::*;
 
@@ -13,6 +14,10 @@ const FLASH_TIME: u16 = 32;
 const VERDICT_TIME: u16 = BLOW_UP + FLASH_TIME;
 /// The second loop's scenery is tinted towards this.
 const NIGHT: Colour = Colour::hex(0x00_0830);
+/// So many bullets and sparks make the screen busy, as a boss does.
+const BUSY_PARTICLES: usize = 12;
+/// The pieces of a trail with fewer frames left than this are its tail.
+const TRAIL_TAIL: u8 = 2;
 const GAUGE_CELLS: i16 = 16;
 const ENERGY_A_CELL: i16 = BOSS_ENERGY / GAUGE_CELLS;
 
@@ -97,11 +102,14 @@ fn put_sprites(world: &World) {
     // It flickers while it is shielded.
     if ship.shield % 4 < 2 {
         put(ship.position, art::SHIP.sprite((ship.bank + 1) as u8));
-        put(ship.position - dots(23, 0), art::EXHAUST.offset(flicker));
+        // A boss crowds the ship's own lines most, so the exhaust gives way in alternate frames.
+        if world.time < BOSS_TIME || world.time.is_multiple_of(2) {
+            put(ship.position - dots(23, 0), art::EXHAUST.offset(flicker));
+        }
     }
     put_particles(&world.air.capsules);
-    put_particles(&world.air.sparks);
-    put_particles(&world.shots);
+    put_decoration(world, &world.air.sparks);
+    put_decoration(world, &world.shots);
     for actor in world.actors.iter().rev().flatten() {
         if actor.marks != 0 {
             put(actor.position(), art::MARK.offset(flicker));
@@ -114,13 +122,37 @@ fn put_sprites(world: &World) {
 }
 
 fn put_particles(particles: &Particles) {
+    particles.all().iter().for_each(put_particle);
+}
+
+/// A line holds only 32 patterns. To leave room on a busy screen for what is deadly, a laser's
+/// trail loses its tail, and sparks and the beam's pieces show in alternate frames.
+fn put_decoration(world: &World, particles: &Particles) {
+    let is_busy = world.time >= BOSS_TIME
+        || world.air.bullets.all().len() + world.air.sparks.all().len() >= BUSY_PARTICLES;
+    let mut is_resting = world.time.is_multiple_of(2);
     for particle in particles.all() {
-        let animation = &art::ANIMATIONS[particle.look as usize];
-        put(
-            particle.position,
-            animation[usize::from(particle.life % 16)],
-        );
+        let takes_turns = match particle.look {
+            Look::Laser if is_busy && particle.life < TRAIL_TAIL => continue,
+            Look::Beam | Look::Spark => is_busy,
+            // The ring in which a boss blows up.
+            Look::Explosion => particle.velocity.y != 0,
+            _ => false,
+        };
+        is_resting ^= takes_turns;
+        if !(takes_turns && is_resting) {
+            put_particle(particle);
+        }
     }
+}
+
+#[inline(always)]
+fn put_particle(particle: &Particle) {
+    let animation = &art::ANIMATIONS[particle.look as usize];
+    put(
+        particle.position,
+        animation[usize::from(particle.life % 16)],
+    );
 }
 
 /// Text is slow to draw, so the figures take turns, on frames when nothing is fired.

@@ -91,6 +91,7 @@ impl BusCycle<'_> {
     }
 
     /// Sets the interrupt priority lines: 0 for no request, up to 7.
+    #[inline]
     pub fn set_interrupt_level(&mut self, level: u8) {
         self.interrupt_level = level.min(7);
     }
@@ -101,6 +102,7 @@ impl BusCycle<'_> {
     }
 
     /// Brings the end of the run forward to `clock`, if that is sooner.
+    #[inline]
     pub fn end_slice_at(&mut self, clock: u64) {
         self.slice_end = self.slice_end.min(clock);
     }

@@ -336,7 +336,7 @@ impl Board {
         Ok((lane(word, address, width), wait))
     }
 
-    #[inline]
+    #[inline(always)]
     fn begin_access(
         &mut self,
         address: u32,

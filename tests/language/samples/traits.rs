@@ -306,3 +306,34 @@ pub fn the_default_of_an_enum_asks_nothing_of_its_parameters() {
     }
     show(matches!(vary(Slot::<Key>::default()), Slot::Empty));
 }
+
+pub fn auto_traits_follow_the_parts_of_a_type() {
+    use core::cell::{Cell, RefCell};
+    // An inherent constant is preferred where its impl's bound holds.
+    macro_rules! show_auto_traits {
+        ($($ty:ty),*) => {$(
+            show((<Sends<$ty>>::HOLDS, <Syncs<$ty>>::HOLDS, <Unpins<$ty>>::HOLDS));
+        )*};
+    }
+    macro_rules! probes {
+        ($($probe:ident: $bound:ident),*) => {$(
+            struct $probe<T>(T);
+            impl<T: $bound> $probe<T> {
+                const HOLDS: bool = true;
+            }
+        )*};
+    }
+    trait Otherwise {
+        const HOLDS: bool = false;
+    }
+    impl<T> Otherwise for T {}
+    probes!(Sends: Send, Syncs: Sync, Unpins: Unpin);
+
+    struct Link(Option<&'static Link>, Cell<u8>);
+    struct Handle(*mut u8);
+    unsafe impl Send for Handle {}
+    show_auto_traits!(u8, *const u8, Cell<u8>, &RefCell<u8>, &mut Cell<u8>, Link);
+    show_auto_traits!([Handle; 2], PhantomData<*mut u8>, Iter<'static, u8>);
+    show_auto_traits!((u8, core::marker::PhantomPinned), core::ptr::NonNull<u8>);
+    show_auto_traits!(core::sync::atomic::AtomicU8);
+}

@@ -25,6 +25,9 @@ pub fn fence(_order: Ordering) {
 #[derive(Default)]
 pub struct Atomic<T>(UnsafeCell<T>);
 
+unsafe impl<T> Send for Atomic<T> {}
+unsafe impl<T> Sync for Atomic<T> {}
+
 pub type AtomicBool = Atomic<bool>;
 pub type AtomicU8 = Atomic<u8>;
 pub type AtomicU16 = Atomic<u16>;

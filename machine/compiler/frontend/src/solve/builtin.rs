@@ -13,7 +13,7 @@ use crate::ty::{Args, Mutability, Signature, Ty, TyKind, list};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum BuiltIn {
-    /// Holds for every type.
+    /// Holds for every type that is not known to lack it.
     Marker,
     Sized,
     /// `Copy` and `Clone`, of the types that `core` cannot name.
@@ -77,7 +77,7 @@ impl Inference<'_> {
     ) -> Result<Option<Selection>> {
         let self_ty = self.variables.shallow(goal.args[0]);
         let holds = match (self.program.built_in(goal.def), self_ty.kind()) {
-            (Some(BuiltIn::Marker), _) => true,
+            (Some(BuiltIn::Marker), _) => !self.lacks_auto_trait(goal.def, self_ty)?,
             (Some(BuiltIn::Sized), _) => !self_ty.is_unsized(),
             (
                 Some(BuiltIn::Duplicate | BuiltIn::Debug),

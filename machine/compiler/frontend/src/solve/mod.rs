@@ -1,6 +1,7 @@
 //! Type inference's store of facts: variables, and the trait obligations that wait on them.
 
 mod assumptions;
+mod auto_traits;
 mod builtin;
 pub mod monomorphic;
 mod project;

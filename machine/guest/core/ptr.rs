@@ -445,6 +445,18 @@ impl<T> NonNull<T> {
         unsafe { self.0.offset_from(origin.0) }
     }
 
+    pub const unsafe fn offset_from_unsigned(self, origin: Self) -> usize {
+        unsafe { self.0.offset_from_unsigned(origin.0) }
+    }
+
+    pub fn align_offset(self, align: usize) -> usize {
+        self.0.align_offset(align)
+    }
+
+    pub fn is_aligned(self) -> bool {
+        self.0.is_aligned()
+    }
+
     pub const unsafe fn read(self) -> T {
         unsafe { *self.0 }
     }

@@ -7,8 +7,8 @@ mod iter;
 mod order;
 
 pub use chunks::{
-    ChunkBy, ChunkByMut, Chunks, ChunksExact, ChunksExactMut, ChunksMut, RChunks, RChunksMut,
-    Split, SplitMut, Windows,
+    ChunkBy, ChunkByMut, Chunks, ChunksExact, ChunksExactMut, ChunksMut, RChunks, RChunksExact,
+    RChunksExactMut, RChunksMut, Split, SplitMut, Windows,
 };
 use index::DisjointIndex;
 pub use index::SliceIndex;

@@ -145,6 +145,7 @@ pub fn unequal_lengths_panics() {
 pub fn splitting() {
     let all = numbers();
     show_all(all.rchunks_exact(3));
+    show(all.rchunks_exact(3).remainder());
     show_all(all.rsplit(|&n| n == 8));
     show_all(all.splitn(2, |&n| n < 0));
     show_all(all.split_inclusive(|&n| n == 8 || n == 4));

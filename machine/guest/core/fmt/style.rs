@@ -124,8 +124,11 @@ fn pad(style: &Style, out: &mut dyn Write, number: Number<'_>, mut text: &str) -
         _ => 0,
     };
     repeat(out, fill, before)?;
-    out.write_str(sign)?;
-    out.write_str(prefix)?;
+    for mark in [sign, prefix] {
+        if !mark.is_empty() {
+            out.write_str(mark)?;
+        }
+    }
     repeat(out, '0', zeros)?;
     out.write_str(text)?;
     repeat(out, fill, spare - before)

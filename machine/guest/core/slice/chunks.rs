@@ -63,6 +63,52 @@ uneven_chunks!([mut] ChunksMut, chunks_mut, take_front, take_back);
 uneven_chunks!([] RChunks, rchunks, take_back, take_front);
 uneven_chunks!([mut] RChunksMut, rchunks_mut, take_back, take_front);
 
+macro_rules! exact_rchunks {
+    ([$($access:tt)*] $name:ident, $method:ident, $chunks:ident, $remainder:ident($($by:tt)*)) => {
+        pub struct $name<'a, T> {
+            whole: $chunks<'a, T>,
+            remainder: &'a $($access)* [T],
+        }
+
+        impl<T> [T] {
+            pub const fn $method(&$($access)* self, size: usize) -> $name<'_, T> {
+                check(size != 0, "chunk size must be non-zero");
+                let (remainder, rest) = halves(self, self.len() % size);
+                $name { whole: $chunks { rest, size }, remainder }
+            }
+        }
+
+        impl<'a, T> $name<'a, T> {
+            pub fn $remainder($($by)* self) -> &'a $($access)* [T] {
+                self.remainder
+            }
+        }
+
+        impl<'a, T> Iterator for $name<'a, T> {
+            type Item = &'a $($access)* [T];
+
+            fn next(&mut self) -> Option<Self::Item> {
+                self.whole.next()
+            }
+
+            fn size_hint(&self) -> (usize, Option<usize>) {
+                self.whole.size_hint()
+            }
+        }
+
+        impl<T> DoubleEndedIterator for $name<'_, T> {
+            fn next_back(&mut self) -> Option<Self::Item> {
+                self.whole.next_back()
+            }
+        }
+
+        impl<T> ExactSizeIterator for $name<'_, T> {}
+    };
+}
+
+exact_rchunks!([] RChunksExact, rchunks_exact, RChunks, remainder(&));
+exact_rchunks!([mut] RChunksExactMut, rchunks_exact_mut, RChunksMut, into_remainder());
+
 macro_rules! parts {
     ([$($access:tt)*] $exact:ident, $exact_method:ident, $split:ident, $split_method:ident,
      $runs:ident, $runs_method:ident) => {
@@ -200,14 +246,6 @@ impl<T> [T] {
         Windows { rest: self, size }
     }
 
-    pub fn rchunks_exact(&self, size: usize) -> RChunks<'_, T> {
-        halves(self, self.len() % size).1.rchunks(size)
-    }
-
-    pub fn rchunks_exact_mut(&mut self, size: usize) -> RChunksMut<'_, T> {
-        halves(self, self.len() % size).1.rchunks_mut(size)
-    }
-
     pub fn rsplit<F: FnMut(&T) -> bool>(&self, is_separator: F) -> Rev<Split<'_, T, F>> {
         self.split(is_separator).rev()
     }
@@ -330,7 +368,7 @@ macro_rules! cloned_as_is {
     )*};
 }
 
-cloned_as_is!(Chunks, RChunks, ChunksExact, Windows);
+cloned_as_is!(Chunks, RChunks, ChunksExact, RChunksExact, Windows);
 
 impl<T, F: Clone> Clone for Split<'_, T, F> {
     fn clone(&self) -> Self {

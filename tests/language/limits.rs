@@ -3,6 +3,8 @@
 use x4k_compiler::{Options, Project, intermediate};
 use x4k_ir::{Module, Op, Section, Symbol};
 
+use crate::stages::{self, Ending, Outcome};
+
 fn lowered(source: &str) -> Result<Module, String> {
     let options = Options {
         optimise: false,
@@ -128,4 +130,24 @@ fn an_array_of_none_is_one_fill() {
         .filter(|op| matches!(op, Op::Store { .. } | Op::Fill { .. }))
         .collect();
     assert!(matches!(writes[..], [Op::Fill { .. }]), "{writes:?}");
+}
+
+#[test]
+fn more_values_than_compete_for_registers_are_all_kept() {
+    let numbers = 0..150;
+    let lets = numbers
+        .clone()
+        .map(|n| format!("let v{n} = black_box({n}u8);"));
+    let traces = numbers
+        .clone()
+        .map(|n| format!("x4k_sdk::trace(v{n}.into());"));
+    let body: String = lets.chain(traces).collect();
+    let expected = Outcome {
+        traces: numbers.collect(),
+        ending: Ending::Returned,
+    };
+    let source = format!("use core::hint::black_box; pub fn main() {{ {body} }}");
+    if let Err(mismatch) = stages::check(&source, &expected) {
+        panic!("{mismatch}");
+    }
 }

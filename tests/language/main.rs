@@ -10,4 +10,5 @@ mod panics;
 mod random;
 mod reduce;
 mod samples;
+mod speed;
 mod stages;

@@ -36,6 +36,9 @@ pub fn compare() -> Result<()> {
     let bytes = print_table("Raw bytes", &twins, |figures| figures.raw_bytes);
     print_table("Stored bytes", &twins, |figures| figures.stored_bytes);
     let cycles = print_table("Cycles", &twins, |figures| figures.cycles);
+    for Twin { name, ours, gcc } in &twins {
+        ensure!(ours.cycles <= gcc.cycles, "{name} is slower than gcc's");
+    }
     check([bytes, cycles], &fs::read_to_string(workspace(PAGE))?)
 }
 

@@ -4,6 +4,7 @@ mod against_gcc;
 mod cold_build;
 mod compare_speed;
 mod saving_bytes;
+mod scaling;
 mod sdk_clocks;
 mod snapshot_time;
 mod usage;
@@ -22,6 +23,8 @@ pub enum Bench {
     CompareSpeed,
     /// Print the table of docs/saving-bytes.md
     SavingBytes,
+    /// Print how the time of a build grows with the program, for docs/performance.md
+    Scaling,
     /// Print the table of what calls cost, for docs/sdk.md
     SdkClocks,
     /// Time the snapshots that rewinding takes
@@ -37,6 +40,7 @@ impl Bench {
             Self::ColdBuild { commit } => cold_build::compare(&commit),
             Self::CompareSpeed => compare_speed::print(),
             Self::SavingBytes => saving_bytes::print(),
+            Self::Scaling => scaling::print(),
             Self::SdkClocks => sdk_clocks::print(),
             Self::SnapshotTime => snapshot_time::print(),
             Self::WebSpeed => web_speed::print(),

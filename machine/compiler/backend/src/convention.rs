@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use x4k_ir::Type;
 
 use crate::code::{Call, Class, Lanes, Reg, RegSet, RoutineId, Size};
-use crate::heat::Heat;
+use x4k_ir::heat::Heat;
 
 const DATA_ARGUMENTS: u32 = 6;
 const ADDRESS_ARGUMENTS: u32 = 4;

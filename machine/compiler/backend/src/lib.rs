@@ -10,7 +10,6 @@ mod code;
 mod convention;
 mod error;
 mod frame;
-mod heat;
 mod image;
 mod link;
 mod listing;
@@ -92,11 +91,11 @@ fn compile(
     placement: &Placement,
     conventions: &mut Conventions,
 ) -> Result<Routine, Error> {
-    let (function, uses) = (&module.functions[id], &survey.functions[id]);
+    let (function, heat) = (&module.functions[id], survey.heats[id]);
     let mut convention = Convention::fixed(&function.signature.params, &function.signature.results);
     let preserved = match function.abi {
         Abi::Interrupt => RegSet::ALLOCATABLE,
-        _ if uses.has_unknown_callers => RegSet::ALLOCATABLE - convention.written,
+        _ if survey.has_unknown_callers[id] => RegSet::ALLOCATABLE - convention.written,
         _ => RegSet::NONE,
     };
     let around = Surroundings {
@@ -104,20 +103,13 @@ fn compile(
         placement,
         conventions,
     };
-    let mut routine = select::select(&around, id, uses.heat, &convention, preserved.is_empty());
-    convention.written = allocate::allocate(
-        &mut routine,
-        conventions,
-        Duties {
-            preserved,
-            heat: uses.heat,
-        },
-    )?;
+    let mut routine = select::select(&around, id, heat, &convention, preserved.is_empty());
+    convention.written = allocate::allocate(&mut routine, conventions, Duties { preserved, heat })?;
     if module.entry == Some(id) && preserved.is_empty() {
         convention.written = RegSet::ALLOCATABLE;
     }
     convention.saved = convention.written & preserved;
-    convention.heat = Some(uses.heat);
+    convention.heat = Some(heat);
     let in_registers = convention
         .params
         .iter_mut()

@@ -3,7 +3,7 @@
 use crate::code::Size::{Long, Word};
 use crate::code::{Block, Condition, Exit, Inst, Label, Op, Reg, RegSet, Routine, RoutineId, Size};
 use crate::convention::{Convention, Place};
-use crate::heat::Heat;
+use x4k_ir::heat::Heat;
 
 const D0: Reg = Reg::data(0);
 const D1: Reg = Reg::data(1);

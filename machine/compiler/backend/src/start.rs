@@ -8,8 +8,8 @@ use crate::code::{
     Anchor, Block, Call, Constant, Exit, Inst, Label, Lanes, Memory, Op, Reg, RegSet, Routine,
     RoutineId, Size, Step,
 };
-use crate::heat::Heat;
 use crate::placement::{Placement, is_initialised};
+use x4k_ir::heat::Heat;
 
 /// The bytes of code in one copying loop. Fewer zeros than this are cheaper to copy than to skip.
 const LOOP_BYTES: usize = 16;

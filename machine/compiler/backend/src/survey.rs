@@ -1,22 +1,17 @@
 //! What the program reaches, and how hot each part is.
 
-use x4k_ir::{Block, Callee, FuncId, Function, GlobalId, Module, Op, Symbol, Table};
+use x4k_ir::{Callee, FuncId, GlobalId, Module, Op, Symbol, Table};
 
 use crate::Target;
-use crate::heat::{self, Heat};
-
-#[derive(Clone, Default)]
-pub struct FunctionUse {
-    /// Of its entry.
-    pub heat: Heat,
-    /// Some caller is compiled before it or does not know it, so it needs the fixed convention.
-    pub has_unknown_callers: bool,
-}
+use x4k_ir::heat::{self, Heat};
 
 pub struct Survey {
     /// The functions that are reached, callees first except where there is recursion.
     pub order: Vec<FuncId>,
-    pub functions: Table<FuncId, FunctionUse>,
+    /// Of each function's entry.
+    pub heats: Table<FuncId, Heat>,
+    /// Some caller is compiled before it or does not know it, so it needs the fixed convention.
+    pub has_unknown_callers: Table<FuncId, bool>,
     /// How often each global is named, or `None` if it is not reached.
     pub globals: Table<GlobalId, Option<u32>>,
 }
@@ -32,7 +27,8 @@ impl Survey {
     pub fn new(module: &Module, target: Target) -> Self {
         let mut survey = Self {
             order: Vec::new(),
-            functions: Table::filled(module.functions.len(), FunctionUse::default()),
+            heats: Table::filled(module.functions.len(), Heat::default()),
+            has_unknown_callers: Table::filled(module.functions.len(), false),
             globals: Table::filled(module.globals.len(), None),
         };
         let mut roots: Vec<Symbol> = module
@@ -43,14 +39,14 @@ impl Survey {
             .collect();
         let mut visits = Table::filled(module.functions.len(), Visit::Unseen);
         if let Some(entry) = module.entry {
-            survey.functions[entry].heat = Heat::ONCE;
+            survey.heats[entry] = Heat::ONCE;
             survey.visit_calls(module, entry, &mut visits, &mut roots);
         }
         while let Some(root) = roots.pop() {
             match root {
                 Symbol::Function(id) => {
-                    survey.functions[id].has_unknown_callers = true;
-                    survey.functions[id].heat = if target == Target::Firmware {
+                    survey.has_unknown_callers[id] = true;
+                    survey.heats[id] = if target == Target::Firmware {
                         Heat::FIRMWARE
                     } else {
                         Heat::EACH_FRAME
@@ -70,7 +66,7 @@ impl Survey {
                 }
             }
         }
-        survey.propagate_heat(module);
+        heat::propagate(module, &survey.order, &mut survey.heats);
         survey
     }
 
@@ -92,15 +88,16 @@ impl Survey {
             match visits[id] {
                 Visit::Done => continue,
                 Visit::Open => {
-                    self.functions[id].has_unknown_callers = true;
+                    self.has_unknown_callers[id] = true;
                     continue;
                 }
                 Visit::Unseen => visits[id] = Visit::Open,
             }
             pending.push((id, true));
             let function = &module.functions[id];
-            for (_, op) in operations(function) {
-                match op {
+            let blocks = function.reverse_postorder().into_iter();
+            for &inst in blocks.flat_map(|block| &function.blocks[block].insts) {
+                match &function.insts[inst].op {
                     Op::Call(Callee::Direct(callee), _) => pending.push((*callee, false)),
                     Op::Address(symbol) => addressed.push(*symbol),
                     _ => {}
@@ -108,28 +105,4 @@ impl Survey {
             }
         }
     }
-
-    /// A function runs as often as the calls to it together, leaving recursion aside.
-    fn propagate_heat(&mut self, module: &Module) {
-        for &caller in self.order.iter().rev() {
-            let heats = heat::estimate(&module.functions[caller], self.functions[caller].heat);
-            for (block, op) in operations(&module.functions[caller]) {
-                if let Op::Call(Callee::Direct(callee), _) = *op {
-                    self.functions[callee].heat.frequency += heats[block].frequency;
-                }
-            }
-        }
-    }
-}
-
-fn operations(function: &Function) -> impl Iterator<Item = (Block, &Op)> {
-    function
-        .reverse_postorder()
-        .into_iter()
-        .flat_map(move |block| {
-            function.blocks[block]
-                .insts
-                .iter()
-                .map(move |&inst| (block, &function.insts[inst].op))
-        })
 }

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use serde::Serialize;
 use x4k_backend::Image;
-use x4k_cart::debug::{DebugInfo, SymbolKind};
+use x4k_cart::debug::{DebugInfo, Symbol, SymbolKind};
 use x4k_cart::{BUDGET, Cartridge, OverBudget, map, packed_costs, printable};
 
 /// A function or a constant. Inlined code counts for the author's function that it was written in.
@@ -87,8 +87,11 @@ impl SizeReport {
         let scale = stored as f32 / costs.iter().sum::<f32>();
         let mut items = BTreeMap::<_, Share>::new();
         let mut lines = BTreeMap::<_, (Share, &str)>::new();
+        let mut texts = BTreeMap::<&str, Vec<&str>>::new();
+        let mut symbol: Option<&Symbol> = None;
         for (address, cost) in (base..).zip(costs) {
-            let symbol = debug.symbol_at(address);
+            symbol = symbol.filter(|symbol| symbol.contains(address));
+            symbol = symbol.or_else(|| debug.symbol_at(address));
             let is_code = symbol.is_some_and(|symbol| symbol.kind == SymbolKind::Function);
             let position = debug.position_at(address).filter(|_| is_code);
             let item = match (position, symbol) {
@@ -102,8 +105,12 @@ impl SizeReport {
             items.entry(item).or_default().add(cost * scale);
             if let Some(position) = position {
                 let entry = lines.entry((position.file.path.as_str(), position.line));
-                let (share, _) =
-                    entry.or_insert_with(|| (Share::default(), position.text().unwrap_or("")));
+                let (share, _) = entry.or_insert_with(|| {
+                    let file = texts.entry(&position.file.path);
+                    let file = file.or_insert_with(|| position.file.lines().collect());
+                    let text = file.get((position.line as usize).wrapping_sub(1));
+                    (Share::default(), text.copied().unwrap_or(""))
+                });
                 share.add(cost * scale);
             }
         }

@@ -2,6 +2,8 @@
 //!
 //! All three describe only the blocks that are reached, and go stale when an edge changes.
 
+use std::ops::Range;
+
 use crate::{Block, Function, Table, entity};
 
 const UNREACHED: u32 = u32::MAX;
@@ -14,6 +16,8 @@ pub struct Cfg {
     /// The predecessors of block `n` are `sources[starts[n]..starts[n + 1]]`.
     starts: Vec<u32>,
     sources: Vec<Block>,
+    /// Beside each source, the edge's index among that block's edges.
+    edge_indices: Vec<u32>,
 }
 
 impl Cfg {
@@ -33,11 +37,12 @@ impl Cfg {
             *start = total;
         }
         let mut sources = vec![Function::ENTRY; total as usize];
+        let mut edge_indices = vec![0; total as usize];
         for &block in order.iter().rev() {
-            for edge in function.blocks[block].terminator.edges() {
+            for (index, edge) in (0..).zip(function.blocks[block].terminator.edges()) {
                 let start = &mut starts[edge.block.0 as usize];
                 *start -= 1;
-                sources[*start as usize] = block;
+                (sources[*start as usize], edge_indices[*start as usize]) = (block, index);
             }
         }
         Self {
@@ -45,13 +50,25 @@ impl Cfg {
             position,
             starts,
             sources,
+            edge_indices,
         }
     }
 
     /// One for each edge, so a block may appear more than once. In reverse postorder.
     pub fn predecessors(&self, block: Block) -> &[Block] {
+        &self.sources[self.edges_to(block)]
+    }
+
+    /// Each predecessor once, with the indices of its edges to the block, the highest first.
+    pub fn sources(&self, block: Block) -> impl Iterator<Item = (Block, &[u32])> {
+        let mut indices = &self.edge_indices[self.edges_to(block)];
+        let sources = self.predecessors(block).chunk_by(|a, b| a == b);
+        sources.filter_map(move |same| Some((same[0], indices.split_off(..same.len())?)))
+    }
+
+    fn edges_to(&self, block: Block) -> Range<usize> {
         let index = block.0 as usize;
-        &self.sources[self.starts[index] as usize..self.starts[index + 1] as usize]
+        self.starts[index] as usize..self.starts[index + 1] as usize
     }
 
     pub fn is_reached(&self, block: Block) -> bool {

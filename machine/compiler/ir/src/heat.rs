@@ -1,6 +1,8 @@
 //! Estimates of how often code runs, and the rate at which time is traded for bytes.
 
-use x4k_ir::{Block, Cfg, Dominators, Function, Loops, Table, Terminator};
+use crate::{
+    Block, Callee, Cfg, Dominators, FuncId, Function, Loops, Module, Op, Table, Terminator,
+};
 
 /// How often a piece of code is taken to run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -119,4 +121,19 @@ pub fn estimate(function: &Function, entry: Heat) -> Table<Block, Heat> {
         }
     }
     heats
+}
+
+/// Adds to each function's heat that of the calls to it, leaving recursion aside. `bottom_up` has
+/// callees before their callers.
+pub fn propagate(module: &Module, bottom_up: &[FuncId], entries: &mut Table<FuncId, Heat>) {
+    for &id in bottom_up.iter().rev() {
+        let caller = &module.functions[id];
+        for (block, heat) in estimate(caller, entries[id]).iter() {
+            for &inst in &caller.blocks[block].insts {
+                if let Op::Call(Callee::Direct(callee), _) = caller.insts[inst].op {
+                    entries[callee].frequency += heat.frequency;
+                }
+            }
+        }
+    }
 }

@@ -315,6 +315,26 @@ impl Terminator {
             .chain(last)
     }
 
+    /// The edge that [`Self::edges`] gives at `index`, without a walk through a switch's cases.
+    pub fn edge(&self, index: usize) -> Option<&Edge> {
+        match self {
+            Self::Switch { cases, .. } if index < cases.len() => Some(&cases[index].1),
+            _ => self.edges().nth(index),
+        }
+    }
+
+    pub fn edge_mut(&mut self, index: usize) -> Option<&mut Edge> {
+        match self {
+            Self::Switch {
+                cases, otherwise, ..
+            } => match index == cases.len() {
+                true => Some(otherwise),
+                false => cases.get_mut(index).map(|(_, edge)| edge),
+            },
+            _ => self.edges_mut().nth(index),
+        }
+    }
+
     pub fn edges_mut(&mut self) -> impl Iterator<Item = &mut Edge> {
         let (first, cases, last): (_, &mut [(u32, Edge)], _) = match self {
             Self::Jump(edge) => (Some(edge), &mut [], None),

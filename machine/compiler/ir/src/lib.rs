@@ -12,6 +12,7 @@ mod cfg;
 mod entity;
 pub mod float;
 mod function;
+pub mod heat;
 mod inst;
 pub mod interpret;
 mod module;

@@ -49,6 +49,7 @@ impl Driver<'_> {
         self.trim_signatures()?;
         self.program("merge_twins", merge_twins)?;
         inline(self, Scope::Program)?;
+        inline_hot_calls(self)?;
         self.improve(
             3,
             passes![
@@ -75,6 +76,7 @@ impl Driver<'_> {
         self.everywhere(passes![add_preheaders])?;
         self.informed(2, passes![merge_moves, hoist, step_addresses])?;
         self.for_each(self.reached(), |driver, function| {
+            driver.local(function, passes![step_products])?;
             driver.pass(function, "merge_stores", |f| merge_stores(driver.module, f))?;
             driver.tidy(function)?;
             driver

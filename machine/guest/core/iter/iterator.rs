@@ -33,6 +33,14 @@ pub trait Iterator {
         self.nth(skipped)
     }
 
+    /// Whether its size is known, and nothing can tell if items are taken off its end.
+    fn __is_plain(&self) -> bool {
+        false
+    }
+
+    /// Keeps only the first `len` items of a plain iterator, which has at least that many.
+    fn __truncate(&mut self, _len: usize) {}
+
     fn by_ref(&mut self) -> &mut Self {
         self
     }
@@ -73,11 +81,10 @@ pub trait Iterator {
         }
     }
 
-        fn rev(mut self) -> Rev<Self>
+    fn rev(self) -> Rev<Self>
     where
         Self: DoubleEndedIterator,
     {
-        self.__align();
         Rev(self)
     }
 
@@ -164,7 +171,7 @@ pub trait Iterator {
     }
 
     fn zip<U: IntoIterator>(self, other: U) -> Zip<Self, U::IntoIter> {
-        Zip(self, other.into_iter())
+        super::zip(self, other)
     }
 
     fn cycle(self) -> Cycle<Self>

@@ -62,11 +62,16 @@ impl<A: DoubleEndedIterator, B: DoubleEndedIterator<Item = A::Item>> DoubleEnded
     }
 }
 
+/// Two plain iterators are cut to one length at the start, so that a loop needs only one counter.
 #[derive(Clone)]
 pub struct Zip<A, B>(pub(super) A, pub(super) B);
 
 pub fn zip<A: IntoIterator, B: IntoIterator>(a: A, b: B) -> Zip<A::IntoIter, B::IntoIter> {
-    Zip(a.into_iter(), b.into_iter())
+    let mut pairs = Zip(a.into_iter(), b.into_iter());
+    if pairs.__is_plain() {
+        pairs.__truncate(Ord::min(pairs.0.size_hint().0, pairs.1.size_hint().0));
+    }
+    pairs
 }
 
 impl<A: Iterator, B: Iterator> Iterator for Zip<A, B> {
@@ -77,7 +82,19 @@ impl<A: Iterator, B: Iterator> Iterator for Zip<A, B> {
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
+        if Self::__is_plain(self) {
+            return self.0.size_hint();
+        }
         least_hint(self.0.size_hint(), self.1.size_hint())
+    }
+
+    fn __is_plain(&self) -> bool {
+        self.0.__is_plain() && self.1.__is_plain()
+    }
+
+    fn __truncate(&mut self, len: usize) {
+        self.0.__truncate(len);
+        self.1.__truncate(len);
     }
 }
 
@@ -87,34 +104,14 @@ where
     B: DoubleEndedIterator + ExactSizeIterator,
 {
     fn next_back(&mut self) -> Option<(A::Item, B::Item)> {
+        if Self::__is_plain(self) {
+            return Some((self.0.next_back()?, self.1.next_back()?));
+        }
         let (a, b) = (self.0.len(), self.1.len());
         Some((
             self.0.nth_back(a.saturating_sub(b))?,
             self.1.nth_back(b.saturating_sub(a))?,
         ))
-    }
-
-    fn __is_plain(&self) -> bool {
-        self.0.__is_plain() && self.1.__is_plain()
-    }
-
-    fn __align(&mut self) {
-        if Self::__is_plain(self) {
-            let (a, b) = (self.0.len(), self.1.len());
-            if a > b {
-                self.0.nth_back(a - b - 1);
-            } else if b > a {
-                self.1.nth_back(b - a - 1);
-            }
-        }
-    }
-
-    fn __next_back_aligned(&mut self) -> Option<(A::Item, B::Item)> {
-        if Self::__is_plain(self) {
-            Some((self.0.next_back()?, self.1.next_back()?))
-        } else {
-            self.next_back()
-        }
     }
 }
 

@@ -119,7 +119,7 @@ impl<I: DoubleEndedIterator> Iterator for Rev<I> {
     type Item = I::Item;
 
     fn next(&mut self) -> Option<I::Item> {
-        self.0.__next_back_aligned()
+        self.0.next_back()
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

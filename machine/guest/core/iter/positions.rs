@@ -18,6 +18,14 @@ impl<I: Iterator> Iterator for Enumerate<I> {
         Some((index, item))
     }
 
+    fn __is_plain(&self) -> bool {
+        self.inner.__is_plain()
+    }
+
+    fn __truncate(&mut self, len: usize) {
+        self.inner.__truncate(len);
+    }
+
     fn size_hint(&self) -> (usize, Option<usize>) {
         self.inner.size_hint()
     }

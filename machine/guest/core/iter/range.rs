@@ -109,6 +109,14 @@ impl<A: Step> Iterator for Range<A> {
         }
     }
 
+    fn __is_plain(&self) -> bool {
+        size_of::<A>() <= size_of::<usize>()
+    }
+
+    fn __truncate(&mut self, len: usize) {
+        self.end = self.start.forward(len);
+    }
+
     fn __step(&mut self, gap: usize, _owes_gap: &mut bool) -> Option<A> {
         let item = self.start;
         if item < self.end {

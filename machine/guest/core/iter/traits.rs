@@ -29,20 +29,7 @@ pub trait DoubleEndedIterator: Iterator {
         }
     }
 
-        /// Whether nothing can tell when an item is skipped.
-    fn __is_plain(&self) -> bool {
-        false
-    }
-
-    /// Does once, for `rev`, what every `next_back` would have to do first.
-    fn __align(&mut self) {}
-
-    /// `next_back`, after [`Self::__align`].
-    fn __next_back_aligned(&mut self) -> Option<Self::Item> {
-        self.next_back()
-    }
-
-fn rfold<B, F: FnMut(B, Self::Item) -> B>(self, total: B, step: F) -> B {
+    fn rfold<B, F: FnMut(B, Self::Item) -> B>(self, total: B, step: F) -> B {
         self.rev().fold(total, step)
     }
 

@@ -50,6 +50,14 @@ macro_rules! elements {
                 Some(unsafe { &$($access)* *item })
             }
 
+            fn __is_plain(&self) -> bool {
+                true
+            }
+
+            fn __truncate(&mut self, len: usize) {
+                self.len = len;
+            }
+
             fn count(self) -> usize {
                 self.len
             }
@@ -71,10 +79,6 @@ macro_rules! elements {
             fn nth_back(&mut self, n: usize) -> Option<&'a $($access)* T> {
                 self.len = self.len.saturating_sub(n);
                 self.next_back()
-            }
-
-            fn __is_plain(&self) -> bool {
-                true
             }
         }
 

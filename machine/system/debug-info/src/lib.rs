@@ -67,9 +67,15 @@ pub struct Position<'a> {
 impl<'a> Position<'a> {
     /// The line's text, if the file's text rides along.
     pub fn text(&self) -> Option<&'a str> {
-        let index = (self.line.checked_sub(1)).filter(|&index| index < limits::MAX_QUOTED_LINE)?;
-        let line = self.file.text.lines().nth(index as usize)?;
-        Some(limits::clipped(line, limits::MAX_NAME_BYTES))
+        self.file.lines().nth(self.line.checked_sub(1)? as usize)
+    }
+}
+
+impl SourceFile {
+    /// As many lines, and as much of each, as a report may quote.
+    pub fn lines(&self) -> impl Iterator<Item = &str> {
+        let lines = self.text.lines().take(limits::MAX_QUOTED_LINE as usize);
+        lines.map(|line| limits::clipped(line, limits::MAX_NAME_BYTES))
     }
 }
 
@@ -124,6 +130,12 @@ pub struct Symbol {
     pub size: u32,
 }
 
+impl Symbol {
+    pub fn contains(&self, address: u32) -> bool {
+        address.wrapping_sub(self.address) < self.size
+    }
+}
+
 /// What holds for the code from `address` up to the next row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CodeRow {
@@ -157,9 +169,7 @@ pub struct DebugInfo {
 
 impl DebugInfo {
     pub fn symbol_at(&self, address: u32) -> Option<&Symbol> {
-        self.symbols
-            .iter()
-            .find(|symbol| address.wrapping_sub(symbol.address) < symbol.size)
+        self.symbols.iter().find(|symbol| symbol.contains(address))
     }
 
     pub fn symbol_named(&self, name: &str) -> Option<&Symbol> {

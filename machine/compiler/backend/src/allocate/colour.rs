@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::graph::{Graph, Node};
 use crate::code::{Class, Reg, RegSet, RoutineId};
 use crate::convention::Conventions;
-use crate::heat::Heat;
+use x4k_ir::heat::Heat;
 
 /// As a home, the stack pointer stands for a slot in the frame.
 pub const MEMORY: Reg = Reg::STACK;
@@ -72,7 +72,9 @@ impl<'a> Colouring<'a> {
             Some(Class::Address) => RegSet::ALLOCATABLE - RegSet::DATA,
             None => RegSet::ALLOCATABLE | RegSet::of(MEMORY),
         };
-        let savers = conventions.iter().filter_map(|(&callee, convention)| {
+        let crossed = graph.nodes.iter().flat_map(|node| &node.crossed);
+        let savers = crossed.filter_map(|&callee| {
+            let convention = &conventions[&callee];
             Some((
                 callee,
                 Saver {

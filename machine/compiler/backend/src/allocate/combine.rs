@@ -1,5 +1,7 @@
 //! Tidies selected code before it is allocated: fewer virtual registers, and more memory operands.
 
+use std::collections::VecDeque;
+
 use super::liveness::Liveness;
 use crate::code::{Exit, Inst, Memory, Op, Operand, Reg, Routine, Size};
 
@@ -109,31 +111,38 @@ fn as_single_use_load(inst: &Inst, counts: &[Mentions]) -> Option<(Memory, Reg)>
 
 /// Makes a load that has one use into an operand of that use.
 fn fold_loads(insts: &mut Vec<Inst>, counts: &[Mentions]) {
-    for index in (0..insts.len()).rev() {
-        let load = insts[index];
-        let Some((memory, reg)) = as_single_use_load(&load, counts) else {
-            continue;
-        };
-        for later in index + 1..insts.len().min(index + WINDOW) {
-            let inst = insts[later];
-            if inst.mentions(reg) {
-                if let Some(folded) = inst.substituted(reg, load.source, load.size) {
-                    insts[later] = folded;
-                    insts.remove(index);
-                }
-                break;
-            }
-            let is_ordered = inst.op.is_panic_site()
-                || inst.op.is_barrier()
-                || inst.accesses().any(|(other, _)| other.volatile);
-            if inst.may_change(&memory, load.size)
-                || inst.moves_address(&memory)
-                || memory.volatile && is_ordered
-            {
-                break;
-            }
+    let mut later = VecDeque::with_capacity(insts.len());
+    while let Some(inst) = insts.pop() {
+        if fold_load(&inst, later.iter_mut().take(WINDOW - 1), counts).is_none() {
+            later.push_front(inst);
         }
     }
+    *insts = later.into();
+}
+
+/// `None` if it is no such load, or must stay.
+fn fold_load<'a>(
+    load: &Inst,
+    later: impl Iterator<Item = &'a mut Inst>,
+    counts: &[Mentions],
+) -> Option<()> {
+    let (memory, reg) = as_single_use_load(load, counts)?;
+    for inst in later {
+        if inst.mentions(reg) {
+            *inst = inst.substituted(reg, load.source, load.size)?;
+            return Some(());
+        }
+        let is_ordered = inst.op.is_panic_site()
+            || inst.op.is_barrier()
+            || inst.accesses().any(|(other, _)| other.volatile);
+        if inst.may_change(&memory, load.size)
+            || inst.moves_address(&memory)
+            || memory.volatile && is_ordered
+        {
+            break;
+        }
+    }
+    None
 }
 
 /// Joins stores of constants to neighbouring addresses. Returns whether it found any.

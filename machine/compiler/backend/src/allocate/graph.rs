@@ -2,7 +2,7 @@
 
 use super::liveness::Liveness;
 use crate::code::{Inst, Op, Operand, Reg, RegSet, Routine, RoutineId, Shape, Size, Step};
-use crate::heat::Heat;
+use x4k_ir::heat::Heat;
 
 /// What it would cost for a virtual register to live in each kind of home, apart from its copies.
 #[derive(Clone, Copy, Debug, Default)]
@@ -293,14 +293,15 @@ impl Graph {
         let mut groups: Vec<Reg> = (0..self.nodes.len() as u32).map(Reg).collect();
         let mut members: Vec<Vec<Reg>> = groups.iter().map(|&reg| vec![reg]).collect();
         let mut costs: Vec<Costs> = self.nodes.iter().map(|node| node.costs).collect();
-        let mut degrees: Vec<usize> = self
+        // What it takes to search a group and to move it.
+        let mut sizes: Vec<usize> = self
             .nodes
             .iter()
-            .map(|node| node.neighbours.len())
+            .map(|node| 1 + node.neighbours.len())
             .collect();
         for &(from, to, saving) in &self.copies {
             let mut pair = [groups[from.index()].index(), groups[to.index()].index()];
-            pair.sort_by_key(|&group| degrees[group]);
+            pair.sort_by_key(|&group| sizes[group]);
             let [small, large] = pair;
             let mut neighbours = members[small]
                 .iter()
@@ -316,7 +317,7 @@ impl Graph {
                 members[large].push(member);
             }
             costs[large] = costs[large].plus(costs[small]);
-            degrees[large] += degrees[small];
+            sizes[large] += sizes[small];
         }
         members.retain(|group| {
             group

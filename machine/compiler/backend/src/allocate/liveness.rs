@@ -4,40 +4,29 @@ use x4k_ir::Table;
 
 use crate::code::{Exit, Inst, Label, Op, Reg, Routine};
 
-#[derive(Clone, PartialEq, Eq)]
-pub struct LiveSet(Vec<u64>);
+/// In rising order. Few registers are live at once, however many a routine has.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct LiveSet(Vec<Reg>);
 
 impl LiveSet {
-    fn new(registers: u32) -> Self {
-        Self(vec![0; registers.div_ceil(64) as usize])
-    }
-
     pub fn contains(&self, reg: Reg) -> bool {
-        self.0[reg.index() / 64] >> (reg.0 % 64) & 1 == 1
+        self.0.binary_search(&reg).is_ok()
     }
 
     pub fn insert(&mut self, reg: Reg) {
-        self.0[reg.index() / 64] |= 1 << (reg.0 % 64);
+        if let Err(at) = self.0.binary_search(&reg) {
+            self.0.insert(at, reg);
+        }
     }
 
     pub fn remove(&mut self, reg: Reg) {
-        self.0[reg.index() / 64] &= !(1 << (reg.0 % 64));
-    }
-
-    fn add_all(&mut self, other: &Self) {
-        for (word, other) in self.0.iter_mut().zip(&other.0) {
-            *word |= other;
+        if let Ok(at) = self.0.binary_search(&reg) {
+            self.0.remove(at);
         }
     }
 
-    pub fn for_each(&self, mut visit: impl FnMut(Reg)) {
-        for (index, &word) in self.0.iter().enumerate() {
-            let mut rest = word;
-            while rest != 0 {
-                visit(Reg(index as u32 * 64 + rest.trailing_zeros()));
-                rest &= rest - 1;
-            }
-        }
+    pub fn for_each(&self, visit: impl FnMut(Reg)) {
+        self.0.iter().copied().for_each(visit);
     }
 
     /// From what is live after the instruction to what is live before it.
@@ -64,7 +53,7 @@ pub struct Liveness {
 
 impl Liveness {
     pub fn new(routine: &Routine) -> Self {
-        let at_start = Table::filled(routine.blocks.len(), LiveSet::new(routine.register_count));
+        let at_start = Table::filled(routine.blocks.len(), LiveSet::default());
         let mut liveness = Self {
             order: routine.reverse_postorder(),
             at_start,
@@ -92,10 +81,13 @@ impl Liveness {
     }
 
     pub fn at_end(&self, routine: &Routine, label: Label) -> LiveSet {
-        let mut live = LiveSet(vec![0; self.at_start[label].0.len()]);
+        let mut live = LiveSet::default();
         let exit = &routine.blocks[label].exit;
-        exit.targets()
-            .for_each(|target| live.add_all(&self.at_start[target]));
+        for target in exit.targets() {
+            live.0.extend(&self.at_start[target].0);
+        }
+        live.0.sort();
+        live.0.dedup();
         if *exit == Exit::Return {
             routine
                 .results

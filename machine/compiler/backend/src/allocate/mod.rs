@@ -5,6 +5,7 @@
 
 mod colour;
 mod combine;
+mod crowding;
 mod expand;
 mod graph;
 mod liveness;
@@ -35,7 +36,9 @@ pub fn allocate(
     let mut pins: FxHashMap<Reg, Class> = dispatches
         .filter_map(|inst| Some((inst.destination.reg()?, Class::Data)))
         .collect();
-    rewrite::rewrite(routine, &Homes::default(), &mut pins);
+    let surplus = crowding::surplus(routine, |reg| !pins.contains_key(&reg));
+    let homes = Homes::in_frame(&surplus, routine);
+    rewrite::rewrite(routine, &homes, &mut pins);
 
     loop {
         let graph = Graph::new(routine, |callee| {

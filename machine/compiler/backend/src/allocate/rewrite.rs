@@ -9,7 +9,7 @@ use crate::code::{
     Anchor, Class, FrameSlot, Inst, Memory, Op, Operand, Reg, Routine, Shape, Size, Step,
 };
 
-/// The homes of one round, or none yet.
+/// The homes of one round.
 #[derive(Default)]
 pub struct Homes {
     registers: Vec<Option<Reg>>,
@@ -19,6 +19,16 @@ pub struct Homes {
 }
 
 impl Homes {
+    /// A slot for each of these, and no home yet for the others.
+    pub fn in_frame(registers: &[Reg], routine: &mut Routine) -> Self {
+        let bytes = Size::Long.bytes();
+        let slot = |&reg| (reg, (routine.slots.push(bytes as u32), bytes));
+        Self {
+            slots: registers.iter().map(slot).collect(),
+            ..Self::default()
+        }
+    }
+
     /// Registers in memory share a slot where they can, first of all with those they are copied to.
     pub fn new(graph: &Graph, homes: &[Option<Reg>], routine: &mut Routine) -> Self {
         let is_in_memory = |reg: Reg| homes[reg.index()] == Some(MEMORY);

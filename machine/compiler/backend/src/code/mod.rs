@@ -14,8 +14,8 @@ pub use register::{Class, Lanes, Reg, RegSet};
 
 use x4k_ir::{FuncId, OriginId, Table, entity};
 
-use crate::heat::Heat;
 use crate::runtime::Helper;
+use x4k_ir::heat::Heat;
 
 entity!(Label, "label");
 entity!(FrameSlot, "frame");

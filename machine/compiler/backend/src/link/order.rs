@@ -6,7 +6,7 @@ use std::ops::Range;
 use x4k_ir::Table;
 
 use crate::code::{Exit, Inst, Label, Routine};
-use crate::heat::Heat;
+use x4k_ir::heat::Heat;
 
 /// How many blocks may be looked at in all, which bounds the time for a huge routine.
 const SEARCH_STEPS: usize = 100_000;

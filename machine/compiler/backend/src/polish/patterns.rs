@@ -1,6 +1,8 @@
 //! Replaces a few neighbouring instructions with shorter or quicker ones.
 
-use super::liveness::{Liveness, after_each, before};
+use std::collections::VecDeque;
+
+use super::liveness::{Liveness, before};
 use super::pointers;
 use crate::code::{BitOp, Inst, Lanes, Op, Operand, Reg, RegSet, Routine, Shift, Size};
 
@@ -33,26 +35,28 @@ pub fn apply(routine: &mut Routine) -> bool {
     for label in liveness.order.clone().into_iter().rev() {
         let at_end = liveness.at_end(routine, label);
         let insts = &mut routine.blocks[label].insts;
-        let mut live = after_each(insts, at_end);
-        // Backwards, so that liveness is always up to date from `index` on.
-        let mut index = insts.len();
-        while index > 0 {
-            index -= 1;
-            live[index] = insts
-                .get(index + 1)
-                .map_or(at_end, |next| before(live[index + 1], next));
+        // Backwards, so that liveness is always up to date in the window.
+        let mut done = VecDeque::with_capacity(insts.len());
+        let mut live = VecDeque::with_capacity(insts.len());
+        let before_all = |done: &VecDeque<Inst>, live: &VecDeque<Lanes>| {
+            done.front().map_or(at_end, |first| before(live[0], first))
+        };
+        while let Some(inst) = insts.pop() {
+            live.push_front(before_all(&done, &live));
+            done.push_front(inst);
             let window = Window {
-                insts: &insts[index..],
-                live: &live[index..],
+                insts: done.make_contiguous(),
+                live: live.make_contiguous(),
             };
             if let Some((count, new)) = PATTERNS.iter().find_map(|pattern| pattern(&window)) {
-                live.splice(index..index + count, new.iter().map(|_| Lanes::NONE));
-                let end = index + new.len();
-                insts.splice(index..index + count, new);
-                (index, changed) = (end, true);
+                done.drain(..count);
+                live.drain(..count);
+                insts.extend(new);
+                changed = true;
             }
         }
-        liveness.at_start[label] = insts.first().map_or(at_end, |first| before(live[0], first));
+        liveness.at_start[label] = before_all(&done, &live);
+        *insts = done.into();
     }
     changed
 }

@@ -20,10 +20,10 @@ use crate::code::{
     Block, Constant, Exit, Inst, Label, Memory, Op, Operand, Reg, Routine, RoutineId, Size,
 };
 use crate::convention::{Convention, Conventions};
-use crate::heat::{self, Heat};
 use crate::placement::Placement;
 use ranges::Range;
 use usage::Usage;
+use x4k_ir::heat::{self, Heat};
 
 /// With more bytes of locals than this, a word may not reach from the stack pointer to all of them.
 const NEAR_FRAME_BYTES: u64 = 24_000;

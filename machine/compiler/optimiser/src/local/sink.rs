@@ -10,46 +10,65 @@ use crate::support::shape::Shape;
 /// that it passes. Operations on two values stay, since both would have to be kept instead.
 pub fn sink(function: &mut Function) -> bool {
     let shape = Shape::new(function);
-    let mut needed_in: Table<Value, Option<Block>> = Table::filled(function.values.len(), None);
-    let need = |needed_in: &mut Table<Value, Option<Block>>, value: Value, block| {
-        needed_in[value] =
-            Some(needed_in[value].map_or(block, |other| shape.dominators.common(other, block)));
+    let mut needed: Table<Value, Option<Place>> = Table::filled(function.values.len(), None);
+    let need = |needed: &mut Table<Value, Option<Place>>, value: Value, place: Place| {
+        needed[value] = Some(needed[value].map_or(place, |other| other.common(place, &shape)));
     };
+    // From the last to the first, so that among equal places a value follows its users.
+    let mut placed = Vec::with_capacity(function.insts.len());
     for &block in shape.cfg.order.iter().rev() {
-        function.blocks[block]
-            .terminator
-            .for_each_operand(|value| need(&mut needed_in, value, block));
-        for index in (0..function.blocks[block].insts.len()).rev() {
-            let inst = function.blocks[block].insts[index];
-            let mut home = block;
+        let end = Place::end_of(block);
+        let terminator = &function.blocks[block].terminator;
+        terminator.for_each_operand(|value| need(&mut needed, value, end));
+        let insts = std::mem::take(&mut function.blocks[block].insts);
+        for (index, inst) in insts.into_iter().enumerate().rev() {
+            let mut place = Place { block, index };
             if is_sinkable(function, inst) {
-                let result = function.insts[inst].results[0];
-                home = needed_in[result].unwrap_or(block);
-                while shape
-                    .loops
-                    .innermost(home)
+                place = needed[function.insts[inst].results[0]].unwrap_or(end);
+                while (shape.loops.innermost(place.block))
                     .is_some_and(|id| !shape.loops.contains(id, block))
                 {
-                    home = shape.dominators.parent(home).unwrap_or(block);
+                    place = Place::end_of(shape.dominators.parent(place.block).unwrap_or(block));
                 }
-                function.blocks[block].insts.remove(index);
-                let insts = &function.blocks[home].insts;
-                let first_use = insts.iter().position(|&other| {
-                    let mut uses_it = false;
-                    function.insts[other]
-                        .op
-                        .for_each_operand(|value| uses_it |= value == result);
-                    uses_it
-                });
-                let at = first_use.unwrap_or(insts.len());
-                function.blocks[home].insts.insert(at, inst);
             }
-            function.insts[inst]
-                .op
-                .for_each_operand(|value| need(&mut needed_in, value, home));
+            let op = &function.insts[inst].op;
+            op.for_each_operand(|value| need(&mut needed, value, place));
+            placed.push((place, inst));
         }
     }
+    placed.reverse();
+    placed.sort_by_key(|(place, _)| place.index);
+    for (place, inst) in placed {
+        function.blocks[place.block].insts.push(inst);
+    }
     false
+}
+
+/// At or just before the instruction that had this index when the pass began.
+#[derive(Clone, Copy)]
+struct Place {
+    block: Block,
+    index: usize,
+}
+
+impl Place {
+    fn end_of(block: Block) -> Self {
+        Self {
+            block,
+            index: usize::MAX,
+        }
+    }
+
+    /// The last place that comes before both.
+    fn common(self, other: Self, shape: &Shape) -> Self {
+        let block = shape.dominators.common(self.block, other.block);
+        let within = [self, other]
+            .into_iter()
+            .filter(|place| place.block == block);
+        within
+            .min_by_key(|place| place.index)
+            .unwrap_or(Self::end_of(block))
+    }
 }
 
 fn is_sinkable(function: &Function, inst: Inst) -> bool {

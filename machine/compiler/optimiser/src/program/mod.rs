@@ -11,7 +11,7 @@ mod switch_tables;
 
 pub use constant_slots::make_slots_constant;
 pub use drop_unused::drop_unused;
-pub use inline::{Scope, inline};
+pub use inline::{Scope, inline, inline_hot_calls};
 pub use merge_twins::merge_twins;
 pub use narrow_fields::narrow_fields;
 pub use narrow_signatures::narrow_signatures;

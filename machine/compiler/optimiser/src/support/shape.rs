@@ -11,8 +11,8 @@ pub struct EdgeId {
 
 impl EdgeId {
     pub fn get(self, function: &Function) -> &Edge {
-        let mut edges = function.blocks[self.from].terminator.edges();
-        edges.nth(self.index).expect("the edge exists")
+        let terminator = &function.blocks[self.from].terminator;
+        terminator.edge(self.index).expect("the edge exists")
     }
 
     /// Puts an empty block on the edge.
@@ -24,8 +24,8 @@ impl EdgeId {
     }
 
     pub fn get_mut(self, function: &mut Function) -> &mut Edge {
-        let mut edges = function.blocks[self.from].terminator.edges_mut();
-        edges.nth(self.index).expect("the edge exists")
+        let terminator = &mut function.blocks[self.from].terminator;
+        terminator.edge_mut(self.index).expect("the edge exists")
     }
 }
 
@@ -35,13 +35,19 @@ pub fn incoming<'a>(
     cfg: &'a Cfg,
     block: Block,
 ) -> impl Iterator<Item = (EdgeId, &'a Edge)> {
-    let sources = cfg.predecessors(block).chunk_by(|a, b| a == b);
-    sources.flat_map(move |same| {
-        let from = same[0];
-        let edges = function.blocks[from].terminator.edges().enumerate();
-        edges
-            .filter(move |(_, edge)| edge.block == block)
-            .map(move |(index, edge)| (EdgeId { from, index }, edge))
+    cfg.sources(block).flat_map(move |(from, known)| {
+        let terminator = &function.blocks[from].terminator;
+        let at = move |index: usize| {
+            let edge = terminator.edge(index).filter(|edge| edge.block == block)?;
+            Some((EdgeId { from, index }, edge))
+        };
+        // A large switch is searched only if its edges have moved.
+        let (known, searched) = match known.iter().all(|&index| at(index as usize).is_some()) {
+            true => (known, 0),
+            false => (&[][..], terminator.edges().count()),
+        };
+        let known = known.iter().rev().map(|&index| index as usize);
+        known.chain(0..searched).filter_map(at)
     })
 }
 

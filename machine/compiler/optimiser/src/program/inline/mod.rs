@@ -1,7 +1,10 @@
 //! Inlining by size, from the leaves of the call graph up.
 
 mod estimate;
+mod hot;
 mod splice;
+
+pub use hot::inline_hot_calls;
 
 use x4k_ir::{Abi, FuncId, Inline, Module, Table};
 

@@ -1,0 +1,45 @@
+//! What idioms cost in the console's clocks, which are the same on every host.
+
+use x4k_cart::Effort;
+use x4k_compiler::{Options, Project, build};
+use x4k_console::Console;
+use x4k_tests::Play;
+
+/// The clocks for one more item, where `work` goes through `a` and `b` of the type `list`.
+fn clocks_an_item(list: &str, work: &str) -> u64 {
+    let clocks = |count: u64| {
+        let source = format!(
+            "#![no_std] use core::hint::black_box;
+            const N: usize = {count};
+            static mut LISTS: [[u16; N]; 2] = [[0; N]; 2];
+            #[inline(never)] fn work(a: &mut {list}, b: &{list}) {{ {work} }}
+            pub fn main() {{
+                let [a, b] = unsafe {{ &mut *&raw mut LISTS }};
+                work(black_box(a), black_box(b));
+            }}"
+        );
+        let build = build(&Project::from_source("speed", &source), Options::default()).unwrap();
+        let mut console = Console::new(build.cartridge(Effort::Quick).unwrap());
+        console.run_to_end();
+        console.clock()
+    };
+    (clocks(200) - clocks(100)) / 100
+}
+
+#[test]
+fn a_reversed_zip_costs_no_more_than_indexing() {
+    let zipped = "for (x, y) in a.iter_mut().zip(b).rev() { *x += y }";
+    let indexed = "for i in (0..a.len().min(b.len())).rev() { a[i] += b[i] }";
+    for list in ["[u16; N]", "[u16]"] {
+        let [zipped, indexed] = [zipped, indexed].map(|work| clocks_an_item(list, work));
+        assert!(zipped <= indexed, "{list}: {zipped} against {indexed}");
+    }
+}
+
+#[test]
+fn a_loop_does_not_multiply_its_counter() {
+    let product = "for i in 0..N as u16 { a[0] ^= black_box(b[0]) + i * b.len() as u16 }";
+    let sum = "for i in 0..N as u16 { a[0] ^= black_box(b[0]) + i + b.len() as u16 }";
+    let [product, sum] = [product, sum].map(|work| clocks_an_item("[u16]", work));
+    assert!(product <= sum + 8, "{product} against {sum}");
+}

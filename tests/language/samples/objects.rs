@@ -154,3 +154,10 @@ pub fn unions_and_packed_structs() {
     show((size_of::<Header>(), headers[1].length, headers[0].pair));
     show((headers[0] == headers[1], headers[0] < headers[1]));
 }
+
+pub fn a_pointer_to_an_unsized_struct_casts_to_its_tail() {
+    #[repr(transparent)]
+    struct Bytes([u8]);
+    let bytes = vary(&[4u8, 5, 6][..]) as *const [u8] as *const Bytes;
+    show(unsafe { &*(bytes as *const [u8]) });
+}

@@ -337,3 +337,25 @@ pub fn auto_traits_follow_the_parts_of_a_type() {
     show_auto_traits!((u8, core::marker::PhantomPinned), core::ptr::NonNull<u8>);
     show_auto_traits!(core::sync::atomic::AtomicU8);
 }
+
+pub fn a_choice_among_impls_is_made_once_at_each_depth() {
+    struct Zero;
+    trait Count {
+        const ONES: u8;
+    }
+    impl Count for Zero {
+        const ONES: u8 = 0;
+    }
+    // These two have one head, so only their bounds tell them apart.
+    impl<N: Count> Count for (N, Zero) {
+        const ONES: u8 = N::ONES;
+    }
+    impl<N: Count, B: IsOne> Count for (N, B) {
+        const ONES: u8 = N::ONES + 1;
+    }
+    trait IsOne {}
+    impl IsOne for u8 {}
+    type Four<N> = ((((N, Zero), Zero), u8), Zero);
+    type Sixteen<N> = Four<Four<Four<Four<N>>>>;
+    show(<Sixteen<Sixteen<Zero>>>::ONES);
+}

@@ -89,6 +89,20 @@ impl Checker<'_> {
         }
     }
 
+    /// Whether the type has no size, or is a struct whose last field has none.
+    fn ends_unsized(&self, ty: Ty) -> Result<bool> {
+        let TyKind::Adt(def, args) = ty.kind() else {
+            return Ok(ty.is_unsized());
+        };
+        self.program.check_stack(self.program.def(def).span)?;
+        let adt = self.program.adt(def)?;
+        let last = adt.variants.first().and_then(|only| only.fields.last());
+        match last.filter(|_| !adt.is_enum) {
+            Some(field) => self.ends_unsized(field.ty.substitute(args)),
+            None => Ok(false),
+        }
+    }
+
     /// Judges a cast whose types are final.
     pub(super) fn validate_cast(&mut self, id: ExprId, operand: ExprId) -> Result<()> {
         let (source, target) = (self.type_of(operand), self.type_of(id));
@@ -122,7 +136,9 @@ impl Checker<'_> {
             }
             (TyKind::Ptr(_, pointee), TyKind::Int(_))
             | (TyKind::Int(_) | TyKind::FnPtr(_), TyKind::Ptr(_, pointee)) => !pointee.is_unsized(),
-            (TyKind::Ptr(_, from), TyKind::Ptr(_, to)) => from.is_unsized() || !to.is_unsized(),
+            (TyKind::Ptr(_, from), TyKind::Ptr(_, to)) => {
+                !to.is_unsized() || self.ends_unsized(from)?
+            }
             (TyKind::Ref(_, from), TyKind::Ref(_, to)) => is_coercion && from == to,
             (TyKind::Ref(given, from), TyKind::Ptr(wanted, to)) => {
                 let is_first_element =

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use crate::defs::DefId;
 use crate::diagnostics::Result;
-use crate::items::{Predicate, Predicates};
+use crate::items::{Predicate, Predicates, TraitRef};
 use crate::program::Program;
 use crate::sources::Span;
 use crate::ty::{Args, Signature, Ty, TyKind, list};
@@ -84,6 +84,9 @@ pub struct Inference<'a> {
     settled_at: Option<usize>,
     asked: FxHashMap<Asked, Option<Ty>>,
     asked_order: Vec<Asked>,
+    /// The impl that was found for each goal without variables. It outlasts the probe that found
+    /// it, or numbers written as types would take exponential time.
+    chosen: FxHashMap<TraitRef, DefId>,
     steps: u32,
     /// The body being checked, and the signatures of its closures so far.
     pub body: Option<DefId>,
@@ -103,6 +106,7 @@ impl<'a> Inference<'a> {
             settled_at: None,
             asked: FxHashMap::default(),
             asked_order: Vec::new(),
+            chosen: FxHashMap::default(),
             steps: 0,
             body: None,
             closures: Vec::new(),

@@ -139,7 +139,9 @@ impl Inference<'_> {
                 .type_of(id)
                 .is_ok_and(|ty| Head::of(ty) != Head::Other)
         };
+        let known = goal.map(|ty| self.variables.resolve(ty));
         let chosen = match *candidates.as_slice() {
+            _ if let Some(&chosen) = self.chosen.get(&known) => chosen,
             [only] if self.reveals || is_specific(only) || self.is_forwarding(goal) => only,
             _ => {
                 let mut viable = None;
@@ -154,6 +156,9 @@ impl Inference<'_> {
                 let Some(viable) = viable else {
                     return Ok(Selection::Impossible);
                 };
+                if !known.args.iter().any(|ty| ty.has_vars()) {
+                    self.chosen.insert(known, viable);
+                }
                 viable
             }
         };

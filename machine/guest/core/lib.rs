@@ -69,11 +69,15 @@ pub mod mem;
 pub mod num;
 pub mod ops;
 pub mod option;
+#[lazy]
+pub mod pin;
 pub mod ptr;
 #[lazy]
 pub mod result;
 pub mod slice;
 pub mod str;
+#[lazy]
+pub mod time;
 mod tuple;
 
 pub mod panic {

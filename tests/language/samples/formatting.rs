@@ -70,3 +70,9 @@ pub fn derived_hash() {
     Hero { at: (-2, ("ab", [3u16, 4], Some('c'))), state: vary(State::Hurt(9)) }.hash(&mut mixer);
     show(mixer.finish() as u32);
 }
+
+pub fn debug_of_durations() {
+    for nanos in [0, 999, 1_050, 20_000_000, 3_000_000_100u32] {
+        let _ = write!(Out, "{:?}", core::time::Duration::new(0, vary(nanos)));
+    }
+}

@@ -173,3 +173,26 @@ pub fn parts_from_the_back() {
         show_all(text.rsplitn(3, ""));
     }
 }
+
+pub fn pinned_values() {
+    use core::pin::{Pin, pin};
+    struct Counter(u8, core::marker::PhantomPinned);
+    impl Counter {
+        fn step(self: Pin<&mut Self>) -> u8 {
+            let mut count = unsafe { self.map_unchecked_mut(|counter| &mut counter.0) };
+            *count += 1;
+            *count
+        }
+    }
+    let mut counter = pin!(Counter(vary(1), core::marker::PhantomPinned));
+    show((counter.as_mut().step(), counter.as_mut().step(), counter.0));
+    show(Pin::new(&vary(4u8)) == Pin::new(&mut 4u8));
+}
+
+pub fn durations_carry_and_borrow() {
+    use core::time::Duration;
+    let parts = |time: Duration| (time.as_secs() as u32, time.subsec_nanos());
+    let (long, short) = vary((Duration::from_millis(2250), Duration::new(0, 1_900_000_001)));
+    show([long + short, long - short, long * 7, short / 3].map(parts));
+    show((short.checked_sub(long).is_none(), Duration::MAX.checked_add(short).is_none()));
+}

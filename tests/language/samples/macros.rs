@@ -132,3 +132,34 @@ pub fn items_types_and_patterns() {
     show(four());
     local_item!(four);
 }
+
+pub fn a_block_given_as_an_expression_ends_its_statement() {
+    macro_rules! twice {
+        ($count:ident, $body:expr) => {
+            while $count < 2 {
+                $body
+                $count += 1;
+            }
+        };
+    }
+    let mut count = vary(0u8);
+    twice!(count, { show(count) });
+}
+
+trait Width {
+    const WIDTH: u8;
+}
+
+macro_rules! widths {
+    ($($int:ty),*) => {$(
+        { impl Width for $int { const WIDTH: u8 = size_of::<$int>() as u8; } };
+    )*};
+}
+
+pub fn impls_in_the_inner_blocks_of_a_constant() {
+    show((u8::WIDTH, u16::WIDTH));
+}
+
+const _: () = unsafe {
+    widths!(u8, u16);
+};

@@ -3,6 +3,8 @@
 use crate::cell::UnsafeCell;
 use crate::intrinsics::{self, volatile_load, volatile_store};
 
+pub use crate::hint::spin_loop as spin_loop_hint;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Ordering {
     Relaxed,

@@ -170,6 +170,12 @@ impl<'b> Matcher<'b> {
         let stays_bare = match (kind, tokens.as_slice()) {
             (Fragment::Ident | Fragment::Lifetime | Fragment::Tt, _) => true,
             (Fragment::Block | Fragment::Stmt, _) | (Fragment::Literal, [_]) => true,
+            // In an invisible group, a block would need a `;` to end a statement.
+            (Fragment::Expr | Fragment::Expr2021, [TokenTree::Group(only)])
+                if only.delimiter() == Delimiter::Brace =>
+            {
+                true
+            }
             (_, [TokenTree::Group(only)]) => only.delimiter() == Delimiter::None,
             _ => false,
         };

@@ -52,9 +52,15 @@ impl EarlyBlocks {
 fn outer_block(syntax: &Syntax) -> Option<&Block> {
     match syntax {
         Syntax::Function(_, body) => body.as_deref(),
-        Syntax::Value(_, Some(value)) if let Expr::Block(inner) = bare_expr(value) => {
-            Some(&inner.block)
-        }
+        Syntax::Value(_, Some(value)) => as_block(value),
+        _ => None,
+    }
+}
+
+fn as_block(expr: &Expr) -> Option<&Block> {
+    match bare_expr(expr) {
+        Expr::Block(inner) => Some(&inner.block),
+        Expr::Unsafe(inner) => Some(&inner.block),
         _ => None,
     }
 }
@@ -65,14 +71,39 @@ impl Program<'_> {
         let early = &self.names.early_blocks;
         while let Some(id) = { early.waiting.borrow_mut().pop() } {
             let def = self.def(id);
-            let Some(block) = outer_block(&def.syntax) else {
-                continue;
-            };
-            let statements = block.stmts.iter().cloned().map(Cow::Owned);
-            if let Ok(expanded) = self.expand_statements(id, def.scope, &def.macros, statements) {
-                (early.expanded.borrow_mut()).insert(std::ptr::from_ref(block), Rc::new(expanded));
+            if let Some(block) = outer_block(&def.syntax) {
+                self.expand_early(id, def.scope, &def.macros, block).ok();
             }
         }
+    }
+
+    /// Goes on into the blocks that stand as statements, as macros write them around impls.
+    fn expand_early(
+        &self,
+        owner: DefId,
+        outer: ScopeId,
+        macros: &Textual,
+        block: &Block,
+    ) -> Result<()> {
+        self.check_stack(self.def(owner).span)?;
+        let statements = block.stmts.iter().cloned().map(Cow::Owned);
+        let expanded = Rc::new(self.expand_statements(owner, outer, macros, statements)?);
+        let known = &self.names.early_blocks.expanded;
+        (known.borrow_mut()).insert(std::ptr::from_ref(block), expanded.clone());
+        let mut macros = macros;
+        for statement in &expanded.statements {
+            match statement {
+                Statement::Macros(more) => macros = more,
+                Statement::Code(code) => {
+                    if let Stmt::Expr(expr, _) = &**code
+                        && let Some(inner) = as_block(expr)
+                    {
+                        self.expand_early(owner, expanded.scope.unwrap_or(outer), macros, inner)?;
+                    }
+                }
+            }
+        }
+        Ok(())
     }
 
     /// A block of `owner`'s body that stands in `scope`.

@@ -66,7 +66,7 @@ fn features_outside_the_subset() {
             "env",
             "depends only on the game's files",
         ),
-        ("use core::time::Duration;", "time", "docs/core.md"),
+        ("use core::net::Ipv4Addr;", "net", "docs/core.md"),
         (
             "fn f(n: u8) { n.no_such_method(); }",
             "no_such",

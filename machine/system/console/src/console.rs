@@ -337,7 +337,12 @@ impl Console {
         self.write(address & !1, BusWidth::Word, value)
     }
 
-    fn write(&mut self, address: u32, width: BusWidth, value: u16) -> Result<(), BusError> {
+    pub(crate) fn write(
+        &mut self,
+        address: u32,
+        width: BusWidth,
+        value: u16,
+    ) -> Result<(), BusError> {
         let (address, now) = (address & ADDRESS_MASK, self.cpu.clock);
         self.board
             .write_device(&mut self.memory, address, width, value, now)?;

@@ -1,9 +1,14 @@
 //! Exceptions that are answered from outside the machine, as an operating system's calls can be.
 
-use x4k_cart::envelope::FormatError;
-use x4k_cpu::{Exception, Exit, Vector};
+use std::any::Any;
+use std::sync::Arc;
 
-use crate::Console;
+use x4k_cart::debug::DebugInfo;
+use x4k_cart::envelope::FormatError;
+use x4k_cpu::{ADDRESS_MASK, BusError, BusWidth, Exception, Exit, Memory, Vector};
+
+use crate::board::{DEBUG_PORT, FIRST_REGISTER};
+use crate::{Console, Event, EventKind};
 
 /// What taking an exception and returning from it would have cost. It also lets time pass while a
 /// call is tried again and again.
@@ -12,7 +17,7 @@ const CALL_CLOCKS: u64 = 34 + 20;
 /// Answers the profile's [`HostCall`](x4k_profile::HostCall)s. It is asked from inside a run, so
 /// frames, steps, watchpoints and rewinding need not know of it. For a replay to repeat, its answers
 /// must depend only on the console and on what it saves.
-pub trait Host: Send + Sync {
+pub trait Host: Any + Send + Sync {
     /// Nothing is stacked and the CPU is in the caller's mode, with `pc` where
     /// [`Answer::Resume`] goes on. Work that should take time adds to the CPU's `clock`, well
     /// under a frame in one answer. It must not run the console or take a snapshot of it.
@@ -36,6 +41,8 @@ pub enum Answer {
     Decline,
     /// Ends the run with this status.
     Exit(u16),
+    /// Ends the run as if this exception had found no handler.
+    Fault(Exception),
 }
 
 /// An opcode that the 68000 refuses would stack its own address.
@@ -51,6 +58,11 @@ fn address_after(call: &Exception) -> u32 {
 impl Console {
     pub fn host(&self) -> Option<&dyn Host> {
         self.host.as_deref()
+    }
+
+    /// For a host that has first set the machine up.
+    pub fn set_host(&mut self, host: Box<dyn Host>) {
+        self.host.0 = Some(host);
     }
 
     /// Lets the host answer, if that is why the CPU returned. What is still intercepted is fatal.
@@ -69,6 +81,7 @@ impl Console {
             Answer::Resume => {}
             Answer::Retry => self.cpu.pc = call.instruction_address,
             Answer::Exit(status) => self.board.chips.debug_port.exit_status = Some(status),
+            Answer::Fault(exception) => return Exit::Intercepted(exception),
             Answer::Decline => {
                 self.cpu.pc = call.instruction_address;
                 if self.board.is_fatal(&call, &self.memory) {
@@ -85,6 +98,49 @@ impl Console {
     /// RAM and save RAM are kept in a snapshot.
     pub fn load(&mut self, address: u32, bytes: &[u8]) {
         self.memory.load(address, bytes);
+    }
+
+    /// RAM and ROM, without the chips.
+    pub fn memory(&self) -> &Memory {
+        &self.memory
+    }
+
+    /// A supervisor's write that the host makes for the program's instruction at `caller`. It takes
+    /// no time, but watchpoints and observers see it.
+    pub fn write_for(
+        &mut self,
+        caller: u32,
+        address: u32,
+        width: BusWidth,
+        value: u16,
+    ) -> Result<(), BusError> {
+        self.write(address, width, value)?;
+        if !self.board.map.watchpoints.is_empty() {
+            self.board.check_watchpoints(address, width, true);
+        }
+        if self.is_observed() && (FIRST_REGISTER..DEBUG_PORT).contains(&address) {
+            let event = Event {
+                clock: self.cpu.clock,
+                beam: self.beam(),
+                instruction_address: self.cpu.instruction_address & ADDRESS_MASK,
+                caller: Some(caller),
+                kind: EventKind::Write {
+                    address,
+                    width,
+                    value,
+                },
+            };
+            self.board
+                .log
+                .iter_mut()
+                .for_each(|log| log.events.push(event));
+        }
+        Ok(())
+    }
+
+    /// For a program that the host has loaded.
+    pub fn set_debug_info(&mut self, debug: DebugInfo) {
+        Arc::make_mut(&mut self.cartridge).debug = debug;
     }
 
     /// Adds to [`Self::debug_output`].

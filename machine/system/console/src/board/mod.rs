@@ -14,8 +14,8 @@ use crate::fault::FaultKind;
 use crate::memory_map::MemoryMap;
 use crate::probe::{EventKind, EventLog};
 
-const FIRST_REGISTER: u32 = 0xe8_0000;
-const DEBUG_PORT: u32 = 0xec_0000;
+pub(crate) const FIRST_REGISTER: u32 = 0xe8_0000;
+pub(crate) const DEBUG_PORT: u32 = 0xec_0000;
 const DMA_WAIT_STATES: u32 = 2;
 const MFP_GPIP: u8 = 0;
 const MFP_DATA: u8 = 23;
@@ -366,7 +366,7 @@ impl Board {
 
     /// Returns whether the access is watched.
     #[cold]
-    fn check_watchpoints(&mut self, address: u32, width: BusWidth, is_write: bool) -> bool {
+    pub fn check_watchpoints(&mut self, address: u32, width: BusWidth, is_write: bool) -> bool {
         let accessed = address..address + if width == BusWidth::Word { 2 } else { 1 };
         let hit = self.map.watchpoints.iter().find(|watchpoint| {
             watchpoint.overlaps(&accessed)

@@ -1,8 +1,9 @@
 //! Derives the firmware's fonts from `fonts/bold.txt` and Debian's fonts-misaki and
-//! xfonts-shinonome.
+//! xfonts-shinonome, and the X68000's font ROM from those and xfonts-base.
 
 mod misaki;
 mod pcf;
+mod x68000;
 
 use anyhow::{Context, Result};
 use std::collections::HashMap;
@@ -163,5 +164,5 @@ pub fn generate() -> Result<()> {
     for (name, bytes) in [("small", small), ("narrow", narrow), ("wide", wide)] {
         std::fs::write(folder.join(name).with_extension("bin"), bytes)?;
     }
-    Ok(())
+    x68000::generate(&drawings, &misaki, &wide_font)
 }

@@ -8,7 +8,7 @@ use x4k_cart::envelope::FormatError;
 use x4k_console::cpu::{ADDRESS_MASK, AccessKind, Activity, Exception, Fault, Status, Vector};
 use x4k_console::{Answer, Console, Host};
 
-use crate::calls::{CallId, Family, Outcome, Service, Unusual};
+use crate::calls::{CallId, FAILED, Family, Outcome, Service, Unusual};
 use crate::files::{Change, Drive, Original, Overlay};
 use crate::log::{Log, LoggedCall, Warning};
 use crate::machine::Machine;
@@ -212,7 +212,7 @@ impl Machine<'_> {
 
     /// The caller's SR, where it goes on, and the supervisor's stack pointer by then.
     pub fn caller_state(&mut self) -> Result<(u16, u32, u32), Unusual> {
-        let frame = self.frame.ok_or(crate::calls::FAILED)?;
+        let frame = self.frame.ok_or(FAILED)?;
         Ok((self.word(frame), self.long(frame + 2), frame + 6))
     }
 
@@ -225,9 +225,18 @@ impl Machine<'_> {
         Err(Unusual::Jumped)
     }
 
-    /// The part of a DOS call's return that comes before the `rte`.
+    /// The part of an IOCS call's return that comes before the `rte`.
+    pub fn restore_iocs_caller(&mut self) -> Result<(), Unusual> {
+        let frame = self.frame.ok_or(FAILED)?;
+        let outer_call = self.word(frame - 6);
+        self.set_word(work::CURRENT_IOCS_CALL, outer_call);
+        self.cpu().a[0] = self.long(frame - 4);
+        Ok(())
+    }
+
+    /// Likewise for a DOS call.
     pub fn restore_dos_caller(&mut self) -> Result<(), Unusual> {
-        let frame = self.frame.ok_or(crate::calls::FAILED)?;
+        let frame = self.frame.ok_or(FAILED)?;
         let saved = frame - SAVED_REGISTER_BYTES;
         let registers: [u32; 14] = std::array::from_fn(|at| self.long(saved + 4 * at as u32));
         self.cpu().d[1..].copy_from_slice(&registers[..7]);

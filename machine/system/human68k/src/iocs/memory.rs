@@ -13,6 +13,7 @@ const FIRST_HARD_DISK: u32 = 0x80;
 pub const CALLS: Calls = &[
     ("81 _B_SUPER", |m| {
         let stack = m.a(1);
+        m.restore_iocs_caller()?;
         m.switch_mode(stack, -1)
     }),
     ("82 _B_BPEEK 83 _B_WPEEK 84 _B_LPEEK", |m| {

@@ -39,7 +39,8 @@ pub const CALLS: Calls = &[
     ("10 _CRTMOD", |m| {
         let old = m.byte(work::SCREEN_MODE).into();
         match m.d_word(1).to_be_bytes() {
-            [0xff, 0xff] => Ok(old),
+            // With another high byte it asks for a driver's extensions.
+            [_, 0xff] => Ok(old),
             [keeps @ 0..2, number @ 0..28] => set_mode(m, number, keeps == 0).and(Ok(old)),
             // A driver's own, which the real ROM would pass over.
             [_, number] => Err(Unusual::Missing(Some(number.into()))),

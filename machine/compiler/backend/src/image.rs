@@ -1,5 +1,6 @@
 //! What the back end makes, and where it goes in memory.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use x4k_cpu::ADDRESS_MASK;
@@ -54,6 +55,18 @@ pub(crate) struct Areas {
     pub firmware_calls: u32,
 }
 
+impl Areas {
+    /// As offsets: the code's from the start of the program, and the others from [`Anchor::Data`].
+    ///
+    /// [`Anchor::Data`]: crate::code::Anchor::Data
+    pub const RELOCATABLE: Self = Self {
+        code: 0..ADDRESS_MASK,
+        assets: 0..ADDRESS_MASK,
+        variables: 0..ADDRESS_MASK,
+        firmware_calls: 0,
+    };
+}
+
 /// An address as a sign-extended word gives it, so that equal pointers have equal bits however they
 /// were made.
 pub(crate) const fn short(address: u32) -> i32 {
@@ -81,6 +94,20 @@ pub struct Image {
     pub debug: DebugInfo,
     /// The addresses within functions that hold tables of jumps, not instructions.
     pub jump_tables: Vec<Range<u32>>,
+}
+
+/// A program that runs at any even address. It is linked for address 0, and lies in this order: the
+/// code, the variables, the assets.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Relocatable {
+    /// Its code has no table of calls, and ends where the variables start.
+    pub image: Image,
+    pub assets_start: u32,
+    /// The address of each exported function, by its number.
+    pub exports: BTreeMap<u16, u32>,
+    /// The long words of the code and the assets that the loader adds the program's address to, in
+    /// rising order.
+    pub relocations: Vec<u32>,
 }
 
 impl Image {

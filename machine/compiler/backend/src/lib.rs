@@ -1,7 +1,7 @@
 //! From the compiler's intermediate representation to 68000 code.
 //!
 //! Callees are compiled before their callers, so that a caller knows exactly which registers a
-//! callee takes and changes. [`generate_for`] reads as the list of stages.
+//! callee takes and changes. `make` reads as the list of stages.
 
 #![forbid(unsafe_code)]
 
@@ -21,7 +21,7 @@ mod start;
 mod survey;
 
 pub use error::Error;
-pub use image::{Image, Target};
+pub use image::{Image, Relocatable, Target};
 
 use x4k_ir::{Abi, FuncId, Module};
 use x4k_profile::MemoryLayout;
@@ -50,10 +50,24 @@ pub fn generate_for(
     target: Target,
     layout: &MemoryLayout,
 ) -> Result<Image, Error> {
+    Ok(make(module, target, Some(layout))?.image)
+}
+
+/// Compiles a game together with what it needs of the firmware, which it must call directly, for
+/// any address. Its bytes are outside the budget, so its exports count as hot.
+pub fn generate_relocatable(module: &Module) -> Result<Relocatable, Error> {
+    make(module, Target::Game, None)
+}
+
+fn make(
+    module: &Module,
+    target: Target,
+    layout: Option<&MemoryLayout>,
+) -> Result<Relocatable, Error> {
     if target == Target::Game && module.entry.is_none() {
         return Err(Error::NoEntry);
     }
-    let survey = Survey::new(module, target);
+    let survey = Survey::new(module, layout.map_or(Target::Firmware, |_| target));
     let placement = Placement::new(module, &survey, target, layout)?;
 
     let mut conventions = Conventions::default();

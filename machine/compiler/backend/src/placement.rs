@@ -18,6 +18,8 @@ const SHORT_END: u32 = 0x8000;
 pub struct Placement {
     pub target: Target,
     pub areas: Areas,
+    /// Every address is then long, and is an offset until the program is loaded.
+    pub is_relocatable: bool,
     /// How far the code is from both ends of what a short address reaches.
     pub code_margin: i32,
     /// Of the variables and assets that are reached.
@@ -29,13 +31,14 @@ pub struct Placement {
 }
 
 impl Placement {
+    /// With no layout, the program is relocatable.
     pub fn new(
         module: &Module,
         survey: &Survey,
         target: Target,
-        layout: &MemoryLayout,
+        layout: Option<&MemoryLayout>,
     ) -> Result<Self, Error> {
-        let areas = target.areas(layout);
+        let mut areas = layout.map_or(Areas::RELOCATABLE, |layout| target.areas(layout));
         let margin_of = |area: &Range<u32>| {
             short_margin(area).ok_or_else(|| {
                 Error::Internal(format!(
@@ -44,8 +47,13 @@ impl Placement {
                 ))
             })
         };
-        let code_margin = margin_of(&areas.code)?;
-        margin_of(&layout.firmware_code)?;
+        let code_margin = match layout {
+            Some(layout) => margin_of(&areas.code).and_then(|margin| {
+                margin_of(&layout.firmware_code)?;
+                Ok(margin)
+            })?,
+            None => 0,
+        };
         let in_section = |section| -> Vec<GlobalId> {
             let is_wanted = |&id: &GlobalId| {
                 survey.globals[id].is_some() && module.globals[id].section == section
@@ -71,6 +79,9 @@ impl Placement {
                 largest,
             },
         )?;
+        if layout.is_none() {
+            areas.assets.start = variables_end.next_multiple_of(2);
+        }
         let assets_end = place(module, &assets, &areas.assets, &mut addresses).map_err(
             |Overflow {
                  bytes,
@@ -85,6 +96,7 @@ impl Placement {
         Ok(Self {
             target,
             areas,
+            is_relocatable: layout.is_none(),
             code_margin,
             addresses,
             constants,
@@ -95,12 +107,30 @@ impl Placement {
 
     pub fn address_of(&self, symbol: Symbol) -> Constant {
         match symbol {
-            Symbol::Function(id) => Constant::at(Anchor::Routine(RoutineId::Function(id))),
+            Symbol::Function(id) => self.at(Anchor::Routine(RoutineId::Function(id))),
             Symbol::Global(id) => match self.addresses[id] {
-                Some(address) => Constant::number(address as i32),
-                None => Constant::at(Anchor::Constant(id)),
+                Some(address) => self.data_at(address),
+                None => self.at(Anchor::Constant(id)),
             },
         }
+    }
+
+    /// The address of a part of the program.
+    pub fn at(&self, anchor: Anchor) -> Constant {
+        Constant {
+            is_relocated: self.is_relocatable,
+            ..Constant::at(anchor)
+        }
+    }
+
+    /// An address among the variables or the assets.
+    pub fn data_at(&self, address: u32) -> Constant {
+        let anchor = if self.is_relocatable {
+            Anchor::Data
+        } else {
+            Anchor::Zero
+        };
+        self.at(anchor).plus(address as i32)
     }
 }
 

@@ -48,7 +48,7 @@ pub fn start_routine(
     }
 
     let address =
-        |word: usize| Constant::number(placement.areas.variables.start as i32 + 2 * word as i32);
+        |word: usize| placement.data_at(placement.areas.variables.start + 2 * word as u32);
     let mut routine = Routine::new(RoutineId::Start, "runtime::start".into());
     let mut values = InitialValues::default();
     let mut insts = Vec::new();
@@ -67,11 +67,11 @@ pub fn start_routine(
             }));
             continue;
         }
-        let from = values.append(&memory, 2 * run.start..2 * run.end);
+        let offset = values.append(&memory, 2 * run.start..2 * run.end);
         copy_words(
             &mut routine,
             std::mem::take(&mut insts),
-            from,
+            placement.at(Anchor::InitialValues).plus(offset),
             address(run.start),
             run.len(),
         );
@@ -89,8 +89,8 @@ pub fn start_routine(
 }
 
 impl InitialValues {
-    /// Copies a part of `other` to the end, and returns its address.
-    fn append(&mut self, other: &Self, part: Range<usize>) -> Constant {
+    /// Copies a part of `other` to the end, and returns its offset.
+    fn append(&mut self, other: &Self, part: Range<usize>) -> i32 {
         let start = self.bytes.len();
         let inside = other
             .relocations
@@ -101,7 +101,7 @@ impl InitialValues {
             symbol: relocation.symbol,
         }));
         self.bytes.extend(&other.bytes[part]);
-        Constant::at(Anchor::InitialValues).plus(start as i32)
+        start as i32
     }
 }
 

@@ -11,6 +11,8 @@ const JMP: u16 = 0x4EC0;
 pub struct Words {
     words: [u16; 5],
     len: usize,
+    /// A bit for each word at which a relocated address starts.
+    relocated: u8,
 }
 
 impl Words {
@@ -18,12 +20,19 @@ impl Words {
         &self.words[..self.len]
     }
 
+    /// How many bytes into the instruction each relocated address is.
+    pub fn relocations(self) -> impl Iterator<Item = usize> {
+        let words = (0..self.len).filter(move |index| self.relocated >> index & 1 != 0);
+        words.map(|index| 2 * index)
+    }
+
     fn push(&mut self, word: u16) {
         self.words[self.len] = word;
         self.len += 1;
     }
 
-    fn push_long(&mut self, long: i32) {
+    fn push_long(&mut self, long: i32, is_relocated: bool) {
+        self.relocated |= u8::from(is_relocated) << self.len;
         self.push((long >> 16) as u16);
         self.push(long as u16);
     }
@@ -155,7 +164,7 @@ impl<'a> Encoder<'a> {
                 match size {
                     Size::Byte => self.words.push((value as u8).into()),
                     Size::Word => self.words.push(value as u16),
-                    Size::Long => self.words.push_long(value),
+                    Size::Long => self.words.push_long(value, constant.is_relocated),
                 }
                 0o74
             }
@@ -170,7 +179,8 @@ impl<'a> Encoder<'a> {
                 self.words.push(displacement as u16);
                 return 0o70;
             }
-            self.words.push_long(displacement);
+            self.words
+                .push_long(displacement, memory.displacement.is_relocated);
             return 0o71;
         };
         let is_placed = matches!(memory.displacement.anchor, Anchor::Zero | Anchor::Spill(_));

@@ -6,7 +6,7 @@ mod legal;
 mod operand;
 mod register;
 
-pub use encode::Encoder;
+pub use encode::{Encoder, Words};
 pub use inst::{BitOp, Call, Condition, Inst, Op, Shift};
 pub use legal::Shape;
 pub use operand::{Anchor, Constant, Memory, Operand, Size, Step};

@@ -47,12 +47,14 @@ impl Size {
     }
 }
 
-/// An address that is not known yet. Those in the program always fit a sign-extended word.
+/// An address that is not known yet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Anchor {
     /// A plain number. Variables and assets are placed before any code is chosen, so their
-    /// addresses are numbers too.
+    /// addresses are numbers too, unless the program is relocatable.
     Zero,
+    /// In a relocatable program, the start of the variables, which the assets follow.
+    Data,
     Routine(RoutineId),
     Constant(GlobalId),
     InitialValues,
@@ -68,18 +70,21 @@ pub enum Anchor {
 pub struct Constant {
     pub anchor: Anchor,
     pub offset: i32,
+    /// The loader adds the program's address to it. Any other anchor fits a sign-extended word.
+    pub is_relocated: bool,
 }
 
 impl Constant {
     pub const fn number(offset: i32) -> Self {
-        Self {
-            anchor: Anchor::Zero,
-            offset,
-        }
+        Self::at(Anchor::Zero).plus(offset)
     }
 
     pub const fn at(anchor: Anchor) -> Self {
-        Self { anchor, offset: 0 }
+        Self {
+            anchor,
+            offset: 0,
+            is_relocated: false,
+        }
     }
 
     pub fn as_number(self) -> Option<i32> {
@@ -88,15 +93,15 @@ impl Constant {
 
     pub const fn plus(self, bytes: i32) -> Self {
         Self {
-            anchor: self.anchor,
             offset: self.offset.wrapping_add(bytes),
+            ..self
         }
     }
 
     /// Whether it fits a sign-extended word.
     pub fn is_short(self) -> bool {
         self.as_number()
-            .is_none_or(|number| i16::try_from(number).is_ok())
+            .map_or(!self.is_relocated, |number| i16::try_from(number).is_ok())
     }
 }
 
@@ -148,7 +153,7 @@ impl Memory {
     }
 
     pub const fn frame(anchor: Anchor, offset: i32) -> Self {
-        Self::based(Reg::STACK, Constant { anchor, offset })
+        Self::based(Reg::STACK, Constant::at(anchor).plus(offset))
     }
 
     pub fn registers(&self) -> impl Iterator<Item = Reg> + use<> {

@@ -4,7 +4,9 @@ use rustc_hash::FxHashMap;
 use x4k_ir::{OriginId, Table};
 
 use super::order::{branch_targets, order_blocks};
-use crate::code::{Anchor, Condition, Encoder, Exit, Inst, Label, Op, Reg, Routine, RoutineId};
+use crate::code::{
+    Anchor, Condition, Encoder, Exit, Inst, Label, Op, Operand, Reg, Routine, RoutineId, Words,
+};
 
 const RTS: u16 = 0x4E75;
 const RTE: u16 = 0x4E73;
@@ -46,14 +48,16 @@ pub struct Assembly {
     pub items: Vec<Item>,
     marks: Vec<Table<Label, Position>>,
     starts: FxHashMap<RoutineId, Position>,
+    is_relocatable: bool,
 }
 
 impl Assembly {
-    pub fn new(routines: &[Routine]) -> Self {
+    pub fn new(routines: &[Routine], is_relocatable: bool) -> Self {
         let mut assembly = Self {
             items: Vec::new(),
             marks: Vec::new(),
             starts: FxHashMap::default(),
+            is_relocatable,
         };
         for (index, routine) in routines.iter().enumerate() {
             assembly.add(routine, routines.get(index + 1).map(|next| next.id));
@@ -110,7 +114,7 @@ impl Assembly {
                         continue;
                     }
                     (Op::Call(_), _) => Kind::Call {
-                        inst,
+                        inst: self.far_call(inst),
                         near: inst.callee(),
                         is_tail: has_left,
                     },
@@ -151,6 +155,14 @@ impl Assembly {
         self.marks.push(marks);
     }
 
+    /// The call as it is written where a short branch does not reach.
+    fn far_call(&self, mut inst: Inst) -> Inst {
+        if let (Some(_), Operand::Memory(callee)) = (inst.callee(), &mut inst.source) {
+            callee.displacement.is_relocated = self.is_relocatable;
+        }
+        inst
+    }
+
     fn offset_of(&self, item: &Item, label: Label) -> i32 {
         self.items[self.marks[item.routine][label]].offset
     }
@@ -186,7 +198,19 @@ impl Assembly {
         changed
     }
 
-    pub fn encode(&self, item: &Item, address_of: &dyn Fn(Anchor) -> i32, code: &mut Vec<u8>) {
+    /// Adds the item to `code`, and the offsets of its relocated addresses to `relocations`.
+    pub fn encode(
+        &self,
+        item: &Item,
+        address_of: &dyn Fn(Anchor) -> i32,
+        code: &mut Vec<u8>,
+        relocations: &mut Vec<u32>,
+    ) {
+        let start = code.len();
+        let mut noted = |words: Words| {
+            relocations.extend(words.relocations().map(|offset| (start + offset) as u32));
+            words
+        };
         let mut write =
             |words: &[u16]| code.extend(words.iter().flat_map(|word| word.to_be_bytes()));
         let distance = |target: i32| (target - item.offset - 2) as u16;
@@ -206,9 +230,9 @@ impl Assembly {
                 inst,
                 is_tail: true,
                 ..
-            } => write(Encoder::new(address_of).tail_call(inst).as_slice()),
+            } => write(noted(Encoder::new(address_of).tail_call(inst)).as_slice()),
             Kind::Inst(inst) | Kind::Call { inst, .. } => {
-                write(Encoder::new(address_of).inst(inst).as_slice())
+                write(noted(Encoder::new(address_of).inst(inst)).as_slice())
             }
             Kind::Branch(condition, target) => {
                 let (opcode, distance) = (
@@ -263,7 +287,8 @@ impl Item {
     pub fn bytes(&self) -> i32 {
         match &self.kind {
             Kind::Mark => 0,
-            Kind::Call { near: Some(_), .. } | Kind::Branch(..) => {
+            Kind::Call { near: Some(_), .. } if !self.is_wide => 2,
+            Kind::Branch(..) => {
                 if self.is_wide {
                     4
                 } else {

@@ -13,7 +13,7 @@ use crate::code::{Anchor, Op, Routine, RoutineId};
 use crate::image::short;
 use crate::placement::{Placement, alignment};
 use crate::start::InitialValues;
-use crate::{Error, Image, Target};
+use crate::{Error, Image, Relocatable, Target};
 use assemble::{Assembly, Kind};
 
 /// A `BRA.W`.
@@ -33,23 +33,27 @@ struct Linker<'a> {
     routines_start: i32,
     constants: Table<GlobalId, i32>,
     initial_values: i32,
+    /// What the placement's addresses count from.
+    data: u32,
 }
 
+/// An image that is not relocatable has no relocations.
 pub fn link(
     module: &Module,
     placement: &Placement,
     routines: &[Routine],
     entry: Option<RoutineId>,
     initial: &InitialValues,
-) -> Result<Image, Error> {
+) -> Result<Relocatable, Error> {
     let (target, areas) = (placement.target, &placement.areas);
     let calls = module
         .exports
         .iter()
         .map(|&(number, _)| i32::from(number) + 1)
         .max()
+        .filter(|_| !placement.is_relocatable)
         .unwrap_or(0);
-    let assembly = Assembly::new(routines);
+    let assembly = Assembly::new(routines, placement.is_relocatable);
     let routines_start = short(areas.code.start) + calls * JUMP_TABLE_ENTRY_BYTES;
     let initial_values = routines_start + assembly.len();
     let mut end = i64::from(initial_values) + initial.bytes.len() as i64;
@@ -58,6 +62,9 @@ pub fn link(
         end += end.rem_euclid(alignment(&module.globals[id]).into());
         constants[id] = end as i32;
         end += module.globals[id].bytes.len() as i64;
+    }
+    if placement.is_relocatable {
+        end += end % 2;
     }
     let bytes = (end - i64::from(short(areas.code.start))) as u64;
     let limit = if target == Target::Firmware {
@@ -76,58 +83,98 @@ pub fn link(
         routines_start,
         constants,
         initial_values,
+        data: if placement.is_relocatable {
+            end as u32
+        } else {
+            0
+        },
     };
-    let mut code = linker.jump_table(calls as usize)?;
+    let mut code = match calls {
+        0 => Vec::new(),
+        _ => linker.jump_table(calls as usize)?,
+    };
+    let mut relocations = Vec::new();
+    let address_of = |anchor| linker.address_of(anchor);
     for item in &linker.assembly.items {
-        linker
-            .assembly
-            .encode(item, &|anchor| linker.address_of(anchor), &mut code);
+        (linker.assembly).encode(item, &address_of, &mut code, &mut relocations);
     }
     code.resize(bytes as usize, 0);
-    let in_code = |address: i32| (address - short(areas.code.start)) as usize;
-    linker.write_data(
-        &mut code[in_code(initial_values)..],
+    // A part that starts at the address `base` is given what lies at `address`.
+    let mut write = |part: &mut [u8], base: u32, address: u32, bytes, pointers: &[Relocation]| {
+        linker.write_data(
+            &mut part[address.wrapping_sub(base) as usize..],
+            bytes,
+            pointers,
+        );
+        if placement.is_relocatable {
+            relocations.extend(pointers.iter().map(|pointer| address + pointer.offset));
+        }
+    };
+    let code_start = short(areas.code.start) as u32;
+    write(
+        &mut code,
+        code_start,
+        initial_values as u32,
         &initial.bytes,
         &initial.relocations,
     );
+    for &id in &placement.constants {
+        let (global, address) = (&module.globals[id], linker.constants[id] as u32);
+        write(
+            &mut code,
+            code_start,
+            address,
+            &global.bytes,
+            &global.relocations,
+        );
+    }
+    let assets_start = linker.data + areas.assets.start;
     let mut assets = vec![0; (placement.assets_end - areas.assets.start) as usize];
     for (id, global) in module.globals.iter() {
         if let Some(address) = placement.addresses[id].filter(|_| global.section == Section::Asset)
         {
-            linker.write_data(
-                &mut assets[(address - areas.assets.start) as usize..],
+            let address = linker.data + address;
+            write(
+                &mut assets,
+                assets_start,
+                address,
                 &global.bytes,
                 &global.relocations,
             );
         }
     }
-    for &id in &placement.constants {
-        linker.write_data(
-            &mut code[in_code(linker.constants[id])..],
-            &module.globals[id].bytes,
-            &module.globals[id].relocations,
-        );
-    }
+    relocations.sort_unstable();
 
     let dispatches = linker
         .assembly
         .items
         .iter()
         .filter(|item| matches!(item.kind, Kind::Dispatch(..)));
-    Ok(Image {
+    let image = Image {
         target,
         code,
         entry: entry.map_or(areas.code.start, |entry| {
             linker.on_bus(linker.assembly.start_of(entry))
         }),
         assets,
-        variables_end: placement.variables_end,
+        variables_end: linker.data + placement.variables_end,
         debug: linker.debug_info(routines, initial),
         jump_tables: dispatches
             .map(|item| {
                 linker.on_bus(item.table_offset())..linker.on_bus(item.offset + item.bytes())
             })
             .collect(),
+    };
+    let start_of = |id| linker.on_bus(linker.assembly.start_of(RoutineId::Function(id)));
+    Ok(Relocatable {
+        image,
+        assets_start,
+        exports: (module
+            .exports
+            .iter()
+            .map(|&(number, id)| (number, start_of(id))))
+        .collect(),
+        relocations,
     })
 }
 
@@ -142,6 +189,7 @@ impl Linker<'_> {
             Anchor::Routine(id) => self.routines_start + self.assembly.start_of(id),
             Anchor::Constant(id) => self.constants[id],
             Anchor::InitialValues => self.initial_values,
+            Anchor::Data => self.data as i32,
             Anchor::Zero | Anchor::Local(_) | Anchor::Spill(_) | Anchor::Arguments => 0,
         }
     }
@@ -283,7 +331,7 @@ impl Linker<'_> {
                 } else {
                     SymbolKind::Variable
                 };
-                add(&global.name, kind, address, global.bytes.len());
+                add(&global.name, kind, self.data + address, global.bytes.len());
             }
         }
         symbols.sort_by_key(|symbol| symbol.address);

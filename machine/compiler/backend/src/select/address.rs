@@ -65,12 +65,13 @@ impl Selector<'_> {
         })
     }
 
-    /// Whether an anchored constant is sure to fit a word once the anchor is placed.
+    /// Whether an anchored constant is sure to fit a word once the anchor is placed, if it must.
     fn stays_short(&self, constant: Constant) -> bool {
         let is_within =
             |bytes: usize| usize::try_from(constant.offset).is_ok_and(|offset| offset <= bytes);
         match constant.anchor {
             Anchor::Zero => true,
+            _ if constant.is_relocated => true,
             Anchor::Constant(id) => {
                 let margin = self.around.placement.code_margin;
                 is_within(self.around.module.globals[id].bytes.len())

@@ -1,6 +1,6 @@
 //! A bare 68000 with RAM and ports that only take notes.
 
-use x4k_backend::{Image, Target, generate};
+use x4k_backend::{Image, Relocatable, Target, generate};
 use x4k_cpu::{
     Bus, BusCycle, BusError, BusWidth, Cpu, Exception, Exit, Flow, Memory, Page, Permissions,
     disassemble,
@@ -62,6 +62,8 @@ pub struct Machine<'a> {
     images: &'a [&'a Image],
     /// Where on the stack the return address of each open call is.
     returns: Vec<u32>,
+    /// How far the game is from where it was linked.
+    moved_by: u32,
 }
 
 impl<'a> Machine<'a> {
@@ -94,7 +96,24 @@ impl<'a> Machine<'a> {
             ports: Ports::default(),
             images,
             returns: vec![STACK_TOP - 4],
+            moved_by: 0,
         }
+    }
+
+    /// Runs a program at `base`, with nothing where it was linked.
+    pub fn run_at(program: &Relocatable, base: u32) -> Result<Behaviour, String> {
+        let (image, images) = (&program.image, [&program.image]);
+        let mut machine = Machine::new(&images);
+        let memory = &mut machine.memory;
+        memory.bytes_mut(0..image.code.len() as u32).fill(0xFF);
+        memory.map(base & !0xFFF..STACK_TOP, Page::new(Permissions::all()));
+        memory.load(base, &image.code);
+        memory.load(base + program.assets_start, &image.assets);
+        for offset in &program.relocations {
+            memory.set_long(base + offset, memory.long(base + offset).wrapping_add(base));
+        }
+        (machine.cpu.pc, machine.moved_by) = (base + image.entry, base);
+        machine.run()
     }
 
     pub fn run(&mut self) -> Result<Behaviour, String> {
@@ -127,7 +146,10 @@ impl<'a> Machine<'a> {
                 .get(1)
                 .is_some_and(|firmware| address >= firmware.code_base()),
         )];
-        if let Some(depth) = image.debug.row_at(address).and_then(|row| row.stack_depth)
+        if let Some(depth) = image
+            .debug
+            .row_at(address - self.moved_by)
+            .and_then(|row| row.stack_depth)
             && self.returns.last() != Some(&(self.cpu.a[7] + depth))
         {
             return Err(format!("the stack depth at {address:06x} is not {depth}"));
@@ -137,7 +159,9 @@ impl<'a> Machine<'a> {
             Exit::Completed if self.cpu.clock > MOST_CLOCKS => return Err("it does not end".into()),
             Exit::Completed => {}
             Exit::Intercepted(exception) | Exit::Halted(exception) => {
-                let message = image.debug.panic_at(exception.instruction_address);
+                let message = image
+                    .debug
+                    .panic_at(exception.instruction_address - self.moved_by);
                 return message
                     .map(|message| Some(message.into()))
                     .ok_or_else(|| format!("{exception:x?}"));

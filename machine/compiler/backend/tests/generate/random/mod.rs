@@ -25,6 +25,17 @@ fn many_random_programs_match_the_interpreter() {
 }
 
 #[test]
+fn random_programs_match_the_interpreter_at_any_address() {
+    for seed in 0..60 {
+        let text = program(seed);
+        let module = parse(&text);
+        let program = x4k_backend::generate_relocatable(&module).unwrap();
+        let actual = Machine::run_at(&program, 0x4_FF00 + 0x2346 * seed as u32);
+        assert_eq!(actual, Ok(interpret(&module)), "{text}");
+    }
+}
+
+#[test]
 fn the_same_module_gives_the_same_image() {
     let module = parse(&program(7));
     assert_eq!(

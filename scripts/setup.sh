@@ -3,7 +3,7 @@
 
 BUILD_PACKAGES="build-essential pkg-config libasound2-dev libudev-dev libx11-6 libxcursor1"
 TEST_PACKAGES="gcc-m68k-linux-gnu binutils-m68k-linux-gnu gdb-multiarch xvfb xdotool x11-apps x11-xkb-utils weston
-    pulseaudio pulseaudio-utils libasound2-plugins edict scowl procps"
+    pulseaudio pulseaudio-utils libasound2-plugins edict scowl procps mame"
 
 as_root() {
     if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi

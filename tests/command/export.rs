@@ -115,8 +115,6 @@ fn what_cannot_be_exported_is_refused_and_leaves_no_file() {
     for (arguments, reason) in [
         ("-o game.exe", ".html for a web page"),
         ("-o game", ".html for a web page"),
-        ("-o GAME.X", "cannot make an X68000 program"),
-        ("-o game.xdf", "cannot make an X68000 floppy"),
         (
             "-o game.html --notice missing.txt",
             "cannot read missing.txt",
@@ -137,6 +135,36 @@ fn what_cannot_be_exported_is_refused_and_leaves_no_file() {
         (files.count(), desk.read("notes.html")),
         (1, b"mine".into())
     );
+}
+
+#[test]
+fn a_real_machine_s_game_is_built_from_source() {
+    let desk = Desk::default();
+    desk.write("game.rs", SOURCE)
+        .write("credits.txt", "Music by Someone\n");
+    desk.succeed("build game.rs --quick");
+    for name in ["GAME.X", "game.xdf"] {
+        let error = desk.fail(&format!("export game.x4k -o {name}"));
+        assert!(error.contains("needs the game's Rust source"), "{error}");
+        assert!(!desk.path(name).exists());
+        desk.succeed(&format!("export game.rs -o {name} --notice credits.txt"));
+        let text = String::from_utf8_lossy(&desk.read(name)).into_owned();
+        assert!(text.contains("Music by Someone\r\n") && !text.contains("trade secret"));
+    }
+    assert!(desk.read("GAME.X").starts_with(b"HU"));
+    assert_eq!(desk.read("game.xdf").len(), 1_261_568);
+}
+
+#[test]
+fn a_bundled_game_s_source_is_found_around_the_working_folder() {
+    let desk = Desk::default();
+    std::fs::create_dir_all(desk.path("games/rensa/src")).unwrap();
+    let manifest = "[package]\nname = 'rensa'\n[package.metadata.x4k]\nid = 'x4k.rensa'";
+    desk.write("games/rensa/Cargo.toml", manifest);
+    desk.write("games/rensa/src/lib.rs", SOURCE);
+    desk.succeed("export rensa -o by-name.x");
+    desk.succeed("export games/rensa -o by-path.x");
+    assert!(desk.read("by-name.x") == desk.read("by-path.x"));
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod exported;
 mod sound;
 
 use std::path::Path;

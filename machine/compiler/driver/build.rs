@@ -1,4 +1,4 @@
-//! Lists the SDK's source files, for the compiler to carry.
+//! Lists the source files of the SDK and the firmware, for the compiler to carry.
 
 #![forbid(unsafe_code)]
 
@@ -18,23 +18,32 @@ fn collect(folder: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
     Ok(())
 }
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let sdk = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("../../guest/sdk");
-    println!("cargo::rerun-if-changed=../../guest/sdk/src");
+fn list(package: &str, folders: &[&str]) -> Result<(), Box<dyn std::error::Error>> {
+    let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?)
+        .join("../../guest")
+        .join(package);
     let mut files = Vec::new();
-    collect(&sdk.join("src"), &mut files)?;
+    for folder in folders {
+        println!("cargo::rerun-if-changed=../../guest/{package}/{folder}");
+        collect(&root.join(folder), &mut files)?;
+    }
     files.sort();
     let mut list = String::from("&[\n");
     for file in files {
         let name = file
-            .strip_prefix(&sdk)?
+            .strip_prefix(&root)?
             .to_string_lossy()
             .replace('\\', "/");
         writeln!(list, "({name:?}, include_bytes!({file:?})),")?;
     }
     fs::write(
-        Path::new(&env::var("OUT_DIR")?).join("sdk_files.rs"),
+        Path::new(&env::var("OUT_DIR")?).join(format!("{package}_files.rs")),
         list + "]",
     )?;
     Ok(())
+}
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    list("sdk", &["src"])?;
+    list("firmware", &["src", "fonts"])
 }

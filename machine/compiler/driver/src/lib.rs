@@ -16,13 +16,16 @@ mod pipeline;
 mod project;
 mod size;
 mod stack;
+mod standalone;
 
 pub use check::{RustcVerdict, check_with_rustc};
 pub use error::Error;
 pub use pipeline::{Build, Options, build, build_firmware, intermediate};
 pub use project::Project;
 pub use size::{Item, Line, SizeReport};
+pub use standalone::{Standalone, build_standalone};
 pub use x4k_assets::PatternUse;
+pub use x4k_backend::{Image, Relocatable};
 
 /// The SDK's source: each file's path, from `src/lib.rs` on, and its contents.
 pub const SDK_FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/sdk_files.rs"));

@@ -78,7 +78,15 @@ fn translate(
     target: Target,
     options: Options,
 ) -> Result<(Module, Vec<PatternUse>), Error> {
-    let crates = Crates::of(project);
+    translate_crates(project, &Crates::of(project), target, options)
+}
+
+pub(crate) fn translate_crates(
+    project: &Project,
+    crates: &Crates,
+    target: Target,
+    options: Options,
+) -> Result<(Module, Vec<PatternUse>), Error> {
     let sources = x4k_frontend::Options {
         target,
         crates: crates.graph.clone(),
@@ -87,7 +95,7 @@ fn translate(
     let mut layout = Layout::default();
     loop {
         let mut host = ProjectHost {
-            crates: &crates,
+            crates,
             project,
             layout: &mut layout,
             patterns: Vec::new(),

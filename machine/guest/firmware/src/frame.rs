@@ -56,6 +56,8 @@ fn vertical_blank() {
     }
     input::sample();
     handlers::run_vertical_blank();
+    #[cfg(feature = "x68000")]
+    crate::x68000::watch_for_the_end(game != Game::Working);
 }
 
 /// Sleeps through the next vertical blank, then reads the input.

@@ -20,3 +20,5 @@ pub mod save;
 pub mod sound;
 pub mod system;
 pub mod video;
+#[cfg(feature = "x68000")]
+pub mod x68000;

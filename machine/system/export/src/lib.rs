@@ -1,8 +1,9 @@
-//! A cartridge in the forms that people without x4k can play. It does no I/O.
+//! A game in the forms that people without x4k can play. It does no I/O.
 
 #![forbid(unsafe_code)]
 
 mod page;
+pub mod x68000;
 
 use std::fmt;
 use std::path::Path;
@@ -29,7 +30,9 @@ pub struct Game<'a> {
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ExportError {
-    #[error("this x4k cannot make {0}; it exports .html and .zip")]
+    #[error(
+        "x4k cannot make {0} from a cartridge: it needs the game's Rust source. Give the project's folder"
+    )]
     Unsupported(Format),
 }
 
@@ -48,6 +51,15 @@ impl Format {
         let (_, format) =
             (Self::ENDINGS.into_iter()).find(|(known, _)| ending.eq_ignore_ascii_case(known))?;
         Some(format)
+    }
+
+    /// What it is for a real machine, which [`x68000::export`] makes from source.
+    pub fn medium(self) -> Option<x68000::Medium> {
+        match self {
+            Self::Page | Self::ZippedPage => None,
+            Self::Human68kProgram => Some(x68000::Medium::Human68k),
+            Self::Floppy => Some(x68000::Medium::Floppy),
+        }
     }
 
     /// The file's contents. The same game always gives the same bytes.

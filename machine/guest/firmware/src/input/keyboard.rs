@@ -71,6 +71,10 @@ pub(super) fn sample() {
 
 #[inline(never)]
 fn decode(byte: u8) {
+    #[cfg(feature = "x68000")]
+    if crate::x68000::keys::claim(byte) {
+        return;
+    }
     let key = byte & !RELEASED;
     let held = status::KEY_HELD.at(key as usize);
     let is_repeat = held.read();

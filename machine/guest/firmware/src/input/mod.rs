@@ -18,8 +18,16 @@ pub(crate) fn start() {
 
 /// Runs in every vertical blank.
 pub(crate) fn sample() {
-    pads::sample();
-    keyboard::sample();
+    #[cfg(not(feature = "x68000"))]
+    {
+        pads::sample(0);
+        keyboard::sample();
+    }
+    #[cfg(feature = "x68000")]
+    {
+        keyboard::sample();
+        pads::sample(crate::x68000::keys::take_buttons());
+    }
     mouse::request_report();
 }
 

@@ -16,12 +16,12 @@ static Y: Global<i16> = Global::new(0);
 static HELD: Global<u8> = Global::new(0);
 static UNSEEN_PRESSES: Global<u8> = Global::new(0);
 
-fn set_register(register: u8, value: u8) {
+pub(crate) fn set_register(register: u8, value: u8) {
     MOUSE_CONTROL.write(register);
     MOUSE_CONTROL.write(value);
 }
 
-pub(super) fn start() {
+pub(crate) fn start() {
     const INTERRUPT_ON_EACH_BYTE: u8 = 0x10;
     const INTERRUPTS_ON_WITH_STATUS_IN_VECTOR: u8 = 0x09;
 
@@ -34,7 +34,8 @@ pub(super) fn request_report() {
     const IDLE: u8 = 0x60;
     const REQUEST_TO_SEND: u8 = 0x02;
 
-    if BYTES_DUE.get() == 0 {
+    // A real mouse may be unplugged, and then its report never comes.
+    if cfg!(feature = "x68000") || BYTES_DUE.get() == 0 {
         BYTES_DUE.set(3);
         set_register(5, IDLE);
         set_register(5, IDLE | REQUEST_TO_SEND);
@@ -55,10 +56,19 @@ fn byte_received() {
             UNSEEN_PRESSES.set(UNSEEN_PRESSES.get() | held & !HELD.replace(held));
             X.set(X.get().wrapping_add(FIRST_BYTES.at(1) as i8 as i16));
             Y.set(Y.get().wrapping_add(byte as i8 as i16));
+            if cfg!(feature = "x68000") {
+                keep_within(&X, status::SCREEN_WIDTH.read());
+                keep_within(&Y, status::SCREEN_HEIGHT.read());
+            }
         }
         _ => return,
     }
     BYTES_DUE.set(BYTES_DUE.get() - 1);
+}
+
+/// On the console, the host's pointer is within the picture already.
+fn keep_within(coordinate: &Global<i16>, dots: i16) {
+    coordinate.set(coordinate.get().min(dots - 1).max(0));
 }
 
 /// Returns whether a button was pressed, even if that is `hidden` from the game.

@@ -42,14 +42,14 @@ fn decode(pins: u8) -> u8 {
     buttons
 }
 
-pub(super) fn sample() {
-    sample_pad(0, joystick::FIRST.read());
-    sample_pad(1, joystick::SECOND.read());
+/// `keys` are the buttons of the first pad that the keyboard holds.
+pub(super) fn sample(keys: u8) {
+    sample_pad(0, decode(joystick::FIRST.read()) | keys);
+    sample_pad(1, decode(joystick::SECOND.read()));
 }
 
 #[inline(always)]
-fn sample_pad(pad: usize, pins: u8) {
-    let held = decode(pins);
+fn sample_pad(pad: usize, held: u8) {
     UNSEEN_PRESSES.put(pad, UNSEEN_PRESSES.at(pad) | held & !SAMPLED.at(pad));
     SAMPLED.put(pad, held);
 }

@@ -4,11 +4,11 @@
 //! touching the chips and its own state, so it can work with other interrupts let in.
 
 mod driver;
-mod hardware;
-mod output;
+pub(crate) mod hardware;
+pub(crate) mod output;
 mod part;
 mod queue;
-mod sampler;
+pub(crate) mod sampler;
 mod score;
 #[cfg(test)]
 mod tests;

@@ -30,9 +30,11 @@ const fn preset(line: [u16; 4], field: [u16; 5], r20: u8, hrl: bool) -> Crtc {
 const FIELD_31_KHZ: [u16; 5] = [567, 5, 40, 552, 27];
 const FIELD_15_KHZ: [u16; 5] = [259, 2, 16, 256, 36];
 
+pub(crate) const POWER_ON: Crtc = preset([69, 6, 11, 59], FIELD_31_KHZ, 0x11, true);
+
 /// In the order of the SDK's `Mode`.
 static PRESETS: [Crtc; 7] = [
-    preset([69, 6, 11, 59], FIELD_31_KHZ, 0x11, true),
+    POWER_ON,
     preset([45, 4, 6, 38], FIELD_31_KHZ, 0x10, false),
     preset([69, 6, 19, 51], FIELD_31_KHZ, 0x11, true),
     preset([37, 1, 0, 32], FIELD_15_KHZ, 0x00, false),

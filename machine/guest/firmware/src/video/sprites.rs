@@ -34,12 +34,18 @@ const LAST_SIMPLE: u32 = 0xFFFF;
 pub(super) const CENTRED: u32 = 1 << 31;
 const TWO_BY_TWO: u16 = 0x0101;
 
+/// The addresses of the console's work area fit a word, which is quicker.
+#[cfg(not(feature = "x68000"))]
+type Address = i16;
+#[cfg(feature = "x68000")]
+type Address = i32;
+
 /// Entries in the hardware's own form: X, Y, tile and priority.
 static QUEUE: Global<[[u16; 4]; 256]> = Global::new([[0; 4]; 256]);
-/// The address of its first free entry. The work area's addresses fit a word, which is quicker.
-static FREE: Global<i16> = Global::new(0);
+/// The address of its first free entry.
+static FREE: Global<Address> = Global::new(0);
 /// The address of the entry that is one too many.
-static FULL: Global<i16> = Global::new(0);
+static FULL: Global<Address> = Global::new(0);
 /// How many queued sprites start on each line, a byte each.
 static TOPS: Global<[[u32; 4]; BANDS]> = Global::new([[0; 4]; BANDS]);
 /// The entry that gets the hardware's first, most favoured, sprite.
@@ -121,7 +127,7 @@ pub fn put_sprites(sprites: &[Placed]) {
                 }
                 None
             };
-            FREE.set(entry as i16);
+            FREE.set(entry as Address);
             if let Some((place, sprite)) = hard {
                 put_sprite((place >> 16) as i16, place as i16, sprite);
             }
@@ -154,8 +160,8 @@ fn is_within(coordinate: i16, last: &Global<i16>) -> bool {
 }
 
 #[inline(always)]
-fn address_of_entry(index: i16) -> i16 {
-    (QUEUE.as_ptr() as *mut [u16; 4]).wrapping_offset(index as isize) as i16
+fn address_of_entry(index: i16) -> Address {
+    (QUEUE.as_ptr() as *mut [u16; 4]).wrapping_offset(index as isize) as Address
 }
 
 #[inline(always)]
@@ -166,7 +172,7 @@ fn queued() -> u8 {
 
 #[inline(always)]
 fn has_room_for(entries: i16) -> bool {
-    FREE.get() + entries * ENTRY_BYTES <= FULL.get()
+    FREE.get() + (entries * ENTRY_BYTES) as Address <= FULL.get()
 }
 
 #[inline(always)]
@@ -206,7 +212,7 @@ unsafe fn write_entry(mut entry: *mut u16, x: i16, y: i16, tile: u16, priority: 
 unsafe fn note_added(y: i16, count: u8) {
     // SAFETY: as the caller promises.
     unsafe { *tops().offset(y as isize) += count };
-    FREE.set(FREE.get() + count as i16 * ENTRY_BYTES);
+    FREE.set(FREE.get() + (count as i16 * ENTRY_BYTES) as Address);
 }
 
 /// The hot path. Adding `corner` gives the hardware's coordinates.
@@ -225,7 +231,7 @@ fn push(x: i16, y: i16, corner: i16, tile: impl FnOnce() -> u16) {
         append(&mut entry, IN_FRONT);
         *tops().offset(y as isize) += 1;
     }
-    FREE.set(entry as i16);
+    FREE.set(entry as Address);
 }
 
 /// Being an export, it saves the registers that it uses, so the hot path need not.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::crtc::Crtc;
+use crate::crtc::{Crtc, GraphicLayout};
 use crate::graphics::Location;
 use crate::memory::Write;
 use crate::sprites::{BgControl, SpriteController};
@@ -35,7 +35,7 @@ pub mod address {
     }
 }
 
-/// The CPU clocks that an access takes beyond the usual four.
+/// The CPU clocks that an access takes on the console, beyond the usual four.
 pub type WaitClocks = u32;
 
 /// No chip answered.
@@ -73,7 +73,7 @@ pub enum Target {
     PatternRam {
         offset: usize,
     },
-    /// A gap among the registers: it reads 0 and ignores writes.
+    /// A gap among the registers: it ignores writes, and reads 0, or `$FFFF` in the sprite controller.
     Unused,
 }
 
@@ -90,10 +90,10 @@ impl Target {
             0xE0_0000..0xE8_0000 => Self::TextVram {
                 offset: address % 0x8_0000,
             },
-            0xE8_0000..0xE8_0400 if word % 32 < Crtc::REGISTER_COUNT => {
+            0xE8_0000..0xE8_2000 if address & 0x400 == 0 && word % 32 < Crtc::REGISTER_COUNT => {
                 Self::CrtcRegister(word % 32)
             }
-            0xE8_0480 => Self::CrtcOperation,
+            0xE8_0000..0xE8_2000 if address & 0x480 == 0x480 => Self::CrtcOperation,
             0xE8_2000..0xE8_2400 => Self::PaletteEntry(word % 512),
             0xE8_2400..0xE8_2700 => Self::ControllerRegister(address >> 8 & 3),
             0xEB_0000..0xEB_0400 => Self::SpriteTable {
@@ -116,11 +116,14 @@ impl Target {
 impl Video {
     pub fn read_word(&self, address: u32) -> Result<(u16, WaitClocks), BusError> {
         let target = self.reachable(address)?;
-        Ok((self.read(target)?, self.wait_clocks(target)))
+        Ok((self.read(address, target)?, self.wait_clocks(target)))
     }
 
     pub fn read_byte(&self, address: u32) -> Result<(u8, WaitClocks), BusError> {
         let (word, wait) = self.read_word(address)?;
+        if self.has_undefined_layout() && address & 0xE8_0000 == 0xC8_0000 {
+            return Ok((0, wait));
+        }
         Ok((word.to_be_bytes()[address as usize % 2], wait))
     }
 
@@ -137,7 +140,7 @@ impl Video {
     pub fn peek(&self, address: u32) -> Option<u8> {
         let word = match Target::at(address)? {
             Target::CrtcRegister(number) => self.crtc.register(number),
-            target => self.read(target).ok()?,
+            target => self.read(address, target).ok()?,
         };
         Some(word.to_be_bytes()[address as usize % 2])
     }
@@ -150,13 +153,53 @@ impl Video {
             {
                 Err(BusError)
             }
+            target @ (Target::CrtcRegister(_) | Target::CrtcOperation | Target::Unused) => {
+                self.among_registers(address & !1, target)
+            }
             target => Ok(target),
         }
     }
 
+    /// Not every gap answers. The first release had fewer repeats of the CRTC, and no such faults.
+    fn among_registers(&self, address: u32, target: Target) -> Result<Target, BusError> {
+        match address {
+            address::CRTC..0xE8_0400 | address::CRTC_OPERATION => Ok(target),
+            _ if self.is_first_release => Ok(Target::Unused),
+            address::CRTC..address::GRAPHIC_PALETTE if address & 0x480 == 0x400 => Err(BusError),
+            0xEB_0400..0xEB_0800 | 0xEB_0840..0xEB_4000
+                if !self.crtc.timing.mode().has_sprites() =>
+            {
+                Err(BusError)
+            }
+            _ => Ok(target),
+        }
+    }
+
+    /// With R20's colour code 2, the two pages of 256 colours repeat through the whole window. A
+    /// write reaches both of them, and a byte is only read from the first. XEiJ's crtcmmtest.x has
+    /// this from an X68030.
     #[inline]
-    fn graphic_location(&self, word: usize) -> Result<Location, BusError> {
-        Location::of_word(self.crtc.cpu_layout(), word).ok_or(BusError)
+    fn has_undefined_layout(&self) -> bool {
+        self.crtc.has_undefined_layout() && !self.is_first_release
+    }
+
+    #[inline]
+    fn read_graphics(&self, mut word: usize) -> Result<u16, BusError> {
+        let mut layout = self.crtc.cpu_layout();
+        if self.has_undefined_layout() {
+            (layout, word) = (GraphicLayout::Colours256, word % 0x8_0000);
+        }
+        Ok((self.graphics).read(Location::of_word(layout, word).ok_or(BusError)?))
+    }
+
+    #[inline]
+    fn write_graphics(&mut self, mut word: usize, mut write: Write) -> Result<(), BusError> {
+        if self.has_undefined_layout() {
+            (write.data, word) = ((write.data & 0xFF) * 0x0101, word % 0x4_0000);
+        }
+        let location = Location::of_word(self.crtc.cpu_layout(), word).ok_or(BusError)?;
+        self.graphics.write(location, write);
+        Ok(())
     }
 
     #[inline]
@@ -176,17 +219,21 @@ impl Video {
     }
 
     #[inline]
-    fn read(&self, target: Target) -> Result<u16, BusError> {
+    fn read(&self, address: u32, target: Target) -> Result<u16, BusError> {
         Ok(match target {
-            Target::GraphicVram { word } => self.graphics.read(self.graphic_location(word)?),
+            Target::GraphicVram { word } => self.read_graphics(word)?,
             Target::TextVram { offset } => self.text.read(offset),
             Target::CrtcRegister(number) => self.crtc.read(number),
             Target::CrtcOperation => self.crtc.operation().bits(),
             Target::PaletteEntry(entry) => self.palette.read(entry),
             Target::ControllerRegister(number) => self.controller.register(number),
-            Target::SpriteTable { sprite, word } => self.sprites.table_word(sprite, word),
+            Target::SpriteTable { sprite, word } if self.is_first_release => {
+                self.sprites.table_word(sprite, word)
+            }
+            Target::SpriteTable { sprite, word } => self.sprites.whole_table_word(sprite, word),
             Target::SpriteRegister(number) => self.sprites.register(number),
             Target::PatternRam { offset } => self.sprites.read_pattern(offset),
+            Target::Unused if address >= address::SPRITE_TABLE && !self.is_first_release => 0xFFFF,
             Target::Unused => 0,
         })
     }
@@ -196,9 +243,7 @@ impl Video {
         let target = self.reachable(address)?;
         let wait = self.wait_clocks(target);
         match target {
-            Target::GraphicVram { word } => {
-                self.graphics.write(self.graphic_location(word)?, write)
-            }
+            Target::GraphicVram { word } => self.write_graphics(word, write)?,
             Target::TextVram { offset } => self.text.write(offset, write, &self.crtc),
             Target::CrtcRegister(number) => self.crtc.write(number, write),
             Target::CrtcOperation => self.crtc.write_operation(write),

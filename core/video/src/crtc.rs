@@ -211,6 +211,11 @@ impl Crtc {
         }
     }
 
+    /// Whether R20 has the undefined colour code 2, which [`Self::cpu_layout`] takes for 3.
+    pub(crate) fn has_undefined_layout(&self) -> bool {
+        self.register(MODE) & (GRAPHICS_ARE_STORAGE | 0x0700) == 0x0200
+    }
+
     pub fn text_access(&self) -> TextAccess {
         TextAccess::from_bits_retain(self.register(ACCESS))
     }

@@ -5,12 +5,19 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::controller::Priorities;
 use crate::crtc::{Crtc, GraphicLayout};
 use crate::line::{CHUNK, copy_wrapping};
 use crate::memory::{Memory, Write};
 
 const SIZE: usize = 512;
 const DOTS: usize = SIZE * SIZE;
+
+/// Of the large layout: 0 top left, 1 top right, 2 bottom left, 3 bottom right. Coordinates wrap.
+#[inline(always)]
+fn quarter(x: usize, y: usize) -> usize {
+    y / SIZE % 2 * 2 + x / SIZE % 2
+}
 
 /// The bits of VRAM that are one dot to the CPU.
 #[derive(Clone, Copy)]
@@ -26,7 +33,7 @@ impl Location {
         let (page, index) = match layout {
             GraphicLayout::Large => {
                 let (x, y) = (word % 1024, word / 1024);
-                (y / SIZE * 2 + x / SIZE, y % SIZE * SIZE + x % SIZE)
+                (quarter(x, y), y % SIZE * SIZE + x % SIZE)
             }
             _ => (word / DOTS, word % DOTS),
         };
@@ -83,15 +90,22 @@ impl Graphics {
     }
 
     /// Clears what one picture row shows of page 0's scroll position, in the pages that R21 chooses.
-    pub(crate) fn fast_clear(&mut self, crtc: &Crtc, row: usize, width: usize) {
+    /// In the large layout it clears both pages that lie along the row.
+    pub(crate) fn fast_clear(
+        &mut self,
+        crtc: &Crtc,
+        row: usize,
+        width: usize,
+        is_first_release: bool,
+    ) {
         let (left, y) = crtc.graphic_origin(0, row);
         let large = crtc.graphic_layout() == GraphicLayout::Large;
         let chosen = crtc.text_access().operation_planes();
         for x in (left & !1..).take(width.min(SIZE)) {
-            let pages = if large {
-                1 << (y / SIZE % 2 * 2 + x / SIZE % 2)
-            } else {
-                chosen
+            let pages = match large {
+                false => chosen,
+                true if is_first_release => 1 << quarter(x, y),
+                true => 3 << quarter(0, y),
             };
             for (half, pair) in self.halves.iter_mut().zip([pages & 3, pages >> 2]) {
                 half[y % SIZE * SIZE + x % SIZE] &= [0xFF, 0xF0, 0x0F, 0x00][usize::from(pair)];
@@ -123,12 +137,18 @@ impl Graphics {
         }
     }
 
-    /// The values of the 1024x1024 page along a picture row.
+    /// The values of the 1024x1024 page along a picture row. Each slot supplies a quarter of it.
     #[inline(always)]
-    pub(crate) fn draw_large(&self, crtc: &Crtc, row: usize, mut out: &mut [u8]) {
+    pub(crate) fn draw_large(
+        &self,
+        crtc: &Crtc,
+        slots: Priorities,
+        row: usize,
+        mut out: &mut [u8],
+    ) {
         let (mut x, y) = crtc.graphic_origin(0, row);
         while !out.is_empty() {
-            let page = y / SIZE % 2 * 2 + x / SIZE % 2;
+            let page = slots.page(quarter(x, y));
             let (run, rest) = out.split_at_mut(out.len().min(SIZE - x % SIZE));
             copy_wrapping(run, self.row(page, y), x);
             keep_nibble(page, run);

@@ -37,6 +37,18 @@ bitflags! {
 /// The graphic rank that leaves no room for text and sprites.
 const GRAPHICS_ALONE: u16 = 3;
 
+/// Which graphic dots get special priority or translucency.
+#[derive(Clone, Copy, PartialEq)]
+enum Marking {
+    /// Those of the front page whose value is odd.
+    Value,
+    /// Those of any page whose even palette entry holds an odd colour word; with 65536 colours, whose
+    /// odd entry does.
+    EvenColour,
+    /// What the first release had for `EvenColour`: those of the front page whose colour word is odd.
+    OwnColour,
+}
+
 /// What the mixer reads, for one picture row.
 pub(crate) struct Sources<'a> {
     pub controller: &'a Controller,
@@ -46,6 +58,7 @@ pub(crate) struct Sources<'a> {
     pub shades: &'a Shades,
     pub contrast: u8,
     pub hidden: Layers,
+    pub is_first_release: bool,
     pub row: usize,
     /// Palette indices in whole chunks, all 0 if the layer is off.
     pub text: &'a [u8],
@@ -89,7 +102,7 @@ impl Mixer {
             self.colour_graphics(sources);
             self.mix_colours(sources, out);
         } else {
-            self.merge_pages(sources);
+            self.merge_pages(sources, 0xFF);
             self.mix_entries(kernels, sources, out);
         }
     }
@@ -115,12 +128,12 @@ impl Mixer {
         }
     }
 
-    /// Step 1, for a layout of up to 256 colours.
+    /// Step 1, for a layout of up to 256 colours, on the bits of each value that are in `mask`.
     #[inline(always)]
-    fn merge_pages(&mut self, sources: &Sources) {
+    fn merge_pages(&mut self, sources: &Sources, mask: u8) {
         let layout = sources.controller.graphic_layout();
         let merged = &mut self.graphic_values[..sources.width()];
-        let cover = |behind: u8, value: u8| select(value != 0, value, behind);
+        let cover = |behind: u8, value: u8| select(value & mask != 0, value & mask, behind);
         merged.fill(0);
         for depth in (0..layout.pages()).rev() {
             if !sources.shows_page_at(depth) {
@@ -175,7 +188,11 @@ impl Mixer {
     fn colour_graphics(&mut self, sources: &Sources) {
         let width = sources.width();
         if sources.controller.graphic_layout() != GraphicLayout::Colours65536 {
-            self.merge_pages(sources);
+            // While bit 0 chooses what is translucent, it is no part of any page's value.
+            let spares_bit_0 = sources.marking() == Some(Marking::Value)
+                && sources.controller.enable().contains(Enable::TRANSLUCENT)
+                && !sources.is_first_release;
+            self.merge_pages(sources, select(spares_bit_0, 0xFE, 0xFF));
             for (word, &value) in self.words[..width].iter_mut().zip(&*self.graphic_values) {
                 *word = sources.palette.graphic(value).0;
             }
@@ -214,8 +231,8 @@ impl Mixer {
             for word in &mut self.words[..width] {
                 *word = Colour(*word).over(rear).0;
             }
-        } else if enable.contains(Enable::EFFECT) && sources.shows_page_at(0) {
-            self.treat_marked_dots(sources, enable);
+        } else if let Some(marking) = sources.marking() {
+            self.treat_marked_dots(sources, marking);
         }
         let survivors = self.survivor_colours.iter().zip(&*self.survivor_in_front);
         for ((pixel, &graphic), (&survivor, &in_front)) in
@@ -226,8 +243,9 @@ impl Mixer {
         }
     }
 
-    /// Special priority and translucency.
-    fn treat_marked_dots(&mut self, sources: &Sources, enable: Enable) {
+    /// Special priority and translucency, as XEiJ's author found them on an X68030.
+    fn treat_marked_dots(&mut self, sources: &Sources, marking: Marking) {
+        let enable = sources.controller.enable();
         let (layout, palette) = (sources.controller.graphic_layout(), sources.palette);
         let direct = layout == GraphicLayout::Colours65536;
         let look_up = |value| {
@@ -240,7 +258,9 @@ impl Mixer {
         let blends_graphics =
             enable.contains(Enable::TRANSLUCENT | Enable::BLEND_GRAPHICS) && layout.pages() > 1;
         let [front, second] = &mut self.pages;
-        if !direct {
+        if marking == Marking::EvenColour && !direct {
+            front.copy_from_slice(&*self.graphic_values);
+        } else if !direct {
             sources.draw_page_at(0, &mut front[..sources.width()]);
         }
         if blends_graphics {
@@ -248,16 +268,24 @@ impl Mixer {
         }
         for x in 0..sources.width() {
             let value = u16::from_le_bytes([front[x], if direct { second[x] } else { 0 }]);
-            let (marked, mut colour) = if enable.contains(Enable::MARK_BY_VALUE) {
-                (value & 1 == 1, look_up(value & !1))
-            } else {
-                (value != 0 && look_up(value).0 & 1 == 1, look_up(value))
+            let is_odd = |colour: Colour| colour.0 & 1 == 1;
+            let (own, even) = (look_up(value), look_up(value & !1));
+            let partner = palette.graphic(second[x] | 1);
+            let (marked, mut colour) = match marking {
+                Marking::Value => (value & 1 == 1, even),
+                Marking::OwnColour => (value != 0 && is_odd(own), own),
+                Marking::EvenColour if direct => (is_odd(look_up(value | 1)), own),
+                Marking::EvenColour => (is_odd(even), if blends_graphics { even } else { own }),
             };
             if !marked {
+                // The palette's odd entries are busy with the second page.
+                if marking == Marking::EvenColour && blends_graphics && value & 1 == 1 {
+                    self.words[x] = partner.0;
+                }
                 continue;
             }
             if blends_graphics {
-                colour = colour.over(palette.graphic(second[x] | 1));
+                colour = colour.over(partner);
             }
             if !enable.contains(Enable::TRANSLUCENT) {
                 self.survivor_in_front[x] = 0;
@@ -273,6 +301,21 @@ impl Sources<'_> {
     #[inline(always)]
     fn width(&self) -> usize {
         self.text.len()
+    }
+
+    #[inline(always)]
+    fn marking(&self) -> Option<Marking> {
+        let enable = self.controller.enable();
+        if enable & (Enable::EFFECT | Enable::BLEND_ALL) != Enable::EFFECT {
+            None
+        } else if enable.contains(Enable::MARK_BY_VALUE) {
+            self.shows_page_at(0).then_some(Marking::Value)
+        } else if self.is_first_release {
+            self.shows_page_at(0).then_some(Marking::OwnColour)
+        } else {
+            let is_shown = (0..4).any(|depth| self.shows_page_at(depth));
+            is_shown.then_some(Marking::EvenColour)
+        }
     }
 
     /// Whether the layout's page at this depth, from 0 at the front, is on and not hidden.
@@ -291,7 +334,14 @@ impl Sources<'_> {
     #[inline(always)]
     fn draw_page_at(&self, depth: usize, out: &mut [u8]) {
         match self.controller.graphic_layout() {
-            GraphicLayout::Large => self.graphics.draw_large(self.crtc, self.row, out),
+            GraphicLayout::Large => {
+                let slots = if self.is_first_release {
+                    Priorities::NORMAL
+                } else {
+                    self.controller.priorities()
+                };
+                self.graphics.draw_large(self.crtc, slots, self.row, out);
+            }
             GraphicLayout::Colours16 => self.draw_slot(depth, out, |_, value| value),
             _ => self.draw_slot_pair(2 * depth, out),
         }

@@ -70,6 +70,8 @@ pub struct Video {
     pub(crate) graphics: Graphics,
     canvas: Canvas,
     #[serde(skip)]
+    pub(crate) is_first_release: bool,
+    #[serde(skip)]
     host: Host,
 }
 
@@ -95,9 +97,16 @@ impl Video {
             text: Text::default(),
             graphics: Graphics::default(),
             canvas: Canvas::default(),
+            is_first_release: false,
             host: Host::default(),
             crtc,
         }
+    }
+
+    /// Goes without the corrections made since x4k's first release, so that its replays play as they
+    /// were recorded. This is not saved.
+    pub fn behave_as_first_release(&mut self) {
+        self.is_first_release = true;
     }
 
     /// Bit 1 of system port `$E8E007`.
@@ -318,7 +327,7 @@ impl Video {
         let (line, width) = (self.beam.line(), self.beam.width());
         if let Some(row) = line.row(self.beam.timing()) {
             if self.crtc.operation().contains(Operation::FAST_CLEAR) {
-                self.graphics.fast_clear(&self.crtc, row, width);
+                (self.graphics).fast_clear(&self.crtc, row, width, self.is_first_release);
             }
             self.draw_row(kernels, row, width);
         }
@@ -370,6 +379,7 @@ impl Video {
             palette: &self.palette,
             contrast: self.contrast.level(),
             hidden: host.hidden,
+            is_first_release: self.is_first_release,
             row,
             text,
             sprites,

@@ -30,7 +30,7 @@ const Y: usize = 1;
 const CELL: usize = 2;
 const PRIORITY: usize = 3;
 const SPRITE_MASKS: [u16; 4] = [0x03FF, 0x03FF, 0xCFFF, 0x0003];
-/// In the priority word: fetch from pattern memory that is not fitted. It does not read back.
+/// In the priority word: fetch from pattern memory that is not fitted.
 const MISSING_BANK: u16 = 4;
 
 /// The registers from `$EB0800`, after the two scroll pairs.
@@ -169,6 +169,11 @@ impl SpriteController {
     #[inline(always)]
     pub(crate) fn table_word(&self, sprite: usize, word: usize) -> u16 {
         self.table[word][sprite] & SPRITE_MASKS[word]
+    }
+
+    /// As [`Self::table_word`], with the bit that chooses the missing bank.
+    pub(crate) fn whole_table_word(&self, sprite: usize, word: usize) -> u16 {
+        self.table[word][sprite]
     }
 
     /// The table and pattern RAM ignore the byte strobes: a byte lands in both halves of its word.

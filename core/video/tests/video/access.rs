@@ -189,3 +189,59 @@ fn an_interlaced_fast_clear_takes_two_fields() {
     assert!(!is_clearing(&rig));
     assert_eq!(dots.map(|dot| rig.read(dot)), [0, 0]);
 }
+
+#[test]
+fn fast_clear_in_the_large_layout_takes_both_halves_of_each_row() {
+    let dot = |x: u32, y: u32| address::GRAPHIC_VRAM + y * 2048 + x * 2;
+    let places = [
+        (0, 10),
+        (255, 10),
+        (512, 10),
+        (767, 10),
+        (256, 10),
+        (768, 10),
+        (0, 522),
+    ];
+    let left_by = |mut rig: Rig| {
+        rig.set_layout(4);
+        places
+            .into_iter()
+            .for_each(|(x, y)| rig.write(dot(x, y), 5));
+        rig.write(address::CRTC_OPERATION, Operation::FAST_CLEAR.bits());
+        rig.frame();
+        places.map(|(x, y)| rig.read(dot(x, y)))
+    };
+    let mut rig = Rig::new(MODE_256);
+    assert_eq!(left_by(rig.clone()), [0, 0, 0, 0, 5, 5, 5]);
+    rig.video.behave_as_first_release();
+    assert_eq!(left_by(rig), [0, 0, 5, 5, 5, 5, 5]);
+}
+
+/// The values are crtcmmtest.x's.
+#[test]
+fn colour_code_2_reads_two_pages_and_writes_both() {
+    let after = |access: fn(&mut Rig) -> u16| {
+        let mut rig = Rig::default();
+        rig.set_layout(3);
+        rig.write(0xC0_0400, 0x1234);
+        rig.set_layout(2);
+        let read = access(&mut rig);
+        rig.set_layout(3);
+        [read, rig.read(0xC0_0400)]
+    };
+    fn byte(rig: &Rig, address: u32) -> u16 {
+        rig.video.read_byte(address).unwrap().0.into()
+    }
+    assert_eq!(after(|rig| rig.read(0xD0_0400)), [0x34, 0x1234]);
+    assert_eq!(after(|rig| rig.read(0xD8_0400)), [0x12, 0x1234]);
+    assert_eq!(after(|rig| byte(rig, 0xD0_0401)), [0x34, 0x1234]);
+    assert_eq!(after(|rig| byte(rig, 0xC8_0401)), [0, 0x1234]);
+    assert_eq!(
+        after(|rig| rig.video.write_word(0xC8_0400, 0x5678).map(|_| 0).unwrap()),
+        [0, 0x7878]
+    );
+    assert_eq!(
+        after(|rig| rig.video.write_byte(0xD8_0400, 0x78).map(|_| 0).unwrap()),
+        [0, 0x7834]
+    );
+}

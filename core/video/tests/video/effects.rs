@@ -95,3 +95,61 @@ fn a_blend_averages_each_channel_and_takes_the_rear_half_step() {
         assert_eq!(blend.0 & 1, 1);
     }
 }
+
+/// The table in XEiJ's vcntest2.s.
+#[test]
+fn marking_by_colour_tests_the_even_entry() {
+    let (fuchsia, aqua) = (Colour::new(31, 0, 31), Colour::new(0, 31, 31));
+    let shown = |entry_2: Colour| {
+        let mut rig = Rig::new(MODE_256);
+        rig.write_all(
+            address::GRAPHIC_PALETTE + 4,
+            [entry_2.0, BLUE.0, fuchsia.0, aqua.0],
+        );
+        rig.write_all(graphic_dot(0, 0, 0), [2, 2, 2, 2, 3, 3, 3, 3]);
+        rig.write_all(graphic_dot(1, 0, 0), [2, 3, 4, 5, 2, 3, 4, 5]);
+        rig.show(Enable::from_bits_retain(0x1A03));
+        rig.frame().pixels()[..8].to_vec()
+    };
+    assert_eq!(
+        shown(RED),
+        [RED, RED, RED, RED, BLUE, BLUE, aqua, aqua].map(Colour::rgb)
+    );
+    let (purple, grey) = (Colour::new(15, 0, 15), Colour::new(15, 15, 15));
+    assert_eq!(
+        shown(Colour(RED.0 | 1)),
+        [purple, purple, grey, grey].map(Colour::rgb).repeat(2)
+    );
+}
+
+#[test]
+fn marking_by_colour_reaches_the_first_page_that_is_not_clear() {
+    let mut rig = Rig::new(MODE_256);
+    let marking = Colour(RED.0 | 1);
+    rig.write_all(
+        address::GRAPHIC_PALETTE + 4,
+        [marking.0, GREEN.0, RED.0, GREEN.0 | 1],
+    );
+    rig.set_sprite_colour(1, BLUE);
+    rig.write_all(graphic_dot(0, 0, 0), [2, 3, 5, 0]);
+    rig.write_all(graphic_dot(1, 0, 0), [0, 0, 0, 2]);
+    rig.write(text_word(0, 0, 0), 0xF000);
+    rig.show(Enable::EFFECT | Enable::TEXT | Enable::SLOT_1 | Enable::SLOT_2);
+    assert_eq!(
+        rig.frame().pixels()[..4],
+        [marking, GREEN, BLUE, marking].map(Colour::rgb)
+    );
+}
+
+#[test]
+fn while_values_choose_translucency_a_rear_page_has_only_even_ones() {
+    let mut rig = Rig::new(MODE_256);
+    rig.write_all(
+        address::GRAPHIC_PALETTE + 2,
+        [BLUE.0, RED.0, BLUE.0, GREEN.0],
+    );
+    rig.write_all(graphic_dot(1, 0, 0), [3, 1]);
+    rig.write_all(graphic_dot(2, 0, 0), [4, 4]);
+    rig.show(Enable::from_bits_retain(0x1C07));
+    assert_eq!(rig.frame().pixels()[..2], [RED, GREEN].map(Colour::rgb));
+}

@@ -173,8 +173,9 @@ impl Model<'_> {
         let nibble = |page: u32, x: u32, y: u32| {
             self.word(address::GRAPHIC_VRAM + y % 512 * 1024 + x % 512 * 2) >> (4 * page) & 15
         };
+        let page_in = |slot: u32| self.word(address::CONTROLLER_PRIORITIES) >> (2 * slot) & 3;
         let slot = |slot: u32| {
-            let page = self.word(address::CONTROLLER_PRIORITIES) >> (2 * slot) & 3;
+            let page = page_in(slot);
             nibble(
                 page,
                 x + self.crtc(12 + 2 * page),
@@ -188,7 +189,10 @@ impl Model<'_> {
             0 => (0..4).map(|number| (1 << number, slot(number))).collect(),
             1 => vec![(0x03, low), (0x0C, high)],
             3 => vec![(0x0F, 0)],
-            _ => vec![(0x10, nibble(far_y / 512 * 2 + far_x / 512, far_x, far_y))],
+            _ => vec![(
+                0x10,
+                nibble(page_in(far_y / 512 * 2 + far_x / 512), far_x, far_y),
+            )],
         };
         pages.retain(|(bits, _)| self.word(address::CONTROLLER_ENABLE) & bits != 0);
         let table = |start: u32, byte: u32| {

@@ -155,3 +155,17 @@ fn hiding_a_layer_changes_the_picture_and_not_the_state() {
     assert_eq!(bounds(hidden.frame(), RED), None);
     assert!(shown.video == hidden.video);
 }
+
+#[test]
+fn sprites_switched_on_in_mid_frame_show_at_once() {
+    let mut rig = Rig::new(MODE_256).with_solid_patterns();
+    rig.put_sprite(0, 0, 10, 1);
+    rig.put_sprite(1, 0, 200, 1);
+    rig.set_sprite_colour(1, RED);
+    rig.write(address::BG_CONTROL, 0);
+    rig.frame();
+    rig.frame();
+    rig.run_to_line(300);
+    rig.write(address::BG_CONTROL, BgControl::DISPLAY.bits());
+    assert_eq!(bounds(rig.frame(), RED), Some([0, 200, 16, 16]));
+}

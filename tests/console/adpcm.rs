@@ -1,6 +1,6 @@
 //! Sampled sound: the MSM6258, fed by DMA channel 3.
 
-use x4k_console::{Console, Progress, Sample, Snapshot};
+use x4k_console::{Console, Progress, Sample};
 use x4k_tests::{assemble, sections, traces_of};
 
 /// Two nibbles up and two down, by the least step: the levels 2, 4, 2, 0.
@@ -120,15 +120,7 @@ fn recording_fills_memory_with_silence() {
 
 #[test]
 fn a_released_state_goes_on_without_either_chip_as_it_was_recorded() {
-    let fresh = playing("", RIPPLE, "").snapshot();
-    let mut parts = sections::split(&fresh.machine);
-    parts.retain(|part| ![b"DMAC", b"ADPC"].contains(&&part.tag));
-    // Version 1 had no headers, and the board had a field less.
-    let board = parts.iter_mut().find(|part| part.tag == *b"BORD").unwrap();
-    board.contents.pop();
-    let machine = parts.into_iter().flat_map(|part| part.contents).collect();
-    let released = Console::from_snapshot(&Snapshot { machine, ..fresh }).unwrap();
-    let mut console = Console::from_snapshot(&released.snapshot()).unwrap();
+    let mut console = sections::as_first_release(&playing("", RIPPLE, ""));
     assert!(sound(&mut console, 2).iter().all(|it| *it == [0, 0]));
     assert_eq!(console.peek_word(0xe8_40c4), Some(0xff00));
 }

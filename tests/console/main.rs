@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod adpcm;
+mod bandwidth;
 mod dma;
 mod elf;
 mod faults;

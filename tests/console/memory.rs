@@ -1,7 +1,7 @@
 //! The memory map.
 
 use x4k_console::{Console, Setup, Stop};
-use x4k_tests::{Play, assemble, fault_of, traces_of};
+use x4k_tests::{Play, assemble, fault_of, sections, traces_of};
 
 #[test]
 fn a_program_starts_as_promised() {
@@ -74,4 +74,55 @@ fn the_power_port_ends_the_run() {
         )),
         [0u32; 0]
     );
+}
+
+#[test]
+fn the_gaps_among_the_registers_answer_as_an_x68000s_and_in_a_released_state_as_they_did() {
+    const FAULT: Option<u32> = None;
+    for (access, now, at_first) in [
+        ("move.b 0xe88000,d0", FAULT, 0xff),
+        ("move.b d0,0xe88000", FAULT, 0),
+        ("move.w 0xe88016,d0", Some(0xff40), 0xff40),
+        ("move.b 0xe90002,d0", FAULT, 0xff),
+        ("move.b 0xe90001,d0", Some(0xff), 0),
+        ("move.b 0xe9a000,d0", FAULT, 0xff),
+        ("move.b 0xe86001,d0", FAULT, 0),
+        ("move.b 0xe8e000,d0", Some(0xff), 0xff),
+        ("move.b 0xe8e003,d0", Some(0xf8), 0xff),
+        ("move.b 0xe8e007,d0", Some(0xfe), 0xfa),
+        ("move.w 0xeb0400,d0", Some(0xffff), 0),
+        ("move.w 0xeb0812,d0", Some(0xffff), 0),
+        ("move.w #7,0xeb0006\nmove.w 0xeb0006,d0", Some(7), 3),
+        (
+            "move.w #0x10,0xe80828\nmove.w 0xe80028,d0",
+            Some(0x10),
+            0x11,
+        ),
+        ("move.w #8,0xe815fe\nmove.w 0xe80480,d0", Some(8), 0),
+        ("move.w 0xe80400,d0", FAULT, 0),
+        ("move.b 0xe8a013,d0", Some(1), 0),
+        ("move.b 0xe94001,d0", Some(0x80), 0),
+        ("move.b 0xe96003,d0", Some(0), 0),
+        ("move.b #6,0xe9c001\nmove.b 0xe9c001,d0", Some(6), 0),
+    ] {
+        let read = |mut console: Console| match console.run_to_end() {
+            (Stop::Exited(_), text) => u32::from_str_radix(text.trim(), 16).ok(),
+            _ => FAULT,
+        };
+        let console = Console::new(assemble(&format!("{access}\nmove.l d0,0xec0000\nrts")));
+        assert_eq!(
+            read(sections::as_first_release(&console)),
+            Some(at_first),
+            "{access}"
+        );
+        assert_eq!(read(console), now, "{access}");
+    }
+}
+
+#[test]
+fn the_clock_ticks_once_in_ten_million_clocks() {
+    let mut console = Console::new(assemble("1: btst #0,0xe8a001\nbeq 1b\nrts"));
+    assert_eq!(console.run_to_end().0, Stop::Exited(0));
+    assert_eq!(console.clock() / 1000, 10_000);
+    assert_eq!(console.calendar().second, 1);
 }

@@ -3,8 +3,8 @@
 use x4k_cart::envelope::FormatError;
 use x4k_console::cpu::{Exception, Vector};
 use x4k_console::{
-    Answer, Console, Executable, Firmware, Host, HostCall, MachineProfile, MemoryLayout, Setup,
-    Snapshot, Stop,
+    Answer, Console, Executable, Firmware, Host, HostCall, MachineProfile, Mainboard, MemoryLayout,
+    Setup, Snapshot, Stop,
 };
 use x4k_tests::{Play, assemble, sections};
 
@@ -55,8 +55,7 @@ fn profile(megabytes: u32, from: std::ops::Range<u32>) -> MachineProfile {
             ..MemoryLayout::CONSOLE
         },
         executable: Executable::AllMemory,
-        rom_wait_states: 1,
-        has_console_ports: false,
+        mainboard: Mainboard::X68000,
         host_calls: calls.to_vec(),
     }
 }

@@ -1,5 +1,7 @@
 //! A snapshot's machine taken apart and put together, by docs/formats.md alone.
 
+use x4k_console::{Console, Snapshot};
+
 #[derive(Clone, PartialEq, Eq)]
 pub struct Section {
     pub tag: [u8; 4],
@@ -30,4 +32,18 @@ pub fn join(sections: &[Section]) -> Vec<u8> {
         machine.extend_from_slice(&section.contents);
     }
     machine
+}
+
+/// A console that has not yet run, as it would come from a state of the first release and be saved
+/// again.
+pub fn as_first_release(console: &Console) -> Console {
+    let fresh = console.snapshot();
+    let mut parts = split(&fresh.machine);
+    parts.retain(|part| ![b"DMAC", b"ADPC", b"RTC ", b"SOCK"].contains(&&part.tag));
+    // Version 1 had no headers, and the board had a field less.
+    let board = parts.iter_mut().find(|part| part.tag == *b"BORD").unwrap();
+    board.contents.pop();
+    let machine = parts.into_iter().flat_map(|part| part.contents).collect();
+    let released = Console::from_snapshot(&Snapshot { machine, ..fresh }).unwrap();
+    Console::from_snapshot(&released.snapshot()).unwrap()
 }

@@ -78,6 +78,9 @@ pub struct Memory {
     shortcuts: [u8; PAGE_COUNT],
     pages: Box<[Page; PAGE_COUNT]>,
     bytes: Box<[u8; STORAGE_SIZE]>,
+    /// One less than the clocks between two refreshes. With all bits set there are none.
+    pub(crate) refresh_mask: u64,
+    pub(crate) refresh_clocks: u32,
 }
 
 impl Default for Memory {
@@ -95,7 +98,16 @@ impl Memory {
             bytes: vec![0; STORAGE_SIZE]
                 .try_into()
                 .expect("the length is the array's"),
+            refresh_mask: u64::MAX,
+            refresh_clocks: 0,
         }
+    }
+
+    /// Stalls the processor for `clocks` after each instruction that passes a multiple of `period`,
+    /// as the refresh of dynamic RAM would. The period is rounded up to a power of two.
+    pub fn set_refresh(&mut self, period: u32, clocks: u32) {
+        self.refresh_mask = u64::from(period).next_power_of_two() - 1;
+        self.refresh_clocks = clocks;
     }
 
     /// Maps every page that `range` touches. Contents are kept.

@@ -115,6 +115,8 @@ pub struct Mfp {
     sent: Option<u8>,
     /// The CPU clock that the timers have reached.
     clock: u64,
+    #[serde(skip)]
+    is_first_release: bool,
 }
 
 impl Default for Mfp {
@@ -137,6 +139,7 @@ impl Default for Mfp {
             received: 0,
             sent: None,
             clock: 0,
+            is_first_release: false,
         };
         mfp.timers[1].set_data(13);
         mfp.timers[1].set_control(1);
@@ -165,6 +168,12 @@ fn with_half(channels: Channels, register: u8, value: u8) -> Channels {
 }
 
 impl Mfp {
+    /// Goes without the corrections made since x4k's first release, so that its replays play as they
+    /// were recorded. This is not saved.
+    pub fn behave_as_first_release(&mut self) {
+        self.is_first_release = true;
+    }
+
     pub fn pins(&self) -> Pins {
         self.pins
     }
@@ -222,7 +231,16 @@ impl Mfp {
 
     /// The detector sits behind the comparison with AER, so a write to AER can interrupt too.
     fn detect_edges(&mut self, active_before: Pins) {
-        self.raise((self.active_pins() - active_before).channels());
+        let active = self.active_pins();
+        let mut edges = active - active_before;
+        // While Timer A measures a pulse, its pin's channel tells of the pulse's end instead.
+        if matches!(self.timers[0].mode(), TimerMode::PulseWidth { .. }) && !self.is_first_release {
+            edges.set(
+                Pins::V_DISP,
+                (active_before - active).contains(Pins::V_DISP),
+            );
+        }
+        self.raise(edges.channels());
         self.feed_timer_a();
     }
 
@@ -407,6 +425,18 @@ mod tests {
             vectors.push(mfp.acknowledge());
         }
         assert_eq!(vectors, [None, None, None, Some(0x4d)].repeat(2));
+    }
+
+    #[test]
+    fn a_measured_pulse_interrupts_as_it_ends() {
+        let mut mfp = listening();
+        mfp.write(AER, 0x16);
+        mfp.write(TACR, 9);
+        let vectors = [true, false].map(|high| {
+            mfp.set_pins(Pins::V_DISP, high);
+            mfp.acknowledge()
+        });
+        assert_eq!(vectors, [None, Some(0x46)]);
     }
 
     #[test]

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// Register numbers: the address is `$E8E001 + 2n`.
 const CONTRAST: u8 = 0;
+const GLASSES: u8 = 1;
 const SWITCHES: u8 = 3;
 const SAVE_LOCK: u8 = 6;
 const POWER: u8 = 7;
@@ -58,8 +59,18 @@ impl SystemPorts {
     pub fn read(&self, register: u8) -> u8 {
         match register {
             CONTRAST => 0xf0 | self.contrast,
-            SWITCHES => 0xf0 | KEYBOARD | self.switches & HRL,
+            GLASSES => 0xf8,
+            SWITCHES => 0xf4 | KEYBOARD | self.switches & HRL,
             _ => 0xff,
+        }
+    }
+
+    /// What [`Self::read`] gave in x4k's first release.
+    pub fn read_as_first_release(&self, register: u8) -> u8 {
+        match register {
+            GLASSES => 0xff,
+            SWITCHES => self.read(register) & !4,
+            _ => self.read(register),
         }
     }
 

@@ -115,7 +115,14 @@ impl<'a> Core<'a> {
                 self.cpu.trace_pending = true;
                 self.execute_carefully();
             }
-            Activity::Running => self.execute_until_deadline(),
+            Activity::Running => {
+                let last_before_refresh = self.cpu.clock | self.memory.refresh_mask;
+                self.deadline = self.deadline.min(last_before_refresh.saturating_add(1));
+                self.execute_until_deadline();
+                if self.cpu.clock > last_before_refresh {
+                    self.spend(self.memory.refresh_clocks);
+                }
+            }
         }
         self.settle()
     }

@@ -14,19 +14,19 @@
 
 mod channel;
 mod registers;
+mod timing;
 mod transfer;
 
 use serde::{Deserialize, Serialize};
 
 pub use channel::DmaChannel;
 pub use registers::{Chaining, Counting, DmaControl, DmaError, DmaStatus, OperandSize, Pacing};
+pub use timing::DmaTiming;
 pub use transfer::{DmaAccess, DmaBus};
 
 pub const DMA_CHANNELS: usize = 4;
 /// The offset of GCR, among channel 3's registers.
 const GENERAL_CONTROL: u8 = 0xff;
-/// Taking the bus and giving it back, fitted to the limited rates in MEM_BW.X's logs.
-const ARBITRATION_CLOCKS: u64 = 12;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Dmac {
@@ -94,18 +94,28 @@ impl Dmac {
 
     /// Moves one operand of the channel that was granted, or reads one entry of its chain. Returns
     /// the clock at which that is done.
-    pub fn transfer(&mut self, number: usize, now: u64, bus: &mut impl DmaBus) -> u64 {
-        let (burst, share) = self.limited_rate();
+    pub fn transfer(
+        &mut self,
+        number: usize,
+        now: u64,
+        timing: DmaTiming,
+        bus: &mut impl DmaBus,
+    ) -> u64 {
         let channel = &mut self.channels[number];
         let has_bus = self.held_until == Some(now);
-        let end = channel.transfer(now + if has_bus { 0 } else { ARBITRATION_CLOCKS }, bus);
+        let start = now
+            + if has_bus {
+                0
+            } else {
+                timing.arbitration_clocks()
+            };
+        let end = channel.transfer(start, timing, bus);
         self.held_until = Some(end);
         self.next_in_turn = (number as u8 + 1) % DMA_CHANNELS as u8;
         if channel.pacing() == Pacing::LimitedRate {
-            self.burst_used = self.burst_used.saturating_add((end - now) as u32);
-            if self.burst_used >= burst {
-                let used = std::mem::take(&mut self.burst_used);
-                self.next_burst = end + u64::from(used) * u64::from(share - 1);
+            match timing {
+                DmaTiming::Console => self.rest_in_proportion(now, end),
+                DmaTiming::X68000 => self.rest_by_intervals(now, end - start),
             }
         }
         end

@@ -1,12 +1,9 @@
 //! What a channel does while it has the bus.
 
 use super::channel::Pointer;
-use super::{Chaining, Counting, DmaChannel, DmaControl, DmaError, DmaStatus, OperandSize};
-
-/// Real 10 MHz machines copy long words at about 1.6 MB/s, in RAM and VRAM alike (MEM_BW.X's logs).
-/// So an access takes six clocks, which hide the first two wait states.
-const ACCESS_CLOCKS: u32 = 6;
-const HIDDEN_WAIT_STATES: u32 = 2;
+use super::{
+    Chaining, Counting, DmaChannel, DmaControl, DmaError, DmaStatus, DmaTiming, OperandSize,
+};
 
 /// One bus cycle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,7 +18,7 @@ pub struct DmaAccess {
 }
 
 pub trait DmaBus {
-    /// Gives what was read and the wait states, or `None` for a bus error.
+    /// Gives what was read and the wait states that lengthen the access, or `None` for a bus error.
     fn access(&mut self, access: DmaAccess) -> Option<(u16, u32)>;
 }
 
@@ -43,6 +40,7 @@ impl Port {
 
 struct Master<'a, B> {
     bus: &'a mut B,
+    timing: DmaTiming,
     clock: u64,
 }
 
@@ -61,12 +59,12 @@ impl<B: DmaBus> Master<'_, B> {
                     .map(|operand| (operand >> shift) as u16 & u16::MAX >> (16 - 8 * piece)),
                 clock: self.clock,
             };
-            self.clock += u64::from(ACCESS_CLOCKS);
+            self.clock += self.timing.access_clocks();
             if access.is_word && access.address % 2 == 1 {
                 return Err(port.odd_address);
             }
             let (read, wait) = self.bus.access(access).ok_or(port.bus_error)?;
-            self.clock += u64::from(wait.saturating_sub(HIDDEN_WAIT_STATES));
+            self.clock += u64::from(wait);
             value |= u32::from(read) << shift;
         }
         Ok(value)
@@ -75,8 +73,12 @@ impl<B: DmaBus> Master<'_, B> {
 
 impl DmaChannel {
     /// Returns the clock at which it lets go of the bus.
-    pub(super) fn transfer(&mut self, now: u64, bus: &mut impl DmaBus) -> u64 {
-        let mut master = Master { bus, clock: now };
+    pub(super) fn transfer(&mut self, now: u64, timing: DmaTiming, bus: &mut impl DmaBus) -> u64 {
+        let mut master = Master {
+            bus,
+            timing,
+            clock: now,
+        };
         let outcome = if self.needs_entry {
             self.read_entry(&mut master)
         } else {

@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 use x4k_audio::{AdpcmControls, Msm6258, Sample, Ym2151};
-use x4k_io::{DMA_CHANNELS, Dmac, JoystickPort, Keyboard, Mfp, Mouse, Pins, Scc, SystemPorts};
+use x4k_io::{
+    DMA_CHANNELS, Dmac, JoystickPort, Keyboard, Mfp, Mouse, Pins, Rtc, Scc, Sockets, SystemPorts,
+};
 use x4k_video::Video;
 
 use crate::Input;
@@ -31,6 +33,8 @@ pub struct Chips {
     pub system: SystemPorts,
     pub dma: Dmac,
     pub adpcm: Msm6258,
+    pub rtc: Rtc,
+    pub sockets: Sockets,
     pub(crate) debug_port: DebugPort,
     pub(crate) glue: Glue,
     #[serde(skip)]
@@ -53,8 +57,8 @@ pub(crate) struct Glue {
     pub supervisor_area: Option<u8>,
     /// A frame has ended, and the console has not yet counted it.
     pub frame_ended: bool,
-    /// It comes from a version 1 state, and must play as it was recorded: with no DMA controller
-    /// or ADPCM chip, and with H-SYNC read from a beam that has not been brought up to date.
+    /// It comes from a version 1 state, and must play as it was recorded: without the chips fitted
+    /// since, and without the corrections made since.
     pub is_first_release: bool,
 }
 
@@ -71,6 +75,8 @@ impl Chips {
             system: SystemPorts::default(),
             dma: Dmac::default(),
             adpcm: Msm6258::default(),
+            rtc: Rtc::default(),
+            sockets: Sockets::default(),
             debug_port: DebugPort::new(seed),
             glue: Glue::default(),
             next_event: 0,

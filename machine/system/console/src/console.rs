@@ -12,7 +12,7 @@ use x4k_video::{Layers, Picture, Position};
 use crate::board::Board;
 use crate::memory_map::MemoryMap;
 use crate::probe::EventLog;
-use crate::{Chips, Event, Host, Input, Stop, Watchpoint};
+use crate::{Calendar, Chips, Event, Host, Input, Stop, Watchpoint};
 
 static FIRMWARE: LazyLock<Arc<Firmware>> = LazyLock::new(|| {
     let file = include_bytes!("../../../../roms/firmware.x4f");
@@ -265,6 +265,15 @@ impl Console {
 
     pub fn save_ram(&self) -> &[u8] {
         self.memory.bytes(self.layout().save_ram.clone())
+    }
+
+    /// What the real-time clock says. It starts at [`Calendar::EPOCH`], and counts emulated time.
+    pub fn calendar(&self) -> Calendar {
+        self.board.chips.rtc.calendar(self.cpu.clock)
+    }
+
+    pub fn set_calendar(&mut self, calendar: Calendar) {
+        self.board.chips.rtc.set_calendar(calendar, self.cpu.clock);
     }
 
     pub fn seed(&self) -> u32 {

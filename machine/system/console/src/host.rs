@@ -80,7 +80,11 @@ impl Console {
         match answer {
             Answer::Resume => {}
             Answer::Retry => self.cpu.pc = call.instruction_address,
-            Answer::Exit(status) => self.board.chips.debug_port.exit_status = Some(status),
+            Answer::Exit(status) => {
+                self.board.chips.debug_port.exit_status = Some(status);
+                // No later frame will show what the program drew last.
+                self.board.chips.video.repaint();
+            }
             Answer::Fault(exception) => return Exit::Intercepted(exception),
             Answer::Decline => {
                 self.cpu.pc = call.instruction_address;

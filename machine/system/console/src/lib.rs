@@ -51,7 +51,7 @@ pub use snapshot::Snapshot;
 
 pub use x4k_audio::{SAMPLE_RATE, Sample};
 pub use x4k_cart::{Cartridge, Firmware, LoadError};
-pub use x4k_io::{CLOCK_HZ, Key, MouseButtons, Pad};
-pub use x4k_profile::{Area, Executable, HostCall, MachineProfile, MemoryLayout};
+pub use x4k_io::{CLOCK_HZ, Calendar, Key, MouseButtons, Pad};
+pub use x4k_profile::{Area, Executable, HostCall, MachineProfile, Mainboard, MemoryLayout};
 pub use x4k_video::Picture;
 pub use {x4k_audio as audio, x4k_cpu as cpu, x4k_io as io, x4k_video as video};

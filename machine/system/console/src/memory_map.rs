@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use x4k_cart::{Cartridge, Firmware, RamLayout};
 use x4k_cpu::{ADDRESS_SPACE, Memory, PAGE_SIZE, Page, Permissions};
-use x4k_profile::{Area, Executable, MachineProfile};
+use x4k_profile::{Area, Executable, MachineProfile, Mainboard};
 
 use crate::{Watchpoint, stack};
 
@@ -57,9 +57,13 @@ impl MemoryMap {
         put(&layout.firmware_data, &firmware.data);
         put(&layout.firmware_code, &firmware.code);
         put(&layout.save_ram, save_ram);
-        if self.profile.has_console_ports {
-            memory.load(EXIT_STUB_ADDRESS, &EXIT_STUB);
-            memory.set_long(self.initial_stack(), EXIT_STUB_ADDRESS);
+        match self.profile.mainboard {
+            Mainboard::Console => {
+                memory.load(EXIT_STUB_ADDRESS, &EXIT_STUB);
+                memory.set_long(self.initial_stack(), EXIT_STUB_ADDRESS);
+            }
+            // The 3% by which real machines fall short of a 68000's own timing.
+            Mainboard::X68000 => memory.set_refresh(256, 8),
         }
         memory
     }
@@ -98,7 +102,7 @@ impl MemoryMap {
             permissions,
             supervisor_only: is_reserved || matches!(area, Area::Hardware | Area::Rom),
             wait_states: match area {
-                Area::Rom => profile.rom_wait_states,
+                Area::Rom => (profile.mainboard == Mainboard::X68000).into(),
                 _ => is_save_ram.into(),
             },
         }

@@ -89,6 +89,8 @@ impl Chips {
         machine.put(Section::DEBUG_PORT, &self.debug_port);
         machine.put(Section::DMA, &self.dma);
         machine.put(Section::ADPCM, &self.adpcm);
+        machine.put(Section::CLOCK, &self.rtc);
+        machine.put(Section::SOCKETS, &self.sockets);
         machine.put(Section::BOARD, &self.glue);
     }
 
@@ -104,7 +106,13 @@ impl Chips {
         machine.restore(Section::DEBUG_PORT, &mut self.debug_port)?;
         machine.restore(Section::DMA, &mut self.dma)?;
         machine.restore(Section::ADPCM, &mut self.adpcm)?;
+        machine.restore(Section::CLOCK, &mut self.rtc)?;
+        machine.restore(Section::SOCKETS, &mut self.sockets)?;
         machine.restore(Section::BOARD, &mut self.glue)?;
+        if self.glue.is_first_release {
+            self.video.behave_as_first_release();
+            self.mfp.behave_as_first_release();
+        }
         match machine.get(Section::FM)? {
             Some(fm) => self.fm = fm,
             // Or the next frame would bring all the silence since power-on.

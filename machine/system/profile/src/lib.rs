@@ -18,10 +18,7 @@ pub use layout::{Area, MemoryLayout};
 pub struct MachineProfile {
     pub memory: MemoryLayout,
     pub executable: Executable,
-    /// Clocks added to each access to the firmware's code and data.
-    pub rom_wait_states: u8,
-    /// The ports at `$EC0000`, and the stub that ends the run when the entry returns.
-    pub has_console_ports: bool,
+    pub mainboard: Mainboard,
     pub host_calls: Vec<HostCall>,
 }
 
@@ -31,6 +28,16 @@ pub enum Executable {
     /// This is what makes the console's budget hold.
     ProgramAndFirmware,
     AllMemory,
+}
+
+/// What lies between the chips.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Mainboard {
+    /// Round wait states, which replays depend on; the ports at `$EC0000`; and a stub that ends the
+    /// run when the entry returns.
+    Console,
+    /// The wait states, RAM refresh and DMA timing of a real 10 MHz machine.
+    X68000,
 }
 
 /// An exception that the host answers in place of a handler.
@@ -46,8 +53,7 @@ impl MachineProfile {
     pub const CONSOLE: Self = Self {
         memory: MemoryLayout::CONSOLE,
         executable: Executable::ProgramAndFirmware,
-        rom_wait_states: 0,
-        has_console_ports: true,
+        mainboard: Mainboard::Console,
         host_calls: Vec::new(),
     };
 

@@ -2,7 +2,7 @@
 //! waits until it lets go.
 
 use x4k_cpu::{ADDRESS_MASK, BusWidth, Memory};
-use x4k_io::{DmaAccess, DmaBus};
+use x4k_io::{DmaAccess, DmaBus, DmaTiming};
 
 use super::{Board, Device};
 use crate::chips::ADPCM_CHANNEL;
@@ -26,16 +26,32 @@ impl DmaBus for Wires<'_> {
         }
         board.chips.catch_up(access.clock);
         board.check_watchpoints(address, width, access.written.is_some());
-        match access.written {
+        let (value, wait) = match access.written {
             Some(value) => (board.write_device(self.memory, address, width, value, access.clock))
                 .map(|wait| (0, wait)),
             None => board.read_device(self.memory, address, width, access.clock),
         }
-        .ok()
+        .ok()?;
+        Some((value, board.dma_wait(&access, wait)))
     }
 }
 
 impl Board {
+    fn dma_timing(&self) -> DmaTiming {
+        if self.is_x68000() {
+            DmaTiming::X68000
+        } else {
+            DmaTiming::Console
+        }
+    }
+
+    /// Ends the CPU's access to a register of the DMA controller, and gives its wait states.
+    pub(super) fn select_dma(&mut self, now: u64) -> u32 {
+        self.chips.dma.select(now, self.dma_timing());
+        self.chips.reschedule();
+        2
+    }
+
     /// Serves the DMA controller until it lets go of the bus, `until` comes or something happens
     /// that a run must report. Returns the clock then.
     pub fn lend_bus(&mut self, memory: &mut Memory, mut now: u64, until: u64) -> u64 {
@@ -52,6 +68,7 @@ impl Board {
             now = dma.transfer(
                 channel,
                 now,
+                self.dma_timing(),
                 &mut Wires {
                     board: self,
                     memory,

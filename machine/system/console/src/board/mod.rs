@@ -1,14 +1,18 @@
 //! The bus: which chip answers at which address.
 
 mod bus_master;
+mod peripherals;
+mod waits;
 
 use x4k_audio::Sample;
 use x4k_cpu::{
     ADDRESS_MASK, Acknowledge, Bus, BusCycle, BusError, BusWidth, Exception, Memory, Permissions,
     Vector,
 };
-use x4k_io::{Channels, Pins};
+use x4k_io::Socket;
+use x4k_profile::Mainboard;
 
+use self::peripherals::Peripheral;
 use crate::chips::{Chips, DMA_LEVEL, MFP_LEVEL};
 use crate::fault::FaultKind;
 use crate::memory_map::MemoryMap;
@@ -16,35 +20,6 @@ use crate::probe::{EventKind, EventLog};
 
 pub(crate) const FIRST_REGISTER: u32 = 0xe8_0000;
 pub(crate) const DEBUG_PORT: u32 = 0xec_0000;
-const DMA_WAIT_STATES: u32 = 2;
-const MFP_GPIP: u8 = 0;
-const MFP_DATA: u8 = 23;
-
-/// The 8-bit chips, which sit on odd addresses and repeat through their 8 KB.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Peripheral {
-    AreaSet,
-    Mfp,
-    System,
-    Fm,
-    Adpcm,
-    Scc,
-    Joysticks,
-    /// The clock, the printer and the disks: they read 0 and ignore writes.
-    NotFitted,
-}
-
-impl Peripheral {
-    fn wait_states(self) -> u32 {
-        match self {
-            Self::AreaSet => 0,
-            Self::System => 1,
-            Self::Fm | Self::Adpcm | Self::Joysticks | Self::NotFitted => 2,
-            Self::Mfp => 4,
-            Self::Scc => 6,
-        }
-    }
-}
 
 enum Device {
     Video,
@@ -90,24 +65,33 @@ impl Board {
     }
 
     #[inline]
+    fn is_x68000(&self) -> bool {
+        self.map.profile.mainboard == Mainboard::X68000
+    }
+
+    #[inline]
     fn decode(&self, address: u32) -> Device {
         let peripheral =
             |chip, registers: u32| Device::Peripheral(chip, (address / 2 % registers) as u8);
+        let socket = |socket, registers| peripheral(Peripheral::Socket(socket), registers);
         let is_fitted = !self.chips.glue.is_first_release;
         match address {
             0xc0_0000..0xe8_4000 | 0xeb_0000..0xec_0000 => Device::Video,
             0xe8_4000..0xe8_6000 if is_fitted => Device::Dma(address as u8),
             0xe8_6000..0xe8_8000 => peripheral(Peripheral::AreaSet, 1),
             0xe8_8000..0xe8_a000 => peripheral(Peripheral::Mfp, 32),
+            0xe8_a000..0xe8_c000 if is_fitted => peripheral(Peripheral::Clock, 16),
+            0xe8_c000..0xe8_e000 if is_fitted => socket(Socket::Printer, 2),
             0xe8_e000..0xe9_0000 => peripheral(Peripheral::System, 8),
             0xe9_0000..0xe9_2000 => peripheral(Peripheral::Fm, 2),
             0xe9_2000..0xe9_4000 if is_fitted => peripheral(Peripheral::Adpcm, 2),
+            0xe9_4000..0xe9_6000 if is_fitted => socket(Socket::Floppy, 4),
+            0xe9_6000..0xe9_8000 if is_fitted => socket(Socket::HardDisk, 32),
             0xe9_8000..0xe9_a000 => peripheral(Peripheral::Scc, 4),
             0xe9_a000..0xe9_c000 => peripheral(Peripheral::Joysticks, 4),
+            0xe9_c000..0xe9_e000 if is_fitted => socket(Socket::Interrupts, 8),
             0xe8_4000..0xe9_e000 => peripheral(Peripheral::NotFitted, 1),
-            DEBUG_PORT..0xec_0010 if self.map.profile.has_console_ports => {
-                Device::DebugPort(address - DEBUG_PORT)
-            }
+            DEBUG_PORT..0xec_0010 if !self.is_x68000() => Device::DebugPort(address - DEBUG_PORT),
             _ => Device::Memory,
         }
     }
@@ -136,102 +120,7 @@ impl Board {
         Some(lane(word, address, BusWidth::Byte) as u8)
     }
 
-    fn peek_peripheral(&self, chip: Peripheral, register: u8, now: u64) -> u8 {
-        let chips = &self.chips;
-        match chip {
-            // H-SYNC's edges are only delivered while they can interrupt.
-            Peripheral::Mfp if register == MFP_GPIP => {
-                let mut pins = chips.mfp.pins();
-                pins.set(Pins::H_SYNC, chips.video.signals(now).hsync);
-                pins.bits()
-            }
-            Peripheral::Mfp => {
-                let mut mfp = chips.mfp.clone();
-                mfp.advance(now);
-                mfp.peek(register)
-            }
-            Peripheral::System => chips.system.read(register),
-            Peripheral::Fm => chips.fm.status(now),
-            Peripheral::Adpcm if register == 0 => chips.adpcm.status(),
-            Peripheral::Adpcm => chips.adpcm.read_data(),
-            Peripheral::Scc => chips.scc.peek(register),
-            Peripheral::Joysticks => chips.joysticks.read(register),
-            Peripheral::AreaSet | Peripheral::NotFitted => 0,
-        }
-    }
-
-    fn read_peripheral(&mut self, chip: Peripheral, register: u8, now: u64) -> u8 {
-        match (chip, register) {
-            (Peripheral::Mfp, MFP_DATA) => {
-                let byte = self.chips.mfp.read(register);
-                self.chips.reschedule();
-                byte
-            }
-            (Peripheral::Mfp, MFP_GPIP) if !self.chips.glue.is_first_release => {
-                self.chips.advance_video(now);
-                self.peek_peripheral(chip, register, now)
-            }
-            (Peripheral::Scc, _) => self.chips.scc.read(register),
-            _ => self.peek_peripheral(chip, register, now),
-        }
-    }
-
-    fn write_peripheral(&mut self, chip: Peripheral, register: u8, value: u8, now: u64) {
-        let chips = &mut self.chips;
-        match chip {
-            Peripheral::Mfp => {
-                chips.advance_video(now);
-                chips.mfp.advance(now);
-                chips
-                    .mfp
-                    .set_pins(Pins::H_SYNC, chips.video.signals(now).hsync);
-                chips.mfp.write(register, value);
-                chips
-                    .video
-                    .watch_hsync(chips.mfp.enabled().contains(Channels::H_SYNC), now);
-                if chips
-                    .mfp
-                    .take_sent()
-                    .is_some_and(|byte| chips.keyboard.command(byte))
-                {
-                    chips.ask_mouse(now);
-                }
-            }
-            Peripheral::System => {
-                chips.system.write(register, value);
-                chips.advance_video(now);
-                chips.video.set_contrast(chips.system.contrast());
-                chips.video.set_hrl(chips.system.hrl());
-            }
-            Peripheral::Fm if register == 0 => chips.fm.write_address(value),
-            Peripheral::Fm => {
-                chips.fm.write_data(now, value, &mut self.samples);
-                chips.mfp.set_pins(Pins::FM, !chips.fm.interrupt(now));
-                chips.wire_adpcm(now);
-            }
-            Peripheral::Adpcm => {
-                chips.advance_adpcm(now);
-                match register {
-                    0 => chips.adpcm.command(value),
-                    _ => chips.adpcm.write_data(value),
-                }
-            }
-            Peripheral::Scc => {
-                if chips.scc.write(register, value) {
-                    chips.ask_mouse(now);
-                }
-            }
-            Peripheral::Joysticks => {
-                chips.joysticks.write(register, value);
-                chips.wire_adpcm(now);
-            }
-            Peripheral::AreaSet => chips.glue.supervisor_area = Some(value),
-            Peripheral::NotFitted => {}
-        }
-        chips.reschedule();
-    }
-
-    /// A supervisor's write. Returns its wait states.
+    /// A supervisor's write. Returns its wait states, as the console has them.
     #[inline]
     pub fn write_device(
         &mut self,
@@ -254,6 +143,7 @@ impl Board {
                 wait.map_err(|_| BusError)
             }
             Device::Peripheral(chip, register) => {
+                self.check_answer(chip, reaches_odd_byte(address, width), true)?;
                 if reaches_odd_byte(address, width) {
                     let area = self.chips.glue.supervisor_area;
                     self.write_peripheral(chip, register, value as u8, now);
@@ -269,8 +159,7 @@ impl Board {
                 }
                 let last = offset | u8::from(width == BusWidth::Word);
                 self.chips.dma.write(last, value as u8);
-                self.chips.reschedule();
-                Ok(DMA_WAIT_STATES)
+                Ok(self.select_dma(now))
             }
             Device::DebugPort(offset) => {
                 self.chips
@@ -294,7 +183,7 @@ impl Board {
         }
     }
 
-    /// A supervisor's read. Returns the value and its wait states.
+    /// A supervisor's read. Returns the value and its wait states, as the console has them.
     #[inline]
     fn read_device(
         &mut self,
@@ -315,14 +204,19 @@ impl Board {
                 }
                 .map_err(|_| BusError);
             }
-            Device::Peripheral(chip, register) if reaches_odd_byte(address, width) => (
-                0xff00 | u16::from(self.read_peripheral(chip, register, now)),
-                chip.wait_states(),
-            ),
-            Device::Peripheral(chip, _) => (0xffff, chip.wait_states()),
+            Device::Peripheral(chip, register) => {
+                let is_reached = reaches_odd_byte(address, width);
+                self.check_answer(chip, is_reached, false)?;
+                let byte = if is_reached {
+                    self.read_peripheral(chip, register, now)
+                } else {
+                    0xff
+                };
+                (0xff00 | u16::from(byte), chip.wait_states())
+            }
             Device::Dma(offset) => {
                 let bytes = [offset & !1, offset | 1].map(|at| self.chips.dma.read(at));
-                (u16::from_be_bytes(bytes), DMA_WAIT_STATES)
+                (u16::from_be_bytes(bytes), self.select_dma(now))
             }
             Device::DebugPort(offset) => (self.chips.debug_port.read_word(offset), 0),
             Device::Memory => {
@@ -437,7 +331,7 @@ impl Bus for Board {
         let result = self.read_device(cycle.memory, address, width, cycle.clock());
         self.end_access(cycle);
         let (value, wait) = result?;
-        cycle.wait(wait);
+        cycle.wait(self.cpu_wait(address, wait, cycle.clock()));
         Ok(value)
     }
 
@@ -465,7 +359,7 @@ impl Bus for Board {
             );
         }
         self.end_access(cycle);
-        cycle.wait(result?);
+        cycle.wait(self.cpu_wait(address, result?, now));
         Ok(())
     }
 

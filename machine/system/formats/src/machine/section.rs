@@ -40,6 +40,8 @@ sections! {
     BOARD: b"BORD", "board", [mark_first_release];
     DMA: b"DMAC", "DMA controller", [];
     ADPCM: b"ADPC", "MSM6258", [];
+    CLOCK: b"RTC ", "real-time clock", [];
+    SOCKETS: b"SOCK", "printer and disk ports", [];
     CPU: b"CPU ", "CPU", [];
     RUN: b"RUN ", "run", [];
     PROFILE: b"PROF", "profile", [];

@@ -33,7 +33,7 @@ fn console(copy: &str, mode: u16, display: u16, from: u32, to: u32) -> Console {
             move.b #0xff,0xe84080; move.b #8,0xe84084; move.b #\ocr,0xe84085; move.b #5,0xe84086
             move.b #3,0xe840ad; move.b #5,0xe840a9; move.b #5,0xe840b1; move.w #128,0xe8408a
             move.l a0,0xe8408c; move.l a1,0xe84094; move.b #0,0xe840ff; move.b #0x80,0xe84087
-            1: move.b 0xe84080,d1; and.b #0x90,d1; bne.s 2f; addq.b #1,d0; nop; bra.s 1b; 2:
+            1: move.b 0xe84080,d1; and.b #0x90,d1; beq.w 2f; bra.s 4f; 2: addq.b #1,d0; bra.s 1b; 4:
         .endm
         move.b #8,0xe8e007; move.w #{mode},0xe80028; move.w #{display},0xeb0808; moveq #{COPIES}-1,d7
         3: lea {from},a0; lea {to}+512,a1

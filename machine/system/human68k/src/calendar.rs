@@ -1,6 +1,6 @@
 //! Dates and times, from 1980 to 2079.
 
-use x4k_console::CLOCK_HZ;
+use x4k_console::Calendar;
 
 use crate::machine::Machine;
 
@@ -99,10 +99,24 @@ impl Moment {
     }
 }
 
+/// What the real-time clock says so many seconds after 1970 began.
+pub fn calendar_at(seconds: u64) -> Calendar {
+    Calendar::EPOCH.after(seconds.saturating_sub(EPOCH) % CENTURY)
+}
+
 impl Machine<'_> {
-    /// Seconds since 1970.
+    /// Seconds since 1970, by the real-time clock. An impossible date in it counts as the first.
     pub fn now(&self) -> u64 {
-        (self.state.seconds_at_start.max(EPOCH)).wrapping_add(self.console.clock() / CLOCK_HZ)
+        let it = self.console.calendar();
+        let moment = Moment {
+            date: [
+                FIRST_YEAR + u32::from(it.year),
+                it.month.into(),
+                it.day.into(),
+            ],
+            time: [it.hour, it.minute, it.second].map(u32::from),
+        };
+        moment.seconds().unwrap_or(EPOCH)
     }
 
     /// Changes a part of the present moment. Returns whether the result is possible.
@@ -112,7 +126,7 @@ impl Machine<'_> {
         let Some(seconds) = moment.seconds() else {
             return false;
         };
-        self.state.seconds_at_start = seconds.saturating_sub(self.console.clock() / CLOCK_HZ);
+        self.console.set_calendar(calendar_at(seconds));
         true
     }
 }

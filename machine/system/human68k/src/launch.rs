@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use x4k_cart::{Cartridge, Effort, printable};
 use x4k_console::cpu::{ADDRESS_SPACE, Vector};
-use x4k_console::{Console, Executable, HostCall, MachineProfile, MemoryLayout, Setup};
+use x4k_console::{Console, Executable, HostCall, MachineProfile, Mainboard, MemoryLayout, Setup};
 
 use crate::executable::{self, ExecutableError};
 use crate::files::{Drive, Path};
 use crate::machine::Machine;
 use crate::shell::{self, Command};
 use crate::system::IMPRECISE_EXCEPTIONS;
-use crate::{Human68k, dos, font, fpack, iocs, rom, shift_jis, work};
+use crate::{Human68k, dos, font, fpack, iocs, rom, settings, shift_jis, work};
 
 /// Where the first program's text goes, unless a [`Launch`] asks for somewhere higher.
 pub const MIN_LOAD_ADDRESS: u32 = work::SHELL_END + dos::process::HEADER_BYTES;
@@ -96,8 +96,7 @@ fn profile(memory_end: u32) -> MachineProfile {
             ..MemoryLayout::CONSOLE
         },
         executable: Executable::AllMemory,
-        rom_wait_states: 1,
-        has_console_ports: false,
+        mainboard: Mainboard::X68000,
         host_calls: [stubs].into_iter().chain(crashes).collect(),
     }
 }
@@ -152,6 +151,7 @@ impl Launch {
         let cartridge = Cartridge::new(&name[..name.floor_char_boundary(255)], nothing);
         let setup = Setup {
             firmware: rom::firmware(font::unpack(&self.font).ok_or(LaunchError::Font)?).into(),
+            save_ram: settings::usual(memory_end),
             ..Setup::default()
         };
         let mut console = Console::with_profile(cartridge, setup, profile(memory_end), None);

@@ -32,12 +32,14 @@ mod launch;
 mod log;
 mod machine;
 mod rom;
+mod settings;
 mod shell;
 mod shift_jis;
 mod system;
 mod terminal;
 mod work;
 
+pub use calendar::calendar_at;
 pub use calls::implemented_calls;
 pub use executable::{ExecutableError, is_executable_name};
 pub use files::{Change, Drive, Entry, MAX_FILE_BYTES, MAX_WRITTEN_BYTES, MemoryDrive};

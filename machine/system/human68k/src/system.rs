@@ -38,7 +38,6 @@ pub struct State {
     pub terminal: terminal::Terminal,
     pub mouse: iocs::mouse::Pointer,
     pub random: fpack::random::Generators,
-    pub seconds_at_start: u64,
     pub warnings: Vec<Warning>,
 }
 

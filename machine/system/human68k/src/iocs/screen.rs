@@ -16,14 +16,14 @@ const CRTC_MODE: u32 = crtc_register(20);
 const CONTRAST: u32 = 0xe8_e001;
 const SWITCHES: u32 = 0xe8_e007;
 const HRL: u8 = 1 << 1;
-const DEFAULT_MODE: u8 = 16;
-const DEFAULT_CONTRAST: u8 = 14;
+pub const DEFAULT_MODE: u8 = 16;
+pub const DEFAULT_CONTRAST: u8 = 14;
 const SHOW_TEXT: u16 = 0x20;
 /// With this in R20's high byte, graphic VRAM is plain storage.
 const STORAGE: u8 = 0x0b;
 const LARGE_LAYOUT: u8 = 4;
 
-const TEXT_COLOURS: [u16; 6] = [0x0000, 0xf83e, 0xffc0, 0xfffe, 0xde6c, 0x4022];
+pub const TEXT_COLOURS: [u16; 6] = [0x0000, 0xf83e, 0xffc0, 0xfffe, 0xde6c, 0x4022];
 pub const SIXTEEN_COLOURS: [u16; 16] = [
     0x0000, 0x5294, 0x0020, 0x003e, 0x0400, 0x07c0, 0x0420, 0x07fe, 0x8000, 0xf800, 0x8020, 0xf83e,
     0x8400, 0xffc0, 0xad6a, 0xfffe,

@@ -78,16 +78,17 @@ pub const LAST_DRIVE: u32 = 0x1c73;
 pub const EXIT_STATUS: u32 = 0x1cae;
 pub const FLUSH_MODE: u32 = 0x1cba;
 
-/// The supervisor's stack ends here. Drivers search upward from here for the NUL device's header.
+/// The supervisor's stack ends here.
 pub const KERNEL: u32 = 0x6800;
-pub const DEVICE_HEADERS: u32 = KERNEL + 0x10;
 pub const FPACK_VECTORS: u32 = 0x7000;
 pub const CURRENT_PROCESS: u32 = 0x7400;
 /// A table of blocks for each of two DMA channels.
 pub const DMA_CHAINS: [u32; 2] = [0x7500, 0x7b00];
 /// The first memory block, which is the kernel's own.
 pub const KERNEL_BLOCK: u32 = 0x8200;
-pub const FILE_CONTROL_BLOCKS: u32 = 0x8300;
+/// Drivers find these by searching for `NUL`, from the kernel's start or from its block.
+pub const DEVICE_HEADERS: u32 = 0x8300;
+pub const FILE_CONTROL_BLOCKS: u32 = 0x8400;
 pub const USER_FONTS: u32 = 0xa800;
 /// User mode may touch nothing below this.
 pub const SHELL_BLOCK: u32 = 0x2_0000;

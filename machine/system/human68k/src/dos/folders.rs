@@ -10,7 +10,7 @@ use crate::calendar::Moment;
 use crate::calls::{Calls, Outcome, Unusual};
 use crate::files::{Details, FOLDER, MAX_WRITTEN_BYTES, Path, fold, is_name, split_extension};
 use crate::machine::Machine;
-use crate::shift_jis;
+use crate::{shift_jis, work};
 
 const MAX_STEM: usize = 18;
 const MAX_EXTENSION: usize = 3;
@@ -35,6 +35,7 @@ pub const CALLS: Calls = &[
         );
         Ok(free as u32 * 1024)
     }),
+    ("32 _GETDPB", describe_drive),
     ("8F _ASSIGN", |m| {
         const PLAIN_DRIVE: u32 = 0x40;
         if let mode @ 1.. = m.pop_word() {
@@ -125,6 +126,22 @@ struct Name {
 /// 0 is the current drive, and 1 is A:.
 pub fn check_drive(number: u16) -> Outcome {
     (number < 2).then_some(0).ok_or(error::BAD_DRIVE)
+}
+
+/// As a hard disk with sectors of 1 KB, one to a cluster.
+fn describe_drive(m: &mut Machine) -> Outcome {
+    const HARD_DISK: u8 = 0xf7;
+    check_drive(m.pop_word())?;
+    let (buffer, clusters) = (m.pop_address(), (MAX_WRITTEN_BYTES / 1024) as u16);
+    m.set_bytes(buffer, &[0; 94]);
+    // Two FATs of 32 sectors from sector 1, then 512 entries of the root, then the data.
+    m.set_words(buffer + 2, [1024, 0, 1, 0x220, 512, 81, clusters + 1, 65]);
+    m.set_long(buffer + 0x12, work::DEVICE_HEADERS);
+    m.set_byte(buffer + 0x16, HARD_DISK);
+    m.set_long(buffer + 0x18, u32::MAX);
+    let current = folder_text(&m.state.folders.current)?;
+    m.set_string(buffer + 0x1e, &current[..current.len() - 1]);
+    Ok(0)
 }
 
 fn folder_text(folder: &Path) -> Result<Vec<u8>, Unusual> {

@@ -84,6 +84,17 @@ pub const CALLS: Calls = &[
         m.push(Routine::Rte.address());
         Err(Unusual::Jumped)
     }),
+    ("FA _GET_PR", |m| {
+        let (thread, buffer, process) = (m.pop_word(), m.pop_address(), current(m));
+        // -2 is the running one, which is the only one.
+        if !matches!(thread, 0 | 0xfffe) {
+            return Err(FAILED);
+        }
+        m.set_bytes(buffer, &[0; 116]);
+        m.set_long(buffer + 8, process);
+        m.set_string(buffer + 0x60, b"Human68k system");
+        Ok(0)
+    }),
     // With one thread there is no other to give way to.
     ("FF _CHANGE_PR", |_| Ok(0)),
 ];

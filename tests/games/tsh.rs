@@ -7,7 +7,7 @@ use tsh::stages::STAGES;
 use x4k_console::{Console, Input, Pad};
 use x4k_inspect::Doctor;
 use x4k_tests::bots::tsh::{self as pilot, HANDS_OFF, pad};
-use x4k_tests::{Play, compile, rom};
+use x4k_tests::{Play, compile, project, rom, x68000};
 
 /// How far the terrain has scrolled, which is the low ten bits of the time on show.
 fn scroll(console: &Console) -> u16 {
@@ -36,7 +36,10 @@ fn is_on_a_card(console: &Console) -> bool {
 }
 
 fn launched() -> Console {
-    let mut console = Console::new(rom("tsh"));
+    past_the_title(Console::new(rom("tsh")))
+}
+
+fn past_the_title(mut console: Console) -> Console {
     console.wait(70);
     keep_picture(&console, "tsh-title");
     console.play("wait 30\ntap a");
@@ -179,7 +182,24 @@ fn the_joystick_alone_clears_the_first_stage_without_a_dropped_frame() {
 #[test]
 #[ignore = "plays for ten minutes of the console's time"]
 fn the_joystick_alone_clears_both_loops_without_a_dropped_frame() {
-    let mut console = launched();
+    clear_both_loops(launched(), |console| records::<1>(console)[0]);
+}
+
+#[test]
+#[ignore = "plays for ten minutes of the X68000's time"]
+fn exported_it_also_clears_both_loops_without_a_dropped_frame() {
+    const ADDRESS: u32 = 0x3_0000;
+    const FIRST_RECORD: u32 = 0x100;
+    let built = x68000::build(&project("games/tsh"));
+    let mut console = x68000::load(&built, ADDRESS, &[]);
+    x68000::run_to_main(&mut console, &built, ADDRESS);
+    let record = x68000::address_of(&built, ADDRESS, "SAVE_RAM") + FIRST_RECORD;
+    clear_both_loops(past_the_title(console), |console| {
+        console.peek_long(record).unwrap()
+    });
+}
+
+fn clear_both_loops(mut console: Console, high_score: impl Fn(&Console) -> u32) {
     let (mut tally, mut peaks) = (Tally::NEW_GAME, Peaks::default());
     for ending in ["tsh-reprieve", "tsh-ending"] {
         for number in 0..STAGES.len() {
@@ -190,7 +210,7 @@ fn the_joystick_alone_clears_both_loops_without_a_dropped_frame() {
         }
         keep_firing(&mut console);
         keep_picture(&console, ending);
-        assert_eq!(records(&console), [tally.score]);
+        assert_eq!(high_score(&console), tally.score);
         console.play("tap start");
         tally.is_second_loop = true;
     }

@@ -13,6 +13,7 @@ pub mod programs;
 pub mod readers;
 pub mod samples;
 pub mod sections;
+pub mod x68000;
 
 use std::fs;
 use std::path::{Path, PathBuf};

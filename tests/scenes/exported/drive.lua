@@ -56,9 +56,8 @@ local function finish(seconds_to_start)
     os.exit(0) -- MAME 0.251 can crash in its own shutdown
 end
 
--- MAME's frames are shorter than the game's, so time is counted in the game's where it has any.
-local started, next_input, frames, idle = nil, 1, 0, 0
-local count = 0
+-- Time is counted in the game's frames, where it has any, so that a dropped one does not matter.
+local started, next_input, frames, count, idle = nil, 1, 0, 0, 0
 emu.register_frame_done(function()
     local now = machine.time:as_double()
     if not started then

@@ -3,17 +3,9 @@
 use x4k_compiler::Project;
 use x4k_export::x68000::{Medium, export, package};
 
-use super::{build, noise};
+use x4k_tests::x68000::build;
 
-/// Noise, runs and repeats, of lengths on both sides of the format's steps.
-fn mixture() -> Vec<u8> {
-    let mut bytes = Vec::new();
-    for length in (0..40).chain(260..280).chain([70_000]) {
-        let fresh = noise(bytes.len() % 1000 + length).split_off(bytes.len() % 1000);
-        bytes.extend([&fresh[..], &vec![length as u8; length], &fresh].concat());
-    }
-    bytes
-}
+use super::{mixture, noise};
 
 fn with_data(data: Vec<u8>) -> Project {
     let source = r#"#![no_std] use x4k_sdk::*;

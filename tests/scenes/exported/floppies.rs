@@ -1,63 +1,25 @@
 //! Floppies in MAME, against the same source on the console.
 
-use image::{Rgb, RgbImage};
+use image::Rgb;
 use x4k_compiler::Project;
-use x4k_console::{Console, Input, Key, MouseButtons, Pad};
-use x4k_tests::pictures::{count, keep, rgb};
+use x4k_console::{Console, Input, MouseButtons, Pad};
+use x4k_tests::pictures::{count, keep};
+use x4k_tests::x68000::{build, load};
 use x4k_tests::{Play, compile_project, project};
 
 use super::mame::{Run, boot};
-use super::{build, paths_of_everything};
+use super::{
+    CONSOLE_STATUS, differing_dots, paths_of_everything, picture, play, some_play, still, tap,
+    tap_key,
+};
 
 /// A hundredth of a second.
 const WINDOW: usize = 625;
 
-fn tap(frame: u64, held: Pad) -> [(u64, Input); 2] {
-    [
-        (frame, Input::pad(held)),
-        (frame + 4, Input::pad(Pad::empty())),
-    ]
-}
-
-fn tap_key(frame: u64, name: &str) -> [(u64, Input); 2] {
-    let key = Key::named(name).unwrap();
-    [(frame, true), (frame + 4, false)].map(|(frame, down)| (frame, Input::Key { key, down }))
-}
-
-/// The picture and the sound, with frames counted as MAME's are: by the game, where it counts any.
-fn on_console(
-    project: &Project,
-    inputs: &[(u64, Input)],
-    frames: u64,
-) -> (RgbImage, Vec<[i16; 2]>) {
-    const FRAME_COUNT: u32 = 0x300;
+fn on_console(project: &Project, inputs: &[(u64, Input)], frames: u64) -> (Console, Vec<[i16; 2]>) {
     let mut console = Console::new(compile_project(project));
-    let (mut inputs, mut samples) = (inputs.iter().peekable(), Vec::new());
-    while console.frame() < frames + 200 {
-        let frame = console.peek_word(FRAME_COUNT).unwrap().into();
-        if frame >= frames {
-            break;
-        }
-        while let Some((_, input)) = inputs.next_if(|(due, _)| *due <= frame) {
-            console.input(*input);
-        }
-        console.wait(1);
-        samples.extend(console.samples());
-    }
-    let (width, height) = (
-        console.picture().width() as u32,
-        console.picture().height() as u32,
-    );
-    let pixel = |x, y| rgb(console.pixel(x as usize, y as usize));
-    (RgbImage::from_fn(width, height, pixel), samples)
-}
-
-fn differing_dots(ours: &RgbImage, theirs: &RgbImage) -> usize {
-    assert_eq!(ours.dimensions(), theirs.dimensions());
-    ours.pixels()
-        .zip(theirs.pixels())
-        .filter(|(ours, theirs)| ours != theirs)
-        .count()
+    let samples = play(&mut console, CONSOLE_STATUS, inputs, frames);
+    (console, samples)
 }
 
 /// The length of each sound, in windows.
@@ -74,8 +36,7 @@ fn sounds(samples: &[[i16; 2]]) -> Vec<usize> {
 
 #[test]
 fn a_still_screen_equals_ours_after_stick_keys_and_mouse() {
-    let project =
-        project("games/examples/mouse.rs").with_root("still.rs", include_str!("still.rs"));
+    let project = still();
     let mouse = [
         (50, Input::Pointer { x: 70, y: 45 }),
         (54, Input::MouseButtons(MouseButtons::LEFT)),
@@ -105,10 +66,11 @@ fn a_still_screen_equals_ours_after_stick_keys_and_mouse() {
             ..Run::USUAL
         },
     );
+    let ours = picture(&ours);
     keep(&ours, "still-ours");
     keep(&theirs.picture, "still-mame");
     assert_eq!(differing_dots(&ours, &theirs.picture), 0);
-    assert_ne!(ours, on_console(&project, &[], 120).0);
+    assert!(ours != picture(&on_console(&project, &[], 120).0));
 
     let (ours, theirs) = (sounds(&our_samples), sounds(&theirs.samples));
     let are_alike = ours
@@ -130,6 +92,7 @@ fn too_little_memory_turns_the_screen_yellow() {
         ..Run::USUAL
     };
     let outcome = boot(&build(&project("games/tsh")), &run);
+    keep(&outcome.picture, "too-little-memory");
     assert_eq!(outcome.seconds_to_start, None);
     assert!(
         count(&outcome.picture, Rgb([255, 231, 4])) > 90_000,
@@ -138,16 +101,35 @@ fn too_little_memory_turns_the_screen_yellow() {
     );
 }
 
+#[test]
+#[ignore = "MAME takes some seconds"]
+fn a_panic_looks_the_same_as_under_human68k() {
+    const ADDRESS: u32 = 0x3_0000;
+    for panic in ["[1, 2][frame::count() as usize]", "panic!(\"now\")"] {
+        let source = format!("use x4k_sdk::*;\npub fn main() {{ frame::wait(5); trace({panic}) }}");
+        let built = build(&Project::from_source("test", &source));
+        let mut console = load(&built, ADDRESS, &[]);
+        console.wait(100);
+        // The lines below say how to return to Human68k.
+        let top = |picture| image::imageops::crop_imm(&picture, 0, 0, 384, 56).to_image();
+        let theirs = top(boot(
+            &built,
+            &Run {
+                frames: 6,
+                ..Run::USUAL
+            },
+        )
+        .picture);
+        assert!(count(&theirs, Rgb([255; 3])) > 500);
+        assert_eq!(differing_dots(&top(picture(&console)), &theirs), 0);
+    }
+}
+
 /// Prints a table. `X4K_TEST_PICTURES` keeps both machines' pictures, and `X4K_ONLY` picks by name.
 #[test]
-#[ignore = "MAME takes about a minute"]
+#[ignore = "MAME takes a minute or two"]
 fn everything_boots_takes_input_and_sounds() {
-    let taps = [Pad::A, Pad::A, Pad::RIGHT, Pad::DOWN, Pad::A, Pad::LEFT];
-    let inputs = &Vec::from_iter(
-        (1..)
-            .zip(taps)
-            .flat_map(|(turn, held)| tap(40 * turn, held)),
-    );
+    let inputs = &some_play();
     let only = std::env::var("X4K_ONLY").unwrap_or_default();
     let loudness = |samples: &[[i16; 2]]| {
         let steps = samples
@@ -157,7 +139,7 @@ fn everything_boots_takes_input_and_sounds() {
     };
     for path in paths_of_everything().filter(|path| path.contains(&only)) {
         let project = project(&path);
-        let (ours, our_samples) = on_console(&project, inputs, 300);
+        let (mut console, our_samples) = on_console(&project, inputs, 298);
         let theirs = boot(
             &build(&project),
             &Run {
@@ -166,16 +148,25 @@ fn everything_boots_takes_input_and_sounds() {
                 ..Run::USUAL
             },
         );
+        // MAME's picture is taken at another point of the frame, so ours may be a neighbour.
+        let neighbours = [(); 4].map(|()| {
+            console.wait(1);
+            picture(&console)
+        });
+        let ours = neighbours
+            .iter()
+            .min_by_key(|ours| differing_dots(ours, &theirs.picture))
+            .unwrap();
         let name = path.replace(['/', '.'], "-");
-        keep(&ours, &format!("{name}-ours"));
+        keep(ours, &format!("{name}-ours"));
         keep(&theirs.picture, &format!("{name}-mame"));
         let levels = [loudness(&our_samples), loudness(&theirs.samples)];
-        println!(
-            "{path}: starts after {:.1} s; {} dots differ, and input changes {}; loudness {levels:.0?}",
-            theirs.seconds_to_start.expect("it starts"),
-            differing_dots(&ours, &theirs.picture),
-            differing_dots(&ours, &on_console(&project, &[], 300).0),
-        );
-        assert_eq!(levels[0] > 5.0, levels[1] > 5.0);
+        let dots = differing_dots(ours, &theirs.picture);
+        let seconds = theirs.seconds_to_start.expect("it starts");
+        println!("{path}: starts after {seconds:.1} s; {dots} dots differ; loudness {levels:.0?}");
+        // MAME ignores HRL, and has no streaks in 256 mode.
+        assert_eq!(dots != 0, path.contains("mistakes"));
+        // It mixes the chips at half their level.
+        assert!((levels[0] - 2.0 * levels[1]).abs() <= 0.1 * levels[0]);
     }
 }

@@ -8,8 +8,9 @@ use image::RgbImage;
 use serde::Deserialize;
 use x4k_compiler::Standalone;
 use x4k_console::{Input, MouseButtons, Pad};
-use x4k_export::x68000::{CODE_OFFSET, Medium, package};
+use x4k_export::x68000::{Medium, package};
 use x4k_tests::pictures::rgb;
+use x4k_tests::x68000::address_of;
 use x4k_tests::{gcc, workspace};
 
 const TEXT_ADDRESS: u32 = 0x4040;
@@ -124,7 +125,7 @@ pub fn boot(built: &Standalone, run: &Run) -> Outcome {
     let plan = format!(
         "return {{ inputs = {{{inputs}}}, frames = {}, frame_count = {}, ram_bytes = {}, most_seconds_to_start = {} }}",
         run.frames,
-        TEXT_ADDRESS + CODE_OFFSET + super::status_block(built),
+        address_of(built, TEXT_ADDRESS, "STATUS"),
         run.megabytes << 20,
         run.most_seconds_to_start,
     );

@@ -17,7 +17,7 @@ use x4k_profile::MemoryLayout;
 use crate::cargo::{Crates, LIBRARY_ROOT};
 use crate::pipeline::translate_crates;
 use crate::{Build, Error, Options, Project, intermediate};
-use addresses::{Author, StandIns};
+use addresses::StandIns;
 
 /// Each file's path in the firmware's package, and its contents.
 const FIRMWARE_FILES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/firmware_files.rs"));
@@ -67,15 +67,7 @@ pub fn build_standalone(project: &Project, options: Options) -> Result<Standalon
     let services = join::append(&mut module, firmware);
     let service = |service: Service| services[&(service as u16)];
 
-    let stand_ins = StandIns::add_to(&mut module, service);
-    for id in module.functions.keys() {
-        let author = if id < first_of_firmware {
-            Author::Game
-        } else {
-            Author::Firmware
-        };
-        stand_ins.put_into(&mut module.functions[id], author);
-    }
+    StandIns::find(&module, service)?.put_into(&mut module, first_of_firmware);
     module.exports = vec![(Service::Start as u16, service(Service::Start))];
     join::call_directly(&mut module, &services)?;
     // As an export it keeps the registers of `start`, which calls it.

@@ -2,8 +2,8 @@
 //! the power-on state, the ports, the records and the report of a panic.
 //!
 //! Only a build with the feature `x68000` has this. The compiler links that build into the game,
-//! and moves the console's own addresses (the status block, the ports and the save RAM) to
-//! variables, here as anywhere. docs/x68000-export.md describes the result.
+//! and sends accesses to the console's own addresses (the status block, the ports and the save RAM)
+//! to variables, here as anywhere. docs/x68000-export.md describes the result.
 
 pub mod boot;
 mod chips;
@@ -34,7 +34,7 @@ pub const BOOT: unsafe fn() = boot::boot;
 #[cfg_attr(target_arch = "m68k", export(1001))]
 pub const START: unsafe fn(Option<&'static Process>, &'static Plan) = start;
 #[cfg_attr(target_arch = "m68k", export(1002))]
-pub const LOCATE: unsafe fn(usize) -> *mut u8 = ports::locate;
+pub const LOCATE: unsafe fn(*mut u8) -> *mut u8 = ports::locate;
 #[cfg_attr(target_arch = "m68k", export(1003))]
 pub const TRACE: unsafe fn(u32) = ports::trace;
 #[cfg_attr(target_arch = "m68k", export(1004))]

@@ -1,21 +1,24 @@
-//! What the compiler calls in place of the console's own addresses.
+//! What stands in for the console's own addresses. The compiler finds them by name in [`locate`].
 
 use super::output;
-use core::hint::black_box;
-use x4k_sdk::registers::{console, system};
-use x4k_sdk::status;
+use crate::global::Global;
 
-/// Makes a pointer of an address that was not known when the program was compiled.
-pub fn locate(address: usize) -> *mut u8 {
-    // Each base is a variable by now, but the optimiser took it for the constant that it was.
-    let within = |base: *mut u8, offset: usize| black_box(base).wrapping_add(offset);
-    match address {
-        0x300..0x400 => within(status::FRAME_COUNT.as_ptr().cast(), address - 0x300),
-        0xE8_E00D => system::SAVE_UNLOCK.as_ptr(),
-        0xEC_0000..0xEC_0020 => within(console::TRACE.as_ptr().cast(), address - 0xEC_0000),
-        0xED_0000..0xED_4000 => within(system::SAVE_MEMORY.as_ptr(), address - 0xED_0000),
-        _ => address as *mut u8,
-    }
+static STATUS: Global<[u8; 0x100]> = Global::new([0; 0x100]);
+static SAVE_UNLOCK: Global<u8> = Global::new(0);
+static PORTS: Global<[u8; 0x20]> = Global::new([0; 0x20]);
+pub(super) static SAVE_RAM: Global<[u32; 0x1000]> = Global::new([0; 0x1000]);
+
+/// For an access whose address was not known when the program was compiled.
+pub fn locate(pointer: *mut u8) -> *mut u8 {
+    let address = pointer as usize;
+    let (variable, start): (*mut u8, _) = match address {
+        0x300..0x400 => (STATUS.as_ptr().cast(), 0x300),
+        0xE8_E00D => (SAVE_UNLOCK.as_ptr(), 0xE8_E00D),
+        0xEC_0000..0xEC_0020 => (PORTS.as_ptr().cast(), 0xEC_0000),
+        0xED_0000..0xED_4000 => (SAVE_RAM.as_ptr().cast(), 0xED_0000),
+        _ => return pointer,
+    };
+    variable.wrapping_add(address - start)
 }
 
 pub fn trace(value: u32) {

@@ -2,8 +2,8 @@
 
 use super::human68k::{Process, print};
 use super::machine_code::{Dos, halves};
+use super::ports::SAVE_RAM;
 use crate::global::Global;
-use x4k_sdk::registers::system::SAVE_MEMORY;
 
 static CREATE: Dos = Dos::new(0x3C);
 static OPEN: Dos = Dos::new(0x3D);
@@ -60,10 +60,6 @@ fn transfer(call: &'static Dos, handle: u16, memory: *const u32) -> bool {
     CLOSE.call(&[handle]) >= 0 && moved == BYTES as i32
 }
 
-fn memory() -> *mut [u32; BYTES / 4] {
-    SAVE_MEMORY.as_ptr().cast()
-}
-
 pub fn load(process: &Process) {
     let handle = with_path(&OPEN, &path(process), READING);
     if handle == NO_SUCH_FILE {
@@ -77,7 +73,11 @@ pub fn load(process: &Process) {
         if transfer(&READ, handle, LOADED.as_ptr().cast()) && length == BYTES as i32 {
             FILE.set(File::Loaded);
             // SAFETY: both are variables of that size.
-            unsafe { memory().copy_from_nonoverlapping(LOADED.as_ptr(), 1) };
+            unsafe {
+                SAVE_RAM
+                    .as_ptr()
+                    .copy_from_nonoverlapping(LOADED.as_ptr(), 1)
+            };
         } else {
             LOADED.set([0; BYTES / 4]);
         }
@@ -86,7 +86,7 @@ pub fn load(process: &Process) {
 
 pub fn store(process: &Process) {
     // SAFETY: both are variables of that size, and the game has stopped.
-    if unsafe { *memory() == *LOADED.as_ptr() } {
+    if unsafe { *SAVE_RAM.as_ptr() == *LOADED.as_ptr() } {
         return;
     }
     let path = path(process);
@@ -96,7 +96,7 @@ pub fn store(process: &Process) {
         File::Loaded => with_path(&OPEN, &path, WRITING),
         File::Unreadable => return complain(&path, b" is not a readable file of records.\r\n\0"),
     };
-    if handle < 0 || !transfer(&WRITE, handle as u16, memory().cast()) {
+    if handle < 0 || !transfer(&WRITE, handle as u16, SAVE_RAM.as_ptr().cast()) {
         if handle >= 0 && FILE.get() == File::Absent {
             with_path(&DELETE, &path, 0);
         }

@@ -61,11 +61,17 @@ pub fn reset() {
         // SAFETY: it is on the plane.
         unsafe { byte_at(0).cast::<u32>().add(long).write_volatile(0) };
     }
-    video::PALETTES.at(PAPER).write(Colour::BLACK.0);
+    set_paper(Colour::BLACK);
     video::PALETTES.at(INK).write(Colour::WHITE.0);
     video::PRIORITY.write(USUAL_ORDER);
     video::ENABLE.write(TEXT_ONLY);
     system::CONTRAST.write(15);
+}
+
+/// MAME shows the graphic palette's first colour behind the text, whatever is switched on.
+fn set_paper(colour: Colour) {
+    video::PALETTES.at(0).write(colour.0);
+    video::PALETTES.at(PAPER).write(colour.0);
 }
 
 #[inline(never)]
@@ -86,7 +92,7 @@ pub fn show_progress(steps: u16) {
 #[inline(never)]
 pub fn give_up(colour: Colour) -> ! {
     loop {
-        video::PALETTES.at(PAPER).write(colour.0);
+        set_paper(colour);
     }
 }
 

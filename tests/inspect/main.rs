@@ -6,7 +6,9 @@ mod clashes;
 mod control;
 mod doctor;
 mod looking;
+mod printing;
 mod solver;
+mod variables;
 
 use std::fs;
 

@@ -41,8 +41,9 @@ fn a_claimed_length_reserves_nothing() {
 #[test]
 fn millions_of_empty_names_are_not_kept() {
     let mut contents = open_encoded(Kind::Cartridge, &assemble("rts").to_bytes()).unwrap();
-    // The file ends with six empty tables, of which the second holds the names.
-    let after = contents.split_off(contents.len() - 4);
+    // The file ends with six empty tables, of which the second holds the names, and five bytes
+    // that say it has no variables.
+    let after = contents.split_off(contents.len() - 9);
     contents.pop();
     let bomb = seal_encoded(
         Kind::Cartridge,

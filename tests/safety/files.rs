@@ -30,8 +30,10 @@ fn a_cut_or_a_flipped_bit_is_refused() {
 
 #[test]
 fn cartridges() {
-    let contents = open_encoded(Kind::Cartridge, &samples::cartridge().to_bytes()).unwrap();
-    survives(400, &contents, binary_edit(), readers::cartridge_contents);
+    for cartridge in [samples::cartridge(), samples::debug_cartridge()] {
+        let contents = open_encoded(Kind::Cartridge, &cartridge.to_bytes()).unwrap();
+        survives(400, &contents, binary_edit(), readers::cartridge_contents);
+    }
 }
 
 #[test]

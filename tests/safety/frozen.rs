@@ -8,7 +8,8 @@ use x4k_cart::Cartridge;
 use x4k_cart::envelope::{self, Kind};
 use x4k_compiler::{RustcVerdict, check_with_rustc};
 use x4k_console::{Console, InputTrack, Replay, Setup, Snapshot};
-use x4k_tests::{Play, compile_project, project};
+use x4k_inspect::variables::Variables;
+use x4k_tests::{Play, compile_project, project, workspace};
 
 use crate::fixture;
 
@@ -118,4 +119,28 @@ fn the_save() {
         output.starts_with("00000002\n00000001\n00001234\n"),
         "{output}"
     );
+}
+
+#[test]
+fn the_cartridges_with_variables_and_messages() {
+    let read = |name| std::fs::read(workspace("tests/fixtures/cartridge-v2").join(name)).unwrap();
+    let panic = "assertion `left == right` failed: after 3 frames\n  left: \"Ada\"\n right: \"Io\"";
+    for (name, ending) in [("printing.x4k", "status 0"), ("printing-debug.x4k", panic)] {
+        let mut console = Console::new(Cartridge::from_bytes(&read(name)).unwrap());
+        let mut output = console.wait(1);
+        let variables = Variables::of(&console);
+        let show = |path| variables.find(path).map(|it| variables.debug(&it, false));
+        assert_eq!(
+            show("hero.states[1]").unwrap(),
+            "Hurt { frames: 9, by: 'ん' }"
+        );
+        if variables.is_debug_build() {
+            assert_eq!(show("wait#2::left").unwrap(), "[1, 1, 1, 1, 1]");
+        }
+        let (stop, rest) = console.run_to_end();
+        output += &rest;
+        assert_eq!(output.as_bytes(), read("output.txt"));
+        assert!(stop.to_string().contains(ending), "{stop}");
+    }
+    assert_eq!(**frozen_cartridge().program.variables(), Default::default());
 }

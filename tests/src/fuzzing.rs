@@ -104,7 +104,8 @@ pub const TARGETS: [Target; 14] = [
         readers: &[
             (readers::cartridge, || vec![samples::cartridge().to_bytes()]),
             (readers::cartridge_contents, || {
-                let cartridges = [samples::cartridge(), Cartridge::clone(&BUSY.cartridge)];
+                let busy = Cartridge::clone(&BUSY.cartridge);
+                let cartridges = [samples::cartridge(), samples::debug_cartridge(), busy];
                 (cartridges.map(|cartridge| contents(Kind::Cartridge, &cartridge.to_bytes())))
                     .into()
             }),

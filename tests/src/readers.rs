@@ -48,7 +48,14 @@ pub fn exercise(console: &mut Console, track: &InputTrack, frames: u32) {
 }
 
 fn power_on(cartridge: Cartridge) {
-    exercise(&mut Console::new(cartridge), &InputTrack::default(), FRAMES);
+    let mut console = Console::new(cartridge);
+    exercise(&mut console, &InputTrack::default(), FRAMES);
+    let variables = x4k_inspect::variables::Variables::of(&console);
+    for node in variables.search("", 64) {
+        let shown = variables.summary(&node, 200);
+        assert!(!shown.contains(steers_terminal), "{shown:?}");
+        let _ = (variables.find(&node.path), variables.parse(&node, &shown));
+    }
 }
 
 /// Decodes every chip, as the inspector does.

@@ -40,6 +40,14 @@ pub fn wav(rate: u32, seconds: f64, level: impl Fn(f64) -> f64) -> Vec<u8> {
     file.into_inner()
 }
 
+/// It has types, locals and messages, and is small without its source.
+pub fn debug_cartridge() -> Cartridge {
+    let file = std::fs::read(workspace("tests/fixtures/cartridge-v2/printing-debug.x4k"));
+    let mut cartridge = Cartridge::from_bytes(&file.unwrap()).unwrap();
+    cartridge.debug.sources.forget_text();
+    cartridge
+}
+
 /// Its one sample is the first.
 pub fn pdx() -> Vec<u8> {
     [

@@ -61,6 +61,14 @@ pub const fn unreachable() -> ! {}
 #[intrinsic]
 pub fn fence() {}
 
+/// The number that the debug tables give to a local, or to a message with these arguments.
+#[intrinsic]
+pub const fn describe<T, const SITE: usize>(subject: &T) -> u16 {}
+
+/// A fence, from which on a debugger finds that local here.
+#[intrinsic]
+pub const fn mark<T>(place: &T, local: u16) {}
+
 #[intrinsic]
 pub fn read_status() -> u16 {}
 

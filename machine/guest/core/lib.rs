@@ -54,6 +54,8 @@ pub mod char;
 pub mod clone;
 pub mod cmp;
 pub mod convert;
+#[lazy]
+pub mod debugging;
 pub mod default;
 #[lazy]
 pub mod error;

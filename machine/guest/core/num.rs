@@ -21,7 +21,11 @@ pub use wrappers::{Saturating, Wrapping};
 /// The integers and `bool`.
 pub trait Bits {}
 
+#[cfg(not(debug_assertions))]
 pub trait Integer: Copy + Default + Ord {}
+
+#[cfg(debug_assertions)]
+pub trait Integer: Copy + Default + Ord + crate::debugging::checks::Checked {}
 
 pub trait Signed {}
 

@@ -112,6 +112,9 @@ impl<T, E> Result<T, E> {
     pub fn expect(self, message: &str) -> T {
         match self {
             Ok(value) => value,
+            #[cfg(debug_assertions)]
+            Err(error) => crate::debugging::unwrap_failed(message, &error),
+            #[cfg(not(debug_assertions))]
             Err(_) => intrinsics::panic(message),
         }
     }
@@ -120,6 +123,9 @@ impl<T, E> Result<T, E> {
     pub fn unwrap(self) -> T {
         match self {
             Ok(value) => value,
+            #[cfg(debug_assertions)]
+            Err(error) => crate::debugging::unwrap_failed("called `Result::unwrap()` on an `Err` value", &error),
+            #[cfg(not(debug_assertions))]
             Err(_) => panic!("called `Result::unwrap()` on an `Err` value"),
         }
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use x4k_cpu::ADDRESS_MASK;
-use x4k_debug_info::{DebugInfo, SymbolKind};
+use x4k_debug_info::{DebugInfo, SymbolKind, Variables};
 use x4k_profile::MemoryLayout;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,6 +92,8 @@ pub struct Image {
     /// The first address after the variables.
     pub variables_end: u32,
     pub debug: DebugInfo,
+    /// Empty until the driver has put together what each stage knows of them.
+    pub variables: Variables,
     /// The addresses within functions that hold tables of jumps, not instructions.
     pub jump_tables: Vec<Range<u32>>,
 }

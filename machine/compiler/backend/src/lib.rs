@@ -13,6 +13,7 @@ mod frame;
 mod image;
 mod link;
 mod listing;
+mod marks;
 mod placement;
 mod polish;
 mod runtime;
@@ -22,6 +23,7 @@ mod survey;
 
 pub use error::Error;
 pub use image::{Image, Relocatable, Target};
+pub use marks::{Mark, Whereabouts};
 
 use x4k_ir::{Abi, FuncId, Module};
 use x4k_profile::MemoryLayout;
@@ -50,20 +52,30 @@ pub fn generate_for(
     target: Target,
     layout: &MemoryLayout,
 ) -> Result<Image, Error> {
-    Ok(make(module, target, Some(layout))?.image)
+    Ok(generate_and_locate(module, target, layout)?.0)
+}
+
+/// As [`generate_for`], and tells where the variables are.
+pub fn generate_and_locate(
+    module: &Module,
+    target: Target,
+    layout: &MemoryLayout,
+) -> Result<(Image, Whereabouts), Error> {
+    let (linked, whereabouts) = make(module, target, Some(layout))?;
+    Ok((linked.image, whereabouts))
 }
 
 /// Compiles a game together with what it needs of the firmware, which it must call directly, for
 /// any address. Its bytes are outside the budget, so its exports count as hot.
 pub fn generate_relocatable(module: &Module) -> Result<Relocatable, Error> {
-    make(module, Target::Game, None)
+    Ok(make(module, Target::Game, None)?.0)
 }
 
 fn make(
     module: &Module,
     target: Target,
     layout: Option<&MemoryLayout>,
-) -> Result<Relocatable, Error> {
+) -> Result<(Relocatable, Whereabouts), Error> {
     if target == Target::Game && module.entry.is_none() {
         return Err(Error::NoEntry);
     }
@@ -142,7 +154,9 @@ fn finish(routine: &mut Routine, conventions: &Conventions) -> Result<(), Error>
     let frame = Frame::lay_out(routine, convention.saved)?;
     polish::polish(routine, convention.written);
     frame.build(routine);
-    polish::merge_tails(routine);
+    if !routine.has_marks() {
+        polish::merge_tails(routine);
+    }
     match routine.insts().find(|inst| !inst.is_legal()) {
         Some(inst) => Err(Error::Internal(format!(
             "`{}` has the illegal {inst:?}",

@@ -17,6 +17,7 @@ mod project;
 mod size;
 mod stack;
 mod standalone;
+mod variables;
 
 pub use check::{RustcVerdict, check_with_rustc};
 pub use error::Error;

@@ -3,11 +3,14 @@
 use x4k_assets::{Layout, PatternUse};
 use x4k_backend::Image;
 use x4k_cart::{Cartridge, Effort, Firmware, Label, Program, RamLayout};
-use x4k_frontend::Target;
+use x4k_frontend::{Description, Target};
 use x4k_ir::{Module, VerifyError};
+use x4k_optimiser::Homes;
+use x4k_profile::MemoryLayout;
 
 use crate::cargo::Crates;
 use crate::host::ProjectHost;
+use crate::variables::variables;
 use crate::{Error, Project, SizeReport, stack};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,10 +38,28 @@ pub struct Build {
     pub patterns: Vec<PatternUse>,
 }
 
+/// A module, and what its making has told of it.
+pub(crate) struct Translation {
+    pub module: Module,
+    patterns: Vec<PatternUse>,
+    description: Description,
+    homes: Homes,
+}
+
 pub fn build(project: &Project, options: Options) -> Result<Build, Error> {
-    let (module, patterns) = translate(project, Target::Game, options)?;
-    let image =
-        x4k_backend::generate(&module, x4k_backend::Target::Game).map_err(Error::Backend)?;
+    let Translation {
+        module,
+        patterns,
+        description,
+        homes,
+    } = translate(project, Target::Game, options)?;
+    let (mut image, whereabouts) = x4k_backend::generate_and_locate(
+        &module,
+        x4k_backend::Target::Game,
+        &MemoryLayout::CONSOLE,
+    )
+    .map_err(Error::Backend)?;
+    image.variables = variables(&module, description, &homes, &whereabouts, &image.debug);
     Ok(Build {
         label: project.label.clone(),
         image,
@@ -47,7 +68,7 @@ pub fn build(project: &Project, options: Options) -> Result<Build, Error> {
 }
 
 pub fn build_firmware(project: &Project, options: Options) -> Result<Firmware, Error> {
-    let (module, _) = translate(project, Target::Firmware, options)?;
+    let Translation { module, .. } = translate(project, Target::Firmware, options)?;
     let Image {
         code,
         assets,
@@ -70,14 +91,10 @@ pub fn build_firmware(project: &Project, options: Options) -> Result<Firmware, E
 
 /// The game as the back end would receive it.
 pub fn intermediate(project: &Project, options: Options) -> Result<Module, Error> {
-    Ok(translate(project, Target::Game, options)?.0)
+    Ok(translate(project, Target::Game, options)?.module)
 }
 
-fn translate(
-    project: &Project,
-    target: Target,
-    options: Options,
-) -> Result<(Module, Vec<PatternUse>), Error> {
+fn translate(project: &Project, target: Target, options: Options) -> Result<Translation, Error> {
     translate_crates(project, &Crates::of(project), target, options)
 }
 
@@ -86,7 +103,7 @@ pub(crate) fn translate_crates(
     crates: &Crates,
     target: Target,
     options: Options,
-) -> Result<(Module, Vec<PatternUse>), Error> {
+) -> Result<Translation, Error> {
     let sources = x4k_frontend::Options {
         target,
         crates: crates.graph.clone(),
@@ -100,36 +117,43 @@ pub(crate) fn translate_crates(
             layout: &mut layout,
             patterns: Vec::new(),
         };
-        let module = stack::with_room(|| x4k_frontend::compile(&sources, &mut host))??;
+        let (mut module, description) =
+            stack::with_room(|| x4k_frontend::compile_and_describe(&sources, &mut host))??;
         if host.layout.settle() {
-            let module =
-                improve(module, options).map_err(|error| Error::Internal(error.to_string()))?;
-            return Ok((module, host.patterns));
+            let homes = improve(&mut module, options)
+                .map_err(|error| Error::Internal(error.to_string()))?;
+            return Ok(Translation {
+                module,
+                patterns: host.patterns,
+                description,
+                homes,
+            });
         }
     }
 }
 
 fn improve(
-    mut module: Module,
+    module: &mut Module,
     Options { optimise, verify }: Options,
-) -> Result<Module, VerifyError> {
+) -> Result<Homes, VerifyError> {
     if verify {
-        x4k_ir::verify(&module)?;
+        x4k_ir::verify(module)?;
     }
-    if optimise {
-        x4k_optimiser::optimise(&mut module, x4k_optimiser::Options { verify })?;
+    match optimise {
+        true => x4k_optimiser::optimise_and_follow(module, x4k_optimiser::Options { verify }),
+        false => Ok(Homes::default()),
     }
-    Ok(module)
 }
 
 impl Build {
     pub fn cartridge(&self, effort: Effort) -> Result<Cartridge, Error> {
         let image = &self.image;
         let program =
-            Program::pack(image.code.clone(), effort).map_err(|over| Error::OverBudget {
-                over,
-                report: Box::new(SizeReport::over_budget(image, over)),
-            })?;
+            Program::pack_with_variables(image.code.clone(), image.variables.clone(), effort);
+        let program = program.map_err(|over| Error::OverBudget {
+            over,
+            report: Box::new(SizeReport::over_budget(image, over)),
+        })?;
         Ok(Cartridge {
             label: self.label.clone(),
             program,

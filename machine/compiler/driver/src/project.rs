@@ -34,6 +34,7 @@ pub struct Project {
     files: BTreeMap<String, Vec<u8>>,
     asked_for: Arc<Mutex<BTreeSet<String>>>,
     pub(crate) assets: AssetCache,
+    pub(crate) is_debug: bool,
 }
 
 fn named(name: &str) -> Label {
@@ -118,6 +119,7 @@ impl Project {
             shared: Vec::new(),
             files: BTreeMap::new(),
             asked_for: Arc::default(),
+            is_debug: false,
             assets: AssetCache::default(),
         }
     }
@@ -132,6 +134,7 @@ impl Project {
             shared: Vec::new(),
             files: BTreeMap::new(),
             asked_for: Arc::default(),
+            is_debug: false,
             assets: AssetCache::default(),
         };
         empty.with_root(&format!("{name}.rs"), source)
@@ -153,6 +156,12 @@ impl Project {
     pub fn after(self, earlier: &Self) -> Self {
         self.assets.inherit(&earlier.assets);
         self
+    }
+
+    /// Chooses a debug build: it has Rust's debug checks, keeps its variables readable, and need
+    /// not fit the budget.
+    pub fn with_debug(self, is_debug: bool) -> Self {
+        Self { is_debug, ..self }
     }
 
     pub fn folder(&self) -> Option<&Path> {

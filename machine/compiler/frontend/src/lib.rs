@@ -8,6 +8,7 @@
 #![forbid(unsafe_code)]
 
 mod check;
+mod debug;
 mod defs;
 mod diagnostics;
 mod evaluate;
@@ -34,6 +35,7 @@ mod variables;
 
 use std::cell::RefCell;
 
+pub use debug::{DEBUG_ASSERTIONS, Description, Extent, NamedLocal};
 pub use diagnostics::{Diagnostic, Diagnostics};
 pub use graph::{CfgOption, Crate, CrateGraph, CrateId, Edition};
 pub use host::{Expansion, Host, Literal, MacroCall, Options, Target};
@@ -46,6 +48,14 @@ pub const STACK_BYTES: usize = 256 << 20;
 
 /// Compiles a game or the firmware. Any span of `proc_macro2` on this thread ends with the call.
 pub fn compile(options: &Options, host: &mut dyn Host) -> Result<Module, Diagnostics> {
+    Ok(compile_and_describe(options, host)?.0)
+}
+
+/// As [`compile`], with what the debug tables need to know of types and variables.
+pub fn compile_and_describe(
+    options: &Options,
+    host: &mut dyn Host,
+) -> Result<(Module, Description), Diagnostics> {
     with_program(options, host, |program| {
         program.validate(CrateId::MAIN)?;
         lower::lower(program, &program.roots(options.target)?)

@@ -10,6 +10,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use x4k_ir::Table;
 
+use crate::debug::Sites;
 use crate::defs::{Def, DefId};
 use crate::diagnostics::{Errors, Reported, Result};
 use crate::evaluate::Evaluated;
@@ -56,6 +57,7 @@ pub struct Program<'host> {
     pub(crate) bodies: Memo<Rc<Body>>,
     /// What each opaque type stands for, once its function has been checked.
     pub(crate) hidden_types: RefCell<FxHashMap<DefId, Ty>>,
+    pub(crate) sites: Sites,
     stack_base: usize,
     stack_bytes: usize,
 }
@@ -87,6 +89,7 @@ impl<'host> Program<'host> {
             instances: Instances::default(),
             bodies: Memo::default(),
             hidden_types: RefCell::default(),
+            sites: Sites::default(),
             stack_base: stack_address(),
         }
     }

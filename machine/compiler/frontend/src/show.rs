@@ -28,6 +28,11 @@ impl Program<'_> {
         words.join("::")
     }
 
+    /// As backtraces name a function, or the closures inside it.
+    pub fn function_name(&self, def: DefId, is_closure: bool) -> String {
+        self.path_of(def) + if is_closure { "::{closure}" } else { "" }
+    }
+
     /// The type as it is written in source.
     pub fn show(&self, ty: Ty) -> String {
         self.show_within(ty, MAX_DEPTH)

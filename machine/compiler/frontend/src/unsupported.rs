@@ -84,7 +84,7 @@ impl Feature {
 
             Self::Printing => (
                 "printing with `std`'s macros is not supported",
-                "print a number with `x4k_sdk::trace`, or `write!` to a `core::fmt::Write`",
+                "use `x4k_sdk::debug::println!` or `x4k_sdk::dbg!`; `x4k_sdk::trace` prints a number",
             ),
             Self::Extern => (
                 "foreign code is not supported",

@@ -49,8 +49,25 @@ pub struct SlotData {
     pub bytes: u32,
     /// 1 or 2.
     pub align: u32,
-    /// The local's name in the source; empty for a temporary.
+    /// The local's name in the source; empty for a temporary. `#` and a number follow it if the
+    /// debug tables describe the local.
     pub name: String,
+}
+
+impl SlotData {
+    pub fn number(&mut self, variable: u32) {
+        self.name += &format!("#{variable}");
+    }
+
+    pub fn variable(&self) -> Option<u32> {
+        self.name.split_once('#')?.1.parse().ok()
+    }
+
+    pub fn bare_name(&self) -> &str {
+        self.name
+            .split_once('#')
+            .map_or(&self.name, |(name, _)| name)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

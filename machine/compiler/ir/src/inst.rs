@@ -106,7 +106,8 @@ pub enum Intrinsic {
     WriteStatus,
     /// `STOP #$2000`: unmasks interrupts and sleeps until one has been handled.
     WaitForInterrupt,
-    /// No code: `compiler_fence`.
+    /// No code: `compiler_fence`. With a `Ptr`, what that leads to may from then on be read or changed
+    /// at any fence. An `I16` constant after it is the number of the local that lies there.
     Fence,
     /// The number of a [`FloatOp`](crate::float::FloatOp) and two operands of four `I32`s each, the
     /// highest first, giving four. Only the interpreter runs it: it is for constants.

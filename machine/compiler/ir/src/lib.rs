@@ -28,4 +28,4 @@ pub use inst::{
 pub use module::{Global, Module, Relocation, Section, Symbol, big_endian};
 pub use text::{ParseError, parse, print_function};
 pub use verify::{VerifyError, verify, verify_function};
-pub use x4k_debug_info::{Origin, OriginId, SourceFile, SourceMap};
+pub use x4k_debug_info::{Origin, OriginId, SourceFile, SourceMap, Stripes};

@@ -246,7 +246,10 @@ impl Verifier<'_> {
                 Intrinsic::ReadStatus => args.is_empty() && result == Some(I16),
                 Intrinsic::WriteStatus => self.have_types(args, &[I16]) && no_result,
                 Intrinsic::Float => self.have_types(args, &[I32; 9]),
-                Intrinsic::WaitForInterrupt | Intrinsic::Fence => args.is_empty() && no_result,
+                Intrinsic::WaitForInterrupt => args.is_empty() && no_result,
+                Intrinsic::Fence => {
+                    no_result && self.have_types(args, &[Type::Ptr, I16][..args.len().min(2)])
+                }
             },
             Op::Check {
                 left,

@@ -4,6 +4,7 @@ use x4k_ir::{FuncId, Function, Module, VerifyError, verify, verify_function};
 
 use crate::Options;
 use crate::facts::Facts;
+use crate::homes::Ledger;
 use crate::informed::Context;
 use crate::support::calls::CallGraph;
 
@@ -23,6 +24,7 @@ pub(crate) use passes;
 pub struct Driver<'a> {
     pub module: &'a mut Module,
     pub options: Options,
+    pub ledger: &'a Ledger,
 }
 
 fn blame(pass: &str) -> impl FnOnce(VerifyError) -> VerifyError {
@@ -114,6 +116,7 @@ impl Driver<'_> {
             let context = Context {
                 module: self.module,
                 facts: &facts,
+                ledger: self.ledger,
                 id,
                 local: facts.local(id),
             };

@@ -40,7 +40,8 @@ impl Driver<'_> {
         let facts = Facts::new(self.module, 1);
         let changed = self.program("make_slots_constant", |m| make_slots_constant(m, &facts))?;
         self.tidy_all(changed)?;
-        self.program("make_slots_static", make_slots_static)
+        let ledger = self.ledger;
+        self.program("make_slots_static", |m| make_slots_static(m, ledger))
     }
 
     /// Constants and ranges go through calls and memory, and what fits a word becomes one.
@@ -62,7 +63,8 @@ impl Driver<'_> {
 
         self.everywhere(passes![sink])?;
         let facts = Facts::new(self.module, 3);
-        let mut changed = self.program("narrow_fields", |m| narrow_fields(m, &facts))?;
+        let ledger = self.ledger;
+        let mut changed = self.program("narrow_fields", |m| narrow_fields(m, &facts, ledger))?;
         changed.extend(self.program("tabulate_switches", |m| tabulate_switches(m, &facts))?);
         changed.extend(self.program("narrow_signatures", |m| narrow_signatures(m, &facts))?);
         self.tidy_all(changed)?;
@@ -97,7 +99,7 @@ impl Driver<'_> {
     pub fn tidy(&self, function: &mut Function) -> Outcome {
         self.local(function, passes![simplify_control_flow])?;
         for _ in 0..MAX_TIDY_ROUNDS {
-            self.local(function, passes![promote_slots])?;
+            self.pass(function, "promote_slots", |f| promote_slots(f, self.ledger))?;
             let simplified = self.pass(function, "simplify", |f| simplify(self.module, f))?;
             let cleaning: &[_] = passes![
                 merge_block_params,

@@ -143,6 +143,8 @@ shown! {
     Debug [T: Debug] RangeFrom<T>, |range, f| between(Some(&range.start), "..", None, f);
     Debug [T: Debug] RangeTo<T>, |range, f| between(None, "..", Some(&range.end), f);
     Debug [T: Debug] RangeToInclusive<T>, |range, f| between(None, "..=", Some(&range.end), f);
+    Debug [T: Debug] Wrapping<T>, |value, f| T::fmt(&value.0, f);
+    Debug [T: Debug] crate::num::Saturating<T>, |value, f| T::fmt(&value.0, f);
     Debug [] RangeFull, |_, f| f.write_str("..");
     Debug [T: ?Sized] PhantomData<T>, |_, f| write!(f, "PhantomData<{}>", crate::any::type_name::<T>());
     Debug [T] MaybeUninit<T>, |_, f| write!(f, "MaybeUninit<{}>", crate::any::type_name::<T>());

@@ -1,4 +1,8 @@
-use crate::intrinsics::{add, cast, mul};
+#[cfg(debug_assertions)]
+use crate::debugging::checks::{add, mul};
+#[cfg(not(debug_assertions))]
+use crate::intrinsics::{add, mul};
+use crate::intrinsics::{self, cast};
 use crate::num::{Integer, Wrapping};
 
 macro_rules! accumulator {
@@ -25,13 +29,13 @@ macro_rules! accumulator {
 
         impl<T: Integer> $name<Wrapping<T>> for Wrapping<T> {
             fn $method<I: Iterator<Item = Self>>(items: I) -> Self {
-                Wrapping(<T as $name<T>>::$method(items.map(|item| item.0)))
+                Wrapping(items.fold(cast($start), |total, item| intrinsics::$combine(total, item.0)))
             }
         }
 
         impl<'a, T: Integer> $name<&'a Wrapping<T>> for Wrapping<T> {
             fn $method<I: Iterator<Item = &'a Self>>(items: I) -> Self {
-                Wrapping(<T as $name<T>>::$method(items.map(|item| item.0)))
+                <Self as $name>::$method(items.copied())
             }
         }
 

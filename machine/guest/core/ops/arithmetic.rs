@@ -1,5 +1,8 @@
 //! The operator traits. One impl serves all integers, since every build parses this file.
 
+#[cfg(debug_assertions)]
+use crate::debugging::checks::operators as intrinsics;
+#[cfg(not(debug_assertions))]
 use crate::intrinsics;
 use crate::num::{Bits, Integer, Signed};
 

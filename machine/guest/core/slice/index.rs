@@ -42,6 +42,8 @@ impl<T> SliceIndex<[T]> for usize {
 
     #[inline(always)]
     fn checked(self, slice: &[T]) -> &mut T {
+        #[cfg(debug_assertions)]
+        crate::debugging::checks::index(self, slice.len());
         check(self < slice.len(), "index out of bounds");
         item(slice, self)
     }
@@ -66,6 +68,10 @@ macro_rules! range_index {
             #[inline(always)]
             fn checked(self, slice: &[T]) -> &mut [T] {
                 let ($range, $len) = (self, slice.len());
+                #[cfg(debug_assertions)]
+                if !($($condition &&)* true) {
+                    crate::debugging::range_failed($start, $end, $len);
+                }
                 $(check($condition, "range out of bounds");)*
                 part(slice, $start, $end - $start)
             }

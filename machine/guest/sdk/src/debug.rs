@@ -1,4 +1,58 @@
 //! The debug port, which reaches the host's standard output.
+//!
+//! `println!`, `print!` and `dbg!` are those of `std`. On the console the host does the formatting,
+//! so their text is outside the budget and a call costs only its arguments.
+//!
+//! ```
+//! use x4k_sdk::prelude::*;
+//!
+//! let (lives, position) = (3, Vector::new(16, 120));
+//! debug::println!("{lives} lives at {position:?}, speed {:.2}", Fixed::ratio(3, 2));
+//! let spare = dbg!(lives - 1);
+//! # assert_eq!(spare, 2);
+//! ```
+//!
+//! A call that needs a `Display` or `Debug` impl of your own is formatted by the program instead,
+//! which costs several hundred bytes.
+
+#[cfg(not(target_arch = "m68k"))]
+pub use std::{dbg, print, println};
+
+#[cfg(target_arch = "m68k")]
+#[intrinsic]
+macro_rules! dbg {}
+
+#[cfg(target_arch = "m68k")]
+#[intrinsic]
+macro_rules! print {}
+
+#[cfg(target_arch = "m68k")]
+#[intrinsic]
+macro_rules! println {}
+
+/// Has the host print the message that the macros have made a record of.
+#[cfg(target_arch = "m68k")]
+#[inline(always)]
+pub fn send(record: *const u8) {
+    core::intrinsics::fence();
+    core::intrinsics::volatile_store(0xEC_0010 as *mut *const u8, record);
+    core::intrinsics::fence();
+}
+
+/// Prints a message that the host cannot format.
+#[cfg(target_arch = "m68k")]
+pub fn write(arguments: core::fmt::Arguments<'_>) {
+    struct Port;
+
+    impl core::fmt::Write for Port {
+        fn write_str(&mut self, text: &str) -> core::fmt::Result {
+            print(text);
+            Ok(())
+        }
+    }
+
+    let _ = core::fmt::write(&mut Port, arguments);
+}
 
 /// Prints a value as eight hexadecimal digits and a newline.
 ///

@@ -71,7 +71,7 @@ pub mod text;
 
 pub use animation::Animation;
 pub use bg::{Map, Plane, Tile};
-pub use debug::trace;
+pub use debug::{dbg, trace};
 pub use draw::{Font, Ink, Style, Surface};
 pub use interrupts::Shared;
 pub use keys::Key;
@@ -99,5 +99,5 @@ pub mod prelude {
         map, math, mml, mml_music, mouse, music, pad, patterns, picture, random, rows, save,
         screen, sound, sprites, text, trace,
     };
-    pub use crate::{map_properties, objects, tiles};
+    pub use crate::{dbg, debug, map_properties, objects, tiles};
 }

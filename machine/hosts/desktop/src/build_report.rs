@@ -31,8 +31,13 @@ fn report(loaded: &Loaded, effort: Effort) {
         None => String::new(),
     };
     tell!(
-        "{BOLD}{}{BOLD:#} {}{change}",
+        "{BOLD}{}{BOLD:#}{} {}{change}",
         printable_line(&cartridge.label.title),
+        if cartridge.program.is_debug_build() {
+            " (debug)"
+        } else {
+            ""
+        },
         budget_bar(stored)
     );
     tell!(
@@ -72,7 +77,11 @@ fn describe_sheet(sheet: &PatternUse, earlier: &[PatternUse]) -> String {
 
 /// Notes this build's size, and returns the last one's that was packed as hard.
 fn swap_last_size(cartridge: &Cartridge, effort: Effort) -> Option<usize> {
-    let name = format!("{}.{effort:?}", x4k_player::file_stem(&cartridge.label.id));
+    let stem = x4k_player::file_stem(&cartridge.label.id);
+    let name = match cartridge.program.is_debug_build() {
+        true => format!("{stem}.debug"),
+        false => format!("{stem}.{effort:?}"),
+    };
     let path = home::path("sizes").ok()?.join(name.to_lowercase());
     let last = files::read(&path)
         .ok()

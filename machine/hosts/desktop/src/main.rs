@@ -23,6 +23,7 @@ mod status;
 mod study;
 mod target;
 mod unifont;
+mod variables;
 mod watch;
 mod window;
 

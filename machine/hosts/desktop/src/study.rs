@@ -31,8 +31,10 @@ pub struct Subject {
     #[arg(long, value_name = "N", value_parser = number::parse::<u32>)]
     seed: Option<u32>,
     /// Play a recording, with the cartridge that it carries
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["input", "seed"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["input", "seed", "debug"])]
     replay: Option<PathBuf>,
+    #[command(flatten)]
+    debug: target::DebugOption,
 }
 
 impl Subject {
@@ -48,7 +50,7 @@ impl Subject {
                 let input = input::load(self.input.as_deref(), 0)?;
                 let (is_scripted, mut opening) = (input.is_some(), input.unwrap_or_default());
                 opening.seed = self.seed.or(opening.seed);
-                let (console, script) = opening.power_on(target::load(&self.target)?);
+                let (console, script) = opening.power_on(target::load(&self.target, self.debug)?);
                 (console, is_scripted.then_some(script))
             }
         };

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use x4k_cart::envelope::Kind;
-use x4k_cart::{Cartridge, Effort, import_elf, is_elf};
+use x4k_cart::{BUDGET, Cartridge, Effort, Program, import_elf, is_elf};
 use x4k_compiler::{Options, PatternUse, Project};
 
 use crate::home::Home;
@@ -20,6 +20,17 @@ pub enum Target {
     /// A cartridge or an ELF file.
     Binary(PathBuf),
     Source(PathBuf),
+    /// Source to make a debug build of.
+    DebugSource(PathBuf),
+    /// A cartridge that is a debug build, and so may be over the budget.
+    DebugBinary(PathBuf),
+}
+
+#[derive(Clone, Copy, Default, clap::Args)]
+pub struct DebugOption {
+    /// A debug build: it checks for overflow, keeps its variables readable, and may exceed the budget
+    #[arg(long)]
+    pub debug: bool,
 }
 
 /// A target's cartridge, and what is known of its making.
@@ -45,6 +56,13 @@ impl Loaded {
     pub fn build(project: &Project, effort: Effort) -> Result<Self> {
         let build = x4k_compiler::build(project, Options::default())?;
         let cartridge = build.cartridge(effort)?;
+        if cartridge.program.is_over_budget() {
+            terminal::warn(format!(
+                "this debug build is over the budget, with {} stored bytes of {BUDGET}, and cannot \
+                 be shipped",
+                cartridge.program.stored_size()
+            ));
+        }
         let root_file = project
             .folder()
             .map(|folder| folder.join(project.root_file()));
@@ -103,6 +121,29 @@ impl Target {
         })
     }
 
+    /// As [`Self::find`], for a command that takes `--debug`.
+    pub fn find_with(name: &Path, debug: DebugOption) -> Result<Self> {
+        Ok(match Self::find(name)? {
+            target if !debug.debug => target,
+            Self::Source(path) => Self::DebugSource(path),
+            Self::Binary(path) => Self::DebugBinary(path),
+            _ => {
+                let project = Path::new("games").join(name.to_string_lossy().to_lowercase());
+                ensure!(
+                    project.join("Cargo.toml").exists(),
+                    "a debug build is made from source: name the game's project, which is {} in \
+                     x4k's repository",
+                    project.display()
+                );
+                Self::DebugSource(project)
+            }
+        })
+    }
+
+    pub fn is_source(&self) -> bool {
+        matches!(self, Self::Source(_) | Self::DebugSource(_))
+    }
+
     /// Whether a word on the command line is meant as a target, and not as a command.
     pub fn is_meant_by(word: &Path) -> bool {
         Self::find(word).is_ok() || word.extension().is_some() || word.components().count() > 1
@@ -113,7 +154,7 @@ impl Target {
             Self::Bundled(file) => Ok(Loaded::ready_made(
                 Cartridge::from_bytes(file).context("a bundled game is damaged")?,
             )),
-            Self::Binary(path) => files::load(path, |file| {
+            Self::Binary(path) | Self::DebugBinary(path) => files::load(path, |file| {
                 let name = path.file_stem().unwrap_or_default().to_string_lossy();
                 let advise = |kind, flag| {
                     anyhow!("this is a {kind}, not a cartridge; `x4k run` takes it after {flag}")
@@ -122,8 +163,9 @@ impl Target {
                     Some(kind @ Kind::State) => return Err(advise(kind, "--load-state")),
                     Some(kind @ Kind::Replay) => return Err(advise(kind, "--replay")),
                     _ if is_elf(file) => import_elf(&name, file, effort)?,
-                    _ => Cartridge::from_bytes(file)?,
+                    _ => Cartridge::from_debug_bytes(file)?,
                 };
+                self.check_kind(&cartridge.program)?;
                 Ok(Loaded {
                     files_read: vec![path.clone()],
                     is_fresh: is_elf(file),
@@ -131,14 +173,31 @@ impl Target {
                     ..Loaded::ready_made(cartridge)
                 })
             }),
-            Self::Source(path) => Loaded::build(&Project::open(path)?, effort),
+            Self::Source(_) | Self::DebugSource(_) => Loaded::build(&self.project()?, effort),
+        }
+    }
+
+    fn check_kind(&self, program: &Program) -> Result<()> {
+        match self {
+            Self::DebugBinary(_) if !program.is_debug_build() => {
+                bail!("this is not a debug build, and --debug needs Rust source to make one")
+            }
+            Self::Binary(_) if program.is_over_budget() => bail!(
+                "this debug build is over the budget, with {} stored bytes of {BUDGET}: it runs only \
+                 with --debug, and cannot be shipped",
+                program.stored_size()
+            ),
+            _ => Ok(()),
         }
     }
 
     pub fn path(&self) -> Option<&Path> {
         match self {
             Self::Bundled(_) => None,
-            Self::Binary(path) | Self::Source(path) => Some(path),
+            Self::Binary(path)
+            | Self::Source(path)
+            | Self::DebugBinary(path)
+            | Self::DebugSource(path) => Some(path),
         }
     }
 
@@ -146,14 +205,18 @@ impl Target {
     pub fn project(&self) -> Result<Project> {
         match self {
             Self::Source(path) => Ok(Project::open(path)?),
+            Self::DebugSource(path) => Ok(Project::open(path)?.with_debug(true)),
             _ => bail!("this needs Rust source: a `.rs` file or a project folder"),
         }
     }
 }
 
 /// Finds a target, and builds it quickly if it is source.
-pub fn load(name: &Path) -> Result<Cartridge> {
-    Ok(Target::find(name)?.load(Effort::Quick)?.cartridge)
+pub fn load(name: &Path, debug: DebugOption) -> Result<Cartridge> {
+    let cartridge = Target::find_with(name, debug)?
+        .load(Effort::Quick)?
+        .cartridge;
+    Ok(cartridge)
 }
 
 fn suggestion(name: &Path) -> String {

@@ -99,7 +99,7 @@ struct Inputs {
 impl Inputs {
     fn build(&mut self, target: &Target) -> Result<Loaded> {
         self.follow_files();
-        if !matches!(target, Target::Source(_)) {
+        if !target.is_source() {
             return build_and_report(target, Effort::Quick);
         }
         let mut project = target.project()?;

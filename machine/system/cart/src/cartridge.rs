@@ -1,7 +1,7 @@
 //! A cartridge, and its file.
 
 use serde::{Deserialize, Serialize};
-use x4k_debug_info::DebugInfo;
+use x4k_debug_info::{DebugInfo, Variables};
 
 use crate::envelope::{self, FormatError, Kind};
 use crate::map;
@@ -51,7 +51,7 @@ pub struct Cartridge {
     pub debug: DebugInfo,
 }
 
-/// Format version 1.
+/// All of format version 1. In version 2 the program's [`Variables`] follow it.
 #[derive(Serialize, Deserialize)]
 struct Contents {
     label: Label,
@@ -119,10 +119,25 @@ impl Cartridge {
             assets: self.assets.clone(),
             debug: self.debug.clone(),
         };
-        envelope::seal(Kind::Cartridge, &contents)
+        envelope::seal(Kind::Cartridge, &(contents, &**self.program.variables()))
     }
 
+    /// Refuses a program that is over the budget.
     pub fn from_bytes(file: &[u8]) -> Result<Self, LoadError> {
+        let cartridge = Self::from_debug_bytes(file)?;
+        let stored = cartridge.program.stored_size();
+        match cartridge.program.is_over_budget() {
+            true => Err(OverBudget::Stored { stored }.into()),
+            false => Ok(cartridge),
+        }
+    }
+
+    /// As [`Self::from_bytes`], but a debug build may be over the budget.
+    pub fn from_debug_bytes(file: &[u8]) -> Result<Self, LoadError> {
+        let (contents, variables) = match envelope::version_of(file) {
+            Some(1) => (envelope::open(Kind::Cartridge, file)?, Variables::default()),
+            _ => envelope::open(Kind::Cartridge, file)?,
+        };
         let Contents {
             label,
             program,
@@ -130,8 +145,8 @@ impl Cartridge {
             ram,
             assets,
             debug,
-        } = envelope::open(Kind::Cartridge, file)?;
-        let program = program.unpack().map_err(|error| match error {
+        } = contents;
+        let program = program.unpack(variables).map_err(|error| match error {
             UnpackError::OverBudget(over) => over.into(),
             UnpackError::Damaged => damaged("its program cannot be unpacked"),
         })?;

@@ -1,7 +1,10 @@
 //! The program's bytes, and the one rule.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use upkr::Config;
+use x4k_debug_info::Variables;
 
 /// The most that a program may take as stored.
 pub const BUDGET: usize = 4096;
@@ -47,11 +50,12 @@ enum Stored {
     Packed(#[serde(with = "serde_bytes")] Vec<u8>),
 }
 
-/// Code, constants and initial values that are known to fit the budget.
+/// Code, constants and initial values that are known to fit the budget, unless they are a debug build.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Program {
     stored: Stored,
     raw: Vec<u8>,
+    variables: Arc<Variables>,
 }
 
 impl Program {
@@ -72,15 +76,54 @@ impl Program {
             Effort::Quick => QUICK_LEVEL,
             Effort::Strongest => STRONGEST_LEVEL,
         };
+        let program = Self::at_level(raw, level);
+        match (program.stored.check_budget(), effort) {
+            (Ok(()), _) => Ok(program),
+            (Err(_), Effort::Quick) => Self::pack(program.raw, Effort::Strongest),
+            (Err(over), Effort::Strongest) => Err(over),
+        }
+    }
+
+    /// A debug build is always packed quickly, and has only to fit the program's area.
+    pub fn pack_with_variables(
+        raw: Vec<u8>,
+        variables: Variables,
+        effort: Effort,
+    ) -> Result<Self, OverBudget> {
+        let program = match variables.is_debug_build && raw.len() <= MAX_UNPACKED {
+            true => Self::at_level(raw, QUICK_LEVEL),
+            false => Self::pack(raw, effort)?,
+        };
+        Ok(Self {
+            variables: variables.into(),
+            ..program
+        })
+    }
+
+    fn at_level(raw: Vec<u8>, level: u8) -> Self {
         let stored = match pack(&raw, level) {
             Some(packed) if packed.len() < raw.len() => Stored::Packed(packed),
             _ => Stored::Plain(raw.clone()),
         };
-        match (stored.check_budget(), effort) {
-            (Ok(()), _) => Ok(Self { stored, raw }),
-            (Err(_), Effort::Quick) => Self::pack(raw, Effort::Strongest),
-            (Err(over), Effort::Strongest) => Err(over),
+        Self {
+            stored,
+            raw,
+            variables: Arc::default(),
         }
+    }
+
+    /// Its types, variables and messages, which ride outside the budget.
+    pub fn variables(&self) -> &Arc<Variables> {
+        &self.variables
+    }
+
+    pub fn is_debug_build(&self) -> bool {
+        self.variables.is_debug_build
+    }
+
+    /// Only a debug build can be, and it must then not be shipped.
+    pub fn is_over_budget(&self) -> bool {
+        self.stored_size() > BUDGET
     }
 
     pub fn raw(&self) -> &[u8] {
@@ -145,9 +188,11 @@ impl StoredProgram {
         Self(program.stored.clone())
     }
 
-    pub(crate) fn unpack(self) -> Result<Program, UnpackError> {
+    pub(crate) fn unpack(self, variables: Variables) -> Result<Program, UnpackError> {
         let stored = self.0;
-        stored.check_budget().map_err(UnpackError::OverBudget)?;
+        if !variables.is_debug_build || stored.len() > MAX_UNPACKED {
+            stored.check_budget().map_err(UnpackError::OverBudget)?;
+        }
         let raw = match &stored {
             Stored::Plain(raw) => raw.clone(),
             Stored::Packed(packed) => {
@@ -159,7 +204,11 @@ impl StoredProgram {
                 })?
             }
         };
-        Ok(Program { stored, raw })
+        Ok(Program {
+            stored,
+            raw,
+            variables: variables.into(),
+        })
     }
 }
 
@@ -178,7 +227,7 @@ mod tests {
     }
 
     fn loader_refusal(stored: Stored) -> Option<OverBudget> {
-        match StoredProgram(stored).unpack() {
+        match StoredProgram(stored).unpack(Variables::default()) {
             Err(UnpackError::OverBudget(over)) => Some(over),
             _ => None,
         }

@@ -92,7 +92,11 @@ impl Console {
         let cartridge = cartridge.into();
         let map = MemoryMap::new(profile, &cartridge);
         let mut memory = map.load(&cartridge, &setup.firmware, &setup.save_ram);
-        let mut board = Board::new(Chips::new(setup.seed), map);
+        let mut board = Board::new(
+            Chips::new(setup.seed),
+            map,
+            cartridge.program.variables().clone(),
+        );
         board.remap(&mut memory);
         board.chips.reschedule();
         Self {

@@ -236,7 +236,8 @@ impl Console {
             }
             (Some(kind), _) => kind,
             (None, Some(message)) if !halted && exception.interrupt_level.is_none() => {
-                FaultKind::Panic(message.to_owned())
+                let filled_in = (self.board).read_values(&self.memory, |it| it.panic_message());
+                FaultKind::Panic(filled_in.unwrap_or_else(|| message.to_owned()))
             }
             _ if *self.layout() != MemoryLayout::CONSOLE => crash(exception, halted, self.layout()),
             _ if halted => FaultKind::Double(exception),

@@ -65,7 +65,7 @@ impl Snapshot {
 
     pub(crate) fn from_stored(stored: StoredSnapshot) -> Result<Self, LoadError> {
         Ok(Self {
-            cartridge: Cartridge::from_bytes(&stored.cartridge)?.into(),
+            cartridge: Cartridge::from_debug_bytes(&stored.cartridge)?.into(),
             firmware: Firmware::from_bytes(&stored.firmware)?.into(),
             machine: stored.machine.into_vec(),
         })

@@ -1,4 +1,4 @@
-//! What ties 68000 addresses to source code.
+//! What ties 68000 addresses to source code, and memory to types.
 //!
 //! The compiler writes these tables and the cartridge carries them outside the budget, unseen by
 //! the CPU. They are part of the cartridge format. A table read from a file may hold any index, so
@@ -6,11 +6,22 @@
 
 #![forbid(unsafe_code)]
 
+mod format;
 mod limits;
+mod message;
+mod value;
+mod variables;
 
 use serde::{Deserialize, Serialize};
 
+pub use format::Style;
 pub use limits::first_entries;
+pub use message::{Argument, Count, Message, Notation, Placeholder};
+pub use value::{Elements, Reader, Unreadable, Value};
+pub use variables::{
+    Field, Home, Look, Record, Scope, Shape, Stripes, Tag, Type, TypeId, Variable, Variables,
+    Variant,
+};
 
 /// Inlining deeper than this is cut short, which also ends a cycle in a damaged table.
 const MAX_INLINE_DEPTH: usize = 64;

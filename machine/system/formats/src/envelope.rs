@@ -57,7 +57,7 @@ impl Kind {
     /// reading the older ones. A chip's state has its own, as a [`Section`](crate::machine::Section).
     pub fn version(self) -> u16 {
         match self {
-            Self::Cartridge => 1,
+            Self::Cartridge => 2,
             Self::Firmware => 1,
             Self::State => 2,
             Self::Replay => 2,
@@ -150,6 +150,11 @@ fn wrap(kind: Kind, encoded: &[u8], compression: Compression) -> Vec<u8> {
         &body,
     ]
     .concat()
+}
+
+/// The format version that a file claims.
+pub fn version_of(file: &[u8]) -> Option<u16> {
+    Some(u16::from_be_bytes(*file.get(8..)?.first_chunk()?))
 }
 
 pub fn open<T: DeserializeOwned>(kind: Kind, file: &[u8]) -> Result<T, FormatError> {

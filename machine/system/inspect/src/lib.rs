@@ -4,9 +4,10 @@
 //! - [`Report`] and [`registers`] show every chip's state.
 //! - [`Doctor`] watches a program frame by frame, and says what it does wrong.
 //! - [`Profiler`] counts clocks by function and by line.
+//! - [`variables`] shows and edits the program's variables by name.
 //! - [`RunControl`] steps, and halts at breakpoints.
 //!
-//! Nothing here changes how a program runs, but for [`Edits`].
+//! Nothing here changes how a program runs, but for [`Edits`] and [`variables::Edit`].
 
 #![forbid(unsafe_code)]
 
@@ -18,6 +19,7 @@ mod place;
 mod profile;
 pub mod registers;
 mod report;
+pub mod variables;
 
 pub use control::{Breakpoint, Halt, RunControl, Step, addresses_of_line};
 pub use doctor::{Code, Doctor, Finding, Severity};

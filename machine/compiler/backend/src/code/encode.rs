@@ -140,7 +140,12 @@ impl<'a> Encoder<'a> {
             Op::Push(registers) => self.transfer_registers(registers, Step::PreDecrement),
             Op::Pop(registers) => self.transfer_registers(registers, Step::PostIncrement),
             // The linker writes a dispatch with its table, and the others leave no code.
-            Op::Dispatch | Op::Fence | Op::Undefined | Op::Insert | Op::Extend { .. } => {
+            Op::Dispatch
+            | Op::Fence
+            | Op::Mark { .. }
+            | Op::Undefined
+            | Op::Insert
+            | Op::Extend { .. } => {
                 self.words.len = 0;
                 0
             }

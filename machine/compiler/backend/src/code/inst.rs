@@ -150,6 +150,11 @@ pub enum Op {
     WriteStatus,
     Stop,
     Fence,
+    /// A fence, from which on a local is at the source's address, or at the one that is kept there.
+    Mark {
+        local: u16,
+        is_indirect: bool,
+    },
     Push(RegSet),
     Pop(RegSet),
 }
@@ -167,7 +172,12 @@ impl Op {
     pub const fn is_barrier(self) -> bool {
         matches!(
             self,
-            Self::Call(_) | Self::ReadStatus | Self::WriteStatus | Self::Stop | Self::Fence
+            Self::Call(_)
+                | Self::ReadStatus
+                | Self::WriteStatus
+                | Self::Stop
+                | Self::Fence
+                | Self::Mark { .. }
         )
     }
 }
@@ -227,7 +237,9 @@ impl Inst {
     /// What must be equal for one copy to serve two places. A panic must still name its own line.
     pub fn identity(&self) -> Self {
         Self {
-            origin: self.origin.filter(|_| self.op.is_panic_site()),
+            origin: self
+                .origin
+                .filter(|_| self.op.is_panic_site() || matches!(self.op, Op::Mark { .. })),
             ..*self
         }
     }
@@ -253,7 +265,7 @@ impl Inst {
     /// How much of the source is read, unless only its address is.
     pub fn source_read(&self) -> Option<Size> {
         match self.op {
-            Op::Lea | Op::Call(_) => None,
+            Op::Lea | Op::Call(_) | Op::Mark { .. } => None,
             Op::Extend { from, .. } => Some(from),
             Op::AddOffset | Op::Multiply { .. } | Op::Divide { .. } => Some(Size::Word),
             Op::Shift(_) | Op::Bit(_) => Some(Size::Byte),
@@ -376,9 +388,13 @@ impl Inst {
     /// With a virtual destination, this is the answer for a data register.
     pub fn changes_flags(&self) -> bool {
         match self.op {
-            Op::Undefined | Op::Lea | Op::Set(_) | Op::Trap(..) | Op::ReadStatus | Op::Fence => {
-                false
-            }
+            Op::Undefined
+            | Op::Lea
+            | Op::Set(_)
+            | Op::Trap(..)
+            | Op::ReadStatus
+            | Op::Fence
+            | Op::Mark { .. } => false,
             Op::Compare => true,
             _ => !self.destination.is_address_register(),
         }

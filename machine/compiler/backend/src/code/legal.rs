@@ -117,6 +117,7 @@ impl Inst {
                 Data | Immediate | Memory,
                 Data,
             ) => true,
+            (Op::Mark { .. }, Memory, _) => self.source.registers().all(|reg| reg == Reg::STACK),
             (Op::WriteStatus, Data | Immediate | Memory, _) => true,
             (Op::Trap(..) | Op::Call(_) | Op::Stop | Op::Fence | Op::Push(_) | Op::Pop(_), ..) => {
                 true

@@ -71,6 +71,12 @@ impl Assembly {
         self.items[self.starts[&routine]].offset
     }
 
+    /// Those of a block that is reached. Routines are numbered in order.
+    pub fn items_of(&self, routine: usize, label: Label) -> impl Iterator<Item = &Item> {
+        let rest = self.items[self.marks[routine][label] + 1..].iter();
+        rest.take_while(|item| !matches!(item.kind, Kind::Mark))
+    }
+
     pub fn len(&self) -> i32 {
         self.items[self.items.len() - 1].offset
     }
@@ -90,6 +96,7 @@ impl Assembly {
         self.starts.insert(routine.id, self.items.len());
         let order = order_blocks(routine);
         let depths = stack_depths(routine);
+        let may_leave_early = !routine.is_interrupt && !routine.has_marks();
         let mut marks = Table::filled(routine.blocks.len(), 0);
         for (index, &label) in order.iter().enumerate() {
             marks[label] = self.items.len();
@@ -102,7 +109,7 @@ impl Assembly {
             for (index, &inst) in block.insts.iter().enumerate() {
                 has_left = index + 1 == block.insts.len()
                     && block.exit == Exit::Return
-                    && !routine.is_interrupt
+                    && may_leave_early
                     && matches!(inst.op, Op::Call(_));
                 let kind = match (inst.op, inst.destination.reg()) {
                     _ if has_left

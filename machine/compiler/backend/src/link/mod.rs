@@ -4,6 +4,7 @@
 
 mod assemble;
 mod order;
+mod whereabouts;
 
 use x4k_cpu::ADDRESS_MASK;
 use x4k_debug_info::{CodeRow, DebugInfo, PanicSite, Symbol, SymbolKind};
@@ -13,7 +14,7 @@ use crate::code::{Anchor, Op, Routine, RoutineId};
 use crate::image::short;
 use crate::placement::{Placement, alignment};
 use crate::start::InitialValues;
-use crate::{Error, Image, Relocatable, Target};
+use crate::{Error, Image, Relocatable, Target, Whereabouts};
 use assemble::{Assembly, Kind};
 
 /// A `BRA.W`.
@@ -44,7 +45,7 @@ pub fn link(
     routines: &[Routine],
     entry: Option<RoutineId>,
     initial: &InitialValues,
-) -> Result<Relocatable, Error> {
+) -> Result<(Relocatable, Whereabouts), Error> {
     let (target, areas) = (placement.target, &placement.areas);
     let calls = module
         .exports
@@ -159,6 +160,7 @@ pub fn link(
         assets,
         variables_end: linker.data + placement.variables_end,
         debug: linker.debug_info(routines, initial),
+        variables: Default::default(),
         jump_tables: dispatches
             .map(|item| {
                 linker.on_bus(item.table_offset())..linker.on_bus(item.offset + item.bytes())
@@ -166,7 +168,7 @@ pub fn link(
             .collect(),
     };
     let start_of = |id| linker.on_bus(linker.assembly.start_of(RoutineId::Function(id)));
-    Ok(Relocatable {
+    let linked = Relocatable {
         image,
         assets_start,
         exports: (module
@@ -175,7 +177,8 @@ pub fn link(
             .map(|&(number, id)| (number, start_of(id))))
         .collect(),
         relocations,
-    })
+    };
+    Ok((linked, linker.whereabouts(routines)))
 }
 
 impl Linker<'_> {

@@ -49,6 +49,22 @@ impl Selector<'_> {
         }
     }
 
+    /// An address that is only known at run time is kept in the frame, for the debugger to find.
+    pub(super) fn mark(&mut self, address: Value, local: Value) {
+        let mut memory = self.memory(address);
+        let is_indirect = memory.registers().any(|reg| reg != Reg::STACK);
+        let local = self.number(local).expect("a mark has a constant") as u16;
+        let op = Op::Mark { local, is_indirect };
+        if is_indirect {
+            let twin = (self.routine.insts()).find(|it| (it.op, it.origin) == (op, self.origin));
+            memory = (twin.and_then(|twin| twin.source.memory()))
+                .unwrap_or_else(|| Memory::frame(Anchor::Local(self.routine.slots.push(4)), 0));
+            let pointer = self.operand(address);
+            self.emit(Op::Move, Size::Long, pointer, memory);
+        }
+        self.emit(op, Size::Long, memory, Operand::None);
+    }
+
     /// The memory some bytes further on, by whatever it takes.
     pub(super) fn displaced(&mut self, memory: Memory, bytes: i32) -> Memory {
         if let Some(moved) = memory

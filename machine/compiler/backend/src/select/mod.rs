@@ -234,6 +234,7 @@ impl Selector<'_> {
                 self.emit(Op::WriteStatus, Size::Word, status, Operand::None);
             }
             Intrinsic::WaitForInterrupt => self.push(Inst::bare(Op::Stop)),
+            Intrinsic::Fence if let &[address, local] = args => self.mark(address, local),
             Intrinsic::Fence => self.push(Inst::bare(Op::Fence)),
             Intrinsic::Float => unreachable!("the front end refuses floats at run time"),
         }

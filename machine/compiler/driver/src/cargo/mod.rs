@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use x4k_frontend::{Crate, CrateGraph, CrateId, Edition};
+use x4k_frontend::{Crate, CrateGraph, CrateId, DEBUG_ASSERTIONS, Edition};
 
 use crate::{Project, SDK_FILES};
 use features::Resolver;
@@ -56,6 +56,9 @@ impl Crates {
             crates.add_packages(project, &resolver);
         }
         crates.graph.depend(CrateId::MAIN, SDK_NAME, sdk);
+        for krate in (crates.graph.in_order().into_iter()).filter(|_| project.is_debug) {
+            (crates.graph[krate].cfg).push((DEBUG_ASSERTIONS.to_owned(), None));
+        }
         crates
     }
 

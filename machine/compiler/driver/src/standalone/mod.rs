@@ -96,7 +96,7 @@ fn firmware(options: Options) -> Result<Module, Error> {
         optimise: true,
         ..options
     };
-    Ok(translate_crates(&project, &crates, Target::Firmware, options)?.0)
+    Ok(translate_crates(&project, &crates, Target::Firmware, options)?.module)
 }
 
 fn boot_code(firmware: &mut Module) -> Result<Image, Error> {

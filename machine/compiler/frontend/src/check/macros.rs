@@ -6,6 +6,7 @@ use syn::parse::{Parse, ParseStream};
 use syn::{Expr, Token};
 
 use super::operators::Operator;
+use super::printing::Sink;
 use super::{Checker, Expect};
 use crate::defs::Syntax;
 use crate::diagnostics::Result;
@@ -56,15 +57,27 @@ impl Checker<'_> {
                 self.check(&self.parse_expression(tokens, span)?, expect)
             }
             "assert" | "assert_eq" | "assert_ne" => self.check_assertion(name, call, span),
+            "debug_assert" | "debug_assert_eq" | "debug_assert_ne"
+                if program.is_debug(program.def(self.owner).krate) =>
+            {
+                self.check_assertion(&name["debug_".len()..], call, span)
+            }
             "debug_assert" | "debug_assert_eq" | "debug_assert_ne" => {
                 // Checked, and then left out as in a release build.
                 self.branch(|this| this.check_assertion(&name["debug_".len()..], call, span))?;
                 Ok(self.unit(span))
             }
             "panic" | "unreachable" | "todo" | "unimplemented" => {
-                let detail = self.message(&self.macro_arguments(call)?)?;
-                Ok(self.panic(&panic_message(name, detail), span))
+                let wording = |detail| panic_message(name, detail);
+                self.check_panic(&self.macro_arguments(call)?, wording, span)
             }
+            "panic_with_values" => {
+                let arguments = self.macro_arguments(call)?;
+                self.check_explained_panic(&arguments, |text| text, Sink::LibraryPanic, span)
+            }
+            "print" => self.check_print(&self.macro_arguments(call)?, "", span),
+            "println" => self.check_print(&self.macro_arguments(call)?, "\n", span),
+            "dbg" => self.check_dbg(&self.macro_arguments(call)?, expect, span),
             "matches" => self.check_matches(call, span),
             "format_args" => self.check_format_args(call, span),
             "addr_of" | "addr_of_mut" => {
@@ -129,8 +142,19 @@ impl Checker<'_> {
         self.program.macro_arguments(self.caller(), call)
     }
 
-    fn panic(&mut self, message: &str, span: Span) -> ExprId {
-        self.add(ExprKind::Panic(message.into()), Ty::never(), span)
+    /// `wording` makes the message of what the arguments say, if there are any.
+    fn check_panic(
+        &mut self,
+        arguments: &[Expr],
+        wording: impl FnOnce(Option<String>) -> String,
+        span: Span,
+    ) -> Result<ExprId> {
+        let detail = self.message(arguments)?;
+        if self.explains_panics() && detail.as_ref().is_some_and(|text| text.contains('{')) {
+            let wording = |text| wording(Some(text));
+            return self.check_explained_panic(arguments, wording, Sink::Panic, span);
+        }
+        Ok(self.add(ExprKind::Panic(wording(detail).into()), Ty::never(), span))
     }
 
     /// A panic's message. Its placeholders stay as written, and their arguments are not evaluated.
@@ -178,6 +202,9 @@ impl Checker<'_> {
             ([condition, rest @ ..], _) if name == "assert" => {
                 (self.check_asserted(condition)?, written(condition), rest)
             }
+            ([left, right, rest @ ..], _) if self.explains_panics() => {
+                return self.check_explained_comparison(symbol, [left, right], rest, span);
+            }
             ([left, right, rest @ ..], Some(operator)) => {
                 let text = format!("{} {symbol} {}", written(left), written(right));
                 (
@@ -188,11 +215,10 @@ impl Checker<'_> {
             }
             _ => return Err(self.error(span, format!("`{name}!` needs more arguments"))),
         };
-        let message = self
-            .message(rest)?
-            .unwrap_or_else(|| format!("assertion failed: {text}"));
+        let wording =
+            |detail: Option<String>| detail.unwrap_or(format!("assertion failed: {text}"));
+        let panic = self.branch(|this| this.check_panic(rest, wording, span))?.0;
         let fails = self.add(ExprKind::Unary(UnaryOp::Not, condition), Ty::bool(), span);
-        let panic = self.panic(&message, span);
         let panic = self.coerce(panic, Ty::unit())?;
         Ok(self.add(ExprKind::If(fails, panic, None), Ty::unit(), span))
     }

@@ -21,6 +21,7 @@ mod operators;
 mod paths;
 mod patterns;
 mod places;
+mod printing;
 mod unsize;
 
 use std::rc::Rc;
@@ -101,7 +102,8 @@ impl Program<'_> {
     /// Of a function, tuple constructor, constant or static.
     pub fn body(&self, def: DefId) -> Result<Rc<Body>> {
         self.bodies.get(self, def, || {
-            Checker::new(self, def)?.check_body().map(Rc::new)
+            let body = Checker::new(self, def)?.check_body()?;
+            self.instrument(def, body).map(Rc::new)
         })
     }
 }

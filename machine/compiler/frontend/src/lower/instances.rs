@@ -1,7 +1,9 @@
 //! Monomorphisation: which functions exist, and when each is lowered.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use x4k_ir::{Abi, Callee, FuncId, Function, Inline, Op, Section, Symbol, Type, UnaryOp};
+use x4k_ir::{
+    Abi, Callee, FuncId, Function, Inline, Intrinsic, Op, Section, Symbol, Type, UnaryOp,
+};
 
 use super::{Context, MAX_DEPTH, body};
 use crate::defs::{DefId, InlineHint};
@@ -53,6 +55,19 @@ pub struct Instances {
     pending: Vec<FuncId>,
     /// Of the function being lowered.
     generic_depth: u32,
+}
+
+impl Instances {
+    /// The functions and closures that are not generic, in order.
+    pub fn plain(&self) -> Vec<(FuncId, Instance)> {
+        let plain = self
+            .ids
+            .iter()
+            .filter(|(instance, _)| instance.args.is_empty());
+        let mut plain: Vec<_> = plain.map(|(&instance, &id)| (id, instance)).collect();
+        plain.sort_by_key(|&(id, _)| id);
+        plain
+    }
 }
 
 /// What running a function at compile time could come to.
@@ -248,6 +263,7 @@ impl Context<'_, '_> {
                         match inst.op {
                             Op::Call(Callee::Direct(id), _) => waiting.push(Symbol::Function(id)),
                             Op::Address(symbol) => addressed.push(symbol),
+                            Op::Intrinsic(Intrinsic::Fence, _) => {}
                             Op::Call(..) | Op::Intrinsic(..) | Op::Unary(UnaryOp::PtrToInt, _) => {
                                 reach.is_impure = true
                             }

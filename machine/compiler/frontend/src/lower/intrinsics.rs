@@ -150,7 +150,13 @@ impl Lowering<'_, '_, '_> {
                 return Err(self.builder.end(Terminator::Panic(message)));
             }
             ("unreachable", ..) => return Err(self.builder.leave(None)),
-            ("fence", .., []) => return Ok(self.instruction(Intrinsic::Fence, values)),
+            ("describe", ..) => {
+                let number = self.context.describe(types, self.span)?;
+                self.builder.constant(Type::I16, number)
+            }
+            ("fence", .., []) | ("mark", .., [_, _]) => {
+                return Ok(self.instruction(Intrinsic::Fence, values));
+            }
             ("wait_for_interrupt", .., []) => {
                 return Ok(self.instruction(Intrinsic::WaitForInterrupt, values));
             }

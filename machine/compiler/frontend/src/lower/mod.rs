@@ -11,6 +11,7 @@ mod call;
 mod captures;
 mod constants;
 mod control;
+mod describe;
 mod drops;
 mod expr;
 mod floats;
@@ -37,6 +38,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use x4k_ir::{Abi, FuncId, MessageId, Module, Symbol};
 
+use crate::debug::Description;
 use crate::defs::{DefId, DefKind};
 use crate::diagnostics::Result;
 use crate::program::Program;
@@ -49,7 +51,7 @@ use instances::Instance;
 const MAX_DEPTH: u32 = 200;
 
 /// The IR of everything that `roots` reach.
-pub fn lower(program: &Program, roots: &Roots) -> Result<Module> {
+pub fn lower(program: &Program, roots: &Roots) -> Result<(Module, Description)> {
     let mut context = Context::new(program);
     for &def in &roots.constants {
         let item = program.def(def);
@@ -70,8 +72,9 @@ pub fn lower(program: &Program, roots: &Roots) -> Result<Module> {
     }
     context.define_pending()?;
     context.refuse_floats_at_run_time()?;
+    let description = context.description(roots)?;
     context.module.sources.files = program.source_files();
-    Ok(context.module)
+    Ok((context.module, description))
 }
 
 /// `export` marks a function, or a constant that points to one and so has its signature checked.
@@ -109,6 +112,7 @@ struct Context<'a, 'host> {
     layouts: FxHashMap<Ty, Rc<layout::Layout>>,
     facts: FxHashMap<DefId, Rc<uses::Facts>>,
     messages: FxHashMap<String, MessageId>,
+    describer: describe::Describer,
     drops: drops::Drops,
     objects: objects::Objects,
     instances: instances::Instances,
@@ -128,6 +132,7 @@ impl<'a, 'host> Context<'a, 'host> {
             layouts: FxHashMap::default(),
             facts: FxHashMap::default(),
             messages: FxHashMap::default(),
+            describer: Default::default(),
             drops: Default::default(),
             objects: Default::default(),
             instances: Default::default(),

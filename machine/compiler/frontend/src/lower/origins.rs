@@ -32,8 +32,7 @@ impl Context<'_, '_> {
             .entry((def, is_closure))
             .or_insert_with(|| {
                 let names = &mut self.module.sources.function_names;
-                let suffix = if is_closure { "::{closure}" } else { "" };
-                names.push(self.program.path_of(def) + suffix);
+                names.push(self.program.function_name(def, is_closure));
                 Scope {
                     name: names.len() as u32 - 1,
                     is_authors: self.program.def(def).krate == CrateId::MAIN,

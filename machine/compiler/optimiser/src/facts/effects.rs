@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 use x4k_ir::{
-    Callee, FuncId, Function, Inst, Module, Op, Section, Symbol, Table, Terminator, Type, UnaryOp,
-    Value,
+    Callee, FuncId, Function, Inst, Module, Op, Section, Stripes, Symbol, Table, Terminator, Type,
+    UnaryOp, Value,
 };
 
 use super::{Base, Fact, Facts, Local, Object};
@@ -72,6 +72,16 @@ impl Access {
 
     pub fn end(self) -> i64 {
         self.last + i64::from(self.width)
+    }
+
+    pub fn stripes(self) -> Stripes {
+        let is_inside = self.first >= 0;
+        Stripes {
+            first: self.first.clamp(0, u32::MAX.into()) as u32,
+            last: self.last.clamp(0, u32::MAX.into()) as u32,
+            stride: if is_inside { self.stride } else { 1 },
+            width: self.width,
+        }
     }
 
     pub fn starts(self) -> impl Iterator<Item = i64> {
@@ -321,7 +331,10 @@ pub fn exposed(module: &Module, facts: &Facts) -> FxHashSet<Object> {
                         flows(arg, facts.local(callee).values[param].base);
                     }
                 }
-                Op::Call(..) | Op::Load { volatile: true, .. } | Op::Store { .. } => {
+                Op::Call(..)
+                | Op::Intrinsic(..)
+                | Op::Load { volatile: true, .. }
+                | Op::Store { .. } => {
                     data.op
                         .for_each_operand(|value| flows(value, Base::Unknown));
                 }

@@ -3,6 +3,7 @@
 use x4k_ir::{FuncId, Function, Inst, Module, Op, Slot, Value};
 
 use crate::facts::{Access, Base, Effects, Facts, Local, Object};
+use crate::homes::Ledger;
 use crate::support::address::split_constant;
 use crate::support::range::Range;
 
@@ -12,6 +13,7 @@ use crate::support::range::Range;
 pub struct Context<'a> {
     pub module: &'a Module,
     pub facts: &'a Facts,
+    pub ledger: &'a Ledger,
     pub id: FuncId,
     pub local: &'a Local,
 }

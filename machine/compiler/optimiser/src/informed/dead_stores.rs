@@ -24,7 +24,7 @@ struct Doomed {
 pub fn remove_dead_stores(context: Context, function: &mut Function) -> bool {
     let order = &context.local.shape.cfg.order;
     let mut at_start: Table<Block, Option<Doomed>> = Table::filled(function.blocks.len(), None);
-    let mut dead = Vec::new();
+    let mut dead: Vec<Inst> = Vec::new();
     for &block in order.iter().rev() {
         let data = &function.blocks[block];
         let mut states = data
@@ -48,6 +48,12 @@ pub fn remove_dead_stores(context: Context, function: &mut Function) -> bool {
                 .filter(|&&inst| doomed.step_back(context, function, inst)),
         );
         at_start[block] = Some(doomed);
+    }
+    for place in dead
+        .iter()
+        .filter_map(|&inst| context.destination(function, inst))
+    {
+        context.ledger.lose(context.module, place.access, None);
     }
     remove_insts(function, dead)
 }

@@ -57,6 +57,9 @@ pub fn elide_copies(context: Context, function: &mut Function) -> bool {
         }
     }
     for &(slot, other, copy, builds) in &mergers {
+        if builds {
+            (context.ledger).lose(context.module, other.access, function.insts[copy].origin);
+        }
         merge(function, context.id, slot, other, copy, builds);
     }
     !mergers.is_empty()

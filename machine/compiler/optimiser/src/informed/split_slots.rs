@@ -50,5 +50,5 @@ pub fn split_slots(context: Context, function: &mut Function) -> bool {
         });
         (!memory.is_exposed(object)).then(|| spans.collect())
     };
-    promote_fields(function, &reached)
+    promote_fields(function, &reached, context.ledger)
 }

@@ -3,6 +3,7 @@
 use x4k_ir::{FuncId, Inst, Module, Op, Type, UnaryOp};
 
 use crate::facts::{Access, Base, Effects, Facts};
+use crate::homes::Ledger;
 use crate::support::edit::{Emitter, Replacements};
 use crate::support::query::placed_insts;
 
@@ -16,7 +17,7 @@ struct SmallLoad {
 
 /// The high word is then neither read nor written, though the layout stays. Returns the functions
 /// that changed.
-pub fn narrow_fields(module: &mut Module, facts: &Facts) -> Vec<FuncId> {
+pub fn narrow_fields(module: &mut Module, facts: &Facts, ledger: &Ledger) -> Vec<FuncId> {
     let mut loads = Vec::new();
     let mut reads = Vec::new();
     for &id in &facts.graph.bottom_up {
@@ -74,6 +75,10 @@ pub fn narrow_fields(module: &mut Module, facts: &Facts) -> Vec<FuncId> {
                 )
         };
         let stores: Vec<_> = placed_insts(function).filter(is_narrow_store).collect();
+        for &inst in &stores {
+            let written = Effects::of(module, function, facts.local(id), inst).writes[0];
+            ledger.lose(module, written.part(0, 2), None);
+        }
         let loads: Vec<_> = loads.iter().filter(|load| load.id == id).collect();
         if stores.is_empty() && loads.is_empty() {
             continue;

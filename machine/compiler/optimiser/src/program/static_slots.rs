@@ -2,6 +2,7 @@
 
 use x4k_ir::{Function, Global, GlobalId, Module, Op, Section, Slot, Symbol};
 
+use crate::homes::Ledger;
 use crate::local::compact;
 use crate::support::calls::CallGraph;
 
@@ -10,7 +11,7 @@ const MAX_BYTES: u32 = 256 << 10;
 
 /// The slots of a function that is never running twice become variables, so that pointers to them
 /// are constants in its callees too. The firmware keeps its slots: its calls may be re-entered.
-pub fn make_slots_static(module: &mut Module) {
+pub fn make_slots_static(module: &mut Module, ledger: &Ledger) {
     let graph = CallGraph::new(module);
     let reentrant = graph.reentrant(module);
     let mut room = MAX_BYTES;
@@ -19,11 +20,9 @@ pub fn make_slots_static(module: &mut Module) {
         for slot in function.slots.keys() {
             if let Some(left) = room.checked_sub(function.slots[slot].bytes) {
                 room = left;
-                relocate(
-                    function,
-                    slot,
-                    module.globals.push(variable_for(function, slot)),
-                );
+                let global = module.globals.push(variable_for(function, slot));
+                ledger.settle(&function.slots[slot], global);
+                relocate(function, slot, global);
             }
         }
         compact(function);
@@ -35,7 +34,7 @@ pub fn variable_for(function: &Function, slot: Slot) -> Global {
     let name = if slot.name.is_empty() {
         "temporary"
     } else {
-        &slot.name
+        slot.bare_name()
     };
     Global {
         name: format!("{}::{name}", function.name),

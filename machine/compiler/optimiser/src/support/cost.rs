@@ -38,6 +38,7 @@ pub fn op(function: &Function, op: &Op) -> i32 {
         Op::Copy { bytes, .. } => (4 + bytes.min(12)) as i32,
         Op::Fill { count, .. } => (4 + count.min(8)) as i32,
         Op::Call(_, ref args) => call(args.len(), 0),
+        Op::Intrinsic(x4k_ir::Intrinsic::Fence, _) => 0,
         Op::Intrinsic(..) => 2,
         Op::Check { .. } => 4,
     }

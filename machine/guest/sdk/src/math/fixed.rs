@@ -1,6 +1,7 @@
 //! Numbers with a fraction.
 
 use crate::calls;
+use core::fmt;
 use core::ops::{
     Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Rem, RemAssign, Shl, ShlAssign, Shr,
     ShrAssign, Sub, SubAssign,
@@ -188,6 +189,45 @@ impl Div<i16> for Fixed {
 
     fn div(self, whole: i16) -> Self {
         Self(self.0.wrapping_div(whole.into()))
+    }
+}
+
+/// In decimal, with the fewest digits that tell it from its neighbours, or as many as a precision
+/// asks for, up to 16.
+///
+/// ```
+/// # use x4k_sdk::Fixed;
+/// assert_eq!(format!("{} {:.2}", Fixed::ratio(-3, 2), Fixed::ratio(2, 3)), "-1.5 0.67");
+/// ```
+impl fmt::Display for Fixed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const POINT: usize = 5;
+        let mut text = *b"00000.0000000000000000";
+        let size = self.0.unsigned_abs();
+        let (mut whole, mut rest) = (size >> 16, size & 0xffff);
+        for digit in text[..POINT].iter_mut().rev() {
+            (*digit, whole) = (b'0' + (whole % 10) as u8, whole / 10);
+        }
+        let (mut decimals, mut tolerance) = (0, 1u32);
+        while match f.precision() {
+            Some(wanted) => decimals < wanted.min(16),
+            None => 2 * rest.min(0x1_0000 - rest) >= tolerance,
+        } {
+            decimals += 1;
+            text[POINT + decimals] += ((rest * 10) >> 16) as u8;
+            (rest, tolerance) = ((rest * 10) & 0xffff, tolerance.wrapping_mul(10));
+        }
+        let text = &mut text[..POINT + decimals + usize::from(decimals > 0)];
+        let mut carries = rest + u32::from(text[text.len() - 1] % 2) > 0x8000;
+        for digit in text.iter_mut().rev().filter(|digit| **digit != b'.') {
+            *digit += u8::from(carries);
+            carries = *digit > b'9';
+            *digit = if carries { b'0' } else { *digit };
+        }
+        let zeros = text[..POINT - 1].iter().take_while(|&&digit| digit == b'0');
+        // SAFETY: the bytes are ASCII.
+        let digits = unsafe { core::str::from_utf8_unchecked(&text[zeros.count()..]) };
+        f.pad_integral(self.0 >= 0, "", digits)
     }
 }
 

@@ -39,7 +39,8 @@ struct Measurement {
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let opening = input::load(self.input.as_deref(), 0)?.unwrap_or_default();
-        let (mut console, script) = opening.power_on(target::load(&self.target)?);
+        let (mut console, script) =
+            opening.power_on(target::load(&self.target, Default::default())?);
         let mut progress = Progress::new(Some(self.frames));
         let start = Instant::now();
         let result = (0..self.frames).try_for_each(|frame| {

@@ -10,7 +10,7 @@ use x4k_export::Format;
 
 use crate::build_report::build_and_report;
 use crate::files;
-use crate::target::Target;
+use crate::target::{DebugOption, Target};
 
 /// Make a cartridge
 #[derive(clap::Args)]
@@ -21,7 +21,7 @@ pub struct Args {
     /// A project folder, a .rs file, a 68000 ELF file, or a game to copy
     #[arg(default_value = ".")]
     target: PathBuf,
-    /// Where to write it [default: the target's name with .x4k; a listing goes to standard output]
+    /// Where to write it [default: the target's name with .x4k, or -debug.x4k; a listing goes to standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Pack in milliseconds instead of seconds, for about 2% more bytes
@@ -33,6 +33,8 @@ pub struct Args {
     /// Write a listing instead of a cartridge
     #[arg(long, value_name = "WHAT")]
     emit: Option<Listing>,
+    #[command(flatten)]
+    debug: DebugOption,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -45,7 +47,7 @@ enum Listing {
 
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
-        let target = Target::find(&self.target)?;
+        let target = Target::find_with(&self.target, self.debug)?;
         if let Some(listing) = self.emit {
             let project = target.project()?;
             let text = printable(&listing.of(&project)?);
@@ -66,7 +68,9 @@ impl Args {
                 Effort::Strongest
             },
         )?;
-        let path = self.output.unwrap_or_else(|| default_output(&self.target));
+        let path = self
+            .output
+            .unwrap_or_else(|| default_output(&self.target, self.debug));
         files::check_not_input(&path, &built.files_read)?;
         if self.no_source {
             built.cartridge.debug.sources.forget_text();
@@ -92,7 +96,7 @@ impl Listing {
     }
 }
 
-fn default_output(target: &Path) -> PathBuf {
+fn default_output(target: &Path, DebugOption { debug }: DebugOption) -> PathBuf {
     let real = target.canonicalize().unwrap_or_else(|_| target.to_owned());
     // These names say nothing, so their project's folder speaks for them.
     let named = match real
@@ -109,6 +113,6 @@ fn default_output(target: &Path) -> PathBuf {
         named.file_stem()
     };
     let mut name = stem.unwrap_or("game".as_ref()).to_owned();
-    name.push(".x4k");
+    name.push(if debug { "-debug.x4k" } else { ".x4k" });
     name.into()
 }

@@ -121,8 +121,8 @@ fn for_x68000(project: &Project, medium: Medium, notices: Vec<String>) -> Result
 fn source_of(target: &Target, format: Format) -> Result<Project> {
     let no_source = ExportError::Unsupported(format);
     match target {
-        Target::Source(_) => target.project(),
-        Target::Binary(_) => Err(no_source.into()),
+        Target::Source(_) | Target::DebugSource(_) => target.project(),
+        Target::Binary(_) | Target::DebugBinary(_) => Err(no_source.into()),
         Target::Bundled(_) => {
             let id = target.load(Effort::Quick)?.cartridge.label.id;
             let package = Path::new("games").join(id.rsplit('.').next().unwrap_or(&id));

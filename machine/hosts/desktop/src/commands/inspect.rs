@@ -9,12 +9,12 @@ use x4k_inspect::mode::Diagram;
 use x4k_inspect::{CrtcWrite, Report, registers};
 
 use crate::study::{Subject, say_heading, say_registers};
-use crate::{status, terminal};
+use crate::{status, terminal, variables};
 
 /// The JSON log is held in memory, so it has an end.
 const MAX_JSON_WRITES: usize = 200_000;
 
-/// Run a program, then print the registers of every chip
+/// Run a program, then print the registers of every chip, or its variables
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
@@ -25,6 +25,12 @@ pub struct Args {
     /// As --log-crtc, but only the writes that set the screen mode: R00-R08, R20 and HRL
     #[arg(long, conflicts_with = "log_crtc")]
     log_mode: bool,
+    /// Print a variable instead, as `{:?}` would: SCORE, main::hero or enemies[3].x; may be repeated
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["log_crtc", "log_mode"])]
+    print: Vec<String>,
+    /// List the variables instead: each frame's locals, and the statics
+    #[arg(long, conflicts_with_all = ["log_crtc", "log_mode", "print"])]
+    variables: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -40,6 +46,12 @@ struct Output {
 
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
+        if self.variables || !self.print.is_empty() {
+            let console = self.subject.run(Console::run_frame)?;
+            let status = status::report_any_fault(&console);
+            variables::say(&console, &self.print, self.json)?;
+            return Ok(status);
+        }
         let (mut writes, mut count) = (Vec::new(), 0);
         let logs = self.log_crtc || self.log_mode;
         let console = self.subject.run(|console| {

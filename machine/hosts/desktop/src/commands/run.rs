@@ -21,7 +21,7 @@ use x4k_player::{Session, Start};
 #[command(after_help = "\
 Examples:
   x4k run fifteen
-  x4k run mygame --watch
+  x4k run mygame --watch --debug
   x4k run tsh --headless --frames 600 --screenshot tsh.png --wav tsh.wav
   x4k run mygame --watch --input bug.x4r
   x4k run fifteen --headless --input moves.txt --gif moves.gif
@@ -61,6 +61,8 @@ pub struct Args {
     #[arg(long, value_name = "PORT", value_parser = number::parse::<u16>, conflicts_with = "watch")]
     gdb: Option<u16>,
     #[command(flatten)]
+    debug: target::DebugOption,
+    #[command(flatten)]
     sound: SoundOptions,
     #[command(flatten)]
     outputs: OutputPaths,
@@ -68,7 +70,11 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
-        let target = self.target.as_deref().map(Target::find).transpose()?;
+        let target = (self
+            .target
+            .as_deref()
+            .map(|name| Target::find_with(name, self.debug)))
+        .transpose()?;
         let builds = target
             .clone()
             .filter(|_| self.watch)
@@ -174,7 +180,9 @@ impl Args {
         opening.seed = self.seed.or(opening.seed);
         let loaded = match (target, builds) {
             (_, Some(builds)) => first_good_build(builds)?,
-            (Target::Source(_), None) if !self.headless => build_and_report(target, Effort::Quick)?,
+            (_, None) if target.is_source() && !self.headless => {
+                build_and_report(target, Effort::Quick)?
+            }
             (_, None) => target.load(Effort::Quick)?,
         };
         let stem = self.is_played().then(|| loaded.stem()).flatten();

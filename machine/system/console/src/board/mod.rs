@@ -4,7 +4,10 @@ mod bus_master;
 mod peripherals;
 mod waits;
 
+use std::sync::Arc;
+
 use x4k_audio::Sample;
+use x4k_cart::debug::Variables;
 use x4k_cpu::{
     ADDRESS_MASK, Acknowledge, Bus, BusCycle, BusError, BusWidth, Exception, Memory, Permissions,
     Vector,
@@ -46,6 +49,8 @@ pub(crate) struct Board {
     pub map: MemoryMap,
     pub samples: Vec<Sample>,
     pub debug_output: Vec<u8>,
+    /// For the messages that the program prints.
+    pub variables: Arc<Variables>,
     /// Present while someone observes.
     pub log: Option<EventLog>,
     /// The first watched address that the last instruction used, and whether it wrote.
@@ -53,12 +58,13 @@ pub(crate) struct Board {
 }
 
 impl Board {
-    pub fn new(chips: Chips, map: MemoryMap) -> Self {
+    pub fn new(chips: Chips, map: MemoryMap, variables: Arc<Variables>) -> Self {
         Self {
             chips,
             map,
             samples: Vec::new(),
             debug_output: Vec::new(),
+            variables,
             log: None,
             watched: None,
         }
@@ -91,7 +97,7 @@ impl Board {
             0xe9_a000..0xe9_c000 => peripheral(Peripheral::Joysticks, 4),
             0xe9_c000..0xe9_e000 if is_fitted => socket(Socket::Interrupts, 8),
             0xe8_4000..0xe9_e000 => peripheral(Peripheral::NotFitted, 1),
-            DEBUG_PORT..0xec_0010 if !self.is_x68000() => Device::DebugPort(address - DEBUG_PORT),
+            DEBUG_PORT..0xec_0014 if !self.is_x68000() => Device::DebugPort(address - DEBUG_PORT),
             _ => Device::Memory,
         }
     }
@@ -162,9 +168,10 @@ impl Board {
                 Ok(self.select_dma(now))
             }
             Device::DebugPort(offset) => {
-                self.chips
-                    .debug_port
-                    .write(offset, width, value, &mut self.debug_output);
+                let port = &mut self.chips.debug_port;
+                if let Some(record) = port.write(offset, width, value, &mut self.debug_output) {
+                    self.print_message(memory, record);
+                }
                 Ok(0)
             }
             Device::Memory => {

@@ -4,20 +4,22 @@ mod fields;
 
 use x4k_ir::{BinaryOp, Block, Cfg, Function, Inst, Op, Slot, Table, Type, Value, big_endian};
 
+use crate::homes::Ledger;
 use crate::support::edit::{Emitter, Replacements};
 use crate::support::ssa::{SsaBuilder, Variable};
 pub use fields::Span;
 use fields::{Field, Layout, place};
 
 /// Leaves alone every slot whose address is used for more than accesses at constant offsets.
-pub fn promote_slots(function: &mut Function) -> bool {
-    promote_fields(function, &|_| None)
+pub fn promote_slots(function: &mut Function, ledger: &Ledger) -> bool {
+    promote_fields(function, &|_| None, ledger)
 }
 
 /// Also splits up a slot whose address gets away, if `reached` knows which bytes that exposes.
 pub fn promote_fields(
     function: &mut Function,
     reached: &dyn Fn(Slot) -> Option<Vec<Span>>,
+    ledger: &Ledger,
 ) -> bool {
     if function.slots.is_empty() {
         return false;
@@ -25,6 +27,9 @@ pub fn promote_fields(
     let layouts = fields::choose(function, reached);
     if layouts.values().all(|layout| layout.fields.is_empty()) {
         return false;
+    }
+    for (slot, layout) in function.slots.values().zip(layouts.values()) {
+        (layout.fields.iter()).for_each(|it| ledger.lose_part(slot, it.offset, it.ty.bytes()));
     }
     let mut ssa = SsaBuilder::default();
     let declare = |layout: &Layout| {

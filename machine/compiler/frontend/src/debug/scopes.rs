@@ -1,0 +1,233 @@
+//! Which part of the source can see each local.
+
+use x4k_ir::Table;
+
+use crate::program::Program;
+use crate::tree::{Body, ClosureId, ExprId, ExprKind, LocalId, PatId, PatKind, Stmt};
+
+/// A file, a line and a column, as in an origin.
+pub type Point = (u32, u32, u32);
+
+/// From the start of the first expression to that of the last.
+pub type Extent = std::ops::RangeInclusive<Point>;
+
+/// Where the locals of a pattern can be seen.
+pub enum Binder {
+    /// All of this expression.
+    Before(ExprId),
+    /// A block's statements from this one on, and its tail.
+    Within(ExprId, usize),
+}
+
+impl Binder {
+    /// Whether it is a `let` without a value.
+    pub fn is_late(&self, body: &Body) -> bool {
+        matches!(*self, Self::Within(block, next)
+            if matches!(&body.exprs[block].kind, ExprKind::Block(statements, _)
+                if matches!(statements[next - 1], Stmt::Let { value: None, .. })))
+    }
+}
+
+pub struct Binding {
+    pub locals: Vec<LocalId>,
+    pub binder: Binder,
+    /// The innermost one around it.
+    pub closure: Option<ClosureId>,
+}
+
+/// The expressions directly inside one, but for those that are evaluated at compile time.
+pub fn children(body: &Body, id: ExprId) -> Vec<ExprId> {
+    use ExprKind::*;
+    match &body.exprs[id].kind {
+        Int(_) | Float(_) | Bytes(..) | Blob(..) | Function | Const(..) | ConstParam(_)
+        | ConstBlock(_) | Local(_) | Static(_) | Continue(_) | Panic(_) => Vec::new(),
+        &Closure(closure) => vec![body.closures[closure].value],
+        &(Deref(a)
+        | Field(a, _)
+        | Borrow(_, a)
+        | Repeat(a)
+        | Unary(_, a)
+        | Cast(a)
+        | Unsize(a)
+        | ToFnPtr(a)
+        | NeverToAny(a)
+        | Let(_, a)
+        | Loop(_, a)
+        | Labelled(_, a)) => vec![a],
+        &(Index(a, b)
+        | Binary(_, a, b)
+        | And(a, b)
+        | Or(a, b)
+        | Assign(a, b)
+        | AssignOp(_, a, b)
+        | Then(a, b)) => vec![a, b],
+        &For { iterable, body, .. } => vec![iterable, body],
+        &(Break(_, value) | Return(value)) => Vec::from_iter(value),
+        &If(condition, then, otherwise) => [condition, then].into_iter().chain(otherwise).collect(),
+        Construct { fields, base, .. } => fields.iter().map(|&(_, it)| it).chain(*base).collect(),
+        Array(elements) => elements.clone(),
+        Call(callee, args) => [callee].into_iter().chain(args).copied().collect(),
+        Block(statements, tail) => statements.iter().flat_map(operands).chain(*tail).collect(),
+        Match(scrutinee, arms) => {
+            let arms = arms
+                .iter()
+                .flat_map(|arm| arm.guard.into_iter().chain([arm.value]));
+            [*scrutinee].into_iter().chain(arms).collect()
+        }
+    }
+}
+
+fn operands(statement: &Stmt) -> impl Iterator<Item = ExprId> + use<> {
+    let pair = match *statement {
+        Stmt::Let {
+            value, otherwise, ..
+        } => [value, otherwise],
+        Stmt::Expr(value) => [Some(value), None],
+    };
+    pair.into_iter().flatten()
+}
+
+/// Every expression that runs, each before those inside it, with the closure around it.
+pub fn walk(body: &Body) -> Vec<(ExprId, Option<ClosureId>)> {
+    let (mut order, mut waiting) = (Vec::new(), vec![(body.value, None)]);
+    while let Some((id, around)) = waiting.pop() {
+        order.push((id, around));
+        let around = match body.exprs[id].kind {
+            ExprKind::Closure(closure) => Some(closure),
+            _ => around,
+        };
+        waiting.extend(children(body, id).into_iter().rev().map(|it| (it, around)));
+    }
+    order
+}
+
+fn bound_by(body: &Body, pats: impl IntoIterator<Item = PatId>) -> Vec<LocalId> {
+    let (mut locals, mut waiting) = (Vec::new(), Vec::from_iter(pats));
+    while let Some(pat) = waiting.pop() {
+        match &body.pats[pat].kind {
+            PatKind::Wild | PatKind::Range(..) | PatKind::Equals { .. } => {}
+            PatKind::Binding {
+                local, subpattern, ..
+            } => {
+                locals.push(*local);
+                waiting.extend(subpattern);
+            }
+            PatKind::Deref(target) => waiting.push(*target),
+            PatKind::Variant(_, fields) => waiting.extend(fields.iter().map(|&(_, it)| it)),
+            PatKind::Slice {
+                before,
+                rest,
+                after,
+            } => waiting.extend(before.iter().chain(rest).chain(after)),
+            PatKind::Or(alternatives) => waiting.extend(alternatives.first()),
+        }
+    }
+    // The compiler's own have such names.
+    locals.retain(|&it| body.locals[it].name != "_" && !body.locals[it].name.starts_with("__"));
+    locals.sort_unstable();
+    locals
+}
+
+fn patterns_of_condition(body: &Body, condition: ExprId) -> Vec<PatId> {
+    let (mut pats, mut waiting) = (Vec::new(), vec![condition]);
+    while let Some(id) = waiting.pop() {
+        match body.exprs[id].kind {
+            ExprKind::Let(pat, _) => pats.push(pat),
+            ExprKind::And(left, right) => waiting.extend([left, right]),
+            _ => {}
+        }
+    }
+    pats
+}
+
+/// Those of a block come in order.
+pub fn bindings(body: &Body) -> Vec<Binding> {
+    let mut found = Vec::new();
+    let mut add = |pats: Vec<PatId>, binder, closure| {
+        let locals = bound_by(body, pats);
+        if !locals.is_empty() {
+            found.push(Binding {
+                locals,
+                binder,
+                closure,
+            });
+        }
+    };
+    add(body.params.clone(), Binder::Before(body.value), None);
+    for (id, around) in walk(body) {
+        match &body.exprs[id].kind {
+            &ExprKind::Closure(id) => {
+                let closure = &body.closures[id];
+                add(
+                    closure.params.clone(),
+                    Binder::Before(closure.value),
+                    Some(id),
+                );
+            }
+            &ExprKind::For { pat, body, .. } => add(vec![pat], Binder::Before(body), around),
+            &ExprKind::If(condition, then, _) => add(
+                patterns_of_condition(body, condition),
+                Binder::Before(then),
+                around,
+            ),
+            ExprKind::Match(_, arms) => {
+                for arm in arms {
+                    let guarded = arm.guard.map(|guard| patterns_of_condition(body, guard));
+                    let pats = [vec![arm.pat], guarded.unwrap_or_default()].concat();
+                    add(pats, Binder::Before(arm.value), around);
+                }
+            }
+            ExprKind::Block(statements, _) => {
+                for (index, statement) in statements.iter().enumerate() {
+                    if let &Stmt::Let { pat, .. } = statement {
+                        add(vec![pat], Binder::Within(id, index + 1), around);
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+    found
+}
+
+/// The extent of each expression with all that is inside it.
+pub struct Extents(Table<ExprId, Option<Extent>>);
+
+fn covering(extents: impl Iterator<Item = Extent>) -> Option<Extent> {
+    extents.reduce(|a, b| *a.start().min(b.start())..=*a.end().max(b.end()))
+}
+
+impl Extents {
+    pub fn of(program: &Program, body: &Body) -> Self {
+        let mut extents = Table::filled(body.exprs.len(), None);
+        for (id, _) in walk(body).into_iter().rev() {
+            let inner = children(body, id).into_iter();
+            let inner = inner.filter_map(|it| Option::clone(&extents[it]));
+            extents[id] = covering(inner.chain([point(program, body.exprs[id].span)]));
+        }
+        Self(extents)
+    }
+
+    /// `None` if nothing follows the binding.
+    pub fn scope(&self, program: &Program, body: &Body, binder: &Binder) -> Option<Extent> {
+        let (statements, tail) = match *binder {
+            Binder::Before(value) => return self.0[value].clone(),
+            Binder::Within(block, first) => match &body.exprs[block].kind {
+                ExprKind::Block(statements, tail) => (&statements[first..], *tail),
+                _ => return None,
+            },
+        };
+        // The code of a `let` has the origin of its pattern.
+        let patterns = statements.iter().filter_map(|statement| match statement {
+            Stmt::Let { pat, .. } => Some(point(program, body.pats[*pat].span)),
+            Stmt::Expr(_) => None,
+        });
+        let values = statements.iter().flat_map(operands).chain(tail);
+        covering(values.filter_map(|it| self.0[it].clone()).chain(patterns))
+    }
+}
+
+fn point(program: &Program, span: crate::sources::Span) -> Extent {
+    let at = program.position(span);
+    (at.file, at.line, at.column)..=(at.file, at.line, at.column)
+}

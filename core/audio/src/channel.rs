@@ -125,6 +125,10 @@ impl Patch {
             noise: registers.plays_noise(index),
         }
     }
+
+    pub fn mute(&mut self) {
+        (self.channel.left, self.channel.right) = (false, false);
+    }
 }
 
 /// What the oscillators need on every sample, and the events that put it out of date.

@@ -25,6 +25,9 @@ pub struct Ym2151 {
     samples_made: u64,
     busy_until: u64,
     writes_while_busy: u32,
+    /// The host's, and no part of the machine.
+    #[serde(skip)]
+    muted: u8,
 }
 
 impl Ym2151 {
@@ -84,6 +87,16 @@ impl Ym2151 {
         }
     }
 
+    /// Leaves channels, a bit each, out of the sound. They play on, and the program cannot tell.
+    pub fn mute(&mut self, channels: u8) {
+        self.muted = channels;
+    }
+
+    /// The register that the data port writes to.
+    pub fn address(&self) -> u8 {
+        self.address
+    }
+
     /// The last value written to each register. A program cannot read them back.
     pub fn registers(&self) -> &[u8; 256] {
         self.registers.bytes()
@@ -126,7 +139,11 @@ impl Ym2151 {
         self.modulation.run(&self.registers, beats);
         for (index, channel) in self.channels.iter_mut().enumerate() {
             if self.struck || !channel.is_idle() {
-                channel.run(&Patch::new(&self.registers, index), self.struck, beats, mix);
+                let mut patch = Patch::new(&self.registers, index);
+                if self.muted >> index & 1 != 0 {
+                    patch.mute();
+                }
+                channel.run(&patch, self.struck, beats, mix);
             }
         }
         samples.extend(

@@ -12,12 +12,13 @@ mod bus;
 mod decode;
 mod disassemble;
 mod exception;
-mod instruction;
+pub mod instruction;
 mod interpreter;
 mod memory;
 mod state;
 
 pub use bus::{Acknowledge, Bus, BusCycle, BusError, BusWidth};
+pub use decode::decode;
 pub use disassemble::{Disassembly, Flow, disassemble};
 pub use exception::{AccessKind, Exception, Fault, Vector};
 pub use memory::{ADDRESS_MASK, ADDRESS_SPACE, Memory, PAGE_SIZE, Page, Permissions};

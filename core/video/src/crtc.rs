@@ -282,13 +282,13 @@ impl Crtc {
 
     /// Where a picture row starts in the text plane.
     #[inline(always)]
-    pub(crate) fn text_origin(&self, row: usize) -> (usize, usize) {
+    pub fn text_origin(&self, row: usize) -> (usize, usize) {
         self.origin(0, row)
     }
 
     /// Where a picture row starts in a 4-bit graphic page.
     #[inline(always)]
-    pub(crate) fn graphic_origin(&self, page: usize, row: usize) -> (usize, usize) {
+    pub fn graphic_origin(&self, page: usize, row: usize) -> (usize, usize) {
         self.origin(1 + page, row)
     }
 

@@ -104,6 +104,19 @@ impl Canvas {
             .resize(self.sprite_loads.len().max(rows), 0);
     }
 
+    /// The first `rows`, and under them the rest of the `last` picture, dimmed.
+    pub fn so_far(&self, rows: usize, last: &Picture) -> Picture {
+        let (mut canvas, mut picture) = (self.clone(), Picture::default());
+        canvas.finish(&mut picture, false);
+        let drawn = rows * picture.width;
+        let is_alike = (last.width, last.height()) == (picture.width, picture.height());
+        for (at, pixel) in picture.pixels.iter_mut().enumerate().skip(drawn) {
+            let earlier = if is_alike { last.pixels[at] } else { 0 };
+            *pixel = earlier >> 2 & 0x3F_3F3F;
+        }
+        picture
+    }
+
     /// Hands over the frame. With `keep_rows`, the next field is woven into this one.
     pub fn finish(&mut self, picture: &mut Picture, keep_rows: bool) {
         let (width, height) = self.size();

@@ -166,6 +166,15 @@ impl Video {
         &self.host.picture
     }
 
+    /// While the beam is within the picture: the rows that it has drawn, over a dim copy of the last
+    /// frame.
+    pub fn picture_so_far(&self) -> Option<Picture> {
+        let (line, timing) = (self.beam.line(), self.beam.timing());
+        let is_drawn = self.beam.phase() == Phase::Visible && line.row(timing).is_some();
+        let rows = timing.row_of_line(line.number)? as usize + usize::from(is_drawn);
+        Some(self.canvas.so_far(rows, self.picture()))
+    }
+
     /// Leaves these layers out of the lines drawn from now on.
     pub fn hide(&mut self, layers: Layers) {
         self.host.hidden = layers;

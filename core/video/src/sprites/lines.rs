@@ -230,6 +230,11 @@ impl BgLine {
 }
 
 impl SpriteController {
+    /// The row of the sprite screen that a scan line shows, in the odd field or the even.
+    pub fn row_on_line(&self, number: u16, odd_field: bool, timing: &Timing) -> usize {
+        self.y_of(ScanLine { number, odd_field }, timing)
+    }
+
     /// The row of the sprite screen, 0-1023, that a line shows.
     #[inline(always)]
     fn y_of(&self, line: ScanLine, timing: &Timing) -> usize {

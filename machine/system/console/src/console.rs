@@ -183,6 +183,7 @@ impl Console {
     }
 
     fn begin_run(&mut self) -> Result<(), Stop> {
+        self.board.accesses.clear();
         if std::mem::take(&mut self.outputs_are_stale) {
             self.board.samples.clear();
             self.board.chips.adpcm_samples.clear();

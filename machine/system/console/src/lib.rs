@@ -44,7 +44,7 @@ pub use console::{Console, Progress, Setup};
 pub use fault::{Fault, FaultKind, StackFrame, Stop};
 pub use host::{Answer, Host};
 pub use input::{Input, InputTrack};
-pub use probe::{Event, EventKind, Watchpoint};
+pub use probe::{Access, Event, EventKind, Watchpoint};
 pub use replay::Replay;
 pub use script::{ScriptError, parse_script};
 pub use snapshot::Snapshot;

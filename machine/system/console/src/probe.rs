@@ -8,6 +8,7 @@ use x4k_cpu::{ADDRESS_MASK, BusCycle, BusWidth, Vector};
 use x4k_profile::MemoryLayout;
 use x4k_video::Position;
 
+use crate::Console;
 use crate::fault::{MAX_CALLS, calling_frame};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,5 +80,39 @@ pub struct Watchpoint {
 impl Watchpoint {
     pub(crate) fn overlaps(&self, range: &Range<u32>) -> bool {
         self.addresses.start < range.end && range.start < self.addresses.end
+    }
+}
+
+/// One use of an address that a [`Watchpoint`] covers.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Access {
+    /// A byte or a word.
+    pub addresses: Range<u32>,
+    pub wrote: bool,
+    /// The DMA controller made it, and not the CPU.
+    pub by_dma: bool,
+}
+
+impl Console {
+    /// Every watched access of the instruction that a run has just returned after.
+    pub fn watched_accesses(&self) -> &[Access] {
+        &self.board.accesses
+    }
+
+    /// The next instruction, then an address within each call that led to it, with the stack
+    /// pointer that each had.
+    pub fn call_sites(&self) -> impl Iterator<Item = (u32, u32)> {
+        let innermost = (self.cpu.pc & ADDRESS_MASK, self.cpu.a[7]);
+        let caller = |&frame: &(u32, u32)| {
+            let debug = self.debug_info_at(frame.0);
+            calling_frame(debug, self.layout(), &self.memory, frame)
+        };
+        std::iter::successors(Some(innermost), caller).take(MAX_CALLS)
+    }
+
+    /// Leaves FM channels, a bit each, out of the sound. The program cannot tell.
+    pub fn mute_fm_channels(&mut self, channels: u8) {
+        self.board.chips.fm.mute(channels);
     }
 }

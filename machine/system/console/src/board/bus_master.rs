@@ -25,7 +25,11 @@ impl DmaBus for Wires<'_> {
             return None;
         }
         board.chips.catch_up(access.clock);
-        board.check_watchpoints(address, width, access.written.is_some());
+        if board.check_watchpoints(address, width, access.written.is_some())
+            && let Some(watched) = board.accesses.last_mut()
+        {
+            watched.by_dma = true;
+        }
         let (value, wait) = match access.written {
             Some(value) => (board.write_device(self.memory, address, width, value, access.clock))
                 .map(|wait| (0, wait)),

@@ -19,7 +19,7 @@ use self::peripherals::Peripheral;
 use crate::chips::{Chips, DMA_LEVEL, MFP_LEVEL};
 use crate::fault::FaultKind;
 use crate::memory_map::MemoryMap;
-use crate::probe::{EventKind, EventLog};
+use crate::probe::{Access, EventKind, EventLog};
 
 pub(crate) const FIRST_REGISTER: u32 = 0xe8_0000;
 pub(crate) const DEBUG_PORT: u32 = 0xec_0000;
@@ -55,6 +55,7 @@ pub(crate) struct Board {
     pub log: Option<EventLog>,
     /// The first watched address that the last instruction used, and whether it wrote.
     pub watched: Option<(u32, bool)>,
+    pub accesses: Vec<Access>,
 }
 
 impl Board {
@@ -67,6 +68,7 @@ impl Board {
             variables,
             log: None,
             watched: None,
+            accesses: Vec::new(),
         }
     }
 
@@ -280,6 +282,11 @@ impl Board {
         if let Some(watchpoint) = hit {
             self.watched
                 .get_or_insert((address.max(watchpoint.addresses.start), is_write));
+            self.accesses.push(Access {
+                addresses: accessed,
+                wrote: is_write,
+                by_dma: false,
+            });
         }
         hit.is_some()
     }

@@ -50,6 +50,62 @@ fn the_profiler_counts_exact_cycles_and_finds_the_worst_frame() {
     assert!(profile.busy_cycles < spin.cycles + 1000);
     let worst = profile.worst_frame.unwrap();
     assert_eq!((worst.frame, &worst.functions[0]), (4, spin));
+    let busy = Vec::from_iter(profile.worst_frames.iter().map(|it| it.busy_cycles));
+    assert!(busy.len() == 5 && busy[0] == worst.busy_cycles && busy.iter().rev().is_sorted());
+}
+
+#[test]
+fn inclusive_cycles_have_the_callees_once_and_no_interrupts() {
+    let mut console = Console::new(assemble(
+        "   move.l #handler,0x118\nmove.b #0x40,0xe88009\nmove.b #0x40,0xe88015
+            move.w #0x2000,sr\nmoveq #2,d1\nbsr.s outer\nbsr.s spin\nbra .
+            .type outer,@function
+        outer: dbra d1,1f\nbra.s 2f
+        1:  bsr.s outer\nrts
+        2:  bsr.s spin\nrts
+            .size outer,.-outer
+            .type spin,@function
+        spin: move.w #29999,d0
+        3:  dbra d0,3b\nrts
+            .size spin,.-spin
+        handler: rte",
+    ));
+    let mut profiler = Profiler::default();
+    (0..5).for_each(|_| profiler.run_frame(&mut console).unwrap());
+    let functions = profiler.profile(&console).functions;
+    let cost = |name| functions.iter().find(|it| it.name == name).unwrap();
+    let one_spin = 8 + 29_999 * 10 + 14 + 16;
+    // Twice DBRA, BSR and RTS, and then DBRA, BRA, BSR and RTS.
+    let own = 2 * (10 + 18 + 16) + 14 + 10 + 18 + 16;
+    assert_eq!(
+        (cost("spin").cycles, cost("spin").inclusive_cycles),
+        (2 * one_spin, 2 * one_spin)
+    );
+    assert_eq!(
+        (cost("outer").cycles, cost("outer").inclusive_cycles),
+        (own, own + one_spin)
+    );
+}
+
+#[test]
+fn muting_fm_channels_changes_the_sound_and_nothing_else() {
+    let mut consoles = [0, 0x0F, 0xF0, 0xFF].map(|channels| {
+        let mut console = Console::new(x4k_tests::rom("tsh"));
+        console.mute_fm_channels(channels);
+        console.play("wait 20\ntap start\nwait 150");
+        console
+    });
+    let [whole, high, low, none] = consoles.each_mut().map(|it| it.samples().to_vec());
+    assert!(whole != high && whole != low && high != none && low != none);
+    assert!(
+        consoles[3].adpcm_samples().iter().any(|it| *it != [0; 2])
+            || none.iter().all(|it| *it == [0; 2])
+    );
+    assert!(
+        consoles
+            .iter()
+            .all(|it| it.snapshot() == consoles[0].snapshot())
+    );
 }
 
 #[test]

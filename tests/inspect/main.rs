@@ -2,8 +2,10 @@
 
 #![forbid(unsafe_code)]
 
+mod attribution;
 mod clashes;
 mod control;
+mod debugger;
 mod doctor;
 mod looking;
 mod printing;

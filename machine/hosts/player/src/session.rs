@@ -1,11 +1,12 @@
 //! A console with a past: every input since it began, and keyframes to go back to.
 //!
 //! A run is determined by its input, so any earlier frame is a keyframe and a short replay away.
-//! Rewinding, stepping back, recording and filming all rest on that.
+//! Rewinding, stepping back, recording, filming and the inspector's searches all rest on that.
 
 use std::collections::VecDeque;
 
-use x4k_console::{CLOCK_HZ, Console, Input, InputTrack, Replay, Snapshot, Stop};
+use x4k_console::{CLOCK_HZ, Console, Input, InputTrack, Progress, Replay, Snapshot, Stop};
+use x4k_inspect::Past;
 
 /// The most that going back has to play again.
 const KEYFRAME_INTERVAL: u64 = 32;
@@ -23,10 +24,14 @@ pub struct Session {
     console: Console,
     /// From the start to now.
     past: Replay,
+    /// The clock of its start.
+    beginning: u64,
     /// Oldest first. Each was taken before the input of its frame.
     keyframes: VecDeque<Keyframe>,
     /// Input that is still to come, from a script or a replay.
     script: InputTrack,
+    /// The input of a run that has been stepped back through, which is given again before that.
+    undone: InputTrack,
     /// The frame whose scripted input has been given.
     scripted_frame: Option<u64>,
 }
@@ -35,10 +40,12 @@ impl Session {
     pub fn new(console: Console, script: InputTrack) -> Self {
         let past = Replay::begin(&console);
         let mut session = Self {
+            beginning: console.clock(),
             console,
             past,
             keyframes: VecDeque::new(),
             script,
+            undone: InputTrack::default(),
             scripted_frame: None,
         };
         session.add_keyframe();
@@ -60,7 +67,7 @@ impl Session {
     }
 
     pub fn scripted_frames_left(&self) -> u64 {
-        self.script.end().saturating_sub(self.console.frame())
+        (self.script.end().max(self.undone.end())).saturating_sub(self.console.frame())
     }
 
     /// Only between frames.
@@ -73,7 +80,13 @@ impl Session {
     pub fn begin_frame(&mut self) {
         let frame = self.console.frame();
         if self.scripted_frame.replace(frame) != Some(frame) {
-            for input in self.script.at(frame).collect::<Vec<_>>() {
+            let is_redone = frame < self.undone.end();
+            let track = if is_redone {
+                &self.undone
+            } else {
+                &self.script
+            };
+            for input in track.at(frame).collect::<Vec<_>>() {
                 self.input(input);
             }
         }
@@ -117,9 +130,15 @@ impl Session {
 
     /// Starts the history again, as the input alone no longer explains the present.
     pub fn forget_past(&mut self) {
-        self.past = Replay::begin(&self.console);
+        (self.past, self.beginning) = (Replay::begin(&self.console), self.console.clock());
         self.keyframes.clear();
         self.add_keyframe();
+        self.forget_undone();
+    }
+
+    /// Gives the controls back to the player after [`Self::go_back_to`].
+    pub fn forget_undone(&mut self) {
+        self.undone = InputTrack::default();
     }
 
     fn add_keyframe(&mut self) {
@@ -154,46 +173,59 @@ impl Session {
             .sum()
     }
 
-    /// The state just before the input of `frame`, or of the oldest frame that is remembered.
-    fn replay_to(&self, frame: u64) -> Option<Console> {
+    fn restore(&self, snapshot: &Snapshot) -> Option<Console> {
+        Console::from_snapshot_with_host(snapshot, self.console.host()).ok()
+    }
+
+    fn restore_keyframe(&self, keyframe: &Keyframe) -> Option<Console> {
+        self.restore(&Snapshot {
+            cartridge: self.console.cartridge().clone(),
+            firmware: self.console.firmware().clone(),
+            machine: lz4_flex::decompress_size_prepended(&keyframe.compressed).ok()?,
+        })
+    }
+
+    /// The state at `clock` or just before the input of `frame`, whichever comes first, or else the
+    /// oldest that is remembered. Also whether it is within a frame.
+    fn replay_to(&self, frame: u64, clock: u64) -> Option<(Console, bool)> {
         // An earlier keyframe is preferred to an exact one, so that a real frame draws the picture.
-        let earlier = self
-            .keyframes
-            .iter()
-            .rfind(|keyframe| keyframe.frame + 1 < frame);
-        let machine =
-            lz4_flex::decompress_size_prepended(&earlier.or(self.keyframes.front())?.compressed)
-                .ok()?;
-        let (cartridge, firmware) = (
-            self.console.cartridge().clone(),
-            self.console.firmware().clone(),
-        );
-        let mut console = Console::from_snapshot_with_host(
-            &Snapshot {
-                cartridge,
-                firmware,
-                machine,
-            },
-            self.console.host(),
-        )
-        .ok()?;
-        while console.frame() < frame {
-            console.observe(self.console.is_observed());
-            console.hide_layers(self.console.chips().video.hidden());
+        let two_frames = 2 * self.console.chips().video.timing().frame_clocks() as u64;
+        let is_early = |it: &&Keyframe| it.frame + 1 < frame && it.clock + two_frames < clock;
+        let keyframe = (self.keyframes.iter().rfind(is_early)).or(self.keyframes.front())?;
+        let (mut console, mut is_within_frame) = (self.restore_keyframe(keyframe)?, false);
+        console.observe(self.console.is_observed());
+        console.hide_layers(self.console.chips().video.hidden());
+        while console.frame() < frame && console.clock() < clock {
             self.past.track.feed(&mut console);
-            console.run_frame().ok()?;
+            is_within_frame = console.run_to(clock).ok()? != Progress::FrameEnded;
         }
-        Some(console)
+        Some((console, is_within_frame))
     }
 
     /// Goes back so many frames, or as far as is remembered, and forgets what followed.
     pub fn rewind(&mut self, frames: u64) {
-        if let Some(console) = self.replay_to(self.console.frame().saturating_sub(frames)) {
-            self.past.track.truncate(console.frame());
-            self.keyframes
-                .retain(|keyframe| keyframe.frame <= console.frame());
-            (self.console, self.scripted_frame) = (console, None);
+        self.forget_undone();
+        self.return_to(self.console.frame().saturating_sub(frames), u64::MAX);
+    }
+
+    /// Goes back to a clock within [`Past::reach`]. The input since then is given again as the run
+    /// goes on, so the same things happen. Returns whether it is now within a frame.
+    pub fn go_back_to(&mut self, clock: u64) -> bool {
+        if self.past.track.end() >= self.undone.end() {
+            self.undone = self.past.track.clone();
         }
+        self.return_to(u64::MAX, clock)
+    }
+
+    fn return_to(&mut self, frame: u64, clock: u64) -> bool {
+        let Some((console, is_within_frame)) = self.replay_to(frame, clock) else {
+            return false;
+        };
+        (self.past.track).truncate(console.frame() + u64::from(is_within_frame));
+        (self.keyframes).retain(|keyframe| keyframe.clock <= console.clock());
+        self.scripted_frame = is_within_frame.then_some(console.frame());
+        self.console = console;
+        is_within_frame
     }
 
     /// The whole run.
@@ -203,11 +235,37 @@ impl Session {
 
     /// The last frames, as many as are remembered.
     pub fn recent(&self, frames: u64) -> Replay {
-        let start = self.replay_to(self.console.frame().saturating_sub(frames));
-        let start = start.map_or_else(|| self.past.start.clone(), |console| console.snapshot());
+        let start = self.replay_to(self.console.frame().saturating_sub(frames), u64::MAX);
+        let start = start.map_or_else(|| self.past.start.clone(), |(start, _)| start.snapshot());
         Replay {
             start,
             track: self.past.track.clone(),
         }
+    }
+}
+
+impl Past for Session {
+    fn present(&self) -> &Console {
+        &self.console
+    }
+
+    fn checkpoint_before(&self, clock: u64) -> Option<Console> {
+        match self.keyframes.iter().rfind(|it| it.clock < clock) {
+            Some(keyframe) => self.restore_keyframe(keyframe),
+            None if self.beginning < clock => self.restore(&self.past.start),
+            None => None,
+        }
+    }
+
+    fn track(&self) -> &InputTrack {
+        &self.past.track
+    }
+
+    fn beginning(&self) -> u64 {
+        self.beginning
+    }
+
+    fn reach(&self) -> u64 {
+        (self.keyframes.front()).map_or(self.console.clock(), |keyframe| keyframe.clock)
     }
 }

@@ -21,18 +21,29 @@ pub struct Place {
 impl Place {
     /// Code inlined from a library, and all inlined firmware, is given the line that called it.
     pub fn at(console: &Console, address: u32) -> Self {
-        let debug = console.debug_info_at(address);
-        let origin = debug.row_at(address).and_then(|row| row.origin);
-        let positions = || {
-            origin
-                .into_iter()
-                .flat_map(|origin| debug.sources.positions(origin))
+        let position = reported_positions(console, address).first().copied();
+        Self::of_position(console, address, position)
+    }
+
+    /// [`Self::at`], and then each of the author's calls that it was inlined into.
+    pub(crate) fn with_inliners(console: &Console, address: u32) -> Vec<Self> {
+        let inliners = reported_positions(console, address).into_iter().skip(1);
+        let inliners = inliners.map(|it| Self::of_position(console, address, Some(it)));
+        std::iter::once(Self::at(console, address))
+            .chain(inliners)
+            .collect()
+    }
+
+    pub(crate) fn of_position(console: &Console, address: u32, position: Option<Position>) -> Self {
+        let symbol = || {
+            Some(
+                console
+                    .debug_info_at(address)
+                    .symbol_at(address)?
+                    .name
+                    .as_str(),
+            )
         };
-        let is_authors = |position: &Position| {
-            console.layout().program.contains(&address) && !position.file.is_library
-        };
-        let position = positions().find(is_authors).or_else(|| positions().last());
-        let symbol = || Some(debug.symbol_at(address)?.name.as_str());
         Self {
             address,
             function: position
@@ -60,6 +71,21 @@ impl Place {
             addresses.find(|address| console.layout().program.contains(address))?,
         ))
     }
+}
+
+/// The author's own, innermost first, or else the outermost of all.
+fn reported_positions(console: &Console, address: u32) -> Vec<Position<'_>> {
+    let debug = console.debug_info_at(address);
+    let origin = debug.row_at(address).and_then(|row| row.origin);
+    let mut positions = Vec::from_iter(
+        origin
+            .into_iter()
+            .flat_map(|it| debug.sources.positions(it)),
+    );
+    let outermost = positions.last().copied();
+    positions.retain(|it| console.layout().program.contains(&address) && !it.file.is_library);
+    positions.extend(outermost.filter(|_| positions.is_empty()));
+    positions
 }
 
 pub(crate) fn responsible_address(event: &Event) -> u32 {

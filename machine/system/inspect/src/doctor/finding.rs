@@ -110,12 +110,17 @@ pub struct Finding {
     /// The write that caused it or, if the cause is a write left out, the one that needed it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub place: Option<Place>,
-    /// The registers whose last write is the place, likeliest first.
     #[serde(skip)]
     pub(super) suspects: Vec<u32>,
 }
 
 impl Finding {
+    /// The registers whose last write is its place, likeliest first. That may be before the doctor
+    /// began to watch, where an [`Inquiry`](crate::Inquiry) can still find it.
+    pub fn suspects(&self) -> &[u32] {
+        &self.suspects
+    }
+
     pub(super) fn error(code: Code, message: impl Into<String>, fix: impl Into<String>) -> Self {
         let (message, fix) = (message.into(), fix.into());
         Self {

@@ -105,20 +105,10 @@ impl Doctor {
             _ => {}
         }
         self.examined_at = Some(console.clock());
-        let (video, stop) = (&console.chips().video, console.stop());
+        let stop = console.stop();
         self.program_exited = matches!(stop, Some(Stop::Exited(_)));
 
-        let mut symptoms = self.writes.check(console);
-        symptoms.extend(check_timing(&video.timing()));
-        symptoms.extend(self.sprites.check(video));
-        symptoms.extend(self.clashes.check(console));
-        symptoms.extend(graphics::check(video));
-        symptoms.extend(self.blank.check(video));
-        symptoms.extend(interrupts::check_masks(console));
-        symptoms.extend(self.overruns.check(console));
-        symptoms.extend(self.raster.check(console));
-        symptoms.extend(check_fault(console));
-
+        let symptoms = self.symptoms(console);
         self.cases.values_mut().for_each(|case| case.history <<= 1);
         let frame = console.frame().saturating_sub(stop.is_none().into());
         for symptom in symptoms {
@@ -129,6 +119,50 @@ impl Doctor {
             Patience::Steady => case.confirmed || case.history & 1 == 1,
             _ => case.confirmed || case.history != 0,
         });
+    }
+
+    fn symptoms(&mut self, console: &Console) -> Vec<Finding> {
+        let video = &console.chips().video;
+        let mut symptoms = self.writes.check(console);
+        symptoms.extend(check_timing(&video.timing()));
+        symptoms.extend(self.sprites.check(video));
+        symptoms.extend(self.clashes.check(console));
+        symptoms.extend(graphics::check(video));
+        symptoms.extend(self.blank.check(video));
+        symptoms.extend(interrupts::check_masks(console));
+        symptoms.extend(self.overruns.check(console));
+        symptoms.extend(self.raster.check(console));
+        symptoms.extend(check_fault(console));
+        symptoms
+    }
+
+    /// Drops the findings whose cause has gone, and returns their codes. What happens only once, such
+    /// as a fault, stays.
+    pub fn forget_mended(&mut self) -> Vec<Code> {
+        self.forget(|code, case| match code.patience() {
+            Patience::Steady => case.history & 1 == 0,
+            Patience::Recurring => case.history == 0,
+            Patience::None | Patience::WhileItLasts => false,
+        })
+    }
+
+    /// As [`Self::forget_mended`], for registers that have been edited since the last frame.
+    pub fn reconsider(&mut self, console: &Console) -> Vec<Code> {
+        let symptoms = self.clone().symptoms(console);
+        self.forget(|code, _| {
+            matches!(code.patience(), Patience::Steady | Patience::WhileItLasts)
+                && symptoms.iter().all(|symptom| symptom.code != code)
+        })
+    }
+
+    fn forget(&mut self, is_mended: impl Fn(Code, &Case) -> bool) -> Vec<Code> {
+        let mut mended = Vec::new();
+        self.cases.retain(|&code, case| {
+            let is_over = case.confirmed && is_mended(code, case);
+            mended.extend(is_over.then_some(code));
+            !is_over
+        });
+        mended
     }
 
     /// The last writes are kept: they are still the best guess at who set each register.
@@ -174,7 +208,8 @@ impl Doctor {
         self.cases.insert(case.finding.code, case);
     }
 
-    /// What is certain so far, errors first. A finding stays after its cause has gone.
+    /// What is certain so far, errors first. A finding stays after its cause has gone, until
+    /// [`Self::forget_mended`].
     pub fn findings(&self) -> Vec<Finding> {
         self.select(|case| case.confirmed)
     }

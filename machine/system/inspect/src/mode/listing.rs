@@ -31,8 +31,17 @@ pub struct Listing {
 }
 
 impl Listing {
-    fn steps(&self) -> Vec<Step> {
-        steps_between(&self.from, &self.to)
+    /// The same function, which then goes on to make further writes.
+    pub fn followed_by(self, more: &[Step]) -> impl fmt::Display {
+        fmt::from_fn(move |f| {
+            let steps = [&steps_between(&self.from, &self.to), more].concat();
+            match self.language {
+                Language::Sdk => self.sdk(f, more),
+                Language::Rust => self.rust(f, &steps),
+                Language::C => self.c(f, &steps),
+                Language::Assembly => self.assembly(f, &steps),
+            }
+        })
     }
 
     /// How many H-SYNC pulses to wait for. The first may come at once.
@@ -45,7 +54,7 @@ impl Listing {
         format!("Call it in supervisor mode. The order is safe when coming from {width}x{height}.")
     }
 
-    fn sdk(&self, f: &mut Formatter) -> fmt::Result {
+    fn sdk(&self, f: &mut Formatter, more: &[Step]) -> fmt::Result {
         let to = self.to;
         writeln!(f, "/// {to}.")?;
         writeln!(f, "fn set_mode() {{")?;
@@ -58,18 +67,28 @@ impl Listing {
             "        small_cells: {},",
             SpriteMode::suiting(&to).cell_size() == 8
         )?;
-        writeln!(f, "    }});\n}}")
+        writeln!(f, "    }});")?;
+        if !more.is_empty() {
+            self.volatile_writes(f, more)?;
+        }
+        writeln!(f, "}}")
     }
 
-    fn rust(&self, f: &mut Formatter) -> fmt::Result {
+    fn rust(&self, f: &mut Formatter, steps: &[Step]) -> fmt::Result {
         writeln!(
             f,
             "/// {}.\n///\n/// # Safety\n///\n/// {}",
             self.to,
             self.advice()
         )?;
-        writeln!(f, "unsafe fn set_mode() {{\n    unsafe {{")?;
-        for step in self.steps() {
+        writeln!(f, "unsafe fn set_mode() {{")?;
+        self.volatile_writes(f, steps)?;
+        writeln!(f, "}}")
+    }
+
+    fn volatile_writes(&self, f: &mut Formatter, steps: &[Step]) -> fmt::Result {
+        writeln!(f, "    unsafe {{")?;
+        for step in steps.iter().cloned() {
             match step {
                 Step::Word {
                     name,
@@ -100,13 +119,13 @@ impl Listing {
                 }
             }
         }
-        writeln!(f, "    }}\n}}")
+        writeln!(f, "    }}")
     }
 
-    fn c(&self, f: &mut Formatter) -> fmt::Result {
+    fn c(&self, f: &mut Formatter, steps: &[Step]) -> fmt::Result {
         writeln!(f, "/* {}.\n * {} */", self.to, self.advice())?;
         writeln!(f, "void set_mode(void)\n{{")?;
-        for step in self.steps() {
+        for step in steps.iter().cloned() {
             match step {
                 Step::Word {
                     name,
@@ -147,7 +166,7 @@ impl Listing {
         writeln!(f, "}}")
     }
 
-    fn assembly(&self, f: &mut Formatter) -> fmt::Result {
+    fn assembly(&self, f: &mut Formatter, steps: &[Step]) -> fmt::Result {
         writeln!(
             f,
             "* {}. Changes d0 and a0.\n* {}\nset_mode:",
@@ -157,7 +176,7 @@ impl Listing {
         let line = |f: &mut Formatter, operation: &str, operands: String, remark: &str| {
             writeln!(f, "        {operation:8}{operands:20}* {remark}")
         };
-        for step in self.steps() {
+        for step in steps.iter().cloned() {
             match step {
                 Step::Word {
                     name,
@@ -190,11 +209,6 @@ impl Listing {
 
 impl fmt::Display for Listing {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        match self.language {
-            Language::Sdk => self.sdk(f),
-            Language::Rust => self.rust(f),
-            Language::C => self.c(f),
-            Language::Assembly => self.assembly(f),
-        }
+        self.followed_by(&[]).fmt(f)
     }
 }

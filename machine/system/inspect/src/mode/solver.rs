@@ -5,12 +5,14 @@
 //! the standard mode.
 
 use std::fmt;
+use std::str::FromStr;
 
 use x4k_video::{DisplayMode, DotClass, Intervals, LineClass, Oscillator, Scan, Timing};
 
 use super::impossible::Impossible;
 use super::monitor::{Monitor, Standard};
 use super::sprite_mode_for;
+use crate::names::Mistake;
 
 /// VRAM has no more, in either direction.
 pub(super) const MAX_SIZE: u32 = 1024;
@@ -55,6 +57,40 @@ impl Request {
         self.khz
             .filter(|&khz| khz != f64::from(monitor.nominal_khz()))
             .unwrap_or(monitor.standard().khz)
+    }
+}
+
+/// Reads `320x224`, which `15 kHz` and `60 Hz` may follow.
+impl FromStr for Request {
+    type Err = Mistake;
+
+    fn from_str(text: &str) -> Result<Self, Mistake> {
+        let text = text.to_lowercase().replace('×', "x");
+        let (mut rest, mut numbers) = (text.trim(), Vec::new());
+        while !rest.is_empty() {
+            let is_digit = |letter: char| letter.is_ascii_digit() || letter == '.';
+            let (number, after) =
+                rest.split_at(rest.find(|it| !is_digit(it)).unwrap_or(rest.len()));
+            let (unit, after) = after.split_at(after.find(is_digit).unwrap_or(after.len()));
+            numbers.push((number, unit.trim_matches([' ', ',', '@'])));
+            rest = after;
+        }
+        let read = || {
+            let [(width, "x"), (height, ""), ref rates @ ..] = numbers[..] else {
+                return None;
+            };
+            let mut request = Self::new(width.parse().ok()?, height.parse().ok()?);
+            for (rate, unit) in rates {
+                let rate = Some(rate.parse().ok().filter(|rate| *rate > 0.0)?);
+                match *unit {
+                    "khz" => request.khz = rate,
+                    "hz" => request.hz = rate,
+                    _ => return None,
+                }
+            }
+            Some(request)
+        };
+        read().ok_or_else(|| Mistake::new("Write a size, as 320x224 or 320x224 15 kHz 60 Hz"))
     }
 }
 

@@ -93,6 +93,44 @@ fn check(desk: &Desk, arguments: &str, commands: &[&str], expected: &[&str]) -> 
 }
 
 #[test]
+fn it_runs_and_steps_backwards_even_from_a_panic() {
+    let desk = Desk::with(&compile(&COUNTER.replace("== 110", "== 111")));
+    let commands = [
+        "continue",
+        "watch TOTAL",
+        "reverse-continue",
+        "backtrace",
+        "reverse-continue",
+        "delete",
+        "set $here = $pc",
+        "stepi 3",
+        "reverse-stepi 3",
+        "print $pc == $here",
+        "break add",
+        "reverse-continue",
+        "delete",
+        "reverse-continue",
+        "print TOTAL",
+        "continue",
+        "print TOTAL",
+        "continue",
+    ];
+    let expected = [
+        "SIGABRT",
+        "Old value = 110\nNew value = 10",
+        ".rs:20\n",
+        "Old value = 10\nNew value = 5",
+        "$1 = true",
+        "Breakpoint 2, ",
+        "reverse-execution history",
+        "$2 = 0",
+        "SIGABRT",
+        "$3 = 110",
+    ];
+    assert_eq!(check(&desk, "game.x4k", &commands, &expected), Some(101));
+}
+
+#[test]
 fn a_cartridge_has_names_lines_source_and_inlined_calls() {
     let commands = [
         "break add",

@@ -173,4 +173,8 @@ fn profile_counts_from_the_frame_asked() {
         desk.succeed("profile game.x4k --frames 5")
             .contains("Worst frame")
     );
+    desk.succeed("run game.x4k --headless --frames 7 --save-state at7.x4s");
+    let resumed = desk.json("profile --load-state at7.x4s --frames 4 --worst 3 --json");
+    let worst = resumed["worst_frames"].as_array().unwrap();
+    assert!(worst.len() == 3 && worst.iter().all(|it| it["frame"].as_u64() >= Some(7)));
 }

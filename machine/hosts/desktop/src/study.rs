@@ -19,7 +19,7 @@ const TEXT_WIDTH: usize = 96;
 #[derive(clap::Args)]
 pub struct Subject {
     /// A bundled game, a .x4k file, a 68000 ELF file, a .rs file or a project folder
-    #[arg(default_value = ".", conflicts_with = "replay")]
+    #[arg(default_value = ".", conflicts_with_all = ["replay", "load_state"])]
     target: PathBuf,
     /// How many frames to run, unless the program ends first [default: 600, or all of a script or replay]
     #[arg(long, value_name = "N", value_parser = number::parse::<u64>)]
@@ -33,6 +33,9 @@ pub struct Subject {
     /// Play a recording, with the cartridge that it carries
     #[arg(long, value_name = "FILE", conflicts_with_all = ["input", "seed", "debug"])]
     replay: Option<PathBuf>,
+    /// Start from a save state, with the cartridge that it carries
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["replay", "seed", "debug"])]
+    load_state: Option<PathBuf>,
     #[command(flatten)]
     debug: target::DebugOption,
 }
@@ -43,10 +46,15 @@ impl Subject {
         &self,
         mut run_frame: impl FnMut(&mut Console) -> Result<(), Stop>,
     ) -> Result<Console> {
-        let (mut console, track) = match &self.replay {
-            Some(path) => files::load(path, files::parse_replay)
+        let (mut console, track) = match (&self.replay, &self.load_state) {
+            (Some(path), _) => files::load(path, files::parse_replay)
                 .map(|(console, track)| (console, Some(track)))?,
-            None => {
+            (None, Some(path)) => {
+                let console = files::load_state(path)?;
+                let input = input::load(self.input.as_deref(), console.frame())?;
+                (console, input.map(|opening| opening.script))
+            }
+            (None, None) => {
                 let input = input::load(self.input.as_deref(), 0)?;
                 let (is_scripted, mut opening) = (input.is_some(), input.unwrap_or_default());
                 opening.seed = self.seed.or(opening.seed);

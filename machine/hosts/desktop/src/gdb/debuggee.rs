@@ -1,12 +1,15 @@
 //! The program under the debugger: how far it runs, and why it stops.
 
 use std::process::ExitCode;
+use std::task::Poll;
 
 use anyhow::Result;
 use gdbstub::common::Signal;
+use gdbstub::target::ext::base::reverse_exec::ReplayLogPosition;
 use gdbstub::target::ext::breakpoints::WatchKind;
 use x4k_console::cpu::{ADDRESS_MASK, Activity, Vector};
 use x4k_console::{Console, Fault, FaultKind, Progress, Stop, Watchpoint};
+use x4k_inspect::{Arrival, Break, Pause, Reversal, Trigger};
 
 use super::symbols::Executable;
 use super::{Request, StopReason};
@@ -15,6 +18,9 @@ use crate::live::Viewer;
 use crate::status;
 use crate::terminal::{self, DebugPrinter};
 use x4k_player::Session;
+
+/// How much of the past is searched between two looks for Ctrl-C.
+const SEARCHED_FRAMES: u32 = 64;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Motion {
@@ -28,7 +34,9 @@ pub enum Motion {
 pub struct Debuggee {
     session: Session,
     pub executable: Executable,
-    pub motion: Motion,
+    motion: Motion,
+    /// Takes the place of `motion` while the program goes backwards.
+    reversal: Option<Reversal>,
     /// Kept here and not in memory, so that the program cannot tell.
     pub breakpoints: Vec<u32>,
     watchpoints: Vec<Watchpoint>,
@@ -49,6 +57,7 @@ impl Debuggee {
             session: request.session,
             executable,
             motion: Motion::Continue,
+            reversal: None,
             breakpoints: Vec::new(),
             watchpoints: Vec::new(),
             is_altered: false,
@@ -77,9 +86,59 @@ impl Debuggee {
         result
     }
 
+    pub fn go(&mut self, motion: Motion) {
+        (self.motion, self.reversal) = (motion, None);
+    }
+
+    pub fn step_back(&mut self) {
+        self.reversal = Some(Reversal::over_interrupts(self.console()));
+    }
+
+    pub fn run_back(&mut self) {
+        let watches = self.watchpoints.iter().flat_map(|watchpoint| {
+            let bytes = &watchpoint.addresses;
+            let read = (watchpoint.on_read).then(|| Trigger::Read(bytes.clone()));
+            let write = (watchpoint.on_write).then(|| Trigger::Write(bytes.clone()));
+            write.into_iter().chain(read)
+        });
+        let places = self.breakpoints.iter().copied().map(Trigger::Address);
+        let breaks = places.chain(watches).map(Break::from).collect();
+        self.reversal = Some(Reversal::to_breaks(breaks, self.console()));
+    }
+
+    fn arrive(&mut self, arrival: Arrival) -> StopReason {
+        let frame = self.console().frame();
+        self.is_within_frame = self.session.go_back_to(arrival.clock);
+        self.change_watchpoints(|_| ());
+        let undone = frame - self.console().frame();
+        self.frames_left = self.frames_left.map(|frames| frames + undone);
+        self.printed = match self.is_within_frame {
+            true => self.console().debug_output().len(),
+            false => 0,
+        };
+        let watch = |kind, addr| StopReason::Watch {
+            tid: (),
+            kind,
+            addr,
+        };
+        match arrival.pause {
+            Pause::Hit(hit) => match hit.trigger {
+                Trigger::Read(bytes) => watch(WatchKind::Read, bytes.start),
+                Trigger::Write(bytes) => watch(WatchKind::Write, bytes.start),
+                _ => StopReason::SwBreak(()),
+            },
+            Pause::Beginning => StopReason::ReplayLog {
+                tid: None,
+                pos: ReplayLogPosition::Begin,
+            },
+            _ => StopReason::DoneStep,
+        }
+    }
+
     /// Forgets what a debugger that has gone asked for.
     pub fn release(&mut self) {
-        self.motion = Motion::Continue;
+        self.go(Motion::Continue);
+        self.session.forget_undone();
         self.breakpoints.clear();
         self.change_watchpoints(Vec::clear);
     }
@@ -105,13 +164,20 @@ impl Debuggee {
 
     /// Runs to the end of the frame, unless there is a reason to stop before.
     pub fn advance(&mut self) -> Option<StopReason> {
+        self.note_alterations();
+        if let Some(reversal) = &mut self.reversal {
+            let Poll::Ready(arrival) = reversal.advance(&self.session, SEARCHED_FRAMES) else {
+                return None;
+            };
+            self.reversal = None;
+            return Some(self.arrive(arrival));
+        }
         if let Some(fault) = self.fault() {
             return Some(StopReason::Terminated(signal_of(&fault.kind)));
         }
         if self.frames_left == Some(0) {
             return Some(StopReason::Exited(0));
         }
-        self.note_alterations();
         if !std::mem::replace(&mut self.is_within_frame, true) {
             self.session.begin_frame();
             if let Some(viewer) = &mut self.viewer {

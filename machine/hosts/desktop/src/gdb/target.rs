@@ -4,6 +4,9 @@ use std::convert::Infallible;
 
 use gdbstub::common::{Pid, Signal};
 use gdbstub::target::ext::base::BaseOps;
+use gdbstub::target::ext::base::reverse_exec::{
+    ReverseCont, ReverseContOps, ReverseStep, ReverseStepOps,
+};
 use gdbstub::target::ext::base::singlethread::{
     SingleThreadBase, SingleThreadResume, SingleThreadResumeOps, SingleThreadSingleStep,
     SingleThreadSingleStepOps,
@@ -20,6 +23,7 @@ use gdbstub::target::ext::host_io::{
 use gdbstub::target::{Target, TargetError, TargetResult};
 use x4k_console::Watchpoint;
 use x4k_console::cpu::ADDRESS_MASK;
+use x4k_inspect::memory;
 
 use super::debuggee::{Debuggee, Motion};
 use super::registers::{M68000, RegisterFile};
@@ -71,20 +75,8 @@ impl SingleThreadBase for Debuggee {
         Ok(bytes.len())
     }
 
-    /// In words where it can, since some chips take a byte for a whole word.
-    fn write_addrs(&mut self, mut address: u32, mut data: &[u8]) -> TargetResult<(), Self> {
-        loop {
-            let (result, length) = match *data {
-                [] => return Ok(()),
-                [high, low, ..] if address.is_multiple_of(2) => {
-                    let word = u16::from_be_bytes([high, low]);
-                    (self.alter().poke_word(address, word), 2)
-                }
-                [byte, ..] => (self.alter().poke(address, byte), 1),
-            };
-            result.map_err(|_| TargetError::NonFatal)?;
-            (address, data) = (address.wrapping_add(length), &data[length as usize..]);
-        }
+    fn write_addrs(&mut self, address: u32, data: &[u8]) -> TargetResult<(), Self> {
+        memory::write(self.alter(), address, data).map_err(|_| TargetError::NonFatal)
     }
 
     fn support_resume(&mut self) -> Option<SingleThreadResumeOps<'_, Self>> {
@@ -94,18 +86,40 @@ impl SingleThreadBase for Debuggee {
 
 impl SingleThreadResume for Debuggee {
     fn resume(&mut self, _signal: Option<Signal>) -> Result<(), Infallible> {
-        self.motion = Motion::Continue;
+        self.go(Motion::Continue);
         Ok(())
     }
 
     fn support_single_step(&mut self) -> Option<SingleThreadSingleStepOps<'_, Self>> {
         Some(self)
     }
+
+    fn support_reverse_step(&mut self) -> Option<ReverseStepOps<'_, (), Self>> {
+        Some(self)
+    }
+
+    fn support_reverse_cont(&mut self) -> Option<ReverseContOps<'_, (), Self>> {
+        Some(self)
+    }
+}
+
+impl ReverseStep<()> for Debuggee {
+    fn reverse_step(&mut self, _thread: ()) -> Result<(), Infallible> {
+        self.step_back();
+        Ok(())
+    }
+}
+
+impl ReverseCont<()> for Debuggee {
+    fn reverse_cont(&mut self) -> Result<(), Infallible> {
+        self.run_back();
+        Ok(())
+    }
 }
 
 impl SingleThreadSingleStep for Debuggee {
     fn step(&mut self, _signal: Option<Signal>) -> Result<(), Infallible> {
-        self.motion = Motion::Step;
+        self.go(Motion::Step);
         Ok(())
     }
 }

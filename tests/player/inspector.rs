@@ -3,7 +3,7 @@
 use image::{Rgb, RgbImage};
 use x4k_cart::Cartridge;
 use x4k_console::{Console, Setup, parse_script};
-use x4k_player::{Event, Key, Opening, Request, Start};
+use x4k_player::{Capture, Event, Key, Opening, Output, Request, Start};
 use x4k_tests::pictures::count;
 use x4k_tests::programs::{COUNTER, RED, looping};
 use x4k_tests::{assemble, rom};
@@ -32,7 +32,7 @@ fn visit_every_page(rig: &mut Rig, name: &str) {
     loop {
         rig.keys("Tab Down Down");
         match tabs(&rig.look(&format!("{name} {}", seen.len()))) {
-            page if page == seen[0] => break assert!(seen.len() >= 14),
+            page if page == seen[0] => break assert!(seen.len() >= 16),
             page => seen.push(page),
         }
     }
@@ -58,10 +58,13 @@ fn a_run_that_is_inspected_on_every_page_ends_as_one_that_is_not() {
     rig.keys("N 2 0 0 Enter");
     rig.turns(1);
     assert!(is_paused(&mut rig) && rig.console().beam().line == 200);
-    rig.keys("I L S Delete F B B X Space");
+    rig.keys("I L S O Q LeftShift+I LeftShift+O LeftShift+L Delete F B B X 1 Y");
+    rig.turns(20);
+    rig.click(1000, 250);
+    rig.keys("Left T Left 8 Enter Enter 1 Space");
     visit_every_page(&mut rig, "page");
     rig.resize_inspector((200, 120));
-    rig.keys(&["Tab"; 14].join(" "));
+    rig.keys(&["Tab"; 20].join(" "));
 
     let mut unseen = Console::with_setup(
         rom("tsh"),
@@ -74,7 +77,7 @@ fn a_run_that_is_inspected_on_every_page_ends_as_one_that_is_not() {
         script.feed(&mut unseen);
         unseen.run_frame().unwrap();
     }
-    assert!(unseen.frame() > 240 && unseen.snapshot() == rig.console().snapshot());
+    assert!(unseen.frame() > 220 && unseen.snapshot() == rig.console().snapshot());
 }
 
 #[test]
@@ -98,7 +101,10 @@ fn an_edit_shows_at_once_raises_a_finding_and_is_reverted() {
             .pixels()
             .any(|pixel| pixel[0] > 150 && pixel[2] < 120)
     );
-    rig.keys("R F1");
+    rig.keys("Space R");
+    let mended = image::imageops::crop_imm(&rig.look("mended"), 0, 100, 200, 30).to_image();
+    assert!(!(mended.pixels()).any(|pixel| pixel[0] > 150 && pixel[2] < 120));
+    rig.keys("Space F1");
     assert!(!rig.player.is_inspector_open());
     rig.at_inspector = false;
     rig.turns(2);
@@ -136,11 +142,64 @@ fn the_adpcm_page_draws_the_wave_and_the_dma_page_shows_an_error() {
 }
 
 #[test]
+fn a_typed_mode_is_applied_exported_and_reverted() {
+    let mut rig = inspecting(looping(COUNTER));
+    let size = |rig: &Rig| rig.console().chips().video.timing().picture_size();
+    rig.keys("Space G");
+    rig.enter("321x224");
+    assert_eq!(size(&rig), (384, 256));
+    rig.keys("Home Right Right Delete 0 Enter");
+    assert_eq!(size(&rig), (320, 224));
+    rig.keys("P Right Right Enter R");
+    assert_eq!(size(&rig), (384, 256));
+    let is_listing = |output: &Output| matches!(output, Output::Capture { capture: Capture::Source(text, "c"), .. } if text.contains("320x224"));
+    assert!(rig.outputs.iter().any(is_listing));
+}
+
+#[test]
+fn memory_is_edited_found_and_watched_on_a_condition_both_ways() {
+    let mut rig = inspecting(assemble("1: addq.w #1,0x7000\nbra 1b"));
+    rig.keys("Space 9 G");
+    rig.enter("7010");
+    rig.keys("Enter");
+    rig.enter("\"x4k\"");
+    rig.keys("Home Slash");
+    rig.enter("34 6B");
+    rig.keys("Right Enter");
+    rig.enter("ff");
+    assert_eq!(rig.console().peek_long(0x7010), Some(0x7834_FF00));
+
+    rig.keys("W");
+    rig.enter("7000 if value % 5000 == 0");
+    let mut count_after = |keys| {
+        rig.keys(keys);
+        rig.turns(5);
+        rig.console().peek_word(0x7000).unwrap()
+    };
+    let first = count_after("Space");
+    assert_eq!((first % 5000, count_after("Space")), (0, first + 5000));
+    assert_eq!(count_after("LeftShift+Space"), first + 4999);
+    assert_eq!(count_after("LeftShift+Space"), first - 1);
+}
+
+#[test]
+fn a_number_that_is_too_large_is_never_taken() {
+    let mut rig = inspecting(looping(COUNTER));
+    rig.keys("N 2 0 0 0 Enter");
+    rig.turns(3);
+    assert!(!is_paused(&mut rig));
+    rig.keys("Backspace Enter");
+    rig.turns(1);
+    assert!(is_paused(&mut rig) && rig.console().beam().line == 200);
+}
+
+#[test]
 fn it_steps_forwards_and_back_by_frames() {
     let mut rig = inspecting(looping(COUNTER));
     rig.turns(10);
     let last = *rig.traces().last().unwrap();
     rig.keys("Space B B F");
+    rig.turns(3);
     assert_eq!(rig.traces(), [last - 1]);
     rig.keys("F");
     rig.turns(5);

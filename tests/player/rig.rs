@@ -172,6 +172,13 @@ impl Rig {
         }
     }
 
+    /// Types into the inspector's prompt, and accepts.
+    pub fn enter(&mut self, text: &str) {
+        text.chars().for_each(|it| self.event(Event::Text(it)));
+        self.turns(text.len() as u32);
+        self.keys("Enter");
+    }
+
     pub fn hold(&mut self, key: Key, turns: u32) {
         self.event(Event::press(key));
         self.turns(turns);

@@ -9,7 +9,7 @@ use x4k_settings::Hotkey;
 
 use crate::context::Context;
 use crate::inspector::{Inspector, Order};
-use crate::output::Output;
+use crate::output::{Capture, Output};
 use crate::pacer::Pace;
 use crate::save_file::SaveFile;
 use crate::session::Session;
@@ -138,7 +138,7 @@ impl Game {
 
     pub fn toggle_inspector(&mut self) {
         match self.inspector.take() {
-            Some(inspector) => inspector.close(self.session.console_mut()),
+            Some(inspector) => inspector.close(&mut self.session),
             None => self.inspector = Some(Inspector::open(self.console())),
         }
     }
@@ -150,10 +150,14 @@ impl Game {
         match inspector.take_order(&mut self.session, self.paused) {
             Some(Order::Pause) => self.paused = true,
             Some(Order::Run) => self.paused = false,
-            Some(Order::StepBack) => {
-                // From within a frame, the step is to that frame's start.
-                self.rewind(u64::from(!self.is_mid_frame), context);
-                self.paused = true;
+            Some(Order::WentBack { is_mid_frame }) => {
+                self.jumped_in_time();
+                self.is_mid_frame = is_mid_frame;
+            }
+            Some(Order::Save(text, ending)) => {
+                let id = self.console().cartridge().label.id.clone();
+                let capture = Capture::Source(text, ending);
+                context.outputs.push(Output::Capture { id, capture });
             }
             Some(Order::Close) => self.toggle_inspector(),
             None => {}
@@ -170,6 +174,9 @@ impl Game {
         self.flush_save(context);
         self.session.rewind(frames);
         self.jumped_in_time();
+        if let Some(inspector) = &mut self.inspector {
+            inspector.went_back(self.session.console());
+        }
     }
 
     fn jumped_in_time(&mut self) {

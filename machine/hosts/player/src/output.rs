@@ -45,6 +45,8 @@ pub enum Capture {
     Replay(Replay),
     /// To be played again and filmed at this size.
     Gif(Replay, (usize, usize)),
+    /// Source code, with the ending of its file's name.
+    Source(String, &'static str),
     /// Record each [`Output::Frame`] from now on.
     StartSound,
     StopSound,

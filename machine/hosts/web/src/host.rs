@@ -249,6 +249,10 @@ fn messages_for(output: Output) -> Vec<Message> {
             capture: Capture::Replay(replay),
             ..
         } => vec![download("x4r", replay.to_bytes())],
+        Output::Capture {
+            capture: Capture::Source(text, ending),
+            ..
+        } => vec![download(ending, text.into_bytes())],
         // The player shows the rest itself, or was told that the page lacks it.
         _ => Vec::new(),
     }

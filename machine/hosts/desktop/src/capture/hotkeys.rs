@@ -44,6 +44,10 @@ impl Captures {
                 let path = self.new_path(id, "x4r")?;
                 files::replace(&path, &replay.to_bytes()).map(|()| saved(&path))
             }
+            Capture::Source(text, ending) => {
+                let path = self.new_path(id, ending)?;
+                files::replace(&path, text.as_bytes()).map(|()| saved(&path))
+            }
             Capture::Gif(replay, size) => self.film(id, replay, size),
             Capture::StartSound => {
                 let file = Replacement::begin(&self.new_path(id, "wav")?)?;

@@ -1,61 +1,74 @@
 //! What a key or a click can ask of the inspector.
 
-use x4k_console::video::Layers;
-use x4k_inspect::{Breakpoint, Setting, Step};
+use std::ops::Range;
+
+use x4k_console::video::{Layers, Timing};
+use x4k_inspect::mode::Language;
+use x4k_inspect::{Break, Setting, Stride};
 use x4k_settings::Key;
 
 use super::page::Page;
+use super::question::Question;
 
-/// What the inspector asks of the player, which owns the game's time.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// What the inspector asks of the player, which owns the game's time and its files.
+#[derive(Clone, Debug, PartialEq)]
 pub enum Order {
     Pause,
     Run,
-    StepBack,
+    /// It has taken the session back, and the player must follow.
+    WentBack {
+        is_mid_frame: bool,
+    },
+    /// Source code, with the ending of its file's name.
+    Save(String, &'static str),
     Close,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Action {
     Order(Order),
-    Step(Step),
+    Step(Stride),
+    StepBack(Stride),
+    /// To the last hit of any of these.
+    RunBack(Vec<Break>),
+    /// Has the buttons go backwards, as holding Shift does.
+    ToggleBackwards,
+    /// Closes a prompt, or a view that is over the page.
+    Cancel,
     Show(Page),
     Row(usize),
     MoveRow(isize),
-    /// One of a page's planes, palette blocks or files.
+    /// One of a page's planes, palette blocks, files or columns.
     Choose(usize),
+    /// A row and a choice together.
+    Point(usize, usize),
     ShowCode(u32),
-    ShowMemory(u32),
+    /// A file and a line, and an instruction that was made from it.
+    ShowLine(String, u32, u32),
+    /// The next instruction.
+    Follow,
+    ShowMemory(Range<u32>),
+    ShowDot(usize, usize),
+    /// The frame that began at this clock.
+    Profile(u64),
     Ask(Question),
-    /// A key, while a prompt is open.
-    Type(Key),
+    /// A key and what it types, while a prompt is open.
+    Type(Option<Key>, Option<char>),
+    /// One of the prompt's suggestions.
+    Complete(String),
     Set(Setting, u16),
+    SetMode(Timing),
     RevertAll,
-    ToggleBreakpoint(Breakpoint),
+    Export(Language),
+    WriteMemory(u32, Vec<u8>),
+    /// From the chosen word on.
+    Find(Vec<u8>),
+    ToggleBreak(Break),
+    SetBreak(Break),
     ToggleLayer(Layers),
     ToggleBoxes,
-}
-
-/// A number to ask the user for.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Question {
-    Decimal(Setting),
-    Hexadecimal(Setting),
-    BreakAtAddress,
-    BreakAtWrite,
-    BreakAtScanLine,
-    ShowCode,
-    ShowMemory,
-}
-
-impl Question {
-    /// Whether both ask for the same, though the program may have changed the register meanwhile.
-    pub fn is_like(self, other: Self) -> bool {
-        match (self, other) {
-            (Self::Decimal(a), Self::Decimal(b)) | (Self::Hexadecimal(a), Self::Hexadecimal(b)) => {
-                a.address == b.address
-            }
-            _ => self == other,
-        }
-    }
+    /// FM channels, a bit each.
+    Mute(u8),
+    /// Kinds of event, a bit each.
+    HideEvents(u8),
 }

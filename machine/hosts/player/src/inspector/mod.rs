@@ -5,23 +5,32 @@
 
 mod action;
 mod cursor;
+mod halt;
+mod inquiries;
 mod layout;
 mod page;
 mod pages;
 mod prompt;
+mod question;
 mod record;
+mod side_bar;
 mod state;
+mod who;
 mod widgets;
 
 use std::collections::VecDeque;
+use std::task::Poll;
 use std::time::Duration;
 
 use x4k_console::video::Layers;
-use x4k_console::{Console, MouseButtons, Picture, Stop};
-use x4k_inspect::Halt;
+use x4k_console::{Console, Picture, Stop};
+use x4k_inspect::Pause;
+use x4k_settings::Key;
 
 use self::action::Action;
 pub use self::action::Order;
+use self::halt::Halt;
+use self::page::Page;
 use self::state::State;
 use self::widgets::{Bindings, Ui};
 use crate::event::Event;
@@ -34,12 +43,16 @@ const REDRAW_RUNNING: Duration = Duration::from_millis(50);
 const REDRAW_PAUSED: Duration = Duration::from_millis(250);
 /// On a slow host the game gets this many times as long as the inspector takes to draw.
 const GAME_S_SHARE: u32 = 3;
+/// How many frames of the past a search may play in one turn.
+const SEARCHED_RUNNING: u32 = 4;
+const SEARCHED_PAUSED: u32 = 64;
 
 pub struct Inspector {
     state: State,
     bindings: Bindings,
     waiting: VecDeque<Event>,
     pointer: (i32, i32),
+    is_shifted: bool,
     /// None while what was last drawn is out of date.
     drawn_at: Option<Duration>,
 }
@@ -51,14 +64,18 @@ impl Inspector {
             bindings: Bindings::default(),
             waiting: VecDeque::new(),
             pointer: (-1, -1),
+            is_shifted: false,
             drawn_at: None,
         }
     }
 
-    /// Leaves the console as if it had never been looked at. Edits stay.
-    pub fn close(self, console: &mut Console) {
+    /// Leaves the run as if it had never been looked at. Edits stay.
+    pub fn close(self, session: &mut Session) {
+        session.forget_undone();
+        let console = session.console_mut();
         console.observe(false);
         console.hide_layers(Layers::empty());
+        console.mute_fm_channels(0);
     }
 
     pub fn event(&mut self, event: Event) {
@@ -73,14 +90,38 @@ impl Inspector {
         self.state.start_afresh(console);
     }
 
-    /// What to show in place of the console's picture, which an edit has made out of date.
+    /// For when the player has rewound the run.
+    pub fn went_back(&mut self, console: &Console) {
+        self.state.reversal = None;
+        self.state.went_back(console);
+    }
+
+    /// What to show in place of the console's picture: after an edit, or within a frame.
     pub fn preview(&self, console: &Console) -> Option<&Picture> {
         self.state.preview(console)
     }
 
-    /// Acts on the user's next key or click. Returns what is for the player to do.
+    /// Goes on with its searches, or acts on the user's next key or click. Returns what is for the
+    /// player to do.
     pub fn take_order(&mut self, session: &mut Session, is_paused: bool) -> Option<Order> {
         self.state.set_paused(is_paused, session.console());
+        if let Some(order) = self.search(session) {
+            return Some(order);
+        }
+        // Keys are meant for where a step backwards ends, so they wait, unless one gives it up.
+        let gives_up = |event: &Event| {
+            matches!(
+                event,
+                Event::KeyDown {
+                    key: Key::Escape,
+                    ..
+                }
+            )
+        };
+        (self.state.reversal).take_if(|_| self.waiting.iter().any(gives_up));
+        if self.state.reversal.is_some() {
+            return None;
+        }
         let action = loop {
             let event = self.waiting.pop_front()?;
             if let Some(action) = self.action_for(event) {
@@ -91,19 +132,64 @@ impl Inspector {
         self.state.act(action, session)
     }
 
+    fn search(&mut self, session: &mut Session) -> Option<Order> {
+        let state = &mut self.state;
+        let frames = if state.is_paused {
+            SEARCHED_PAUSED
+        } else {
+            SEARCHED_RUNNING
+        };
+        if state.inquiries.advance(session, frames) && state.is_paused {
+            self.drawn_at = None;
+        }
+        if let Some((dot, holds_for)) = &state.dot
+            && (state.page == Page::Dot && state.is_paused)
+            && *holds_for != (session.console().clock(), state.hidden)
+        {
+            state.probe(dot.x, dot.y, session);
+            self.drawn_at = None;
+        }
+        let Poll::Ready(arrival) = state.reversal.as_mut()?.advance(session, frames) else {
+            return None;
+        };
+        (state.reversal, self.drawn_at) = (None, None);
+        if arrival.pause == Pause::Beginning {
+            state.halt = Halt::new(&arrival.pause, arrival.hit_at, session.console());
+            return None;
+        }
+        session.console_mut().observe(true);
+        let is_mid_frame = session.go_back_to(arrival.clock);
+        let console = session.console();
+        state.debugger.arrive(&arrival, console);
+        state.went_back(console);
+        state.halt = Halt::new(&arrival.pause, arrival.hit_at, console);
+        Some(Order::WentBack { is_mid_frame })
+    }
+
     fn action_for(&mut self, event: Event) -> Option<Action> {
+        let is_typing = self.state.prompt.is_some();
         match event {
-            Event::KeyDown { key, text, .. } => match (self.state.prompt, mnemonic(key, text)) {
-                (Some(_), key) => Some(Action::Type(key)),
-                (None, key) => self.bindings.for_key(key),
-            },
+            Event::KeyDown { key, .. } | Event::KeyUp(key) if key.is_shift() => {
+                self.is_shifted = matches!(event, Event::KeyDown { .. });
+                (self.state.is_backwards, self.drawn_at) = (self.is_shifted && !is_typing, None);
+                None
+            }
+            Event::KeyDown { key, text, .. } if is_typing => {
+                Some(Action::Type(Some(key), text.or_else(|| letter_on(key))))
+            }
+            Event::Text(letter) if is_typing => Some(Action::Type(None, Some(letter))),
+            Event::KeyDown {
+                text: Some('/'), ..
+            } => self.bindings.for_key(Key::Slash, false),
+            Event::KeyDown { key, text, .. } => {
+                self.bindings.for_key(mnemonic(key, text), self.is_shifted)
+            }
             Event::Button { button, down: true } => self.bindings.for_click(button, self.pointer),
             Event::Wheel(amount) if amount != 0.0 => {
                 Some(Action::MoveRow(-3 * amount.signum() as isize))
             }
             Event::Pointer(at) => {
-                let [was_over, is_over] =
-                    [self.pointer, at].map(|at| self.bindings.for_click(MouseButtons::LEFT, at));
+                let [was_over, is_over] = [self.pointer, at].map(|at| self.bindings.target(at));
                 if was_over != is_over {
                     self.drawn_at = None;
                 }
@@ -116,21 +202,24 @@ impl Inspector {
 
     /// Runs to the end of the frame, or less far. Returns whether the game should now pause.
     pub fn run(&mut self, console: &mut Console) -> Result<bool, Stop> {
+        let state = &mut self.state;
         console.observe(true);
-        console.hide_layers(self.state.hidden);
+        console.hide_layers(state.hidden);
+        console.mute_fm_channels(state.muted);
         let frame = console.frame();
-        let result = self.state.control.run(console);
+        let result = state.debugger.run(console);
         if result.is_err() || console.frame() != frame {
-            self.state.record.frame_ended(console);
+            state.record.frame_ended(console);
+            let mended = state.record.doctor.forget_mended();
+            state.announce_mended(&mended);
         }
+        let pause = result.as_ref().ok().and_then(Option::as_ref);
+        state.halt = pause.and_then(|pause| Halt::new(pause, console.clock(), console));
         if result != Ok(None) {
-            self.state.follow(console);
+            state.follow(console);
             self.drawn_at = None;
         }
-        if let Ok(Some(Halt::Hit(breakpoint))) = &result {
-            self.state.message = Some(format!("Stopped at {breakpoint}"));
-        }
-        result.map(|halt| halt.is_some())
+        result.map(|pause| pause.is_some())
     }
 
     /// `cost` is how long drawing takes.
@@ -148,6 +237,13 @@ impl Inspector {
         self.state.record.note_registers(console);
         let mut ui = Ui::new(canvas, self.pointer);
         layout::draw(&mut ui, console, &mut self.state);
+        self.state.inquiries.sweep();
         (self.bindings, self.drawn_at) = (ui.into_bindings(), Some(now));
     }
+}
+
+/// For a host that does not know what its keys type.
+fn letter_on(key: Key) -> Option<char> {
+    let name = key.name().to_lowercase();
+    name.trim_start_matches("numpad").parse().ok()
 }

@@ -1,7 +1,24 @@
-//! The inspector's pages, by name, key and hint.
+//! The inspector's pages, by group, name, key and hint.
 
 use x4k_settings::Key;
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Group {
+    Screen,
+    Sound,
+    System,
+    Program,
+}
+
+impl Group {
+    pub const ALL: [Self; 4] = [Self::Screen, Self::Sound, Self::System, Self::Program];
+
+    pub fn pages(self) -> impl Iterator<Item = Page> {
+        (Page::ALL.into_iter()).filter(move |page| page.tab().0 == self)
+    }
+}
+
+/// In the order of their tabs.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Page {
     #[default]
@@ -11,62 +28,68 @@ pub enum Page {
     Patterns,
     Planes,
     Palettes,
-    Io,
+    Dot,
     Fm,
-    Memory,
     Adpcm,
-    Dma,
     Events,
+    Io,
+    Dma,
     Code,
+    Memory,
+    Profiler,
     Doctor,
 }
 
 impl Page {
-    pub const ALL: [Self; 14] = [
+    pub const ALL: [Self; 16] = [
         Self::Crtc,
         Self::Video,
         Self::Sprites,
         Self::Patterns,
         Self::Planes,
         Self::Palettes,
-        Self::Io,
+        Self::Dot,
         Self::Fm,
-        Self::Memory,
         Self::Adpcm,
-        Self::Dma,
         Self::Events,
+        Self::Io,
+        Self::Dma,
         Self::Code,
+        Self::Memory,
+        Self::Profiler,
         Self::Doctor,
     ];
 
-    /// Its key, that key's name, and its title.
-    pub fn tab(self) -> (Key, &'static str, &'static str) {
+    /// Its group, its key and its title.
+    pub fn tab(self) -> (Group, Key, &'static str) {
         match self {
-            Self::Crtc => (Key::Key1, "1", "CRTC"),
-            Self::Video => (Key::Key2, "2", "Video"),
-            Self::Sprites => (Key::Key3, "3", "Sprites"),
-            Self::Patterns => (Key::Key4, "4", "Patterns"),
-            Self::Planes => (Key::Key5, "5", "Planes"),
-            Self::Palettes => (Key::Key6, "6", "Palettes"),
-            Self::Io => (Key::Key7, "7", "I/O"),
-            Self::Fm => (Key::Key8, "8", "FM"),
-            Self::Memory => (Key::Key9, "9", "Memory"),
-            Self::Adpcm => (Key::Key0, "0", "ADPCM"),
-            Self::Dma => (Key::M, "M", "DMA"),
-            Self::Events => (Key::E, "E", "Events"),
-            Self::Code => (Key::C, "C", "Code"),
-            Self::Doctor => (Key::D, "D", "Doctor"),
+            Self::Crtc => (Group::Screen, Key::Key1, "CRTC"),
+            Self::Video => (Group::Screen, Key::Key2, "Video"),
+            Self::Sprites => (Group::Screen, Key::Key3, "Sprites"),
+            Self::Patterns => (Group::Screen, Key::Key4, "Patterns"),
+            Self::Planes => (Group::Screen, Key::Key5, "Planes"),
+            Self::Palettes => (Group::Screen, Key::Key6, "Palettes"),
+            Self::Dot => (Group::Screen, Key::Z, "Dot"),
+            Self::Fm => (Group::Sound, Key::Key8, "FM"),
+            Self::Adpcm => (Group::Sound, Key::Key0, "ADPCM"),
+            Self::Events => (Group::System, Key::E, "Events"),
+            Self::Io => (Group::System, Key::Key7, "I/O"),
+            Self::Dma => (Group::System, Key::M, "DMA"),
+            Self::Code => (Group::Program, Key::C, "Code"),
+            Self::Memory => (Group::Program, Key::Key9, "Memory"),
+            Self::Profiler => (Group::Program, Key::T, "Profiler"),
+            Self::Doctor => (Group::Program, Key::D, "Doctor"),
         }
     }
 
     pub fn hint(self) -> &'static str {
         match self {
             Self::Crtc | Self::Video => {
-                "Click a value, or Enter (decimal) or H (hex): edit    Left, Right: one less, one more    \
-                 U: revert this register    K or right click: break at a write"
+                "Enter (decimal), H (hex) or a click: edit    Left, Right: one less, one more    \
+                 U: revert    K: break at a write    Y: run back to the last write"
             }
             Self::Sprites => {
-                "Up, Down, or a click on a box: choose a sprite    X: boxes in the side bar"
+                "Up, Down, or a click on a box: choose a sprite    K: break at a write    X: boxes in the side bar"
             }
             Self::Patterns => "Left, Right: palette block    Point at a pattern to enlarge it",
             Self::Planes => {
@@ -75,19 +98,31 @@ impl Page {
             Self::Palettes => {
                 "Arrows or a click: choose    Enter: edit    U: revert this colour    K: break at a write"
             }
-            Self::Io | Self::Adpcm => "Up, Down: choose    K or right click: break at a write",
-            Self::Dma => {
-                "Left, Right: channel    Up, Down: choose    K or right click: break at a write"
+            Self::Dot => {
+                "A click or the arrows: choose a dot    Page Up, Page Down: layer    Enter: show the code"
             }
-            Self::Fm => "Up, Down: choose a channel",
-            Self::Memory => "G: go to an address    Right click on a word: break at a write",
+            Self::Io | Self::Adpcm => {
+                "Up, Down: choose    K or right click: break at a write    Y: run back to the last write"
+            }
+            Self::Dma => {
+                "Left, Right: channel    Up, Down: choose    K or right click: break at a write    \
+                 Y: run back to the last write"
+            }
+            Self::Fm => "Up, Down: choose a channel    Enter: mute    Shift+Enter: solo",
+            Self::Memory => {
+                "Arrows or a click: choose a word    Enter: edit    K or right click: break at a write"
+            }
             Self::Events => {
-                "Up, Down, or a click on a dot: choose    Enter: show the code    K: break at such a write    \
+                "Enter: show the code    K: break at such a write    Left, Right, or a click on a kind: filter    \
                  Right click on the map: break at that scan line"
             }
             Self::Code => {
-                "K, or a click in a margin: breakpoint    Left, Right: file    G: go to an address    \
-                 P: back to the next instruction"
+                "K or a click in a margin: breakpoint    Shift+K: with a condition    Left, Right: file    \
+                 G: go to    P: back to the next instruction"
+            }
+            Self::Profiler => {
+                "A click on a bar, or Left, Right: frame    G: the worst    P: functions or lines    \
+                 Enter: show the code"
             }
             Self::Doctor => "Up, Down: choose    Enter: show the code",
         }

@@ -1,168 +1,153 @@
-//! Asking for a number.
+//! A text field, at the foot of the window, with its suggestions above it.
 
-use x4k_console::cpu::ADDRESS_MASK;
-use x4k_inspect::Breakpoint;
-use x4k_inspect::registers::name_at;
+use x4k_console::Console;
+use x4k_inspect::names::Mistake;
 use x4k_settings::Key;
 
-use super::action::{Action, Question};
+use super::action::Action;
+use super::question::Question;
+use super::widgets::{GAP, ROW_HEIGHT, Ui};
+use crate::ui::{Font, Rect, colour};
 
-#[rustfmt::skip]
-const DIGITS: [Key; 16] = [
-    Key::Key0, Key::Key1, Key::Key2, Key::Key3, Key::Key4, Key::Key5, Key::Key6, Key::Key7,
-    Key::Key8, Key::Key9, Key::A, Key::B, Key::C, Key::D, Key::E, Key::F,
-];
-#[rustfmt::skip]
-const KEYPAD: [Key; 10] = [
-    Key::NumPad0, Key::NumPad1, Key::NumPad2, Key::NumPad3, Key::NumPad4,
-    Key::NumPad5, Key::NumPad6, Key::NumPad7, Key::NumPad8, Key::NumPad9,
-];
+const MAX_BYTES: usize = 200;
+const LEAST_FIELD_WIDTH: i32 = 220;
 
-impl Question {
-    fn radix(self) -> u32 {
-        match self {
-            Self::Decimal(_) | Self::BreakAtScanLine => 10,
-            _ => 16,
-        }
-    }
-
-    fn max_answer(self) -> u32 {
-        match self {
-            Self::Decimal(setting) | Self::Hexadecimal(setting) => setting.max_value().into(),
-            Self::BreakAtScanLine => 1023,
-            _ => ADDRESS_MASK,
-        }
-    }
-
-    fn spell(self, number: u32) -> String {
-        match self.radix() {
-            10 => number.to_string(),
-            _ => format!("${number:X}"),
-        }
-    }
-
-    fn answered(self, number: u32) -> Action {
-        let toggle = Action::ToggleBreakpoint;
-        match self {
-            Self::Decimal(setting) | Self::Hexadecimal(setting) => {
-                Action::Set(setting, number as u16)
-            }
-            Self::BreakAtAddress => toggle(Breakpoint::Address(number & !1)),
-            Self::BreakAtWrite => toggle(Breakpoint::Write(number)),
-            Self::BreakAtScanLine => toggle(Breakpoint::ScanLine(number as u16)),
-            Self::ShowCode => Action::ShowCode(number & !1),
-            Self::ShowMemory => Action::ShowMemory(number),
-        }
-    }
-}
-
-#[derive(Clone, Copy)]
 pub struct Prompt {
     pub question: Question,
-    typed: Option<u32>,
-    /// A digit made the number too large. Nothing is taken until that digit is rubbed out.
-    has_overflowed: bool,
-}
-
-pub enum Reply {
-    Open(Prompt),
-    Answered(Action),
-    Cancelled,
+    text: String,
+    /// In bytes.
+    caret: usize,
+    /// For what was typed. They stay while Tab goes through them.
+    suggestions: Vec<String>,
+    /// Why the text was not accepted.
+    mistake: Option<Mistake>,
 }
 
 impl Prompt {
     pub fn new(question: Question) -> Self {
+        let text = question.draft();
         Self {
             question,
-            typed: None,
-            has_overflowed: false,
+            caret: text.len(),
+            text,
+            suggestions: Vec::new(),
+            mistake: None,
         }
     }
 
-    pub fn type_key(mut self, key: Key) -> Reply {
-        let radix = self.question.radix();
-        let digit = |keys: &[Key]| keys.iter().position(|digit| *digit == key);
-        let digit = digit(&DIGITS[..radix as usize]).or(digit(&KEYPAD));
-        match (key, digit) {
-            (Key::Escape, _) => return Reply::Cancelled,
-            (Key::Backspace, _) => {
-                self.typed = (self.typed.map(|number| number / radix)).filter(|rest| *rest != 0);
-                self.has_overflowed = false;
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn complete(&mut self, text: String) {
+        (self.caret, self.text, self.mistake) = (text.len(), text, None);
+    }
+
+    /// Returns what is to be done, once the prompt is over.
+    pub fn type_key(
+        &mut self,
+        key: Option<Key>,
+        letter: Option<char>,
+        console: &Console,
+    ) -> Option<Action> {
+        let before = self.text.floor_char_boundary(self.caret.saturating_sub(1));
+        let after = self.text.ceil_char_boundary(self.caret + 1);
+        let length = self.text.len();
+        match (key, letter.filter(|letter| !letter.is_control())) {
+            (_, Some(letter)) if length < MAX_BYTES => {
+                self.text.insert(self.caret, letter);
+                self.caret += letter.len_utf8();
             }
-            _ if self.has_overflowed => {}
-            (Key::Enter | Key::NumPadEnter, _) => {
-                let answer = self.typed.map(|number| self.question.answered(number));
-                return answer.map_or(Reply::Cancelled, Reply::Answered);
+            (Some(Key::Escape), _) => return Some(Action::Cancel),
+            (Some(Key::Enter | Key::NumPadEnter), _) => {
+                let answer = self.question.answered(&self.text, console);
+                self.mistake = answer.as_ref().err().cloned();
+                return answer.ok();
             }
-            (_, Some(digit)) => {
-                let number = self.typed.unwrap_or(0) * radix + digit as u32;
-                self.typed = Some(number);
-                self.has_overflowed = number > self.question.max_answer();
+            (Some(key @ (Key::Tab | Key::Down | Key::Up)), _) => {
+                self.suggest(key == Key::Up);
+                return None;
             }
+            (Some(Key::Backspace), _) => {
+                self.text
+                    .drain(before..std::mem::replace(&mut self.caret, before));
+            }
+            (Some(Key::Delete), _) => drop(self.text.drain(self.caret..after)),
+            (Some(Key::Left), _) => self.caret = before,
+            (Some(Key::Right), _) => self.caret = after,
+            (Some(Key::Home), _) => self.caret = 0,
+            (Some(Key::End), _) => self.caret = length,
             _ => {}
         }
-        Reply::Open(self)
-    }
-
-    /// What has been typed, and the caret.
-    pub fn entry(self) -> String {
-        match self.typed {
-            Some(number) => format!("{}_", self.question.spell(number)),
-            None => self.question.spell(0).replace('0', "_"),
-        }
-    }
-
-    pub fn sentence(self) -> String {
-        let asked = match self.question {
-            Question::Decimal(setting) | Question::Hexadecimal(setting) => {
-                format!("Set {} to", name_at(setting.address))
-            }
-            Question::BreakAtAddress => "Break at the instruction at".to_owned(),
-            Question::BreakAtWrite => "Break at a write to".to_owned(),
-            Question::BreakAtScanLine => "Break at scan line".to_owned(),
-            Question::ShowCode | Question::ShowMemory => "Go to".to_owned(),
-        };
-        let advice = if self.has_overflowed {
-            let most = self.question.spell(self.question.max_answer());
-            format!("Too large: the most is {most}")
-        } else {
-            "Enter: accept   Esc: cancel".to_owned()
-        };
-        format!("{asked} {}      {advice}", self.entry())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn answer(question: Question, keys: &[Key]) -> Option<Action> {
-        let mut prompt = Prompt::new(question);
-        for key in keys {
-            match prompt.type_key(*key) {
-                Reply::Open(next) => prompt = next,
-                Reply::Answered(action) => return Some(action),
-                Reply::Cancelled => break,
-            }
+        if self.text.len() != length {
+            self.suggestions = self.question.suggestions(&self.text, console);
+            self.mistake = None;
         }
         None
     }
 
-    #[test]
-    fn a_number_that_is_too_large_is_never_taken() {
-        let mut keys = vec![
-            Key::Key2,
-            Key::Key0,
-            Key::A,
-            Key::Key0,
-            Key::NumPad0,
-            Key::Enter,
-        ];
-        assert_eq!(answer(Question::BreakAtScanLine, &keys), None);
-        keys.extend([Key::Backspace, Key::Enter]);
-        assert_eq!(
-            answer(Question::BreakAtScanLine, &keys),
-            Some(Action::ToggleBreakpoint(Breakpoint::ScanLine(200)))
-        );
+    fn suggest(&mut self, is_backwards: bool) {
+        let count = self.suggestions.len();
+        let index = match (
+            self.suggestions.iter().position(|it| *it == self.text),
+            is_backwards,
+        ) {
+            (Some(index), false) => index + 1,
+            (None, false) => 0,
+            (index, true) => index.unwrap_or(0) + count.saturating_sub(1),
+        };
+        if count != 0 {
+            self.complete(self.suggestions[index % count].clone());
+        }
+    }
+
+    pub fn draw(&self, ui: &mut Ui, foot: Rect) {
+        let ((label, example), mut row) = (self.question.wording(), foot.inset(12, 2));
+        ui.words(&mut row, colour::ACCENT, &label);
+        let width = (Font::SMALL.width_of(&self.text) + 2 * GAP).max(LEAST_FIELD_WIDTH);
+        let field = row.cut_left(width);
+        ui.canvas.fill(field, colour::BACKGROUND);
+        ui.canvas.outline(field, 1, colour::ACCENT);
+        let mut inside = field.inset(6, 3);
+        ui.text(inside, colour::TEXT, &self.text);
+        inside.cut_left(Font::SMALL.width_of(&self.text[..self.caret]));
+        ui.canvas.fill(inside.cut_left(1), colour::ACCENT);
+        row.cut_left(2 * GAP);
+        let keys = match self.suggestions[..] {
+            [] => "Enter: accept   Esc: cancel",
+            _ => "Tab: complete   Enter: accept   Esc: cancel",
+        };
+        ui.text(row.cut_right(Font::SMALL.width_of(keys)), colour::DIM, keys);
+        ui.text(row, colour::DIM, example);
+
+        let above = |x: i32, width: i32, height: i32| Rect::new(x, foot.y - height, width, height);
+        if let Some(mistake) = &self.mistake {
+            let (text, width) = (mistake.to_string(), foot.width - 2 * GAP);
+            let area = above(
+                GAP,
+                width,
+                Font::SMALL.paragraph_height(&text, width - 20) + GAP,
+            );
+            let mut inside = ui.popup(area, colour::BAD);
+            ui.paragraph(&mut inside, colour::BAD, &text);
+        } else if let Some(widest) = self
+            .suggestions
+            .iter()
+            .map(|it| Font::SMALL.width_of(it))
+            .max()
+        {
+            let height = self.suggestions.len() as i32 * ROW_HEIGHT + GAP;
+            let mut inside = ui.popup(above(field.x - 4, widest + 20, height), colour::LINE);
+            for suggestion in &self.suggestions {
+                let row = inside.cut_top(ROW_HEIGHT);
+                let ink = if *suggestion == self.text {
+                    colour::ACCENT
+                } else {
+                    colour::TEXT
+                };
+                ui.text(row, ink, suggestion);
+                ui.link(row, Action::Complete(suggestion.clone()));
+            }
+        }
     }
 }

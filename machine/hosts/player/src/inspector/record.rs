@@ -18,6 +18,13 @@ struct FrameEnd {
     sleep_clocks: u64,
 }
 
+/// How busy the CPU was in a frame.
+pub struct Load {
+    pub began_at: u64,
+    /// From 0 to 1: what it did not sleep through.
+    pub share: f64,
+}
+
 #[derive(Default)]
 pub struct Record {
     pub doctor: Doctor,
@@ -54,15 +61,24 @@ impl Record {
         (self.frame_ends.back()?.frame == console.frame()).then_some(&self.sprites)
     }
 
-    /// For each frame up to the present, the share of it that the CPU did not sleep through.
-    pub fn cpu_shares(&self, console: &Console) -> Vec<f64> {
+    /// Of each frame up to the present.
+    pub fn loads(&self, console: &Console) -> Vec<Load> {
         (self.frame_ends.iter().zip(self.frame_ends.iter().skip(1)))
             .filter(|(_, end)| end.frame <= console.frame())
             .map(|(start, end)| {
                 let slept = end.sleep_clocks.saturating_sub(start.sleep_clocks);
-                1.0 - slept as f64 / end.clock.saturating_sub(start.clock).max(1) as f64
+                Load {
+                    began_at: start.clock,
+                    share: 1.0 - slept as f64 / end.clock.saturating_sub(start.clock).max(1) as f64,
+                }
             })
             .collect()
+    }
+
+    /// The clock at which the busiest of those began.
+    pub fn worst_frame(&self, console: &Console) -> Option<u64> {
+        let loads = self.loads(console).into_iter();
+        Some(loads.max_by(|a, b| a.share.total_cmp(&b.share))?.began_at)
     }
 
     pub fn note_registers(&mut self, console: &Console) {

@@ -17,24 +17,57 @@ pub const BLUE: u32 = 0x62_b6_ff;
 pub const VIOLET: u32 = 0xc3_92_ff;
 pub const PINK: u32 = 0xff_8f_c8;
 
+enum Click {
+    Plain(Action),
+    /// On a plane of this size, by the dot that is hit.
+    Dot((usize, usize), fn(usize, usize) -> Action),
+}
+
+/// The dot at a point, of a plane that is drawn over `view`.
+fn dot_at((x, y): (i32, i32), view: Rect, size: (usize, usize)) -> (usize, usize) {
+    (
+        (x - view.x) as usize * size.0 / view.width as usize,
+        ((y - view.y) as u64 * size.1 as u64 / view.height as u64) as usize,
+    )
+}
+
 /// Where two overlap, the later wins.
 #[derive(Default)]
 pub struct Bindings {
-    keys: Vec<(Key, Action)>,
-    clicks: Vec<(MouseButtons, Rect, Action)>,
+    /// With whether Shift must be held.
+    keys: Vec<(Key, bool, Action)>,
+    clicks: Vec<(MouseButtons, Rect, Click)>,
 }
 
 impl Bindings {
-    pub fn for_key(&self, key: Key) -> Option<Action> {
-        let (_, action) = self.keys.iter().rfind(|(bound, _)| *bound == key)?;
+    /// Some layouts need Shift for a digit, so a key that has no shifted meaning keeps its own.
+    pub fn for_key(&self, key: Key, is_shifted: bool) -> Option<Action> {
+        let find = |shift| (self.keys.iter()).rfind(|it| (it.0, it.1) == (key, shift));
+        let (.., action) = find(is_shifted).or_else(|| find(false))?;
         Some(action.clone())
     }
 
+    fn click_at(
+        &self,
+        button: MouseButtons,
+        at: (i32, i32),
+    ) -> Option<&(MouseButtons, Rect, Click)> {
+        (self.clicks.iter()).rfind(|(bound, area, _)| *bound == button && area.contains(at))
+    }
+
     pub fn for_click(&self, button: MouseButtons, at: (i32, i32)) -> Option<Action> {
-        let mut clicks = self.clicks.iter();
-        let (.., action) =
-            clicks.rfind(|(bound, area, _)| *bound == button && area.contains(at))?;
-        Some(action.clone())
+        Some(match self.click_at(button, at)? {
+            (.., Click::Plain(action)) => action.clone(),
+            (_, view, Click::Dot(size, action)) => {
+                let (x, y) = dot_at(at, *view, *size);
+                action(x, y)
+            }
+        })
+    }
+
+    /// What would light up under a pointer there.
+    pub fn target(&self, at: (i32, i32)) -> Option<Rect> {
+        Some(self.click_at(MouseButtons::LEFT, at)?.1)
     }
 }
 
@@ -80,15 +113,24 @@ impl<'a> Ui<'a> {
     }
 
     pub fn on_key(&mut self, key: Key, action: Action) {
-        self.bindings.keys.push((key, action));
+        self.bindings.keys.push((key, false, action));
+    }
+
+    pub fn on_shifted_key(&mut self, key: Key, action: Action) {
+        self.bindings.keys.push((key, true, action));
+    }
+
+    /// For a plane of `size` that is drawn over `view`.
+    pub fn on_dot(&mut self, view: Rect, size: (usize, usize), action: fn(usize, usize) -> Action) {
+        (self.bindings.clicks).push((MouseButtons::LEFT, view, Click::Dot(size, action)));
     }
 
     pub fn on_click(&mut self, area: Rect, action: Action) {
-        (self.bindings.clicks).push((MouseButtons::LEFT, area, action));
+        (self.bindings.clicks).push((MouseButtons::LEFT, area, Click::Plain(action)));
     }
 
     pub fn on_right_click(&mut self, area: Rect, action: Action) {
-        (self.bindings.clicks).push((MouseButtons::RIGHT, area, action));
+        (self.bindings.clicks).push((MouseButtons::RIGHT, area, Click::Plain(action)));
     }
 
     /// Like [`Self::on_click`], and lights up under the pointer.
@@ -117,6 +159,21 @@ impl<'a> Ui<'a> {
         let cell = row.cut_left(columns * Font::SMALL.advance());
         self.text(cell, ink, text);
         cell
+    }
+
+    /// Writes words, and cuts them and a space off the left of `row`. Returns where they are.
+    pub fn words(&mut self, row: &mut Rect, ink: u32, text: &str) -> Rect {
+        let area = row.cut_left(Font::SMALL.width_of(text));
+        row.cut_left(Font::SMALL.advance());
+        self.text(area, ink, text);
+        area
+    }
+
+    /// Draws a box over the page, and returns the room in it.
+    pub fn popup(&mut self, area: Rect, edge: u32) -> Rect {
+        self.canvas.fill(area, colour::BACKGROUND);
+        self.canvas.outline(area, 1, edge);
+        area.inset(10, GAP / 2)
     }
 
     /// Draws a panel with a heading and a remark, and returns the room under them.
@@ -150,6 +207,18 @@ impl<'a> Ui<'a> {
         self.link(area, action);
     }
 
+    pub fn key_button(
+        &mut self,
+        row: &mut Rect,
+        key: Key,
+        label: &str,
+        is_lit: bool,
+        action: Action,
+    ) {
+        self.button(row, label, is_lit, action.clone());
+        self.on_key(key, action);
+    }
+
     /// Buttons of which one is chosen, also by Left and Right. Returns its index.
     pub fn choices(&mut self, mut row: Rect, labels: &[String], cursor: Cursor) -> usize {
         let count = labels.len().max(1);
@@ -176,9 +245,12 @@ impl<'a> Ui<'a> {
         let shown = (area.height / ROW_HEIGHT) as usize;
         cursor.scroll(count, shown);
         if count > shown {
-            let track = area.cut_right(GAP).cut_right(3);
+            let gutter = area.cut_right(GAP);
+            self.on_dot(gutter, (1, count), |_, row| Action::Row(row));
+            let track = { gutter }.cut_right(3);
             let length = (track.height as usize * shown / count).max(12) as i32;
-            let offset = (track.height - length).max(0) as usize * cursor.top / (count - shown);
+            let room = (track.height - length).max(0) as u64;
+            let offset = room * cursor.top as u64 / (count - shown) as u64;
             let thumb = Rect::new(track.x, track.y + offset as i32, track.width, length);
             self.canvas.fill(track, colour::BACKGROUND);
             self.canvas.fill(thumb.intersection(track), colour::DIM);
@@ -243,12 +315,7 @@ impl<'a> Ui<'a> {
 
     /// The dot under the pointer, of a plane that is drawn over `view`.
     pub fn dot_under_pointer(&self, view: Rect, size: (usize, usize)) -> Option<(usize, usize)> {
-        view.contains(self.pointer).then(|| {
-            (
-                (self.pointer.0 - view.x) as usize * size.0 / view.width as usize,
-                (self.pointer.1 - view.y) as usize * size.1 / view.height as usize,
-            )
-        })
+        (view.contains(self.pointer)).then(|| dot_at(self.pointer, view, size))
     }
 
     /// Outlines as much of `area` as lies within `view`, and leaves the cut sides open.

@@ -5,10 +5,12 @@ use std::collections::{HashSet, VecDeque};
 use x4k_cart::debug::SourceFile;
 use x4k_console::Console;
 use x4k_console::cpu::{ADDRESS_MASK, Activity, Disassembly, Flow, disassemble};
-use x4k_inspect::{Breakpoint, Place, addresses_of_line};
+use x4k_inspect::{Break, Trigger, addresses_of_line};
 use x4k_settings::Key;
 
-use crate::inspector::action::{Action, Question};
+use super::syntax;
+use crate::inspector::action::Action;
+use crate::inspector::question::Question;
 use crate::inspector::state::{State, source_files};
 use crate::inspector::widgets::{
     BLUE, BUTTON_HEIGHT, GAP, PANEL_TRIM, ROW_HEIGHT, Ui, take_left, take_top,
@@ -17,6 +19,7 @@ use crate::ui::{Rect, colour};
 
 const LISTING_WIDTH: i32 = 300;
 const LONGEST_INSTRUCTION: u32 = 10;
+const LONGEST_FUNCTION: u32 = 0x4000;
 /// How many instructions are listed before the one that is looked at.
 const LEAD_IN: usize = 8;
 
@@ -26,7 +29,7 @@ pub fn draw(ui: &mut Ui, mut area: Rect, console: &Console, state: &mut State) {
     registers(ui, take_left(&mut bottom, 390), console);
     calls(ui, bottom, console);
     ui.on_key(Key::G, Action::Ask(Question::ShowCode));
-    ui.on_key(Key::P, Action::ShowCode(console.cpu().pc & ADDRESS_MASK));
+    ui.on_key(Key::P, Action::Follow);
 
     let (files, (mut address, aimed_at)) = (source_files(console), state.code_anchor);
     let mut chosen_line = None;
@@ -59,7 +62,8 @@ fn source(ui: &mut Ui, area: Rect, file: &SourceFile, console: &Console, state: 
         .filter(|position| position.file.path == file.path)
         .map(|position| position.line)
         .collect();
-    let running = Place::running(console).filter(|place| place.file.as_ref() == Some(&file.path));
+    let running =
+        (state.debugger.line(console)).filter(|place| place.file.as_ref() == Some(&file.path));
     let lines: Vec<&str> = file.text.lines().collect();
     for (index, mut row) in ui.list(area, lines.len(), state.cursor()) {
         let line = index as u32 + 1;
@@ -69,32 +73,37 @@ fn source(ui: &mut Ui, area: Rect, file: &SourceFile, console: &Console, state: 
         {
             ui.canvas.tint(row, colour::ACCENT, 56);
         }
-        let breakpoint = Breakpoint::Source {
+        let breakpoint = Trigger::Line {
             file: file.path.clone(),
             line,
         };
-        let mut margin = ui.margin(&mut row, state.has_breakpoint(&breakpoint));
+        let mut margin = ui.margin(&mut row, state.debugger.has(&breakpoint));
         let has_code = lines_with_code.contains(&line);
         let ink = if has_code { BLUE } else { colour::LINE };
         margin.width += ui.cell(&mut row, 5, ink, &format!("{line:4}")).width;
         if has_code {
-            let toggle = Action::ToggleBreakpoint(breakpoint);
-            ui.link(margin, toggle.clone());
-            if index == state.cursor().row {
-                ui.on_key(Key::K, toggle);
-            }
+            bind_breakpoint(ui, margin, &breakpoint, index == state.cursor().row, state);
         }
-        let text = lines[index].replace('\t', "    ");
-        let is_comment = text.trim_start().starts_with("//");
-        ui.text(
-            row,
-            if is_comment {
-                colour::DIM
-            } else {
-                colour::TEXT
-            },
-            &text,
-        );
+        syntax::draw(ui, row, lines[index]);
+    }
+}
+
+fn bind_breakpoint(ui: &mut Ui, margin: Rect, trigger: &Trigger, is_chosen: bool, state: &State) {
+    let set = state
+        .debugger
+        .breaks()
+        .iter()
+        .find(|set| set.trigger == *trigger);
+    let set = set.cloned().unwrap_or(Break::from(trigger.clone()));
+    let (toggle, ask) = (
+        Action::ToggleBreak(set.clone()),
+        Action::Ask(Question::Condition(set)),
+    );
+    ui.link(margin, toggle.clone());
+    ui.on_right_click(margin, ask.clone());
+    if is_chosen {
+        ui.on_key(Key::K, toggle);
+        ui.on_shifted_key(Key::K, ask);
     }
 }
 
@@ -110,22 +119,25 @@ fn instructions(console: &Console, start: u32) -> impl Iterator<Item = (u32, Dis
     })
 }
 
-/// Instructions can only be told apart forwards, so this reads from the start of the function.
-fn lead_in(console: &Console, address: u32) -> u32 {
-    let start = match console.debug_info_at(address).symbol_at(address) {
-        Some(symbol) => symbol.address,
-        None => console.cartridge().entry,
-    };
-    if address.wrapping_sub(start) as usize > console.layout().program.len() {
-        return address;
+/// Where to list from, and the start of the instruction that holds `address`. Instructions can only
+/// be told apart forwards, so this reads from the start of the function.
+fn lead_in(console: &Console, address: u32) -> (u32, u32) {
+    let symbol = console.debug_info_at(address).symbol_at(address);
+    let start = symbol.map_or(console.cartridge().entry, |symbol| symbol.address);
+    if address.wrapping_sub(start) > LONGEST_FUNCTION {
+        return (address, address);
     }
     let mut recent = VecDeque::new();
     for (at, _) in instructions(console, start).take_while(|(at, _)| *at <= address) {
         recent.push_front(at);
         recent.truncate(LEAD_IN + 1);
     }
-    let is_in_step = recent.front() == Some(&address);
-    recent.pop_back().filter(|_| is_in_step).unwrap_or(address)
+    // With no symbol, or at the next instruction, it is the reading that may be out of step.
+    let is_trusted = symbol.is_some() && address != console.cpu().pc & ADDRESS_MASK;
+    match (recent.back(), recent.front()) {
+        (Some(&first), Some(&last)) if last == address || is_trusted => (first, last),
+        _ => (address, address),
+    }
 }
 
 /// The last part of the name of the function that an instruction goes to.
@@ -158,7 +170,8 @@ fn listing(
     let name = debug.symbol_at(focus).map_or("", |symbol| &symbol.name);
     let mut inside = ui.panel(area, "68000", name);
     let count = (inside.height / ROW_HEIGHT) as usize;
-    for (address, instruction) in instructions(console, lead_in(console, focus)).take(count) {
+    let (first, focus) = lead_in(console, focus);
+    for (address, instruction) in instructions(console, first).take(count) {
         let mut row = inside.cut_top(ROW_HEIGHT);
         let position = debug
             .position_at(address)
@@ -170,10 +183,11 @@ fn listing(
         if address == console.cpu().pc & ADDRESS_MASK {
             ui.canvas.tint(row, colour::ACCENT, 56);
         }
-        let breakpoint = Breakpoint::Address(address);
-        let mut margin = ui.margin(&mut row, state.has_breakpoint(&breakpoint));
+        let breakpoint = Trigger::Address(address);
+        let mut margin = ui.margin(&mut row, state.debugger.has(&breakpoint));
         margin.width += ui.cell(&mut row, 7, BLUE, &format!("{address:06X}")).width;
-        ui.link(margin, Action::ToggleBreakpoint(breakpoint.clone()));
+        let is_chosen = address == focus && chosen_line.is_none();
+        bind_breakpoint(ui, margin, &breakpoint, is_chosen, state);
         ui.link(row, Action::ShowCode(instruction.target.unwrap_or(address)));
         ui.cell(
             &mut row,
@@ -186,8 +200,7 @@ fn listing(
             colour::DIM,
             callee(console, &instruction).unwrap_or(""),
         );
-        if address == focus && chosen_line.is_none() {
-            ui.on_key(Key::K, Action::ToggleBreakpoint(breakpoint));
+        if is_chosen {
             ui.on_key(
                 Key::Down,
                 Action::ShowCode((address + instruction.length) & ADDRESS_MASK),
@@ -212,7 +225,8 @@ fn registers(ui: &mut Ui, area: Rect, console: &Console) {
             for (number, value) in bank.into_iter().enumerate().skip(first).take(4) {
                 ui.cell(&mut row, 3, BLUE, &format!("{letter}{number}"));
                 let cell = ui.cell(&mut row, 10, colour::TEXT, &format!("{value:08X}"));
-                ui.link(cell, Action::ShowMemory(value & ADDRESS_MASK));
+                let address = value & ADDRESS_MASK;
+                ui.link(cell, Action::ShowMemory(address..address + 1));
             }
         }
     }

@@ -2,12 +2,14 @@
 
 use x4k_console::Console;
 use x4k_console::video::address;
+use x4k_inspect::Setting;
 use x4k_inspect::registers::name_at;
-use x4k_inspect::{Breakpoint, Setting};
 use x4k_settings::Key;
 
-use crate::inspector::action::{Action, Question};
+use crate::inspector::action::Action;
+use crate::inspector::question::Question;
 use crate::inspector::state::State;
+use crate::inspector::who;
 use crate::inspector::widgets::{GAP, PANEL_TRIM, Ui, project, take_left, take_top};
 use crate::ui::{Rect, colour};
 
@@ -47,13 +49,20 @@ pub fn draw(ui: &mut Ui, mut area: Rect, console: &Console, state: &mut State) {
         address: address::GRAPHIC_PALETTE + 2 * chosen as u32,
         value: colour.0,
     };
+    who::panel(
+        ui,
+        &mut area,
+        &name_at(address),
+        address..address + 2,
+        console,
+        state,
+    );
     let mut inside = ui.panel(area, &name_at(address), &format!("${address:06X}"));
     let swatch = take_left(&mut inside, 96).cut_top(72);
     ui.canvas.fill(swatch, colour.rgb());
     let edit = Action::Ask(Question::Hexadecimal(setting));
     ui.link(swatch, edit.clone());
     ui.on_key(Key::Enter, edit);
-    ui.on_key(Key::K, Action::ToggleBreakpoint(Breakpoint::Write(address)));
     let [red, green, blue] = colour.channels();
     for text in [
         format!("${value:04X}, shown as #{:06X}", colour.rgb()),

@@ -2,19 +2,24 @@
 
 mod code;
 mod colours;
+mod crtc;
 mod doctor;
+mod dot;
 mod events;
 mod memory;
 mod planes;
+mod profiler;
 mod raster;
 mod registers;
 mod sampled_sound;
 mod sound;
 mod sprites;
+mod syntax;
 
 use x4k_console::Console;
 
 pub use self::doctor::severity_ink;
+pub use self::profiler::cpu_bars;
 pub use self::sprites::{picture, sprite_boxes};
 use super::page::Page;
 use super::state::State;
@@ -23,12 +28,14 @@ use crate::ui::Rect;
 
 pub fn draw(ui: &mut Ui, area: Rect, console: &Console, state: &mut State) {
     let draw = match state.page {
-        Page::Crtc => registers::crtc,
+        Page::Crtc => crtc::draw,
         Page::Video => registers::video,
         Page::Sprites => sprites::draw,
         Page::Patterns => planes::patterns,
         Page::Planes => planes::planes,
         Page::Palettes => colours::draw,
+        Page::Dot => dot::draw,
+        Page::Profiler => profiler::draw,
         Page::Io => registers::io,
         Page::Fm => sound::draw,
         Page::Memory => memory::draw,

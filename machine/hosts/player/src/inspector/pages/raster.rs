@@ -36,7 +36,7 @@ impl Raster {
             ui.canvas.fill(part(0, 0, columns, field.total()), ink);
             ui.canvas.fill(part(0, 0, line.total(), lines), ink);
         }
-        let shown = state.preview(console).unwrap_or(console.picture());
+        let shown = state.picture(console);
         ui.canvas.picture(shown, picture);
         Self {
             view,

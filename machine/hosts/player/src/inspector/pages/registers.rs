@@ -1,21 +1,19 @@
-//! The pages that are tables of registers: the CRTC, the other video chips, and timers and input.
+//! Tables of registers, and the pages that are little else: the video chips, and timers and input.
 
 use x4k_console::{Console, MouseButtons, Pad};
-use x4k_inspect::mode::Monitor;
 use x4k_inspect::registers::{self, Register};
-use x4k_inspect::{Breakpoint, Setting};
+use x4k_inspect::{Answer, Setting, Subject, Trigger};
 use x4k_settings::Key;
 
-use super::raster::{BACK_PORCH, FRONT_PORCH, Raster, SYNC};
-use crate::inspector::action::{Action, Question};
+use crate::inspector::action::Action;
+use crate::inspector::question::Question;
 use crate::inspector::state::State;
-use crate::inspector::widgets::{
-    BLUE, BUTTON_HEIGHT, GAP, PANEL_TRIM, ROW_HEIGHT, Ui, take_left, take_top,
-};
+use crate::inspector::who;
+use crate::inspector::widgets::{BLUE, BUTTON_HEIGHT, GAP, PANEL_TRIM, ROW_HEIGHT, Ui, take_top};
 use crate::ui::{Font, Rect, colour};
 
-/// What the figures beside the CRTC's diagram need.
-const RATES_WIDTH: i32 = 380;
+/// What a table leaves for the title of its panel.
+const HEADING_WIDTH: i32 = 290;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Access {
@@ -24,88 +22,10 @@ pub enum Access {
     Look,
 }
 
-pub fn crtc(ui: &mut Ui, mut area: Rect, console: &Console, state: &mut State) {
-    let rows = registers::crtc(console);
-    let table_height = PANEL_TRIM + rows.len() as i32 * ROW_HEIGHT;
-    let height = (area.height - table_height - GAP).max(190);
-    let mut top = take_top(&mut area, height);
-    ui.canvas.fill(top, colour::PANEL);
-    top = top.inset(10, 10);
-    let width = (top.width - RATES_WIDTH).min(360);
-    let raster = Raster::draw(ui, take_left(&mut top, width), console, state);
-    raster.mark_beam(ui, console.beam());
-    top.cut_left(GAP);
-    rates(ui, top, console);
-    let inside = ui.panel(area, "CRTC", "changes are highlighted");
-    table(ui, inside, &rows, Access::Edit, console, state);
-}
-
-fn rates(ui: &mut Ui, mut area: Rect, console: &Console) {
-    let timing = console.chips().video.timing();
-    let mut top = area.cut_top(34);
-    let size = format!("{}x{}", timing.width(), timing.height());
-    let title = top.cut_left(Font::TITLE.width_of(&size) + 2 * GAP);
-    ui.canvas.text(title, Font::TITLE, colour::ACCENT, &size);
-    let (ink, monitor) = match Monitor::taking(&timing) {
-        Some(monitor) => (
-            colour::GOOD,
-            format!("{monitor} monitor, {}", timing.scan()),
-        ),
-        None => (colour::BAD, "no monitor takes this".to_owned()),
-    };
-    ui.canvas.text_right(top, Font::SMALL, ink, &monitor);
-    let rates = format!(
-        "{:.3} MHz   {:.3} kHz   {:.3} Hz",
-        timing.dot_clock_hz() / 1e6,
-        timing.h_khz(),
-        timing.v_hz()
-    );
-    ui.canvas
-        .text(take_top(&mut area, 26), Font::BOLD, colour::TEXT, &rates);
-
-    let mut heading = area.cut_top(ROW_HEIGHT + 2);
-    heading.cut_left(16);
-    let columns = format!("{:12}{:>6}{:>9}{:>8}{:>9}", "", "dots", "µs", "lines", "ms");
-    ui.text(heading, colour::DIM, &columns);
-    let names = [
-        ("sync", SYNC),
-        ("back porch", BACK_PORCH),
-        ("picture", 0),
-        ("front porch", FRONT_PORCH),
-    ];
-    let lengths = timing
-        .horizontal()
-        .lengths()
-        .into_iter()
-        .zip(timing.vertical().lengths());
-    for ((name, swatch), (columns, lines)) in names.into_iter().zip(lengths) {
-        let mut row = area.cut_top(ROW_HEIGHT + 2);
-        ui.canvas.fill(row.cut_left(16).inset(3, 4), swatch);
-        let dots = columns * 8;
-        let microseconds = f64::from(dots) * 1e6 / timing.dot_clock_hz();
-        let milliseconds = f64::from(lines) / timing.h_khz();
-        let text = format!("{name:12}{dots:6}{microseconds:9.2}{lines:8}{milliseconds:9.3}");
-        let is_misordered = columns < 0 || lines < 0;
-        ui.text(
-            row,
-            if is_misordered {
-                colour::BAD
-            } else {
-                colour::TEXT
-            },
-            &text,
-        );
-    }
-}
-
 pub fn video(ui: &mut Ui, area: Rect, console: &Console, state: &mut State) {
     let mut rows = registers::video_controller(console);
     rows.extend(registers::sprite_controller(console));
-    let mut inside = ui.panel(
-        area,
-        "Video and sprite controllers",
-        "changes are highlighted",
-    );
+    let mut inside = ui.panel(area, "Video and sprite controllers", "");
     let list = take_top(&mut inside, rows.len() as i32 * ROW_HEIGHT);
     table(ui, list, &rows, Access::Edit, console, state);
 
@@ -130,7 +50,7 @@ pub fn video(ui: &mut Ui, area: Rect, console: &Console, state: &mut State) {
 pub fn io(ui: &mut Ui, mut area: Rect, console: &Console, state: &mut State) {
     let rows = registers::mfp(console);
     let panel = take_top(&mut area, PANEL_TRIM + rows.len() as i32 * ROW_HEIGHT + 4);
-    let inside = ui.panel(panel, "Timers and interrupts", "MFP");
+    let inside = ui.panel(panel, "MFP", "");
     table(ui, inside, &rows, Access::Look, console, state);
 
     let (chips, mut inside) = (
@@ -160,6 +80,8 @@ pub fn io(ui: &mut Ui, mut area: Rect, console: &Console, state: &mut State) {
     }
 }
 
+/// Each row ends with the line that last wrote it. The chosen row's text goes at the right of the
+/// heading, just above `area`.
 pub fn table(
     ui: &mut Ui,
     area: Rect,
@@ -168,18 +90,23 @@ pub fn table(
     console: &Console,
     state: &mut State,
 ) {
-    for (index, mut row) in ui.list(area, registers.len(), state.cursor()) {
-        let (register, is_chosen) = (&registers[index], index == state.cursor().row);
+    let rows = ui.list(area, registers.len(), state.cursor());
+    let chosen = state.cursor().row;
+    let bytes = |it: &Register| Subject::Bytes(it.address..it.address + u32::from(it.bytes));
+    let subjects = Vec::from_iter(registers.iter().map(bytes));
+    let inquiry = state.inquiries.ask(&subjects, console, state.is_paused);
+    for (index, mut row) in rows {
+        let (register, is_chosen) = (&registers[index], index == chosen);
         let setting @ Setting { address, value } = Setting::from(register);
         let glow = state.record.glow(address, console);
         if glow > 0.0 {
             ui.canvas.tint(row, colour::ACCENT, (glow * 56.0) as u32);
         }
-        let breakpoint = Breakpoint::Write(address);
-        let margin = ui.margin(&mut row, state.has_breakpoint(&breakpoint));
-        let toggle = Action::ToggleBreakpoint(breakpoint);
+        let write = Trigger::Write(address..address + u32::from(register.bytes));
+        let margin = ui.margin(&mut row, state.debugger.has(&write));
+        let toggle = Action::ToggleBreak(write.clone().into());
         ui.link(margin, toggle.clone());
-        ui.on_right_click(row, toggle.clone());
+        ui.on_right_click(row, toggle);
         ui.cell(&mut row, 10, BLUE, &register.name);
         ui.cell(&mut row, 9, colour::DIM, &format!("${address:06X}"));
 
@@ -190,10 +117,8 @@ pub fn table(
             (Question::Hexadecimal(setting), register.hex()),
             (Question::Decimal(setting), value.to_string()),
         ] {
-            let prompt = state
-                .prompt
-                .filter(|prompt| prompt.question.is_like(question));
-            let text = prompt.map_or(text, |prompt| prompt.entry());
+            let prompt = (state.prompt.as_ref()).filter(|it| it.question.is_like(&question));
+            let text = prompt.map_or(text, |prompt| format!("{}_", prompt.text()));
             let cell = ui.cell(&mut row, 8, ink, &format!("{text:>7}"));
             if prompt.is_some() {
                 ui.canvas.outline(cell, 1, colour::ACCENT);
@@ -207,12 +132,25 @@ pub fn table(
             let cell = row.cut_right(Font::SMALL.width_of(&label));
             ui.text(cell, colour::ACCENT, &label);
             ui.link(cell, Action::Set(setting, original));
+        } else {
+            who::cell(ui, &mut row, inquiry, index, console);
         }
         row.cut_left(2 * GAP);
         ui.text(row, colour::TEXT, &register.meaning);
 
         if is_chosen {
-            ui.on_key(Key::K, toggle);
+            who::bind_keys(ui, write.into());
+            let (answer, places) = (inquiry.answer(index), inquiry.places(index, console));
+            let (ink, text) = match places.first().and_then(|place| place.source.clone()) {
+                Some(source) => (colour::ACCENT, source),
+                None if answer == Answer::NotWritten => {
+                    (colour::DIM, "last writers at the right".to_owned())
+                }
+                None => (colour::DIM, who::circumstances(answer)),
+            };
+            let heading = Rect::new(area.x, area.y - ROW_HEIGHT - 6, area.width, ROW_HEIGHT);
+            let room = { heading }.cut_right(area.width - HEADING_WIDTH);
+            ui.canvas.text_right(room, Font::SMALL, ink, &text);
         }
         if is_chosen && access == Access::Edit {
             ui.on_key(Key::Enter, Action::Ask(Question::Decimal(setting)));

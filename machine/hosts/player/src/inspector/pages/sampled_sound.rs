@@ -15,7 +15,7 @@ pub fn adpcm(ui: &mut Ui, mut area: Rect, console: &Console, state: &mut State) 
         &mut area,
         PANEL_TRIM + (rows.len() as i32 + 1) * ROW_HEIGHT + 2 * GAP,
     );
-    let mut inside = ui.panel(panel, "ADPCM", "MSM6258");
+    let mut inside = ui.panel(panel, "ADPCM: MSM6258", "");
     let list = take_top(&mut inside, rows.len() as i32 * ROW_HEIGHT);
     table(ui, list, &rows, Access::Look, console, state);
     summary(
@@ -65,13 +65,14 @@ pub fn dma(ui: &mut Ui, mut area: Rect, console: &Console, state: &mut State) {
     for (number, channel) in console.chips().dma.channels().iter().enumerate() {
         summary(ui, inside.cut_top(ROW_HEIGHT), number, channel);
     }
-    let mut inside = ui.panel(area, "Registers", "changed ones are highlighted");
+    let mut inside = ui.panel(area, "Registers", "");
     let labels = ["0", "1", "2", "3: ADPCM"].map(|name| format!("Channel {name}"));
     let chosen = ui.choices(
         take_top(&mut inside, BUTTON_HEIGHT),
         &labels,
         *state.cursor(),
     );
+    inside.cut_top(ROW_HEIGHT + GAP);
     table(
         ui,
         inside,

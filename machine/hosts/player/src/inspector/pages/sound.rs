@@ -2,8 +2,12 @@
 
 use x4k_console::Console;
 use x4k_console::audio::{CHANNELS, ChannelView};
+use x4k_inspect::Subject;
+use x4k_settings::Key;
 
+use crate::inspector::action::Action;
 use crate::inspector::state::State;
+use crate::inspector::who;
 use crate::inspector::widgets::{BLUE, GAP, PANEL_TRIM, ROW_HEIGHT, Ui, take_top};
 use crate::ui::{Rect, colour};
 
@@ -14,14 +18,18 @@ pub fn draw(ui: &mut Ui, mut area: Rect, console: &Console, state: &mut State) {
     let fm = &console.chips().fm;
     let panel = take_top(&mut area, PANEL_TRIM + CHANNELS as i32 * ROW_HEIGHT + GAP);
     let inside = ui.panel(panel, "FM channels", "the bars span 96 dB");
-    for (number, mut row) in ui.list(inside, CHANNELS, state.cursor()) {
+    let rows = ui.list(inside, CHANNELS, state.cursor());
+    let chosen = state.cursor().row;
+    let subjects = Vec::from_iter((0..CHANNELS).map(Subject::FmChannel));
+    let inquiry = state.inquiries.ask(&subjects, console, state.is_paused);
+    for (number, mut row) in rows {
         let channel = fm.channel(number);
         let settings = channel.settings;
         let sides = match (settings.left, settings.right) {
             (true, true) => "both",
             (true, false) => "left",
             (false, true) => "right",
-            (false, false) => "muted",
+            (false, false) => "off",
         };
         let note = if channel.noise {
             "noise".to_owned()
@@ -32,20 +40,38 @@ pub fn draw(ui: &mut Ui, mut area: Rect, console: &Console, state: &mut State) {
             "{note:6}{:7.1} Hz   algorithm {}   feedback {}   {sides}",
             channel.frequency_hz, settings.algorithm, settings.feedback
         );
-        let (ink, bar) = if channel.keyed {
+        let (bit, muted) = (1 << number, state.muted);
+        let (ink, bar) = if channel.keyed && muted & bit == 0 {
             (colour::TEXT, colour::GOOD)
         } else {
             (colour::DIM, colour::DIM)
         };
         ui.cell(&mut row, 4, BLUE, &format!(" {number}"));
-        ui.cell(&mut row, 56, ink, &text);
+        let is_solo = muted == !bit;
+        let [mute, solo] = [muted ^ bit, if is_solo { 0 } else { !bit }].map(Action::Mute);
+        if number == chosen {
+            ui.on_key(Key::Enter, mute.clone());
+            ui.on_shifted_key(Key::Enter, solo.clone());
+        }
+        let mut buttons = row.cut_left(100);
+        buttons.height -= 1;
+        ui.button(&mut buttons, "mute", muted & bit != 0, mute);
+        ui.button(&mut buttons, "solo", is_solo, solo);
+        ui.cell(&mut row, 52, ink, &text);
+        who::cell(ui, &mut row.cut_right(130), inquiry, number, console);
         ui.meter(
             row.inset(4, 4),
             f64::from(channel.level()) / FULL_SCALE,
             bar,
         );
     }
-    let chosen = state.cursor().row;
+    let panel = take_top(&mut area, PANEL_TRIM + who::HEIGHT);
+    let mut inside = ui.panel(
+        panel,
+        &format!("Who played the last note of channel {chosen}?"),
+        "",
+    );
+    who::rows(ui, &mut inside, inquiry, chosen, console);
     let title = format!("Operators of channel {chosen}");
     let inside = ui.panel(area, &title, "carriers are lit; the bars are the envelopes");
     operators(ui, inside, &fm.channel(chosen));

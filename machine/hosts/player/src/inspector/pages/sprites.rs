@@ -1,17 +1,19 @@
 //! The sprite table, the sprites' boxes over the picture, and the load on each line.
 
 use x4k_console::Console;
-use x4k_console::video::{Depth, SPRITE_COUNT, SPRITES_PER_LINE, Sprite};
+use x4k_console::video::{Depth, SPRITE_COUNT, SPRITES_PER_LINE, Sprite, address};
+use x4k_inspect::Subject;
 
 use super::planes::cell_dot;
 use crate::inspector::action::Action;
 use crate::inspector::state::State;
+use crate::inspector::who;
 use crate::inspector::widgets::{BLUE, GAP, PANEL_TRIM, ROW_HEIGHT, Ui, project, take_top};
 use crate::ui::{Rect, Scaling, colour};
 
 /// Draws the game's picture as large as fits, and returns where.
 pub fn picture(ui: &mut Ui, area: Rect, console: &Console, state: &State) -> Rect {
-    let picture = state.preview(console).unwrap_or(console.picture());
+    let picture = state.picture(console);
     let aspect = console.chips().video.timing().picture_aspect();
     let view = area.place((picture.width(), picture.height()), aspect, Scaling::Fit);
     ui.canvas.picture(picture, view);
@@ -55,14 +57,30 @@ pub fn sprite_boxes(
 }
 
 pub fn draw(ui: &mut Ui, mut area: Rect, console: &Console, state: &mut State) {
-    let top = take_top(&mut area, PANEL_TRIM + 390);
+    let height = (area.height * 2 / 5 + 30).min(384);
+    let top = take_top(&mut area, PANEL_TRIM + height + 6);
+    let number = state.cursor().row.min(SPRITE_COUNT - 1);
+    let entry = address::SPRITE_TABLE + 8 * number as u32;
+    who::panel(
+        ui,
+        &mut area,
+        &format!("sprite {number}"),
+        entry..entry + 6,
+        console,
+        state,
+    );
     table(ui, area, console, state);
 
     let loads = console.picture().sprite_loads();
     let most = loads.iter().copied().max().unwrap_or(0);
     let remark = format!("at most {most} on a line; {SPRITES_PER_LINE} can be drawn");
     let mut inside = ui.panel(top, "Boxes and load per line", &remark);
-    let view = picture(ui, inside.cut_left(576).cut_top(384), console, state);
+    let view = picture(
+        ui,
+        inside.cut_left(height * 3 / 2).cut_top(height),
+        console,
+        state,
+    );
     let chosen = state.cursor().row;
     sprite_boxes(ui, view, console, state, Some(chosen));
 
@@ -89,7 +107,12 @@ fn table(ui: &mut Ui, area: Rect, console: &Console, state: &mut State) {
     let shown = video.sprites().sprites().filter(is_shown).count();
     let remark = format!("{shown} of {SPRITE_COUNT} shown; x and y are on the screen");
     let inside = ui.panel(area, "Sprite table", &remark);
-    for (number, mut row) in ui.list(inside, SPRITE_COUNT, state.cursor()) {
+    let rows = ui.list(inside, SPRITE_COUNT, state.cursor());
+    let place = |number: usize| Subject::word(address::SPRITE_TABLE + 8 * number as u32);
+    let subjects = Vec::from_iter(rows.iter().map(|(number, _)| place(*number)));
+    // A running game's sprites change their numbers before a search could end.
+    let inquiry = (state.is_paused).then(|| state.inquiries.ask(&subjects, console, true));
+    for (index, (number, mut row)) in rows.into_iter().enumerate() {
         let sprite = video.sprites().sprite(number);
         let ink = if is_shown(&sprite) {
             colour::TEXT
@@ -102,7 +125,11 @@ fn table(ui: &mut Ui, area: Rect, console: &Console, state: &mut State) {
             cell_dot(video, sprite.cell, 16, x, y)
         });
         let (x, y) = sprite.position();
-        let text = format!("  x {x:4}   y {y:4}   {:18}{}", sprite.depth, sprite.cell);
-        ui.text(row, ink, &text);
+        let text = format!("  x {x:4}  y {y:4}  {:17}{}", sprite.depth, sprite.cell);
+        ui.cell(&mut row, 66, ink, &text);
+        if let Some(inquiry) = inquiry.filter(|_| is_shown(&sprite)) {
+            let places = inquiry.places(index, console);
+            who::chain(ui, row, &places[..places.len().min(2)]);
+        }
     }
 }

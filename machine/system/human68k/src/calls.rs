@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use crate::machine::Machine;
-use crate::{dos, fpack, iocs, shell, system};
+use crate::{dos, fpack, iocs, opmdrv, shell, system};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Family {
@@ -92,6 +92,7 @@ pub enum Service {
     AdpcmDone,
     DmaDone,
     DeviceDone,
+    MusicTick,
 }
 
 const SERVICES: Calls = &[
@@ -106,6 +107,7 @@ const SERVICES: Calls = &[
     ("8 adpcm_done", iocs::sound::finish),
     ("9 dma_done", iocs::dma::finish),
     ("A device_done", dos::devices::finish),
+    ("B music_tick", opmdrv::tick),
 ];
 
 impl From<Service> for CallId {

@@ -31,6 +31,7 @@ mod iocs;
 mod launch;
 mod log;
 mod machine;
+mod opmdrv;
 mod rom;
 mod settings;
 mod shell;

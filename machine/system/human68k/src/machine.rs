@@ -195,6 +195,7 @@ impl<'a> Machine<'a> {
     /// They end early at a bad address.
     pub fn bytes(&mut self, address: u32, length: u32) -> Vec<u8> {
         let address = address & ADDRESS_MASK;
+        self.spend(length.min(ADDRESS_MASK), 1);
         if self.is_ram(address, length) {
             return self
                 .console
@@ -214,7 +215,9 @@ impl<'a> Machine<'a> {
             .map(|at| self.byte(address.wrapping_add(at)))
             .take_while(|&byte| byte != 0)
             .collect();
-        self.spend(string.len(), 16);
+        if self.progress == 0 {
+            self.spend(string.len(), 16);
+        }
         string
     }
 
@@ -252,6 +255,7 @@ impl<'a> Machine<'a> {
     /// Devices get words where they can, as some take no bytes.
     pub fn set_bytes(&mut self, address: u32, bytes: &[u8]) {
         let address = address & ADDRESS_MASK;
+        self.spend(bytes.len(), 1);
         if self.is_ram(address, bytes.len() as u32) {
             return self.console.load(address, bytes);
         }

@@ -62,6 +62,7 @@ pub enum Routine {
     Probe,
     Abort,
     Idle,
+    MusicInterrupt,
 }
 
 /// Where a handler that [`Routine::Iocs`] called returns to.
@@ -84,7 +85,7 @@ fn interrupt(port: u32, service: Service) -> Vec<u16> {
 }
 
 impl Routine {
-    const ALL: [(Self, &str); 14] = [
+    const ALL: [(Self, &str); 15] = [
         (Self::Rte, "ignore_interrupt"),
         (Self::Rts, "do_nothing"),
         (Self::Iocs, "iocs"),
@@ -99,6 +100,7 @@ impl Routine {
         (Self::Probe, "probe"),
         (Self::Abort, "abort"),
         (Self::Idle, "idle"),
+        (Self::MusicInterrupt, "music_interrupt"),
     ];
 
     pub const fn address(self) -> u32 {
@@ -156,6 +158,7 @@ impl Routine {
             Self::Mouse => interrupt(0xe9_8003, Service::MouseByte),
             Self::AdpcmInterrupt => interrupt(0xe8_40c1, Service::AdpcmDone),
             Self::DmaInterrupt => interrupt(0xe8_4081, Service::DmaDone),
+            Self::MusicInterrupt => interrupt(0xe9_0003, Service::MusicTick),
             Self::AtBlanking => vec![
                 0x0839, 0x0004, 0x00e8, 0x8001,     // btst #V_DISP,GPIP
                 0x67f6,                             // beq *-8

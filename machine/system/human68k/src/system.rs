@@ -13,7 +13,7 @@ use crate::files::{Change, Drive, Original, Overlay};
 use crate::log::{Log, LoggedCall, Warning};
 use crate::machine::Machine;
 use crate::rom::{self, Routine};
-use crate::{dos, fpack, iocs, shell, terminal, work};
+use crate::{dos, fpack, iocs, opmdrv, shell, terminal, work};
 
 const STATE_VERSION: u8 = 1;
 const MAX_WARNINGS: usize = 1024;
@@ -37,6 +37,7 @@ pub struct State {
     pub input: dos::input::Input,
     pub terminal: terminal::Terminal,
     pub mouse: iocs::mouse::Pointer,
+    pub music: opmdrv::Driver,
     pub random: fpack::random::Generators,
     pub warnings: Vec<Warning>,
 }

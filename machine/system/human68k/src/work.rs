@@ -13,8 +13,10 @@ pub const KEY_LAST_READ: u32 = 0x818;
 pub const KEY_BUFFER: u32 = 0x81c;
 
 pub const MOUSE_BYTES_DUE: u32 = 0x92a;
+pub const MOUSE_PACKET_POINTER: u32 = 0x92c;
 pub const MOUSE_PACKET: u32 = 0x930;
 pub const MOUSE_REQUEST: u32 = 0x933;
+pub const MOUSE_HANDLERS: [u32; 2] = [0x934, 0x938];
 
 pub const SCREEN_MODE: u32 = 0x93c;
 pub const GRAPHIC_PAGES: u32 = 0x93d;

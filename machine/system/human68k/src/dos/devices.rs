@@ -9,7 +9,7 @@ use crate::calls::{Calls, FAILED, Outcome, Service, Unusual};
 use crate::files::{fold, split_extension};
 use crate::machine::Machine;
 use crate::rom::{self, Routine};
-use crate::{shift_jis, terminal, work};
+use crate::{opmdrv, shift_jis, terminal, work};
 
 /// A device's header begins with the address of the next.
 const TYPE: u32 = 4;
@@ -47,6 +47,7 @@ pub enum Device {
     NotFitted,
     /// The address of its header.
     Driver(u32),
+    Music,
 }
 
 pub fn start(m: &mut Machine) {
@@ -84,7 +85,8 @@ impl Device {
             }
             header = m.pointer(header);
         }
-        found
+        // Our own music driver has no header, or a real one would take it for a rival.
+        found.or((fold(name) == "OPM").then_some(Self::Music))
     }
 
     /// The result of a device that moves no data.
@@ -100,6 +102,11 @@ impl Device {
         match self {
             Self::Console => terminal::print(m, address, length),
             Self::Driver(header) => request(m, header, OUTPUT, address, length),
+            Self::Music => {
+                let text = m.bytes(address, length);
+                opmdrv::write(m, &text);
+                Ok(length)
+            }
             _ => self.nothing(m).and(Ok(length)),
         }
     }
@@ -138,7 +145,7 @@ pub fn information(m: &mut Machine, file: &OpenFile) -> u16 {
         Target::File(_) => return 0,
         Target::Device(Device::Driver(header)) => m.word(header.wrapping_add(TYPE)),
         Target::Device(device) => {
-            (OUR_DEVICES.iter().find(|it| it.2 == device)).map_or(0, |it| it.1)
+            (OUR_DEVICES.iter().find(|it| it.2 == device)).map_or(IS_CHARACTER_DEVICE, |it| it.1)
         }
     };
     kind | 0xc0 | if file.is_raw { RAW } else { 0 }

@@ -16,6 +16,8 @@ pub const INPUT: u16 = 0;
 pub const OUTPUT: u16 = 1;
 const STANDARD_HANDLES: u16 = 5;
 const HANDLES: u16 = 96;
+/// Apart from those for copying the bytes.
+const TRANSFER_CLOCKS: u64 = 400;
 const CONTROL_BLOCK_BYTES: u32 = 96;
 
 pub const READ: u8 = 0;
@@ -32,8 +34,10 @@ pub const CALLS: Calls = &[
         close_owned_by(m, process);
         Ok(0)
     }),
-    // What is written is in its file at once.
-    ("0D _FFLUSH", |_| Ok(0)),
+    ("0D _FFLUSH", |m| {
+        m.files().finish_all();
+        Ok(0)
+    }),
     ("3F _READ", |m| {
         let (handle, buffer, length) = (m.pop_word(), m.pop_address(), m.pop_long());
         if let Target::Device(Device::Driver(header)) = opened(m, handle)?.target {
@@ -226,7 +230,7 @@ pub fn read(m: &mut Machine, handle: u16, length: usize) -> Result<Vec<u8>, Unus
         })?,
     };
     opened(m, handle)?.position += bytes.len() as u32;
-    m.spend(bytes.len() + 200, 2);
+    m.spend(1, TRANSFER_CLOCKS);
     Ok(bytes)
 }
 
@@ -242,7 +246,7 @@ pub fn write(m: &mut Machine, handle: u16, address: u32, length: u32) -> Outcome
         m.files().write(&path, file.position as usize, &bytes)?;
     }
     opened(m, handle)?.position = file.position.saturating_add(bytes.len() as u32);
-    m.spend(bytes.len() + 200, 2);
+    m.spend(1, TRANSFER_CLOCKS);
     Ok(length)
 }
 

@@ -224,7 +224,7 @@ pub fn read_console(m: &mut Machine, length: usize, is_raw: bool) -> Result<Vec<
     if let Some(rest) = piped(m, true) {
         let bytes = rest[..length.min(rest.len())].to_vec();
         consume_piped(m, bytes.len());
-        m.spend(bytes.len(), 2);
+
         return Ok(bytes);
     }
     if m.state.input.unread.is_empty() && length > 0 {

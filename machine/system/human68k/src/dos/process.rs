@@ -194,7 +194,6 @@ pub fn load(
     let process = memory::allocate(m, size, fit, parent)? - memory::HEADER_BYTES;
     let text = process + HEADER_BYTES;
     m.set_bytes(text, &executable.relocated(text));
-    m.spend(needed, 2);
 
     create(m, process);
     if environment != 0 {

@@ -292,6 +292,12 @@ impl Files<'_> {
         }
     }
 
+    pub fn finish_all(&mut self) {
+        for node in self.overlay.0.values_mut() {
+            node.finished.get_or_insert(self.clock);
+        }
+    }
+
     pub fn remove(&mut self, path: &Path) -> Result<(), Unusual> {
         let clock = self.clock;
         let node = self.node(path)?;

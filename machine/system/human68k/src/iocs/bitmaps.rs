@@ -127,6 +127,7 @@ fn draw_pattern(m: &mut Machine) -> Outcome {
         0x9c => [3, 4].map(|number| m.d_signed(number).clamp(1, 1023)),
         _ => [1, 1],
     };
+    m.spend(area.width * area.height, 20);
     for (x, y) in Area::new(0, 0, area.width, area.height).places() {
         if let Some(colour) = pattern.dot(x, y).then_some(pen).or(paper) {
             let (left, top) = (area.left + x * across, area.top + y * down);

@@ -114,6 +114,18 @@ fn install(m: &mut Machine, vector: u8, prepare: fn(&mut Machine)) -> Outcome {
     Ok(0)
 }
 
+pub fn fm_handler(m: &mut Machine) -> u32 {
+    m.long(Vector(FM).address())
+}
+
+/// Installs it unless there is one.
+pub fn offer_fm_handler(m: &mut Machine, handler: u32) {
+    if fm_handler(m) >> 24 != 0 {
+        m.set_long(Vector(FM).address(), handler);
+        switch(m, FM, true);
+    }
+}
+
 fn on_timer_d(m: &mut Machine) -> Outcome {
     install(m, TIMER_D, |m| {
         let [prescaler, count] = m.d_word(1).to_be_bytes();

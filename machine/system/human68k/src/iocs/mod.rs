@@ -36,6 +36,7 @@ pub const CALLS: &[Calls] = &[
     sound::CALLS,
     sprites::CALLS,
     text::CALLS,
+    crate::opmdrv::CALLS,
 ];
 
 /// They are for hardware that is not fitted, or belong to drivers.
@@ -44,7 +45,7 @@ pub const LACKING: &str = "
     39 _SETBEEP 3A _SETPRN 3C _INIT_PRN 3E _OUTLPT 3F _OUTPRN 40 _B_SEEK 41 _B_VERIFY 42 _B_READDI
     43 _B_DSKINI 44 _B_DRVSNS 45 _B_WRITE 46 _B_READ 47 _B_RECALI 48 _B_ASSIGN 49 _B_WRITED
     4A _B_READID 4B _B_BADFMT 4C _B_READDL 4D _B_FORMAT 4E _B_DRVCHK 4F _B_EJECT 5D _ALARMMOD
-    5E _ALARMSET 5F _ALARMGET 6F _PRNINTST A3 _RMACNV A4 _DAKJOB A5 _HANJOB F0 _OPMDRV F1 _RSDRV
+    5E _ALARMSET 5F _ALARMGET 6F _PRNINTST A3 _RMACNV A4 _DAKJOB A5 _HANJOB F1 _RSDRV
     F2 _A_JOYGET F3 _MIDI F5 _SCSIDRV F8 _HIMEM FE _IPLERR";
 
 /// Leaves the chips and the work area as the real ROM does.

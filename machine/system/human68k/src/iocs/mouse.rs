@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::calls::{Calls, FAILED, Outcome, Unusual};
 use crate::machine::{Machine, halves, pair};
+use crate::rom::Routine;
 use crate::terminal::window::{ROW_BYTES, plainly, set_text_byte, text_byte};
 use crate::work;
 
@@ -97,6 +98,11 @@ pub fn start(m: &mut Machine) {
         set_register(m, register, value);
     }
     m.set_long(work::MOUSE_MOVEMENT, 0);
+    // A driver that takes the interrupt over uses these.
+    m.set_long(work::MOUSE_PACKET_POINTER, work::MOUSE_PACKET);
+    for handler in work::MOUSE_HANDLERS {
+        m.set_long(handler, Routine::Rts.address());
+    }
 }
 
 /// Every other tick raises RTS, which asks for a packet.

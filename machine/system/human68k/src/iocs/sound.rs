@@ -58,12 +58,14 @@ pub fn start(m: &mut Machine) {
     m.set_byte(PORT_C, 0x0b);
 }
 
-fn set_register(m: &mut Machine, register: u8, value: u8) {
+pub fn set_register(m: &mut Machine, register: u8, value: u8) {
     m.set_byte(FM_ADDRESS, register);
     m.set_byte(FM_DATA, value);
+// The chip is busy for so long, and would miss a key that went off and on meanwhile.
+m.cpu().clock += 160;
 }
 
-fn set_outputs(m: &mut Machine, mask: u8, bits: u8) {
+pub fn set_outputs(m: &mut Machine, mask: u8, bits: u8) {
     m.change_byte(work::FM_REGISTER_1B, mask, bits);
     let outputs = m.byte(work::FM_REGISTER_1B);
     set_register(m, FM_OUTPUTS, outputs);

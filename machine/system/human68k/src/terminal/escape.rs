@@ -39,7 +39,7 @@ fn obey_control(m: &mut Machine, window: Window, parameters: &[u8], command: u8)
     let Window { column, row, .. } = window;
     match (command, parameters) {
         (b'H' | b'f', _) => window.go_to(m, numbers.get(1).unwrap_or(&1) - 1, first - 1),
-        (b'A', _) => window.go_to(m, column, row - count),
+        (b'A', _) if count <= row => window.go_to(m, column, row - count),
         (b'B', _) => window.go_to(m, column, row + count),
         (b'C', _) => window.go_to(m, column + count, row),
         (b'D', _) => window.go_to(m, column - count, row),

@@ -7,6 +7,7 @@ mod bandwidth;
 mod dma;
 mod elf;
 mod faults;
+mod human68k;
 mod input;
 mod interrupts;
 mod looking;

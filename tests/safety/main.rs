@@ -6,6 +6,7 @@ mod files;
 mod frozen;
 mod fuzz_targets;
 mod heap;
+mod human68k;
 mod programs;
 mod texts;
 

@@ -9,7 +9,7 @@ use x4k_console::Snapshot;
 
 use crate::readers::{self, Reader, Verdict};
 use crate::samples::{self, fixture};
-use crate::{assemble, maps, workspace};
+use crate::{assemble, human68k, maps, workspace};
 
 type Seeds = fn() -> Vec<Vec<u8>>;
 
@@ -98,7 +98,7 @@ fn programs() -> Vec<Vec<u8>> {
         .collect()
 }
 
-pub const TARGETS: [Target; 14] = [
+pub const TARGETS: [Target; 15] = [
     Target {
         name: "cartridge",
         readers: &[
@@ -138,6 +138,18 @@ pub const TARGETS: [Target; 14] = [
             (readers::replay, || vec![samples::replay().to_bytes()]),
             (readers::replay_contents, || {
                 vec![contents(Kind::Replay, &samples::replay().to_bytes())]
+            }),
+        ],
+    },
+    Target {
+        name: "human68k",
+        readers: &[
+            (human68k::readers::executable, || {
+                vec![human68k::readers::sample_executable()]
+            }),
+            (human68k::readers::calls, human68k::readers::sample_calls),
+            (human68k::readers::system_state, || {
+                vec![human68k::readers::sample_system_state()]
             }),
         ],
     },

@@ -6,6 +6,7 @@
 
 pub mod bots;
 pub mod fuzzing;
+pub mod human68k;
 pub mod maps;
 pub mod numbers;
 pub mod pictures;

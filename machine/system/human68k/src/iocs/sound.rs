@@ -61,8 +61,8 @@ pub fn start(m: &mut Machine) {
 pub fn set_register(m: &mut Machine, register: u8, value: u8) {
     m.set_byte(FM_ADDRESS, register);
     m.set_byte(FM_DATA, value);
-// The chip is busy for so long, and would miss a key that went off and on meanwhile.
-m.cpu().clock += 160;
+    // The chip is busy for so long, and would miss a key that went off and on meanwhile.
+    m.cpu().clock += 160;
 }
 
 pub fn set_outputs(m: &mut Machine, mask: u8, bits: u8) {

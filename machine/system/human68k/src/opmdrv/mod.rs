@@ -50,7 +50,7 @@ pub const CALLS: Calls = &[("F0 _OPMDRV", |m| {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Driver {
     tracks: BTreeMap<u8, Track>,
-    /// Where none is given, a channel plays the track of its own number.
+    /// Where none is given, a channel plays the track of its own number, unless another does.
     assigned: [Option<u8>; CHANNELS],
     channels: [Channel; CHANNELS],
     voices: Voices,
@@ -184,7 +184,12 @@ fn play(m: &mut Machine, bits: u32, from_start: bool) -> Result<(), Unusual> {
     }
     for index in chosen(bits) {
         if from_start {
-            let track = m.state.music.assigned[index].unwrap_or(index as u8 + 1);
+            let (assigned, own) = (m.state.music.assigned, index as u8 + 1);
+            let track = assigned[index].unwrap_or(if assigned.contains(&Some(own)) {
+                0
+            } else {
+                own
+            });
             channel::start(m, index, track);
         }
         m.state.music.channels[index].is_playing = true;

@@ -139,13 +139,17 @@ impl Machine<'_> {
 }
 
 impl Files<'_> {
-    /// The details, and the path as the host spells it.
-    pub fn find(&self, path: &Path) -> Result<(Path, Details), Unusual> {
-        let found = match self.overlay.0.get(&path.folded()) {
+    fn look_up(&self, path: &Path) -> Option<(Path, Details)> {
+        match self.overlay.0.get(&path.folded()) {
             Some(node) => node.details().map(|details| (node.path.clone(), details)),
             None => (self.original.find(path)).map(|(spelt, entry)| (spelt, (&entry).into())),
-        };
-        found.ok_or_else(|| self.folder(&path.parent()).err().unwrap_or(error::NO_FILE))
+        }
+    }
+
+    /// The path as the host spells it, and the details.
+    pub fn find(&self, path: &Path) -> Result<(Path, Details), Unusual> {
+        let cause = || self.folder(&path.parent()).err().unwrap_or(error::NO_FILE);
+        self.look_up(path).ok_or_else(cause)
     }
 
     pub fn details(&self, path: &Path) -> Result<Details, Unusual> {
@@ -154,8 +158,8 @@ impl Files<'_> {
 
     /// The folder's path as the host spells it.
     pub fn folder(&self, path: &Path) -> Result<Path, Unusual> {
-        match self.find(path) {
-            Ok((spelt, details)) if details.is_folder() => Ok(spelt),
+        match self.look_up(path) {
+            Some((spelt, details)) if details.is_folder() => Ok(spelt),
             _ => Err(error::NO_FOLDER),
         }
     }

@@ -136,7 +136,8 @@ fn keys_come_through_the_interrupt_with_shift_and_control() {
         [0x21, 9, 0]
     );
     caller.dos(0x21, &[Word(0x119), Text(b"up")]);
-    caller.console.play("tap key:up");
+    caller.console.play("tap key:left\ntap key:up");
+    assert_eq!(caller.dos(0x07, &[]), 0x13);
     assert_eq!([7, 8].map(|number| caller.dos(number, &[]) as u8), *b"up");
 }
 

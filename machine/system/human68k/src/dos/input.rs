@@ -24,6 +24,9 @@ const EDITING_KEYS: [u8; 12] = [
     0x38, 0x39, 0x5e, 0x37, 0x3c, 0x3b, 0x3d, 0x3e, 0x3f, 0x54, 0x36, 0x3a,
 ];
 
+/// What the arrows give until a program says otherwise. X68KTutorials' RayCast.x counts on them.
+const ARROWS: [(u8, u8); 4] = [(25, 0x01), (26, 0x13), (27, 0x04), (28, 0x06)];
+
 pub const CALLS: Calls = &[
     ("01 _GETCHAR 07 _INKEY 08 _GETC", |m| {
         wait_for_key(m, m.number)
@@ -89,6 +92,11 @@ impl Input {
         }
     }
 
+    fn function_key(&self, number: u8) -> Vec<u8> {
+        let usual = ARROWS.iter().filter(|it| it.0 == number).map(|it| it.1);
+        (self.function_keys.get(&number).cloned()).unwrap_or_else(|| usual.collect())
+    }
+
     /// A text that begins with `$FE` has eight bytes of label first.
     fn press(&mut self, [scan_code, character]: [u8; 2], is_shifted: bool) {
         let number = match scan_code.wrapping_sub(F1) {
@@ -99,7 +107,7 @@ impl Input {
                 .find(|it| it.1 == scan_code)
                 .map(|it| it.0),
         };
-        if let Some(text) = number.and_then(|number| self.function_keys.get(&number)) {
+        if let Some(text) = number.map(|number| self.function_key(number)) {
             let label = if text.first() == Some(&0xfe) { 8 } else { 0 };
             self.keys
                 .extend(text.iter().skip(label).take_while(|&&byte| byte != 0));
@@ -288,8 +296,9 @@ fn function_keys(m: &mut Machine) -> Outcome {
             let text = m.bytes(buffer, size);
             m.state.input.function_keys.insert(number, text);
         } else {
-            let text = m.state.input.function_keys.get(&number).cloned();
-            m.set_bytes(buffer, &text.unwrap_or(vec![0; size as usize]));
+            let mut text = m.state.input.function_key(number);
+            text.resize(size as usize, 0);
+            m.set_bytes(buffer, &text);
         }
         buffer += size;
     }

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use crate::machine::Machine;
-use crate::{dos, fpack, iocs, opmdrv, shell, system};
+use crate::{crash, dos, fpack, frames, iocs, opmdrv, shell};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Family {
@@ -96,8 +96,8 @@ pub enum Service {
 }
 
 const SERVICES: Calls = &[
-    ("0 line_f", system::enter_line_f),
-    ("1 unhandled_exception", system::unhandled_exception),
+    ("0 line_f", frames::enter_line_f),
+    ("1 unhandled_exception", crash::unhandled_exception),
     ("2 shell", shell::resume),
     ("3 key_received", iocs::keyboard::receive),
     ("4 mouse_received", iocs::mouse::receive),

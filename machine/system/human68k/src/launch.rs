@@ -7,11 +7,11 @@ use x4k_cart::{Cartridge, Effort, printable};
 use x4k_console::cpu::{ADDRESS_SPACE, Vector};
 use x4k_console::{Console, Executable, HostCall, MachineProfile, Mainboard, MemoryLayout, Setup};
 
+use crate::crash::IMPRECISE_EXCEPTIONS;
 use crate::executable::{self, ExecutableError};
 use crate::files::{Drive, Path};
 use crate::machine::Machine;
 use crate::shell::{self, Command};
-use crate::system::IMPRECISE_EXCEPTIONS;
 use crate::{Human68k, dos, font, fpack, iocs, rom, settings, shift_jis, work};
 
 /// Where the first program's text goes, unless a [`Launch`] asks for somewhere higher.

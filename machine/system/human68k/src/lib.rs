@@ -22,11 +22,13 @@
 
 mod calendar;
 mod calls;
+mod crash;
 mod dos;
 mod executable;
 mod files;
 mod font;
 mod fpack;
+mod frames;
 mod iocs;
 mod launch;
 mod log;

@@ -33,7 +33,8 @@ pub const CALLS: &[Calls] = &[
 /// They are for sectors, threads, kana-kanji conversion and hardware that is not fitted.
 pub const LACKING: &str = "
     03 _COMINP 04 _COMOUT 05 _PRNOUT 18 _HENDSP 22 _KNJCTRL 34 _DRVXCHG 85 _COMMON
-    AB _OS_PATCH AF _S_PROCESS F3 _DISKRED F4 _DISKWRT F8 _OPEN_PR F9 _KILL_PR FB _SUSPEND_PR FC _SLEEP_PR FD _SEND_PR";
+    AB _OS_PATCH AF _S_PROCESS F3 _DISKRED F4 _DISKWRT F8 _OPEN_PR
+    F9 _KILL_PR FB _SUSPEND_PR FC _SLEEP_PR FD _SEND_PR";
 
 pub mod error {
     use crate::calls::Unusual::{self, Error};

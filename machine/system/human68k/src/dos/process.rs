@@ -7,9 +7,9 @@ use super::{environment, error, handles, vector_address};
 use crate::calls::{Calls, FAILED, Outcome, Unusual};
 use crate::executable::{Executable, is_executable_name};
 use crate::files::Path;
+use crate::frames::SAVED_REGISTER_BYTES;
 use crate::machine::Machine;
 use crate::rom::Routine;
-use crate::system::SAVED_REGISTER_BYTES;
 use crate::{shift_jis, work};
 
 /// The process block, from the start of its memory block.

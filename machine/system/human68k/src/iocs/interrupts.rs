@@ -4,9 +4,9 @@ use x4k_console::cpu::Vector;
 use x4k_console::video::address::crtc_register;
 
 use crate::calls::{Calls, Outcome, Service};
+use crate::crash::unset_vector;
 use crate::machine::Machine;
 use crate::rom::{self, Routine};
-use crate::system::unset_vector;
 use crate::work;
 
 const ACTIVE_EDGES: u32 = 0xe8_8003;

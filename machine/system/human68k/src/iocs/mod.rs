@@ -59,6 +59,7 @@ pub fn start(m: &mut Machine) {
     keyboard::start(m);
     console::start(m);
     screen::start(m);
+    sprites::reset_palettes(m);
     mouse::start(m);
     dma::start(m);
     sound::start(m);

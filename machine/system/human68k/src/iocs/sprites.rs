@@ -17,7 +17,7 @@ pub const CALLS: Calls = &[
         check_mode(m)?;
         m.set_words(BG_SCROLL, [0; 5]);
         fill(m, SPRITE_TABLE, 128 * 4, 0)?;
-        m.set_words(SPRITE_PALETTE + 32, SIXTEEN_COLOURS.repeat(15));
+        reset_palettes(m);
         fill(m, PATTERNS, 0x4000, 0)
     }),
     ("C1 _SP_ON", |m| {
@@ -62,6 +62,11 @@ pub const CALLS: Calls = &[
     }),
     ("CF _SPALET", palette),
 ];
+
+/// It is also done at the start, for programs such as XSP's samples that never set a palette.
+pub fn reset_palettes(m: &mut Machine) {
+    m.set_words(SPRITE_PALETTE + 32, SIXTEEN_COLOURS.repeat(15));
+}
 
 fn check_mode(m: &mut Machine) -> Result<(), Unusual> {
     m.spend(1, 100);

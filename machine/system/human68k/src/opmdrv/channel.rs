@@ -59,7 +59,7 @@ pub fn start(m: &mut Machine, index: usize, track: u8) {
         ..Channel::default()
     };
     voice::key_off(m, index as u8);
-    // The chip's clock makes it 192 cents sharp. Notes are two semitones lower, and this is the rest.
+    // The chip's clock makes it 192 cents sharp. Notes are played 200 lower, and this adds 8.
     set_register(m, 0x30 + index as u8, 5 << 2);
     channel.load_voice(m, index as u8);
     m.state.music.channels[index] = channel;

@@ -128,18 +128,22 @@ fn everything_plays_at_two_addresses_and_gives_the_machine_back() {
 /// Prints a table.
 #[test]
 #[ignore = "plays each game for a minute, twice"]
-fn games_drop_few_more_frames_than_on_the_console() {
+fn games_keep_their_frame_rate() {
     const FRAMES: u64 = 3000;
-    let inputs = (0..FRAMES).filter_map(|frame| match random_input(1, frame)? {
-        Input::Pad { held, .. } => Some((frame, Input::pad(held - Pad::START - Pad::SELECT))),
-        _ => None,
-    });
-    let inputs = &Vec::from_iter(inputs);
+    // How many frames are late, as those that draw a whole screen always are, and the CPU's load.
     let measure = |mut console: Console, status| {
         let (start, slept) = (console.clock(), console.cpu().sleep_clocks);
-        play(&mut console, status, inputs, FRAMES);
+        let is_late = |frame| {
+            if let Some(Input::Pad { held, .. }) = random_input(1, frame) {
+                console.input(Input::pad(held - Pad::START - Pad::SELECT));
+            }
+            let dropped = console.peek_word(status + 2);
+            play(&mut console, status, &[], frame + 1);
+            console.peek_word(status + 2) != dropped
+        };
+        let late = (0..FRAMES).map(is_late).filter(|&is_late| is_late).count();
         let idle = (console.cpu().sleep_clocks - slept) as f64 / (console.clock() - start) as f64;
-        (console.peek_word(status + 2).unwrap(), 100.0 * (1.0 - idle))
+        (late, 100.0 * (1.0 - idle))
     };
     for path in
         paths_of_everything().filter(|path| !path.ends_with(".rs") || path.ends_with("main.rs"))
@@ -150,7 +154,8 @@ fn games_drop_few_more_frames_than_on_the_console() {
         run_to_main(&mut console, &built, address);
         let real = measure(console, address_of(&built, address, "STATUS"));
         let ours = measure(Console::new(compile_project(&project)), CONSOLE_STATUS);
-        println!("{path}: frames dropped and % of the CPU: console {ours:.1?}, X68000 {real:.1?}");
+        println!("{path}: late frames and % of the CPU: console {ours:.1?}, X68000 {real:.1?}");
+        assert!(real.0 <= ours.0 + FRAMES as usize / 100);
     }
 }
 
@@ -307,15 +312,27 @@ fn a_panic_shows_its_lines_until_break_is_pressed() {
 
 #[test]
 fn the_front_switch_saves_the_records_before_the_power_goes() {
-    let body = "pub fn main() {
-        Record::new(0).set(1);
-        frame::wait(5);
-        // Nothing else can move the switch's pin.
-        mfp::DIRECTION.write(4);
-        mfp::PINS.write(4);
-        loop { frame::present() }
-    }";
-    let mut console = load(&build(&source(body)), ADDRESSES[0], &[]);
+    const PINS: u32 = 0xE8_8001;
+    const MOCK_PINS: u32 = 0x1F_0000;
+    const SWITCHED_OFF: u8 = 4;
+    let built = build(&source(
+        "pub fn main() { Record::new(0).set(1); loop { frame::present() } }",
+    ));
+    let mut console = load(&built, ADDRESSES[0], &[]);
+    // Our machine has no such switch, so the program is made to read its pins from memory.
+    for address in (ADDRESSES[0]..)
+        .step_by(2)
+        .take(built.program.image.code.len() / 2)
+    {
+        if console.peek_long(address) == Some(PINS) {
+            console
+                .poke_word(address, (MOCK_PINS >> 16) as u16)
+                .unwrap();
+            console.poke_word(address + 2, MOCK_PINS as u16).unwrap();
+        }
+    }
+    console.wait(100);
+    console.poke(MOCK_PINS, SWITCHED_OFF).unwrap();
     finish(&mut console);
     assert!(console.chips().system.powered_off());
     assert_eq!(Human68k::of(&console).unwrap().changes_since(0).len(), 1);
@@ -323,7 +340,7 @@ fn the_front_switch_saves_the_records_before_the_power_goes() {
 
 #[test]
 fn a_ram_disk_in_the_graphic_memory_is_left_alone() {
-    const GRAPHICS_USE: u32 = 0x9DD;
+    const GRAPHICS_USE: u32 = 0x9DC;
     let mut console = load(&build(&still()), ADDRESSES[0], &[]);
     console.poke(GRAPHICS_USE, 1).unwrap();
     let (status, printed) = finish(&mut console);

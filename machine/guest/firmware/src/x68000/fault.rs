@@ -118,7 +118,7 @@ fn describe(plan: &Plan, vector: u8, frame: *const u16, write: &mut dyn FnMut(&s
     }
 }
 
-/// The last row is for all that follows the code.
+/// The last row is for all that follows the code, and ends a backtrace.
 fn row_at(plan: &Plan, offset: u32) -> Option<&Row> {
     plan.rows
         .as_slice()

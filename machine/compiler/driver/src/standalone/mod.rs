@@ -52,7 +52,9 @@ pub struct Standalone {
     pub boot: Image,
 }
 
+/// It is never a debug build, which needs the console's host.
 pub fn build_standalone(project: &Project, options: Options) -> Result<Standalone, Error> {
+    let project = &project.clone().with_debug(false);
     let mut module = intermediate(project, options)?;
     let for_console = Build {
         label: project.label.clone(),

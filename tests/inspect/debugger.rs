@@ -233,9 +233,11 @@ fn a_mistake_in_a_condition_or_a_name_is_explained() {
     let unknown = Condition::parse("livez == 1")
         .unwrap()
         .holds(&console, None);
-    assert_eq!(
-        unknown.unwrap_err().to_string(),
-        "Nothing is called livez here"
+    assert!(
+        unknown
+            .unwrap_err()
+            .to_string()
+            .contains("no variable `livez`")
     );
     assert_eq!(names::bytes(&console, "r14"), Ok(0xE8_001C..0xE8_001E));
     assert_eq!(

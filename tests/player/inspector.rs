@@ -2,11 +2,13 @@
 
 use image::{Rgb, RgbImage};
 use x4k_cart::Cartridge;
+use x4k_compiler::Project;
 use x4k_console::{Console, Setup, parse_script};
+use x4k_inspect::variables::Variables;
 use x4k_player::{Capture, Event, Key, Opening, Output, Request, Start};
 use x4k_tests::pictures::count;
 use x4k_tests::programs::{COUNTER, RED, looping};
-use x4k_tests::{assemble, rom};
+use x4k_tests::{assemble, compile_project, rom};
 
 use crate::rig::{Rig, request};
 
@@ -32,7 +34,7 @@ fn visit_every_page(rig: &mut Rig, name: &str) {
     loop {
         rig.keys("Tab Down Down");
         match tabs(&rig.look(&format!("{name} {}", seen.len()))) {
-            page if page == seen[0] => break assert!(seen.len() >= 16),
+            page if page == seen[0] => break assert!(seen.len() >= 17),
             page => seen.push(page),
         }
     }
@@ -180,6 +182,46 @@ fn memory_is_edited_found_and_watched_on_a_condition_both_ways() {
     assert_eq!((first % 5000, count_after("Space")), (0, first + 5000));
     assert_eq!(count_after("LeftShift+Space"), first + 4999);
     assert_eq!(count_after("LeftShift+Space"), first - 1);
+}
+
+#[test]
+fn a_variable_is_found_edited_and_watched_by_its_name() {
+    let source = "#![no_std]
+    use x4k_sdk::prelude::*;
+    #[derive(PartialEq)]
+    enum Mood { Calm, Cross }
+    struct Hero { steps: u16, lives: i8, mood: Mood }
+    pub fn main() {
+        let mut hero = Hero { steps: 0, lives: 3, mood: Mood::Calm };
+        loop {
+            hero.steps += 1;
+            hero.lives -= (hero.steps % 8 == 0) as i8;
+            hero.mood = if hero.lives < -1 { Mood::Cross } else { Mood::Calm };
+            frame::present();
+        }
+    }";
+    let mut rig = inspecting(compile_project(
+        &Project::from_source("test", source).with_debug(true),
+    ));
+    let hero_after = |rig: &mut Rig, keys: &str| {
+        rig.keys(keys);
+        rig.turns(30);
+        let variables = Variables::of(rig.console());
+        ["steps", "lives"]
+            .map(|it| variables.summary(&variables.find(&format!("hero.{it}")).unwrap(), 9))
+    };
+    rig.turns(3);
+    rig.keys("Space V Down Right Down Down Enter");
+    rig.enter("300");
+    rig.keys("Home Delete Delete");
+    assert_eq!(hero_after(&mut rig, "Enter P K Space"), ["8", "-1"]);
+    assert_eq!(hero_after(&mut rig, "Space"), ["16", "-2"]);
+    rig.keys("Slash");
+    rig.enter("step");
+    assert_eq!(hero_after(&mut rig, "Delete Y"), ["15", "-1"]);
+    rig.keys("W");
+    rig.enter("steps if mood == Mood::Cross && hero.lives < -2");
+    assert_eq!(hero_after(&mut rig, "Space"), ["25", "-3"]);
 }
 
 #[test]

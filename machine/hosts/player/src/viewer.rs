@@ -94,8 +94,9 @@ impl Viewer {
     }
 
     pub fn draw(&mut self, canvas: &mut Canvas, console: &Console) {
-        self.stage
-            .draw(canvas, console, console.picture(), &self.context);
+        let so_far = console.chips().video.picture_so_far();
+        let picture = so_far.as_ref().unwrap_or(console.picture());
+        self.stage.draw(canvas, console, picture, &self.context);
         if self.is_stopped {
             draw_status(
                 canvas,

@@ -7,6 +7,7 @@ use x4k_console::Console;
 use x4k_console::cpu::ADDRESS_MASK;
 
 use crate::names::{self, Mistake, whole_number};
+use crate::variables::{Node, Variables};
 
 /// From the loosest to the tightest, as in Rust.
 const OPERATORS: [&[&str]; 7] = [
@@ -73,7 +74,7 @@ enum Value {
     /// A variable that is no number, as it prints.
     Printed(String),
     /// A name that nothing has, which may yet be an enum's variant.
-    Unknown(String),
+    Unknown(String, Mistake),
 }
 
 impl Value {
@@ -81,14 +82,14 @@ impl Value {
         match self {
             Self::Number(number) => Ok(number),
             Self::Printed(text) => Err(Mistake::new(format!("{text} is not a number"))),
-            Self::Unknown(name) => Err(Mistake::new(format!("Nothing is called {name} here"))),
+            Self::Unknown(_, mistake) => Err(mistake),
         }
     }
 }
 
 fn apply(operator: &str, left: Value, right: Value) -> Result<f64, Mistake> {
     let truth = |is_true: bool| f64::from(u8::from(is_true));
-    if let ("==" | "!=", Value::Printed(a), Value::Printed(b) | Value::Unknown(b)) =
+    if let ("==" | "!=", Value::Printed(a), Value::Printed(b) | Value::Unknown(b, _)) =
         (operator, &left, &right)
     {
         let variant = a.split(['(', ' ']).next();
@@ -213,13 +214,28 @@ impl Reader<'_> {
             (b"scan_line", _) => console.beam().line.into(),
             (b"value", Some(bytes)) => return self.read(bytes),
             _ => {
-                return match names::bytes_named(console, name) {
-                    Some(bytes) => self.read(&bytes),
-                    None => Ok(Value::Unknown(name.to_owned())),
+                return match names::variable(console, name) {
+                    Ok(node) => value_of(&node, console),
+                    Err(mistake) => match names::bytes_named(console, name) {
+                        Some(bytes) => self.read(&bytes),
+                        None => Ok(Value::Unknown(name.to_owned(), mistake)),
+                    },
                 };
             }
         };
         Ok(Value::Number(number))
+    }
+}
+
+fn value_of(node: &Node, console: &Console) -> Result<Value, Mistake> {
+    let printed = Variables::of(console).summary(node, MAX_LENGTH);
+    let truth = printed.parse::<bool>().map(|it| f64::from(u8::from(it)));
+    match printed.parse().or(truth) {
+        Ok(number) => Ok(Value::Number(number)),
+        Err(_) if printed.starts_with('<') => {
+            Err(Mistake::new(format!("{} is {printed}", node.path)))
+        }
+        Err(_) => Ok(Value::Printed(printed)),
     }
 }
 

@@ -412,32 +412,40 @@ impl Probe {
                 slot
             };
             let (x, y) = video.crtc().graphic_origin(scrolled, self.y);
+            let (mut x, mut y) = ((x + self.x) % side, y % side);
+            if layout == GraphicLayout::Large {
+                // Each slot supplies a quarter.
+                let quarter = controller.priorities().page(y / 512 * 2 + x / 512);
+                (x, y) = (x % 512 + quarter % 2 * 512, y % 512 + quarter / 2 * 512);
+            }
             let dot = PlaneDot {
                 page: Some((layout, page)),
-                x: (x + self.x) % side,
-                y: y % side,
+                x,
+                y,
             };
             let is_shown =
                 controller.shows_graphic_depth(depth) && self.hidden.bits() >> page & 1 == 0;
             let value = Some(dot.value(video)).filter(|&value| is_shown && value != 0)?;
-            let can_be_marked = has_effect && depth == 0;
-            let marks_by_value = can_be_marked && enable.contains(Enable::MARK_BY_VALUE);
-            let shown = value & !u16::from(marks_by_value);
-            let layer = match layout {
+            let marks_by_value = has_effect && enable.contains(Enable::MARK_BY_VALUE);
+            let is_marking = marks_by_value && (depth == 0 || enable.contains(Enable::TRANSLUCENT));
+            let layer = |value: u16| match layout {
                 GraphicLayout::Colours65536 => Layer {
                     part: Part::Plane(dot),
                     palette_entry: None,
-                    colour: video.palette().direct(shown),
+                    colour: video.palette().direct(value),
                     pattern_word: None,
                 },
-                _ => Layer::in_palette(Part::Plane(dot), shown.into(), video),
+                _ => Layer::in_palette(Part::Plane(dot), value.into(), video),
             };
-            let mark = if marks_by_value {
-                value
-            } else {
-                layer.colour.0
+            let mark = match layout {
+                _ if marks_by_value => value & u16::from(depth == 0),
+                GraphicLayout::Colours65536 => layer(value | 1).colour.0,
+                _ => layer(value & !1).colour.0,
             };
-            Some((layer, can_be_marked && mark & 1 == 1))
+            Some((
+                layer(value & !u16::from(is_marking)),
+                has_effect && mark & 1 == 1,
+            ))
         };
         let backdrop = (Layer::in_palette(Part::Backdrop, 0, video), false);
         let pages = (0..layout.pages()).filter_map(page_at);

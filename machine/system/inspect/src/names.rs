@@ -11,6 +11,10 @@ use x4k_video::address;
 
 use crate::control::Trigger;
 use crate::registers;
+use crate::variables::{self, Node, Variables};
+
+/// How many names that merely contain the wanted one are looked through.
+const MAX_NAMESAKES: usize = 64;
 
 /// What is wrong with something that was typed, as a sentence that is safe to print.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,6 +34,12 @@ impl fmt::Display for Mistake {
 
 impl std::error::Error for Mistake {}
 
+impl From<variables::Error> for Mistake {
+    fn from(error: variables::Error) -> Self {
+        Self(error.to_string())
+    }
+}
+
 /// In `radix`, or in hexadecimal after `$` or `0x`.
 pub fn whole_number(text: &str, radix: u32) -> Option<u32> {
     let digits = text.trim().replace('_', "");
@@ -39,16 +49,26 @@ pub fn whole_number(text: &str, radix: u32) -> Option<u32> {
     u32::from_str_radix(hex.unwrap_or(&digits), hex.map_or(radix, |_| 16)).ok()
 }
 
+/// At least one byte. A cartridge's tables may hold any numbers.
+fn within_memory(address: u32, size: u32) -> Range<u32> {
+    let start = address & ADDRESS_MASK;
+    start..start + size.clamp(1, ADDRESS_SPACE - start)
+}
+
+pub fn bytes_of(node: &Node) -> Range<u32> {
+    within_memory(node.address, node.size)
+}
+
+/// The word that holds an address.
+pub(crate) fn word_at(address: u32) -> Range<u32> {
+    within_memory(address & !1, 2)
+}
+
 /// The program's symbols, the chips' registers and the firmware's symbols, in that order.
 fn everything(console: &Console) -> impl Iterator<Item = (String, Range<u32>)> {
     let [own, firmware] = [&console.cartridge().debug, &console.firmware().debug].map(|debug| {
         let symbols = debug.symbols.iter();
-        symbols.map(|it| {
-            (
-                it.name.clone(),
-                it.address..it.address.saturating_add(it.size.max(1)),
-            )
-        })
+        symbols.map(|it| (it.name.clone(), within_memory(it.address, it.size)))
     });
     let tables = [
         registers::crtc,
@@ -72,6 +92,18 @@ fn is_called(path: &str, name: &str) -> bool {
     path.eq_ignore_ascii_case(name) || path.strip_suffix(name).is_some_and(|it| it.ends_with("::"))
 }
 
+/// By its path, or a field by its name alone if no other has that.
+pub fn variable(console: &Console, name: &str) -> Result<Node, Mistake> {
+    let variables = Variables::of(console);
+    variables.find(name).or_else(|error| {
+        let mut fields = variables.search(name, MAX_NAMESAKES);
+        fields.retain(|field| field.name == name);
+        let only = fields.pop().filter(|_| fields.is_empty());
+        only.ok_or(error.into())
+    })
+}
+
+/// A symbol or a register.
 pub(crate) fn bytes_named(console: &Console, name: &str) -> Option<Range<u32>> {
     let (_, bytes) = everything(console).find(|(path, _)| is_called(path, name))?;
     Some(bytes)
@@ -81,14 +113,17 @@ pub(crate) fn bytes_named(console: &Console, name: &str) -> Option<Range<u32>> {
 pub fn bytes(console: &Console, text: &str) -> Result<Range<u32>, Mistake> {
     let one = |text: &str| {
         let text = text.trim();
-        bytes_named(console, text).map_or_else(
-            || match whole_number(text, 16) {
-                Some(address @ ..ADDRESS_SPACE) => Ok(address..(address | 1) + 1),
-                Some(_) => Err(Mistake::new(format!("Addresses end at ${ADDRESS_MASK:X}"))),
-                None => Err(Mistake::new(format!("Nothing is called {text}"))),
-            },
-            Ok,
-        )
+        let mistake = match variable(console, text) {
+            Ok(node) if node.size > 0 => return Ok(bytes_of(&node)),
+            Ok(_) => Mistake::new(format!("{text} has no place in memory")),
+            Err(mistake) => mistake,
+        };
+        match (bytes_named(console, text), whole_number(text, 16)) {
+            (Some(bytes), _) => Ok(bytes),
+            (_, Some(address @ ..ADDRESS_SPACE)) => Ok(address..(address | 1) + 1),
+            (_, Some(_)) => Err(Mistake::new(format!("Addresses end at ${ADDRESS_MASK:X}"))),
+            (None, None) => Err(mistake),
+        }
     };
     let Some((first, end)) = text.split_once("..") else {
         return one(text);
@@ -156,7 +191,20 @@ pub fn code(console: &Console, text: &str) -> Result<Trigger, Mistake> {
             file: position.file.path.clone(),
             line: position.line,
         }),
-        None => Ok(Trigger::Address(bytes(console, text)?.start & !1)),
+        None => {
+            let address = bytes_named(console, text)
+                .map(|it| it.start)
+                .or(whole_number(text, 16));
+            let unknown = || {
+                Mistake::new(format!(
+                    "No function is called {text}; a line is written as view.rs:52"
+                ))
+            };
+            let address = address
+                .filter(|it| *it < ADDRESS_SPACE)
+                .ok_or_else(unknown)?;
+            Ok(Trigger::Address(address & !1))
+        }
     }
 }
 
@@ -174,7 +222,12 @@ fn containing(names: impl Iterator<Item = String>, text: &str, limit: usize) -> 
 
 /// Names for [`bytes`] that contain `text`.
 pub fn suggest_bytes(console: &Console, text: &str, limit: usize) -> Vec<String> {
-    containing(everything(console).map(|(name, _)| name), text, limit)
+    let last_word = text.rsplit(['.', ':']).next().unwrap_or(text).trim();
+    let variables = Variables::of(console)
+        .search(last_word, 8 * MAX_NAMESAKES)
+        .into_iter();
+    let others = everything(console).map(|(name, _)| name);
+    containing(variables.map(|node| node.path).chain(others), text, limit)
 }
 
 /// Files and functions for [`code`] that contain `text`.

@@ -34,6 +34,12 @@ impl Place {
             .collect()
     }
 
+    /// The next instruction, and then the calls that led to it, the author's inlined ones too.
+    pub fn calls(console: &Console) -> Vec<Self> {
+        let sites = console.call_sites();
+        (sites.flat_map(|(address, _)| Self::with_inliners(console, address))).collect()
+    }
+
     pub(crate) fn of_position(console: &Console, address: u32, position: Option<Position>) -> Self {
         let symbol = || {
             Some(

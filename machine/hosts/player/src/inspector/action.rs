@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use x4k_console::video::{Layers, Timing};
 use x4k_inspect::mode::Language;
+use x4k_inspect::variables::Edit;
 use x4k_inspect::{Break, Setting, Stride};
 use x4k_settings::Key;
 
@@ -33,7 +34,7 @@ pub enum Action {
     RunBack(Vec<Break>),
     /// Has the buttons go backwards, as holding Shift does.
     ToggleBackwards,
-    /// Closes a prompt, or a view that is over the page.
+    /// Closes a prompt, a message, or a view that is over the page.
     Cancel,
     Show(Page),
     Row(usize),
@@ -63,6 +64,13 @@ pub enum Action {
     WriteMemory(u32, Vec<u8>),
     /// From the chosen word on.
     Find(Vec<u8>),
+    SetVariable(Edit),
+    /// These take a variable's path.
+    ShowVariable(String),
+    ToggleOpen(String),
+    ToggleWatch(String),
+    /// Lists only the variables with this in their names.
+    Filter(String),
     ToggleBreak(Break),
     SetBreak(Break),
     ToggleLayer(Layers),

@@ -15,6 +15,7 @@ mod question;
 mod record;
 mod side_bar;
 mod state;
+mod tree;
 mod who;
 mod widgets;
 

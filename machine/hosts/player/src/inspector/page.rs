@@ -35,13 +35,14 @@ pub enum Page {
     Io,
     Dma,
     Code,
+    Variables,
     Memory,
     Profiler,
     Doctor,
 }
 
 impl Page {
-    pub const ALL: [Self; 16] = [
+    pub const ALL: [Self; 17] = [
         Self::Crtc,
         Self::Video,
         Self::Sprites,
@@ -55,6 +56,7 @@ impl Page {
         Self::Io,
         Self::Dma,
         Self::Code,
+        Self::Variables,
         Self::Memory,
         Self::Profiler,
         Self::Doctor,
@@ -76,6 +78,7 @@ impl Page {
             Self::Io => (Group::System, Key::Key7, "I/O"),
             Self::Dma => (Group::System, Key::M, "DMA"),
             Self::Code => (Group::Program, Key::C, "Code"),
+            Self::Variables => (Group::Program, Key::V, "Variables"),
             Self::Memory => (Group::Program, Key::Key9, "Memory"),
             Self::Profiler => (Group::Program, Key::T, "Profiler"),
             Self::Doctor => (Group::Program, Key::D, "Doctor"),
@@ -119,6 +122,9 @@ impl Page {
             Self::Code => {
                 "K or a click in a margin: breakpoint    Shift+K: with a condition    Left, Right: file    \
                  G: go to    P: back to the next instruction"
+            }
+            Self::Variables => {
+                "Right, Left or a click: open, close    Click a value: edit    Shift+K: break on a change, with a condition"
             }
             Self::Profiler => {
                 "A click on a bar, or Left, Right: frame    G: the worst    P: functions or lines    \

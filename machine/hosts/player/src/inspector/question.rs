@@ -4,6 +4,7 @@ use x4k_console::Console;
 use x4k_inspect::mode::solve;
 use x4k_inspect::names::{self, Mistake, whole_number};
 use x4k_inspect::registers::name_at;
+use x4k_inspect::variables::Variables;
 use x4k_inspect::{Break, Condition, Setting, Trigger, memory};
 
 use super::action::Action;
@@ -25,6 +26,10 @@ pub enum Question {
     ShowMemory,
     Bytes(u32),
     Search,
+    /// Its path, and its present value.
+    Variable(String, String),
+    Watch,
+    Filter,
 }
 
 fn number(text: &str, radix: u32, most: u16) -> Result<u16, Mistake> {
@@ -66,6 +71,11 @@ impl Question {
             Self::ShowCode => ("Go to", "a function, view.rs:52 or an address"),
             Self::ShowMemory => ("Go to", "a name or an address"),
             Self::Bytes(address) => (&*format!("Write at ${address:06X}"), "12 AB, or \"text\""),
+            Self::Variable(path, value) => {
+                (&*format!("Change {path} from {value} to"), "as in Rust")
+            }
+            Self::Watch => ("Watch", "world.actors[3].x"),
+            Self::Filter => ("Find", "part of the name of a variable or a field"),
             Self::Search => ("Search for", "12 AB, or \"text\""),
         };
         (label.to_owned(), example)
@@ -82,14 +92,14 @@ impl Question {
     pub fn suggestions(&self, text: &str, console: &Console) -> Vec<String> {
         match self {
             Self::BreakAtCode | Self::ShowCode => names::suggest_code(console, text, SUGGESTIONS),
-            Self::BreakAtWrite | Self::BreakAtRead | Self::ShowMemory => {
+            Self::BreakAtWrite | Self::BreakAtRead | Self::ShowMemory | Self::Watch => {
                 names::suggest_bytes(console, text, SUGGESTIONS)
             }
             _ => Vec::new(),
         }
     }
 
-    /// No text is no answer, except that it takes a condition away.
+    /// No text is no answer, except that it takes a condition or a filter away.
     pub fn answered(&self, text: &str, console: &Console) -> Result<Action, Mistake> {
         let text = text.trim();
         let (place, condition) = text.split_once(" if ").unwrap_or((text, ""));
@@ -114,6 +124,7 @@ impl Question {
         };
         match self {
             Self::Condition(set) => Ok(Action::SetBreak(set.clone().only_if(parse(text)?))),
+            Self::Filter => Ok(Action::Filter(text.to_owned())),
             _ if text.is_empty() => Ok(Action::Cancel),
             Self::Decimal(setting) => set(*setting, 10),
             Self::Hexadecimal(setting) => set(*setting, 16),
@@ -137,6 +148,13 @@ impl Question {
             }
             Self::ShowMemory => names::bytes(console, text).map(Action::ShowMemory),
             Self::Bytes(address) => Ok(Action::WriteMemory(*address, memory::parse_bytes(text)?)),
+            Self::Variable(path, _) => {
+                let variables = Variables::of(console);
+                Ok(Action::SetVariable(
+                    variables.parse(&variables.find(path)?, text)?,
+                ))
+            }
+            Self::Watch => Ok(Action::ToggleWatch(names::variable(console, text)?.path)),
             Self::Search => memory::parse_bytes(text).map(Action::Find),
         }
     }

@@ -105,8 +105,14 @@ impl Record {
 
     /// From 1 for a register that has just changed, down to 0.
     pub fn glow(&self, address: u32, console: &Console) -> f64 {
-        let changed_at = self.registers.get(&address).and_then(|seen| seen.1);
-        let age = changed_at.map_or(GLOW_CLOCKS, |clock| clock.abs_diff(console.clock()));
-        GLOW_CLOCKS.saturating_sub(age) as f64 / GLOW_CLOCKS as f64
+        glow_since(
+            self.registers.get(&address).and_then(|seen| seen.1),
+            console,
+        )
     }
+}
+
+pub fn glow_since(changed_at: Option<u64>, console: &Console) -> f64 {
+    let age = changed_at.map_or(GLOW_CLOCKS, |clock| clock.abs_diff(console.clock()));
+    GLOW_CLOCKS.saturating_sub(age) as f64 / GLOW_CLOCKS as f64
 }

@@ -1,7 +1,8 @@
-//! Beside every page: the picture, the CPU's load, the doctor's findings and the breakpoints.
+//! Beside every page: the picture, the CPU's load, the doctor's findings, watches and breakpoints.
 
 use x4k_console::Console;
 use x4k_console::video::Layers;
+use x4k_inspect::variables::Variables;
 use x4k_settings::Key;
 
 use super::action::Action;
@@ -9,10 +10,12 @@ use super::page::Page;
 use super::pages::{self, severity_ink};
 use super::question::Question;
 use super::state::State;
-use super::widgets::{BUTTON_HEIGHT, PANEL_TRIM, ROW_HEIGHT, Ui, take_top};
+use super::widgets::{BUTTON_HEIGHT, GAP, PANEL_TRIM, ROW_HEIGHT, Ui, take_top};
 use crate::ui::{Font, Rect, colour};
 
 pub const WIDTH: i32 = 404;
+/// The newest.
+const SHOWN_WATCHES: usize = 4;
 const LAYERS: [(&str, Layers, Key); 8] = [
     ("Sprites", Layers::SPRITES, Key::F5),
     ("BG0", Layers::BG0, Key::F6),
@@ -32,7 +35,8 @@ pub fn draw(ui: &mut Ui, mut area: Rect, console: &Console, state: &State) {
         state,
     );
     cpu_share(ui, take_top(&mut area, PANEL_TRIM + 54), console, state);
-    findings(ui, take_top(&mut area, PANEL_TRIM + 42), state);
+    findings(ui, &mut area, state);
+    watches(ui, &mut area, console, state);
     breakpoints(ui, area, state);
 }
 
@@ -79,12 +83,37 @@ fn cpu_share(ui: &mut Ui, area: Rect, console: &Console, state: &State) {
     pages::cpu_bars(ui, graph, &loads, state);
 }
 
-fn findings(ui: &mut Ui, area: Rect, state: &State) {
-    let findings = state.record.doctor.findings();
-    let mut inside = ui.panel(area, "Doctor", &format!("{} found", findings.len()));
-    if findings.is_empty() {
-        ui.line(&mut inside, colour::GOOD, "Nothing is wrong.");
+fn watches(ui: &mut Ui, area: &mut Rect, console: &Console, state: &State) {
+    let paths = &state.tree.watched[state.tree.watched.len().saturating_sub(SHOWN_WATCHES)..];
+    if paths.is_empty() {
+        return;
     }
+    let panel = take_top(area, paths.len() as i32 * ROW_HEIGHT + 2 * GAP);
+    ui.canvas.fill(panel, colour::PANEL);
+    let (variables, mut inside) = (Variables::of(console), panel.inset(10, GAP));
+    for path in paths {
+        let label = path.rsplit("::").next().unwrap_or(path);
+        pages::brief(
+            ui,
+            &mut inside,
+            label,
+            variables.find(path).ok().as_ref(),
+            &variables,
+        );
+    }
+}
+
+fn findings(ui: &mut Ui, area: &mut Rect, state: &State) {
+    let findings = state.record.doctor.findings();
+    let area = take_top(
+        area,
+        PANEL_TRIM + findings.len().min(2) as i32 * (ROW_HEIGHT + 4),
+    );
+    let remark = match findings.len() {
+        0 => "nothing is wrong".to_owned(),
+        count => format!("{count} found"),
+    };
+    let mut inside = ui.panel(area, "Doctor", &remark);
     for finding in findings {
         let text = format!("{}: {}", finding.code, finding.message);
         ui.line(&mut inside, severity_ink(finding.severity), &text);

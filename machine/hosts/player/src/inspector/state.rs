@@ -15,7 +15,9 @@ use super::halt::Halt;
 use super::inquiries::Inquiries;
 use super::page::Page;
 use super::prompt::Prompt;
+use super::question::Question;
 use super::record::Record;
+use super::tree::Tree;
 use crate::session::Session;
 
 pub const MEMORY_ROW_BYTES: u32 = 16;
@@ -39,6 +41,7 @@ pub struct State {
     pub edits: Edits,
     pub record: Record,
     pub inquiries: Inquiries,
+    pub tree: Tree,
     pub hidden: Layers,
     pub muted: u8,
     pub hidden_events: u8,
@@ -74,6 +77,8 @@ impl State {
     pub fn new(console: &Console) -> Self {
         let mut state = Self::default();
         state.aim_memory_page(console.layout().ram.start);
+        // The first row is a heading.
+        state.cursors[Page::Variables as usize].row = 1;
         state.follow(console);
         state
     }
@@ -186,8 +191,10 @@ impl State {
             }
             Action::RunBack(breaks) => return self.reverse(Reversal::to_breaks(breaks, console)),
             Action::ToggleBackwards => self.is_backwards ^= true,
-            Action::Cancel => self.export = None,
+            Action::Cancel => (self.export, self.halt) = (None, None),
             Action::Show(page) => {
+                // It would hide the page's keys.
+                self.halt.take_if(|_| page != Page::Code);
                 self.page = page;
                 return self.fill_page(session);
             }
@@ -222,7 +229,12 @@ impl State {
                     self.message = Some("That frame came before the last edit".to_owned());
                 }
             }
-            Action::Ask(question) => self.prompt = Some(Prompt::new(question)),
+            Action::Ask(question) => {
+                if question == Question::Filter {
+                    self.cursor().row = 0;
+                }
+                self.prompt = Some(Prompt::new(question));
+            }
             Action::Type(key, letter) => match prompt.as_mut()?.type_key(key, letter, console) {
                 Some(action) => return self.act(action, session),
                 None => self.prompt = prompt,
@@ -245,6 +257,18 @@ impl State {
                 });
             }
             Action::Find(bytes) => self.find(bytes, session),
+            Action::SetVariable(edit) => {
+                self.edit(session, |_, console| edit.apply(console).or(Err(BusError)))
+            }
+            Action::ShowVariable(path) => {
+                self.page = Page::Variables;
+                self.tree.show(path, self.cursors[Page::Variables as usize]);
+            }
+            Action::ToggleOpen(path) => self
+                .tree
+                .toggle_open(path, self.cursors[Page::Variables as usize]),
+            Action::ToggleWatch(path) => self.tree.toggle_watch(path),
+            Action::Filter(text) => self.tree.filter = text,
             Action::ToggleBreak(set) => self.debugger.toggle(set),
             Action::SetBreak(set) => self.debugger.set(set),
             Action::ToggleLayer(layer) => {

@@ -132,7 +132,9 @@ pub fn panel(
     let label = "Y: run back to it";
     let mut top = panel.inset(6, 6).cut_top(22);
     let mut button = top.cut_right(Font::SMALL.width_of(label) + 18);
-    let mut inside = ui.panel(panel, &format!("Last write to {name}"), "");
+    let mut inside = ui.panel(panel, "Last write to", "");
+    top.cut_left(Font::BOLD.width_of("Last write to ") + 4);
+    ui.canvas.text(top, Font::BOLD, BLUE, name);
     ui.button(
         &mut button,
         label,

@@ -18,6 +18,7 @@ use x4k_console::{Console, Event, EventKind, Watchpoint};
 use self::flow::Flow;
 use self::lead::{Clue, Lead};
 use crate::dot::PlaneDot;
+use crate::names::word_at;
 use crate::past::{Pace, Past, Rerun};
 use crate::place::Place;
 
@@ -46,7 +47,7 @@ pub enum Subject {
 
 impl Subject {
     pub fn word(address: u32) -> Self {
-        Self::Bytes(address & !1..(address | 1).saturating_add(1))
+        Self::Bytes(word_at(address))
     }
 }
 

@@ -8,6 +8,7 @@ use x4k_cart::printable;
 use x4k_console::{Access, Console, Watchpoint};
 
 use crate::condition::Condition;
+use crate::names::word_at;
 use crate::past::{Pace, next_instruction};
 use crate::registers::{canonical, name_at};
 
@@ -37,7 +38,7 @@ pub enum Trigger {
 impl Trigger {
     /// A write to this register, or to this word of memory.
     pub fn write_to_word(address: u32) -> Self {
-        Self::Write(address & !1..(address | 1).saturating_add(1))
+        Self::Write(word_at(address))
     }
 
     /// The bytes that it watches, if any.

@@ -5,19 +5,22 @@ use std::collections::{HashSet, VecDeque};
 use x4k_cart::debug::SourceFile;
 use x4k_console::Console;
 use x4k_console::cpu::{ADDRESS_MASK, Activity, Disassembly, Flow, disassemble};
-use x4k_inspect::{Break, Trigger, addresses_of_line};
+use x4k_inspect::variables::{Frame, Variables};
+use x4k_inspect::{Break, Place, Trigger, addresses_of_line};
 use x4k_settings::Key;
 
-use super::syntax;
+use super::{brief, syntax};
 use crate::inspector::action::Action;
 use crate::inspector::question::Question;
 use crate::inspector::state::{State, source_files};
+use crate::inspector::who;
 use crate::inspector::widgets::{
     BLUE, BUTTON_HEIGHT, GAP, PANEL_TRIM, ROW_HEIGHT, Ui, take_left, take_top,
 };
-use crate::ui::{Rect, colour};
+use crate::ui::{Font, Rect, colour};
 
 const LISTING_WIDTH: i32 = 300;
+const SHOWN_LOCALS: usize = 10;
 const LONGEST_INSTRUCTION: u32 = 10;
 const LONGEST_FUNCTION: u32 = 0x4000;
 /// How many instructions are listed before the one that is looked at.
@@ -32,7 +35,7 @@ pub fn draw(ui: &mut Ui, mut area: Rect, console: &Console, state: &mut State) {
     ui.on_key(Key::P, Action::Follow);
 
     let (files, (mut address, aimed_at)) = (source_files(console), state.code_anchor);
-    let mut chosen_line = None;
+    let (mut chosen_line, mut long_line) = (None, None);
     if !files.is_empty() {
         let width = area.width - LISTING_WIDTH - GAP;
         let mut inside = take_left(&mut area, width);
@@ -42,7 +45,7 @@ pub fn draw(ui: &mut Ui, mut area: Rect, console: &Console, state: &mut State) {
         let names: Vec<String> = files.iter().map(name).collect();
         let row = take_top(&mut inside, BUTTON_HEIGHT);
         let file = files[ui.choices(row, &names, *state.cursor())];
-        source(ui, inside, file, console, state);
+        long_line = source(ui, inside, file, console, state);
 
         let cursor = *state.cursor();
         let line = cursor.row as u32 + 1;
@@ -52,10 +55,45 @@ pub fn draw(ui: &mut Ui, mut area: Rect, console: &Console, state: &mut State) {
         }
         chosen_line = Some((file.path.as_str(), line));
     }
+    locals(ui, &mut area, console, state);
     listing(ui, area, address, chosen_line, console, state);
+    if let Some((row, text)) = long_line {
+        let width = Font::SMALL.width_of(text) + GAP;
+        let whole = Rect::new(row.x, row.y, width.min(area.right() - row.x), row.height);
+        ui.canvas.fill(whole, colour::LINE);
+        syntax::draw(ui, whole, text);
+    }
 }
 
-fn source(ui: &mut Ui, area: Rect, file: &SourceFile, console: &Console, state: &mut State) {
+/// Those of the function that is shown as running. The panel is cut off the bottom of `area`.
+fn locals(ui: &mut Ui, area: &mut Rect, console: &Console, state: &State) {
+    let variables = Variables::of(console);
+    let function = state
+        .debugger
+        .line(console)
+        .and_then(|place| place.function);
+    let is_shown = |frame: &Frame| Some(&frame.function) == function.as_ref();
+    let frame = variables.frames().into_iter().find(is_shown);
+    let Some(frame) = frame.filter(|frame| !frame.locals.is_empty()) else {
+        return;
+    };
+    let newest = &frame.locals[frame.locals.len().saturating_sub(SHOWN_LOCALS)..];
+    let panel = area.cut_bottom(PANEL_TRIM + newest.len() as i32 * ROW_HEIGHT + 2);
+    area.cut_bottom(GAP);
+    let mut inside = ui.panel(panel, "Locals", &frame.function);
+    for node in newest {
+        brief(ui, &mut inside, &node.name, Some(node), &variables);
+    }
+}
+
+/// Returns the line under the pointer and its row, if it is too long for that.
+fn source<'a>(
+    ui: &mut Ui,
+    area: Rect,
+    file: &'a SourceFile,
+    console: &Console,
+    state: &mut State,
+) -> Option<(Rect, &'a str)> {
     let debug = &console.cartridge().debug;
     let lines_with_code: HashSet<u32> = (debug.rows.iter().filter_map(|row| row.origin))
         .flat_map(|origin| debug.sources.positions(origin))
@@ -64,7 +102,7 @@ fn source(ui: &mut Ui, area: Rect, file: &SourceFile, console: &Console, state: 
         .collect();
     let running =
         (state.debugger.line(console)).filter(|place| place.file.as_ref() == Some(&file.path));
-    let lines: Vec<&str> = file.text.lines().collect();
+    let (lines, mut long_line) = (Vec::from_iter(file.text.lines()), None);
     for (index, mut row) in ui.list(area, lines.len(), state.cursor()) {
         let line = index as u32 + 1;
         if running
@@ -85,7 +123,11 @@ fn source(ui: &mut Ui, area: Rect, file: &SourceFile, console: &Console, state: 
             bind_breakpoint(ui, margin, &breakpoint, index == state.cursor().row, state);
         }
         syntax::draw(ui, row, lines[index]);
+        if row.contains(ui.pointer) && Font::SMALL.width_of(lines[index]) > row.width {
+            long_line = Some((row, lines[index]));
+        }
     }
+    long_line
 }
 
 fn bind_breakpoint(ui: &mut Ui, margin: Rect, trigger: &Trigger, is_chosen: bool, state: &State) {
@@ -166,7 +208,7 @@ fn listing(
     console: &Console,
     state: &State,
 ) {
-    let debug = console.debug_info_at(focus);
+    let (debug, focus) = (console.debug_info_at(focus), focus & ADDRESS_MASK);
     let name = debug.symbol_at(focus).map_or("", |symbol| &symbol.name);
     let mut inside = ui.panel(area, "68000", name);
     let count = (inside.height / ROW_HEIGHT) as usize;
@@ -241,20 +283,29 @@ fn registers(ui: &mut Ui, area: Rect, console: &Console) {
     ui.text(row, colour::TEXT, &text);
 }
 
+/// Of the firmware, only the innermost call is listed.
 fn calls(ui: &mut Ui, area: Rect, console: &Console) {
     let mut inside = ui.panel(area, "Calls", "innermost first");
-    for frame in console.backtrace() {
-        let row = inside.cut_top(ROW_HEIGHT + 2);
-        let is_authors = frame.source.is_some();
-        ui.text(
-            row,
-            if is_authors {
-                colour::TEXT
-            } else {
-                colour::DIM
-            },
-            &frame.to_string(),
-        );
-        ui.link(row, Action::ShowCode(frame.address));
+    for (index, place) in Place::calls(console).iter().enumerate() {
+        let is_firmware = console.layout().is_firmware(place.address);
+        if is_firmware && index != 0 {
+            continue;
+        }
+        let mut row = inside.cut_top(ROW_HEIGHT + 2);
+        ui.link(row, who::show(place));
+        let ink = if is_firmware {
+            colour::DIM
+        } else {
+            colour::TEXT
+        };
+        ui.cell(&mut row, 8, colour::DIM, &format!("{:06X}", place.address));
+        ui.words(&mut row, ink, place.function.as_deref().unwrap_or(""));
+        if place.file.is_some() {
+            ui.text(
+                row,
+                if is_firmware { ink } else { BLUE },
+                &who::short(place),
+            );
+        }
     }
 }

@@ -26,7 +26,7 @@ pub fn draw(ui: &mut Ui, mut area: Rect, console: &Console, state: &mut State) {
     let chosen = state.chosen_address();
     let name = match console.debug_info_at(chosen).symbol_at(chosen) {
         Some(symbol) if symbol.address == chosen => symbol.name.clone(),
-        Some(symbol) => format!("{} + {}", symbol.name, chosen - symbol.address),
+        Some(symbol) => format!("{} + {}", symbol.name, chosen.wrapping_sub(symbol.address)),
         None => name_at(chosen),
     };
     who::panel(ui, &mut area, &name, chosen..chosen + 2, console, state);

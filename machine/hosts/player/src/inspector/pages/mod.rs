@@ -15,12 +15,14 @@ mod sampled_sound;
 mod sound;
 mod sprites;
 mod syntax;
+mod variables;
 
 use x4k_console::Console;
 
 pub use self::doctor::severity_ink;
 pub use self::profiler::cpu_bars;
 pub use self::sprites::{picture, sprite_boxes};
+pub use self::variables::brief;
 use super::page::Page;
 use super::state::State;
 use super::widgets::Ui;
@@ -43,6 +45,7 @@ pub fn draw(ui: &mut Ui, area: Rect, console: &Console, state: &mut State) {
         Page::Dma => sampled_sound::dma,
         Page::Events => events::draw,
         Page::Code => code::draw,
+        Page::Variables => variables::draw,
         Page::Doctor => doctor::draw,
     };
     draw(ui, area, console, state);

@@ -108,7 +108,7 @@ fn deferred_writes_of_equal_values_are_told_apart_however_long_ago_they_were_ask
     };
     let row = session.console().events().iter().find(is_of_row).unwrap();
     assert_asked(
-        &ask(&session, &[Subject::Event(*row)])[0],
+        &ask(&session, &[Subject::Event(*row, 99)])[0],
         true,
         "rows::scroll_x",
     );
@@ -120,10 +120,10 @@ fn every_sprite_scroll_and_note_of_a_busy_frame_has_its_line() {
     let script = "wait 20\ntap start\nwait 150\nhold a for 1000";
     let mut session = played(compile_project(&project("games/tsh")), script, 260);
     let (mut lines, mut discoveries) = (Vec::new(), Discoveries::default());
-    for _ in 0..12 {
+    for frame in 260..272 {
         session.run_frame().unwrap();
         let events = session.console().events().to_vec();
-        let subjects = Vec::from_iter(events.iter().copied().map(Subject::Event));
+        let subjects = Vec::from_iter(events.iter().map(|event| Subject::Event(*event, frame)));
         let answers = ask_knowing(&session, &subjects, &mut discoveries);
         let mut register = 0;
         for (event, (answer, line)) in events.iter().zip(answers) {

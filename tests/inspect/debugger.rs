@@ -125,6 +125,35 @@ fn steps_go_over_into_and_out_of_real_and_inlined_calls_both_ways() {
 }
 
 #[test]
+fn a_line_halts_once_each_time_however_the_optimiser_has_spread_it() {
+    let source = "#![no_std]
+    use x4k_sdk::prelude::*;
+    pub fn main() {
+        loop {
+            for (page, speed) in (0..).zip(core::hint::black_box(&[3i16, 5, 7])) {
+                Page::new(page).scroll(speed.wrapping_mul(frame::count() as i16) / 8, 0);
+            }
+            frame::present();
+        }
+    }";
+    let project = x4k_compiler::Project::from_source("test", source).with_debug(true);
+    let mut seat = Seat::new(played(x4k_tests::compile_project(&project), "", 5));
+    let file = seat.debugger.line(seat.console()).unwrap().file.unwrap();
+    seat.debugger.set(Trigger::Line { file, line: 6 }.into());
+    let frames = [(); 7].map(|()| seat.run().map(|_| seat.console().frame()).unwrap());
+    assert_eq!(frames, [5, 5, 5, 6, 6, 6, 7]);
+}
+
+#[test]
+fn watchpoints_tell_a_register_from_its_neighbour_and_know_its_repeats() {
+    let program = "move.b #1,0xe84005\nmove.b #8,0xe84004\nmove.w #1,0xe8005c\nbra .";
+    let mut seat = Seat::new(played(assemble(program), "", 0));
+    assert!(seat.run_to(Trigger::Write(0xE8_4004..0xE8_4005)));
+    assert_eq!(seat.console().cpu().pc, 0x2010);
+    assert!(seat.run_to(Trigger::Write(names::bytes(seat.console(), "R14").unwrap())));
+}
+
+#[test]
 fn without_source_steps_over_and_out_go_by_instruction() {
     let mut seat = Seat::new(played(assemble(COUNTING), "", 1));
     assert!(seat.run_to(Trigger::Address(0x2004)));

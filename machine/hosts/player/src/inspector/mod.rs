@@ -54,6 +54,8 @@ pub struct Inspector {
     waiting: VecDeque<Event>,
     pointer: (i32, i32),
     is_shifted: bool,
+    /// Something was done since the bindings were drawn. A late host may take two turns at once.
+    are_bindings_stale: bool,
     /// None while what was last drawn is out of date.
     drawn_at: Option<Duration>,
 }
@@ -66,6 +68,7 @@ impl Inspector {
             waiting: VecDeque::new(),
             pointer: (-1, -1),
             is_shifted: false,
+            are_bindings_stale: false,
             drawn_at: None,
         }
     }
@@ -120,7 +123,7 @@ impl Inspector {
             )
         };
         (self.state.reversal).take_if(|_| self.waiting.iter().any(gives_up));
-        if self.state.reversal.is_some() {
+        if self.state.reversal.is_some() || self.are_bindings_stale {
             return None;
         }
         let action = loop {
@@ -129,7 +132,7 @@ impl Inspector {
                 break action;
             }
         };
-        self.drawn_at = None;
+        (self.drawn_at, self.are_bindings_stale) = (None, true);
         self.state.act(action, session)
     }
 
@@ -239,6 +242,7 @@ impl Inspector {
         let mut ui = Ui::new(canvas, self.pointer);
         layout::draw(&mut ui, console, &mut self.state);
         self.state.inquiries.sweep();
+        self.are_bindings_stale = false;
         (self.bindings, self.drawn_at) = (ui.into_bindings(), Some(now));
     }
 }

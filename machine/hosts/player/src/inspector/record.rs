@@ -61,6 +61,12 @@ impl Record {
         (self.frame_ends.back()?.frame == console.frame()).then_some(&self.sprites)
     }
 
+    /// The number of the frame that the console's events are of.
+    pub fn frame_of_events(&self, console: &Console) -> u64 {
+        let has_ended = (self.frame_ends.iter()).any(|end| end.clock == console.clock());
+        console.frame().saturating_sub(has_ended.into())
+    }
+
     /// Of each frame up to the present.
     pub fn loads(&self, console: &Console) -> Vec<Load> {
         (self.frame_ends.iter().zip(self.frame_ends.iter().skip(1)))

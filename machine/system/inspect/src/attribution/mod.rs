@@ -41,8 +41,8 @@ pub enum Subject {
     Dot(PlaneDot),
     /// The last note that was struck on it.
     FmChannel(usize),
-    /// That very write.
-    Event(Event),
+    /// That very write, which was made in this frame.
+    Event(Event, u64),
 }
 
 impl Subject {
@@ -100,14 +100,14 @@ impl Case {
             Subject::Bytes(bytes) => (Lead::Write(bytes.clone()), before, None),
             Subject::Dot(dot) => (Lead::Change(*dot), before, None),
             Subject::FmChannel(channel) => (Lead::Note(*channel), before, None),
-            Subject::Event(event) => {
+            &Subject::Event(event, frame) => {
                 let instruction = Some(event.instruction_address);
                 let own = instruction.filter(|&it| !console.layout().is_firmware(it));
                 let lead = match (event.kind, own.or(event.caller)) {
                     (EventKind::Write { address, .. }, None) => Lead::Copy(address),
                     (_, requester) => Lead::Closed(Vec::from_iter(requester)),
                 };
-                let (frame, is_deferred) = (console.frame(), matches!(lead, Lead::Copy(_)));
+                let is_deferred = matches!(lead, Lead::Copy(_));
                 (
                     lead,
                     event.clock + 1,

@@ -93,6 +93,8 @@ impl RunControl {
 
     /// Runs until the frame ends or it should halt.
     pub fn run(&mut self, console: &mut Console) -> Result<Option<Halt>, Stop> {
+        // A `Breakpoint::Source` halts at every stretch.
+        self.debugger.visit = None;
         Ok(self.debugger.run(console)?.map(|pause| {
             let mut breakpoints = self.breakpoints.iter();
             let hit = breakpoints.find(|&set| pause == Pause::Hit(set.into()));

@@ -19,7 +19,7 @@ const CHIP_BYTES: u32 = 0x2000;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Trigger {
-    /// Before each stretch of code that was made from this line.
+    /// Before the code of this line. Where the optimiser has split that, it halts once for them all.
     Line {
         file: String,
         line: u32,
@@ -140,8 +140,9 @@ pub(crate) fn watchpoint(bytes: &Range<u32>, is_write: bool) -> Watchpoint {
 
 pub(crate) fn touches(access: &Access, bytes: &Range<u32>) -> bool {
     let Range { start, end } = access.addresses;
-    start < bytes.end && bytes.start < end
-        || CHIPS.contains(&start) && bytes.contains(&canonical(start))
+    let register = canonical(start);
+    let is_repeat = CHIPS.contains(&start) && register | 1 != start | 1;
+    start < bytes.end && bytes.start < end || is_repeat && bytes.contains(&register)
 }
 
 /// Whether a beam that went from one line to another entered `line`. A slow instruction may span

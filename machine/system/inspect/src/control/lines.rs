@@ -6,7 +6,7 @@
 use x4k_cart::debug::OriginId;
 use x4k_console::Console;
 
-use super::Stride;
+use super::{Stride, Trigger};
 use crate::past::next_instruction;
 use crate::place::Place;
 
@@ -129,5 +129,56 @@ impl LineStep {
             levels,
             is_beyond_start,
         })
+    }
+}
+
+/// How many of the `levels` lead to this line, if it is among them.
+pub(super) fn depth_of(
+    file: &str,
+    line: u32,
+    levels: &[Level],
+    console: &Console,
+) -> Option<usize> {
+    let files = &console.cartridge().debug.sources.files;
+    let is_it = |level: &Level| level.line == line && files[level.file as usize].path == file;
+    Some(levels.iter().rposition(is_it)? + 1)
+}
+
+/// One run through the lines that were under way at a halt. The optimiser may have spread a line
+/// over several stretches of code, and its breakpoint should not halt at each.
+#[derive(Clone, Debug)]
+pub(super) struct Visit {
+    levels: Vec<Level>,
+    stack_pointer: u32,
+    /// The last instruction of this call, and the last moment, that were seen.
+    address: u32,
+    clock: u64,
+}
+
+impl Visit {
+    pub fn new(console: &Console) -> Option<Self> {
+        Some(Self {
+            address: next_instruction(console).filter(|_| is_in_authors_code(console))?,
+            levels: levels(console),
+            stack_pointer: console.cpu().a[7],
+            clock: console.clock(),
+        })
+    }
+
+    /// Takes in the step that began at `clock`. A jump backwards or a return ends the visit.
+    pub fn has_ended(&mut self, clock: u64, console: &Console) -> bool {
+        let stack_pointer = console.cpu().a[7];
+        let here = next_instruction(console).filter(|_| stack_pointer == self.stack_pointer);
+        let has_looped = here.is_some_and(|here| here < std::mem::replace(&mut self.address, here));
+        let has_jumped_in_time = std::mem::replace(&mut self.clock, console.clock()) != clock;
+        has_looped || has_jumped_in_time || stack_pointer > self.stack_pointer
+    }
+
+    pub fn covers(&self, trigger: &Trigger, console: &Console) -> bool {
+        let Trigger::Line { file, line } = trigger else {
+            return false;
+        };
+        let here = levels(console);
+        depth_of(file, *line, &here, console).is_some_and(|it| self.levels.starts_with(&here[..it]))
     }
 }

@@ -11,7 +11,7 @@ pub use self::basic::{Breakpoint, Halt, RunControl, Step};
 use self::breaks::Lookout;
 pub use self::breaks::{Break, Trigger, addresses_of_line};
 pub(crate) use self::breaks::{has_entered, touches, watchpoint};
-use self::lines::{LineStep, levels};
+use self::lines::{LineStep, Visit, depth_of, levels};
 pub use self::reverse::{Arrival, Reversal};
 use crate::effect::Effect;
 use crate::past::{Pace, next_instruction};
@@ -60,6 +60,7 @@ pub struct Debugger {
     /// A clock, and how many of the lines that were then under way the user is shown. Where a line
     /// begins with an inlined call, the next instruction is already the callee's.
     shown: Option<(u64, usize)>,
+    visit: Option<Visit>,
 }
 
 impl Debugger {
@@ -135,7 +136,7 @@ impl Debugger {
             console.set_watchpoints(Vec::new());
         }
         if let Ok(Some(pause)) = &result {
-            self.show_line_of(pause, console);
+            self.note_halt(pause, console);
         }
         if result != Ok(None) {
             self.cancel_step();
@@ -152,13 +153,17 @@ impl Debugger {
             None | Some(Course::Frame) => lookout.pace(),
             _ => Pace::Instructions,
         };
+        self.visit.take_if(|_| pace == Pace::Free);
         lookout.look(console);
         loop {
             let (before, scan_line) = (console.cpu().clone(), console.beam().line);
             let has_frame_ended = pace.run(console, u64::MAX)? == Progress::FrameEnded;
             // After a watchpoint, the end of the frame is a piece of its own.
             let has_moved = console.clock() != before.clock;
-            if has_moved && let Some(hit) = lookout.look(console).into_iter().next() {
+            (self.visit).take_if(|visit| visit.has_ended(before.clock, console));
+            let is_new =
+                |hit: &Break| !(self.visit.iter()).any(|it| it.covers(&hit.trigger, console));
+            if has_moved && let Some(hit) = lookout.look(console).into_iter().find(is_new) {
                 return Ok(Some(Pause::Hit(hit)));
             }
             let has_stepped = match &mut self.course {
@@ -184,15 +189,14 @@ impl Debugger {
         }
     }
 
-    /// A breakpoint's own line is shown, rather than that of a call inlined at its start.
-    fn show_line_of(&mut self, pause: &Pause, console: &Console) {
+    fn note_halt(&mut self, pause: &Pause, console: &Console) {
+        self.visit = Visit::new(console);
+        // A breakpoint's own line is shown, rather than that of a call inlined at its start.
         if let Pause::Hit(hit) = pause
             && let Trigger::Line { file, line } = &hit.trigger
         {
-            let mut places = levels(console).into_iter().map(|it| it.place(console));
-            let index =
-                places.rposition(|it| it.file.as_ref() == Some(file) && it.line == Some(*line));
-            self.shown = index.map(|index| (console.clock(), index + 1));
+            let depth = depth_of(file, *line, &levels(console), console);
+            self.shown = depth.map(|depth| (console.clock(), depth));
         }
     }
 
@@ -204,6 +208,6 @@ impl Debugger {
     /// For when the console has been taken back to where a [`Reversal`] said.
     pub fn arrive(&mut self, arrival: &Arrival, console: &Console) {
         self.shown = arrival.depth.map(|depth| (console.clock(), depth));
-        self.show_line_of(&arrival.pause, console);
+        self.note_halt(&arrival.pause, console);
     }
 }

@@ -149,7 +149,11 @@ fn list(ui: &mut Ui, area: Rect, events: &[Event], console: &Console, state: &mu
     let mut details = inside.cut_bottom(who::HEIGHT + 2);
     let rows = ui.list(inside, events.len(), state.cursor());
     let (first, chosen) = (state.cursor().top, state.cursor().row);
-    let subjects = Vec::from_iter(rows.iter().map(|(index, _)| Subject::Event(events[*index])));
+    let frame = state.record.frame_of_events(console);
+    let subjects = Vec::from_iter(
+        rows.iter()
+            .map(|(index, _)| Subject::Event(events[*index], frame)),
+    );
     // A running game's events are gone before a search could end.
     let unsearched = Inquiry::new(&subjects, console.clock(), console);
     let inquiry = match state.is_paused {

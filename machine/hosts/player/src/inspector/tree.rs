@@ -15,6 +15,9 @@ const COMPARED_CHARACTERS: usize = 200;
 /// More than a window has rows.
 const REMEMBERED_VALUES: usize = 256;
 
+/// Stands for the read-only statics among the open paths.
+pub const CONSTANTS: &str = "(constants)";
+
 pub enum Row {
     /// With the file and line that a call has got to.
     Heading(String, Option<(String, u32)>),
@@ -24,6 +27,11 @@ pub enum Row {
         node: Node,
     },
     Remark(i32, String),
+    /// The heading of the read-only statics, which are many and seldom wanted.
+    Constants {
+        count: usize,
+        is_open: bool,
+    },
     /// The path of a watched variable that is not there now.
     Missing(String),
 }
@@ -97,16 +105,17 @@ impl Tree {
                 it.locals,
             )
         });
-        let statics = (
-            Row::Heading("Statics".to_owned(), None),
-            variables.statics(),
-        );
-        for (heading, nodes) in calls
-            .chain([statics])
-            .filter(|(_, nodes)| !nodes.is_empty())
-        {
+        let (statics, constants): (Vec<_>, Vec<_>) =
+            (variables.statics().into_iter()).partition(|it| it.is_editable);
+        let (count, is_open) = (constants.len(), self.open.iter().any(|it| it == CONSTANTS));
+        let statics = [
+            (Row::Heading("Statics".to_owned(), None), statics),
+            (Row::Constants { count, is_open }, constants),
+        ];
+        for (heading, nodes) in calls.chain(statics).filter(|(_, nodes)| !nodes.is_empty()) {
+            let is_folded = matches!(heading, Row::Constants { is_open: false, .. });
             rows.push(heading);
-            for node in nodes {
+            for node in nodes.into_iter().filter(|_| !is_folded) {
                 self.add(&mut rows, 0, node.name.clone(), node, variables);
             }
         }

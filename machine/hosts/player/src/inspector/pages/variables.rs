@@ -9,7 +9,7 @@ use x4k_settings::Key;
 use crate::inspector::action::Action;
 use crate::inspector::question::Question;
 use crate::inspector::state::State;
-use crate::inspector::tree::{Row, Tree};
+use crate::inspector::tree::{CONSTANTS, Row, Tree};
 use crate::inspector::who;
 use crate::inspector::widgets::{BLUE, BUTTON_HEIGHT, GAP, ROW_HEIGHT, Ui, VIOLET, take_top};
 use crate::ui::{Font, Rect, colour};
@@ -51,7 +51,7 @@ pub fn draw(ui: &mut Ui, mut area: Rect, console: &Console, state: &mut State) {
         state,
     );
     if rows.is_empty() {
-        ui.line(&mut inside, colour::DIM, "No variable is known here.");
+        ui.line(&mut inside, colour::DIM, "No such variable is known here.");
     }
     for (index, mut area) in ui.list(inside, rows.len(), &mut cursor) {
         match &rows[index] {
@@ -67,6 +67,15 @@ pub fn draw(ui: &mut Ui, mut area: Rect, console: &Console, state: &mut State) {
                     let address = start.first().copied().unwrap_or(console.cpu().pc);
                     ui.link(link, Action::ShowLine(file.clone(), *line, address));
                 }
+            }
+            &Row::Constants { count, is_open } => {
+                let toggle = Action::ToggleOpen(CONSTANTS.to_owned());
+                ui.link(area, toggle.clone());
+                if index == cursor.row {
+                    ui.on_key(if is_open { Key::Left } else { Key::Right }, toggle);
+                }
+                arrow(ui, area.cut_left(INDENT), is_open);
+                ui.text(area, VIOLET, &format!("Read-only statics ({count})"));
             }
             Row::Remark(depth, text) => {
                 area.cut_left(16 + (depth + 1) * INDENT);

@@ -185,6 +185,14 @@ fn the_hosts_standard_input_is_read_to_its_end() {
         [0; 2].map(|_| caller.dos(0x3f, &[Word(0), Long(BUFFER), Long(80)])),
         [4, 0]
     );
+    assert_eq!(
+        [0x07, 0x06].map(|it| caller.dos(it, &[Word(0xff)])),
+        [0x1a, 0]
+    );
+    assert_eq!(
+        Caller::start(Arc::new(Piped), &[]).dos(0x08, &[]),
+        b'l'.into()
+    );
 }
 
 #[test]

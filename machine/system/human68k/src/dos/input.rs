@@ -123,10 +123,6 @@ fn piped<'a>(m: &mut Machine<'a>, asks: bool) -> Option<&'a [u8]> {
     m.drive.standard_input()?.get(position..)
 }
 
-fn consume_piped(m: &mut Machine, bytes: usize) {
-    m.state.input.position = m.state.input.position.map(|position| position + bytes);
-}
-
 fn peek_key(m: &mut Machine) -> Option<u8> {
     while m.state.input.keys.is_empty() {
         let (key, modifiers) = (keyboard::take(m)?, m.byte(work::SHIFT_KEYS));
@@ -155,16 +151,14 @@ pub fn peek(m: &mut Machine, handle: u16) -> Result<Option<u8>, Unusual> {
     Ok(byte)
 }
 
-/// When the host's standard input has run out, single keys come from the keyboard.
-fn take(m: &mut Machine, asks: bool) -> Result<Option<u8>, Unusual> {
-    if !is_console(m, INPUT)? {
-        return Ok(handles::read(m, INPUT, 1)?.pop().or(Some(END_OF_FILE)));
-    }
-    let Some(&[byte, ..]) = piped(m, asks) else {
+/// A call that `waits` gets the end-of-file character when the input has run out.
+fn take(m: &mut Machine, waits: bool) -> Result<Option<u8>, Unusual> {
+    if is_console(m, INPUT)? && piped(m, waits).is_none() {
         return Ok(take_key(m));
-    };
-    consume_piped(m, 1);
-    Ok(Some(byte))
+    }
+    Ok(handles::read(m, INPUT, 1)?
+        .pop()
+        .or(waits.then_some(END_OF_FILE)))
 }
 
 fn check_break(m: &mut Machine, key: u8) -> Outcome {
@@ -189,7 +183,7 @@ pub fn check_waiting_break(m: &mut Machine) -> Result<(), Unusual> {
 
 /// `call` 1 echoes, and 7 lets Ctrl-C through.
 fn wait_for_key(m: &mut Machine, call: u8) -> Outcome {
-    let key = take(m, call == 1)?.ok_or(Unusual::Wait)?;
+    let key = take(m, true)?.ok_or(Unusual::Wait)?;
     if call != 7 {
         check_break(m, key)?;
     }
@@ -231,7 +225,7 @@ fn type_line(m: &mut Machine, room: usize) -> Result<Vec<u8>, Unusual> {
 pub fn read_console(m: &mut Machine, length: usize, is_raw: bool) -> Result<Vec<u8>, Unusual> {
     if let Some(rest) = piped(m, true) {
         let bytes = rest[..length.min(rest.len())].to_vec();
-        consume_piped(m, bytes.len());
+        m.state.input.position = m.state.input.position.map(|it| it + bytes.len());
 
         return Ok(bytes);
     }

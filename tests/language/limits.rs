@@ -109,7 +109,7 @@ fn a_constant_table_is_stored_once_and_never_copied() {
             let table = TABLE;
             for n in TABLE { x4k_sdk::trace((pick(n.into()) + table[n as usize]).into()) }
         }";
-    let module = lowered(source).unwrap();
+    let module = intermediate(&Project::from_source("test", source), Options::default()).unwrap();
     assert_eq!(globals(&module), [(Section::Constant, 18)]);
     let main = &module.functions[module.entry.unwrap()];
     assert!(
@@ -118,6 +118,30 @@ fn a_constant_table_is_stored_once_and_never_copied() {
             .values()
             .any(|inst| matches!(inst.op, Op::Copy { .. }))
     );
+}
+
+#[test]
+fn a_new_game_is_built_where_it_stays() {
+    let source = "use core::hint::black_box;
+        struct Game { board: [u16; 100], score: u16 }
+        impl Game {
+            #[inline(never)] fn step(&mut self) { self.board[black_box(3)] += self.score }
+            #[inline(never)] fn new(score: u16) -> Self {
+                let mut game = Self { board: [1; 100], score };
+                game.step();
+                game
+            }
+        }
+        pub fn main() {
+            let mut game = Game::new(1);
+            loop {
+                game.step();
+                if game.board[3] > 9 { game = Game::new(game.score + 1) }
+                x4k_sdk::trace(game.board[3].into());
+            }
+        }";
+    let module = intermediate(&Project::from_source("test", source), Options::default()).unwrap();
+    assert!(!module.to_string().contains("copy"), "{module}");
 }
 
 #[test]

@@ -85,6 +85,6 @@ macro_rules! samples {
 
 samples! {
     addresses aggregates captures cells closures constants control conversions corners dispatch
-    drops formatting generics idioms inference iterators library macros memory names numbers objects options patterns regressions slices text
+    drops formatting generics idioms inference iterators library macros memory moves names numbers objects options patterns regressions slices text
     traits
 }

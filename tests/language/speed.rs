@@ -43,3 +43,23 @@ fn a_loop_does_not_multiply_its_counter() {
     let [product, sum] = [product, sum].map(|work| clocks_an_item("[u16]", work));
     assert!(product <= sum + 8, "{product} against {sum}");
 }
+
+#[test]
+fn a_for_loop_costs_no_more_than_counting_by_hand() {
+    let turn = "a[0] ^= black_box(b[i]);";
+    let up = format!("let mut i = 0; while i < N {{ {turn} i += 1 }}");
+    let down = format!("let mut i = N; while i > 0 {{ i -= 1; {turn} }}");
+    for (by_hand, order) in [(up, ""), (down, ".rev()")] {
+        let by_hand = clocks_an_item("[u16; N]", &by_hand);
+        for range in ["0..N", "0..=N - 1"] {
+            let clocks = clocks_an_item(
+                "[u16; N]",
+                &format!("for i in ({range}){order} {{ {turn} }}"),
+            );
+            assert!(
+                clocks <= by_hand,
+                "{range}{order}: {clocks} against {by_hand}"
+            );
+        }
+    }
+}

@@ -101,9 +101,11 @@ impl<T: Clone, const N: usize> Clone for IntoIter<T, N> {
 impl<T, const N: usize> Iterator for IntoIter<T, N> {
     type Item = T;
 
+    #[inline(always)]
     fn next(&mut self) -> Option<T> {
         let index = self.start;
-        if index < self.end {
+        // The first test shows the optimiser that only the items are indexed.
+        if index < N && index < self.end {
             self.start = index + 1;
             Some(*item(&self.items, index))
         } else {
@@ -133,6 +135,7 @@ impl<T, const N: usize> IntoIterator for [T; N] {
     type Item = T;
     type IntoIter = IntoIter<T, N>;
 
+    #[inline(always)]
     fn into_iter(self) -> IntoIter<T, N> {
         IntoIter {
             start: 0,
@@ -205,6 +208,7 @@ impl<T, const N: usize> AsMut<[T]> for [T; N] {
 macro_rules! equal_as_slices {
     ($left:ty, $right:ty) => {
         impl<T: PartialEq<U>, U, const N: usize> PartialEq<$right> for $left {
+            #[inline(always)]
             fn eq(&self, other: &$right) -> bool {
                 let left: &[T] = self;
                 let right: &[U] = other;

@@ -191,6 +191,7 @@ ordered!(u8, u16, u32, usize, i8, i16, i32, isize, bool, char);
 macro_rules! equal_by_referent {
     ($left:ty, $right:ty) => {
         impl<A: ?Sized + PartialEq<B>, B: ?Sized> PartialEq<$right> for $left {
+            #[inline(always)]
             fn eq(&self, other: &$right) -> bool {
                 **self == **other
             }

@@ -155,10 +155,11 @@ pub const fn rotate_left<T>(value: T, count: u32) -> T {}
 #[intrinsic]
 pub const fn rotate_right<T>(value: T, count: u32) -> T {}
 
-/// Whether the value is a literal at the call that an `#[inline(always)]` function was expanded at.
+/// Whether the value is a constant once the `#[inline(always)]` functions around it are inlined.
 #[intrinsic]
 pub const fn is_constant<T>(value: T) -> bool {}
 
-/// The message costs no program bytes, and is shown if it is known where the call is expanded.
+/// The message costs no program bytes, and is shown if it is a literal: here, or where a function
+/// marked `#[shows_message]` is called.
 #[intrinsic]
 pub const fn panic(message: &str) -> ! {}

@@ -12,6 +12,7 @@ pub use crate::intrinsics::{
 
 built_in_macros!(offset_of);
 
+#[inline(always)]
 #[without_drops]
 pub const fn replace<T>(place: &mut T, value: T) -> T {
     let old = *place;
@@ -19,6 +20,7 @@ pub const fn replace<T>(place: &mut T, value: T) -> T {
     old
 }
 
+#[inline(always)]
 #[without_drops]
 pub const fn swap<T>(a: &mut T, b: &mut T) {
     let old = *a;

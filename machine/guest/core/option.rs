@@ -58,6 +58,7 @@ impl<T> Option<T> {
     }
 
     #[inline(always)]
+    #[shows_message]
     pub const fn expect(self, message: &str) -> T {
         match self {
             Some(value) => value,

@@ -109,6 +109,7 @@ impl<T, E> Result<T, E> {
     }
 
     #[inline(always)]
+    #[shows_message]
     pub fn expect(self, message: &str) -> T {
         match self {
             Ok(value) => value,
@@ -131,6 +132,7 @@ impl<T, E> Result<T, E> {
     }
 
     #[inline(always)]
+    #[shows_message]
     pub fn expect_err(self, message: &str) -> E {
         match self {
             Ok(_) => intrinsics::panic(message),

@@ -325,6 +325,7 @@ impl<T> [T] {
         Ok(indices.map(move |index| index.unchecked(slice)))
     }
 
+    #[inline(always)]
     pub const fn swap(&mut self, a: usize, b: usize) {
         mem::swap(&mut self[a], &mut self[b]);
     }

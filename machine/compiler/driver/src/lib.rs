@@ -21,7 +21,7 @@ mod variables;
 
 pub use check::{RustcVerdict, check_with_rustc};
 pub use error::Error;
-pub use pipeline::{Build, Options, build, build_firmware, intermediate};
+pub use pipeline::{Build, Options, build, build_firmware, intermediate, mir_listing};
 pub use project::Project;
 pub use size::{Item, Line, SizeReport};
 pub use standalone::{Standalone, build_standalone};

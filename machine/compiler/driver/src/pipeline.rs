@@ -3,7 +3,7 @@
 use x4k_assets::{Layout, PatternUse};
 use x4k_backend::Image;
 use x4k_cart::{Cartridge, Effort, Firmware, Label, Program, RamLayout};
-use x4k_frontend::{Description, Target};
+use x4k_frontend::{Description, Diagnostics, Host, Target};
 use x4k_ir::{Module, VerifyError};
 use x4k_optimiser::Homes;
 use x4k_profile::MemoryLayout;
@@ -94,6 +94,12 @@ pub fn intermediate(project: &Project, options: Options) -> Result<Module, Error
     Ok(translate(project, Target::Game, options)?.module)
 }
 
+/// The game's own functions in the front end's mid-level IR.
+pub fn mir_listing(project: &Project) -> Result<String, Error> {
+    let crates = Crates::of(project);
+    Ok(run_front_end(project, &crates, Target::Game, x4k_frontend::list_mir)?.0)
+}
+
 fn translate(project: &Project, target: Target, options: Options) -> Result<Translation, Error> {
     translate_crates(project, &Crates::of(project), target, options)
 }
@@ -104,6 +110,25 @@ pub(crate) fn translate_crates(
     target: Target,
     options: Options,
 ) -> Result<Translation, Error> {
+    let ((mut module, description), patterns) =
+        run_front_end(project, crates, target, x4k_frontend::compile_and_describe)?;
+    let homes =
+        improve(&mut module, options).map_err(|error| Error::Internal(error.to_string()))?;
+    Ok(Translation {
+        module,
+        patterns,
+        description,
+        homes,
+    })
+}
+
+/// Runs it again until the assets have settled in their places.
+fn run_front_end<T: Send>(
+    project: &Project,
+    crates: &Crates,
+    target: Target,
+    work: fn(&x4k_frontend::Options, &mut dyn Host) -> Result<T, Diagnostics>,
+) -> Result<(T, Vec<PatternUse>), Error> {
     let sources = x4k_frontend::Options {
         target,
         crates: crates.graph.clone(),
@@ -117,17 +142,9 @@ pub(crate) fn translate_crates(
             layout: &mut layout,
             patterns: Vec::new(),
         };
-        let (mut module, description) =
-            stack::with_room(|| x4k_frontend::compile_and_describe(&sources, &mut host))??;
+        let outcome = stack::with_room(|| work(&sources, &mut host))??;
         if host.layout.settle() {
-            let homes = improve(&mut module, options)
-                .map_err(|error| Error::Internal(error.to_string()))?;
-            return Ok(Translation {
-                module,
-                patterns: host.patterns,
-                description,
-                homes,
-            });
+            return Ok((outcome, host.patterns));
         }
     }
 }

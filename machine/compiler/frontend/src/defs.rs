@@ -87,6 +87,8 @@ pub struct Attributes {
     /// In a function of `core`, nothing is dropped. A struct of `core` does not drop its fields, and
     /// its own `Drop` runs only if they would need it.
     pub without_drops: bool,
+    /// The function's last parameter is what `intrinsics::panic` shows in it.
+    pub shows_message: bool,
     pub is_union: bool,
     /// `repr(packed)`: no field is aligned.
     pub is_packed: bool,

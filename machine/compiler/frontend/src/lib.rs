@@ -2,7 +2,7 @@
 //!
 //! A graph of crates is compiled together, from `core` (embedded) to a game or the firmware.
 //! `Program` answers questions about them on demand, down to the typed `tree` of each
-//! body, and `lower` turns what the entry points reach into IR. Lifetimes are ignored: borrow
+//! body. `mir` spells out its moves and drops, and `lower` turns what the entry points reach into IR. Lifetimes are ignored: borrow
 //! checking is left to rustc.
 
 #![forbid(unsafe_code)]
@@ -20,6 +20,7 @@ mod lang;
 mod lower;
 mod macros;
 mod memo;
+mod mir;
 mod names;
 mod program;
 mod roots;
@@ -59,6 +60,14 @@ pub fn compile_and_describe(
     with_program(options, host, |program| {
         program.validate(CrateId::MAIN)?;
         lower::lower(program, &program.roots(options.target)?)
+    })
+}
+
+/// The mid-level IR of the main crate's functions, as text.
+pub fn list_mir(options: &Options, host: &mut dyn Host) -> Result<String, Diagnostics> {
+    with_program(options, host, |program| {
+        program.validate(CrateId::MAIN)?;
+        mir::Bodies::new(program).listing(CrateId::MAIN)
     })
 }
 

@@ -42,9 +42,6 @@ pub struct Program<'host> {
     pub(crate) deferred: Deferred,
     /// The main crate says so somewhere.
     pub(crate) allows_overflowing_literals: Cell<bool>,
-    /// The main crate somewhere makes a raw pointer of a reference, or transmutes one. It can then
-    /// tell equal values apart, and look at one value as two types.
-    pub(crate) reveals_addresses: Cell<bool>,
 
     defs: RefCell<Table<DefId, Rc<Def>>>,
     pub(crate) names: Names,
@@ -77,7 +74,6 @@ impl<'host> Program<'host> {
             sources: Sources::default(),
             deferred: Deferred::default(),
             allows_overflowing_literals: Cell::new(false),
-            reveals_addresses: Cell::new(false),
 
             defs: RefCell::default(),
             names: Names::default(),

@@ -177,11 +177,11 @@ pub enum ExprKind {
     /// The scrutinee is a place. The arms are exhaustive.
     Match(ExprId, Vec<Arm>),
     Loop(LabelId, ExprId),
-    /// `iterable` is a value of an `IntoIterator` type, and `pat` matches its items.
+    /// `iterator` is the call of `into_iter`, and `pat` matches its items.
     For {
         label: LabelId,
         pat: PatId,
-        iterable: ExprId,
+        iterator: ExprId,
         body: ExprId,
     },
     /// A block that `Break` can leave.
@@ -191,8 +191,6 @@ pub enum ExprKind {
     /// From the innermost closure, or else the function.
     Return(Option<ExprId>),
     Panic(Rc<str>),
-    /// The value of the first, after which the second is evaluated. Only `drops` makes these.
-    Then(ExprId, ExprId),
 }
 
 #[derive(Clone, Debug)]
@@ -264,6 +262,29 @@ impl ExprKind {
 }
 
 impl Body {
+    /// The pattern and all that are inside it.
+    pub fn patterns_in(&self, pat: PatId) -> impl Iterator<Item = &PatKind> {
+        let mut waiting = vec![pat];
+        std::iter::from_fn(move || {
+            let kind = &self.pats[waiting.pop()?].kind;
+            match kind {
+                PatKind::Wild | PatKind::Range(..) | PatKind::Equals { .. } => {}
+                PatKind::Binding { subpattern, .. } => waiting.extend(subpattern),
+                PatKind::Deref(target) => waiting.push(*target),
+                PatKind::Variant(_, fields) => {
+                    waiting.extend(fields.iter().map(|&(_, field)| field))
+                }
+                PatKind::Slice {
+                    before,
+                    rest,
+                    after,
+                } => waiting.extend(before.iter().chain(rest).chain(after)),
+                PatKind::Or(alternatives) => waiting.extend(alternatives),
+            }
+            Some(kind)
+        })
+    }
+
     pub fn closure_signature(&self, id: ClosureId) -> Signature {
         let Closure { params, output, .. } = &self.closures[id];
         let inputs: Vec<Ty> = params.iter().map(|&param| self.pats[param].ty).collect();

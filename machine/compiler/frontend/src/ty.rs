@@ -343,6 +343,15 @@ impl Ty {
         matches!(self.kind(), TyKind::Never)
     }
 
+    /// Whether this is a number, a pointer or a function.
+    pub fn is_scalar(self) -> bool {
+        use TyKind::{Bool, Char, Float, FnDef, FnPtr, Int, Ptr, Ref};
+        matches!(
+            self.kind(),
+            Bool | Char | Int(_) | Float(_) | Ref(..) | Ptr(..) | FnDef(..) | FnPtr(_)
+        )
+    }
+
     /// Whether this is plainly a type without a size. A struct that ends in one has none either.
     pub fn is_unsized(self) -> bool {
         matches!(

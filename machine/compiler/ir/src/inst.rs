@@ -109,6 +109,12 @@ pub enum Intrinsic {
     /// No code: `compiler_fence`. With a `Ptr`, what that leads to may from then on be read or changed
     /// at any fence. An `I16` constant after it is the number of the local that lies there.
     Fence,
+    /// `(any) -> I8`: whether the value is a constant once each [`crate::Inline::Always`] function
+    /// around it is inlined. 0 is always a right answer.
+    IsConstant,
+    /// `(Ptr) -> ()`, of the first parameter, with no code: what it points to starts undefined,
+    /// nothing else reaches that during the call, and the pointer is not kept.
+    Unshared,
     /// The number of a [`FloatOp`](crate::float::FloatOp) and two operands of four `I32`s each, the
     /// highest first, giving four. Only the interpreter runs it: it is for constants.
     Float,
@@ -153,7 +159,8 @@ pub enum Op {
         count: u32,
         align: u32,
     },
-    /// The slot's contents become undefined: a local's life begins or ends here.
+    /// The slot's contents become undefined: a local's life begins or ends here. A pointer to it
+    /// that was stored or passed on earlier may not be used again.
     Discard(Slot),
     /// Has as many results as the callee.
     Call(Callee, Vec<Value>),

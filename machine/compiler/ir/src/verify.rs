@@ -245,6 +245,8 @@ impl Verifier<'_> {
             Op::Intrinsic(intrinsic, ref args) => match intrinsic {
                 Intrinsic::ReadStatus => args.is_empty() && result == Some(I16),
                 Intrinsic::WriteStatus => self.have_types(args, &[I16]) && no_result,
+                Intrinsic::IsConstant => args.len() == 1 && result == Some(I8),
+                Intrinsic::Unshared => self.have_types(args, &[Ptr]) && no_result,
                 Intrinsic::Float => self.have_types(args, &[I32; 9]),
                 Intrinsic::WaitForInterrupt => args.is_empty() && no_result,
                 Intrinsic::Fence => {

@@ -17,8 +17,13 @@ const MEMORY_AND_RANGES: &[InformedPass] = passes![forward_loads, remove_dead_st
 impl Driver<'_> {
     pub fn run(&mut self) -> Outcome {
         self.verify("the front end")?;
-        inline(self, Scope::Sites)?;
-        inline(self, Scope::Program)?;
+        let unshared = self.program("take_promises", Unshared::take)?;
+        inline(self, Scope::Sites, &unshared)?;
+        let changed = self.program("build_results_in_place", |m| {
+            build_results_in_place(m, &unshared)
+        })?;
+        self.tidy_all(changed)?;
+        inline(self, Scope::Program, &unshared)?;
         self.settle_slots()?;
         self.settle_values()?;
         self.shape_for_the_68000()
@@ -35,7 +40,7 @@ impl Driver<'_> {
         }
         self.improve(2, MEMORY_AND_RANGES)?;
         self.trim_signatures()?;
-        inline(self, Scope::Program)?;
+        inline(self, Scope::Program, &Unshared::default())?;
         self.improve(2, passes![split_slots, fold_ranges])?;
         let facts = Facts::new(self.module, 1);
         let changed = self.program("make_slots_constant", |m| make_slots_constant(m, &facts))?;
@@ -49,7 +54,7 @@ impl Driver<'_> {
         self.improve(3, MEMORY_AND_RANGES)?;
         self.trim_signatures()?;
         self.program("merge_twins", merge_twins)?;
-        inline(self, Scope::Program)?;
+        inline(self, Scope::Program, &Unshared::default())?;
         inline_hot_calls(self)?;
         self.improve(
             3,
@@ -61,7 +66,7 @@ impl Driver<'_> {
             ],
         )?;
 
-        self.everywhere(passes![sink])?;
+        self.everywhere(passes![add_latches, sink])?;
         let facts = Facts::new(self.module, 3);
         let ledger = self.ledger;
         let mut changed = self.program("narrow_fields", |m| narrow_fields(m, &facts, ledger))?;

@@ -26,6 +26,12 @@ pub trait Iterator {
         }
     }
 
+    /// The next item of a `for` loop. Nothing else sees the iterator again, but to drop it.
+    #[inline(always)]
+    fn __turn(&mut self) -> Option<Self::Item> {
+        self.next()
+    }
+
     /// The next item of `step_by(gap + 1)`. A range overrides this to skip after each item.
     fn __step(&mut self, gap: usize, owes_gap: &mut bool) -> Option<Self::Item> {
         let skipped = if *owes_gap { gap } else { 0 };

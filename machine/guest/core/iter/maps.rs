@@ -122,6 +122,11 @@ impl<I: DoubleEndedIterator> Iterator for Rev<I> {
         self.0.next_back()
     }
 
+    #[inline(always)]
+    fn __turn(&mut self) -> Option<I::Item> {
+        self.0.__turn_back()
+    }
+
     fn size_hint(&self) -> (usize, Option<usize>) {
         self.0.size_hint()
     }

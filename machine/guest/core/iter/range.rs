@@ -171,6 +171,18 @@ impl<A: Step> Iterator for RangeInclusive<A> {
         Some(item)
     }
 
+    /// Here `exhausted` says that `start` has been given out. It is then false only on the way into
+    /// the loop, so jump threading leaves no flag.
+    #[inline(always)]
+    fn __turn(&mut self) -> Option<A> {
+        match self.exhausted {
+            false if self.start <= self.end => self.exhausted = true,
+            true if self.start < self.end => self.start = self.start.forward(1),
+            _ => return None,
+        }
+        Some(self.start)
+    }
+
     fn size_hint(&self) -> (usize, Option<usize>) {
         if self.is_empty() {
             return exactly(0);
@@ -233,6 +245,16 @@ impl<A: Step> DoubleEndedIterator for RangeInclusive<A> {
             self.exhausted = true;
         }
         Some(item)
+    }
+
+    #[inline(always)]
+    fn __turn_back(&mut self) -> Option<A> {
+        match self.exhausted {
+            false if self.start <= self.end => self.exhausted = true,
+            true if self.start < self.end => self.end = self.end.backward(1),
+            _ => return None,
+        }
+        Some(self.end)
     }
 
     fn nth_back(&mut self, n: usize) -> Option<A> {

@@ -19,6 +19,11 @@ impl<I: Iterator> IntoIterator for I {
 pub trait DoubleEndedIterator: Iterator {
     fn next_back(&mut self) -> Option<Self::Item>;
 
+    #[inline(always)]
+    fn __turn_back(&mut self) -> Option<Self::Item> {
+        self.next_back()
+    }
+
     fn nth_back(&mut self, mut n: usize) -> Option<Self::Item> {
         loop {
             let item = self.next_back()?;

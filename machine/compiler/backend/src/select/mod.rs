@@ -236,6 +236,11 @@ impl Selector<'_> {
             Intrinsic::WaitForInterrupt => self.push(Inst::bare(Op::Stop)),
             Intrinsic::Fence if let &[address, local] = args => self.mark(address, local),
             Intrinsic::Fence => self.push(Inst::bare(Op::Fence)),
+            Intrinsic::IsConstant => {
+                let no = self.copy_of(Size::Byte, 0);
+                self.locations[results[0]] = Location::Reg(no);
+            }
+            Intrinsic::Unshared => {}
             Intrinsic::Float => unreachable!("the front end refuses floats at run time"),
         }
     }

@@ -3,7 +3,6 @@
 use super::places::as_slice;
 use super::{Checker, Expect};
 use crate::diagnostics::{Error, Result};
-use crate::graph::CrateId;
 use crate::sources::Span;
 use crate::tree::{ExprId, ExprKind};
 use crate::ty::{IntTy, Mutability, Ty, TyKind};
@@ -60,32 +59,6 @@ impl Checker<'_> {
                     self.unify(source, target);
                 }
             }
-        }
-    }
-
-    /// Whether an expression with final types makes a raw pointer of a reference, or transmutes one.
-    pub(super) fn reveals_address(&self, id: ExprId) -> bool {
-        let is_reference = |&value: &ExprId| matches!(self.type_of(value).kind(), TyKind::Ref(..));
-        let is_core = |def, names: &[&str]| {
-            let item = self.program.def(def);
-            item.krate == CrateId::CORE && names.contains(&item.name)
-        };
-        let gives_pointer = || match self.type_of(id).kind() {
-            TyKind::Adt(def, _) => is_core(def, &["NonNull"]),
-            kind => matches!(kind, TyKind::Ptr(..)),
-        };
-        match &self.exprs[id].kind {
-            ExprKind::Cast(operand) | ExprKind::Unsize(operand) => {
-                is_reference(operand) && gives_pointer()
-            }
-            ExprKind::Call(callee, args) => {
-                let transmutes = || match self.type_of(*callee).kind() {
-                    TyKind::FnDef(def, _) => is_core(def, &["transmute", "transmute_copy"]),
-                    _ => false,
-                };
-                args.iter().any(is_reference) && (gives_pointer() || transmutes())
-            }
-            _ => false,
         }
     }
 

@@ -372,6 +372,7 @@ impl Checker<'_> {
         self.infer
             .require(self.core_bound(Lang::IntoIterator, &[ty])?, head)?;
         let item = self.core_projection(Lang::IntoIteratorItem, &[ty], head)?;
+        let iterator = self.call_core(Lang::IntoIteratorIntoIter, &[ty], vec![iterable], head)?;
         let ((pat, body), label, _) =
             self.within_target(expr.label.as_ref(), true, None, |this, _| {
                 Ok((
@@ -383,7 +384,7 @@ impl Checker<'_> {
             ExprKind::For {
                 label,
                 pat,
-                iterable,
+                iterator,
                 body,
             },
             Ty::unit(),

@@ -25,9 +25,6 @@ impl Checker<'_> {
         self.fit_numbers()?;
         for id in self.exprs.keys() {
             self.validate_expr(id)?;
-            if self.is_authored && self.reveals_address(id) {
-                self.program.reveals_addresses.set(true);
-            }
         }
         self.settle_ranges()?;
         let body = Body {

@@ -117,8 +117,8 @@ impl Walk<'_> {
                 self.unset
                     .extend(self.at_exits.remove(&label).unwrap_or_default());
             }
-            &ExprKind::For { iterable, body, .. } => {
-                self.expr(iterable)?;
+            &ExprKind::For { iterator, body, .. } => {
+                self.expr(iterator)?;
                 self.aside([body])?;
             }
             &ExprKind::Break(label, value) => {
@@ -183,7 +183,7 @@ fn operands(kind: &ExprKind) -> Vec<ExprId> {
         | Let(_, a)
         | ConstBlock(a)
         | Return(Some(a)) => vec![a],
-        Then(a, b) | Index(a, b) | Binary(_, a, b) | AssignOp(_, b, a) => vec![a, b],
+        Index(a, b) | Binary(_, a, b) | AssignOp(_, b, a) => vec![a, b],
         Array(ref elements) => elements.clone(),
         Call(callee, ref arguments) => [&[callee], arguments.as_slice()].concat(),
         Construct {

@@ -59,9 +59,8 @@ pub fn children(body: &Body, id: ExprId) -> Vec<ExprId> {
         | And(a, b)
         | Or(a, b)
         | Assign(a, b)
-        | AssignOp(_, a, b)
-        | Then(a, b)) => vec![a, b],
-        &For { iterable, body, .. } => vec![iterable, body],
+        | AssignOp(_, a, b)) => vec![a, b],
+        &For { iterator, body, .. } => vec![iterator, body],
         &(Break(_, value) | Return(value)) => Vec::from_iter(value),
         &If(condition, then, otherwise) => [condition, then].into_iter().chain(otherwise).collect(),
         Construct { fields, base, .. } => fields.iter().map(|&(_, it)| it).chain(*base).collect(),
@@ -102,29 +101,15 @@ pub fn walk(body: &Body) -> Vec<(ExprId, Option<ClosureId>)> {
 }
 
 fn bound_by(body: &Body, pats: impl IntoIterator<Item = PatId>) -> Vec<LocalId> {
-    let (mut locals, mut waiting) = (Vec::new(), Vec::from_iter(pats));
-    while let Some(pat) = waiting.pop() {
-        match &body.pats[pat].kind {
-            PatKind::Wild | PatKind::Range(..) | PatKind::Equals { .. } => {}
-            PatKind::Binding {
-                local, subpattern, ..
-            } => {
-                locals.push(*local);
-                waiting.extend(subpattern);
-            }
-            PatKind::Deref(target) => waiting.push(*target),
-            PatKind::Variant(_, fields) => waiting.extend(fields.iter().map(|&(_, it)| it)),
-            PatKind::Slice {
-                before,
-                rest,
-                after,
-            } => waiting.extend(before.iter().chain(rest).chain(after)),
-            PatKind::Or(alternatives) => waiting.extend(alternatives.first()),
-        }
-    }
+    let kinds = pats.into_iter().flat_map(|pat| body.patterns_in(pat));
+    let mut locals = Vec::from_iter(kinds.filter_map(|kind| match *kind {
+        PatKind::Binding { local, .. } => Some(local),
+        _ => None,
+    }));
     // The compiler's own have such names.
     locals.retain(|&it| body.locals[it].name != "_" && !body.locals[it].name.starts_with("__"));
     locals.sort_unstable();
+    locals.dedup();
     locals
 }
 

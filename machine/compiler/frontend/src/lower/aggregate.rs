@@ -7,12 +7,11 @@ use x4k_ir::{BinaryOp, Condition, Type, Value};
 
 use super::body::Lowering;
 use super::builder::{Flow, Scalars, reached};
-use super::constants::Constant;
 use super::initialise::{KnownLeaf, uniform_byte};
 use super::layout::{Leaf, MAX_LEAVES, array_length, element_of};
-use super::place::{Access, Address, Location, Place};
+use super::place::{Address, Location, Place};
 use crate::diagnostics::Result;
-use crate::tree::{ExprId, ExprKind};
+use crate::mir::Rvalue;
 use crate::ty::{IntTy, Ty};
 
 /// The most bytes of a constant or a repeated element that are listed scalar by scalar.
@@ -28,8 +27,8 @@ enum Bulk {
 
 /// The parts of a value, by offset.
 #[derive(Default)]
-pub struct Parts {
-    /// Where the value goes, if parts may be written there before all are evaluated.
+struct Parts {
+    /// Where the value goes, unless it is wanted as scalars.
     destination: Option<Address>,
     known: Vec<KnownLeaf>,
     computed: Vec<(u32, Value)>,
@@ -37,40 +36,54 @@ pub struct Parts {
     written: Vec<Range<u32>>,
 }
 
+impl Parts {
+    fn new(destination: Option<Address>) -> Self {
+        Self {
+            destination,
+            ..Self::default()
+        }
+    }
+}
+
 impl Lowering<'_, '_, '_> {
     /// Builds a value at `destination`, or without one as scalars.
-    pub fn aggregate(&mut self, id: ExprId, destination: Option<Address>) -> Flow<Scalars> {
-        let mut parts = Parts {
-            destination,
-            ..Parts::default()
-        };
-        self.gather(id, 0, &mut parts)?;
-        let ty = self.type_of(id)?;
+    pub fn aggregate(
+        &mut self,
+        value: &Rvalue,
+        ty: Ty,
+        destination: Option<Address>,
+    ) -> Flow<Scalars> {
+        let mut parts = Parts::new(destination);
+        self.gather(value, ty, 0, &mut parts)?;
         Ok(self.finish_parts(parts, ty)?)
     }
 
-    /// Builds a closure from the values of its fields.
+    /// Builds a struct, tuple or closure from the values of its fields.
     pub fn record(
         &mut self,
         ty: Ty,
         fields: &[Place],
         destination: Option<Address>,
     ) -> Result<Scalars> {
-        let mut parts = Parts {
-            destination,
-            ..Parts::default()
-        };
+        let mut parts = Parts::new(destination);
         for (field, value) in self.layout(ty)?.variants[0].fields.iter().zip(fields) {
             self.add_place(value, field.offset, &mut parts)?;
         }
         self.finish_parts(parts, ty)
     }
 
-    /// Evaluates all of a value without writing it, since it may read the place that it goes to.
-    pub fn gather_apart(&mut self, id: ExprId) -> Flow<Parts> {
-        let mut parts = Parts::default();
-        self.gather(id, 0, &mut parts)?;
-        Ok(parts)
+    pub fn write_constant(&mut self, constant: &Place, to: Address) -> Result<()> {
+        let mut parts = Parts::new(Some(to));
+        self.add_place(constant, 0, &mut parts)?;
+        self.write_parts(parts, to)
+    }
+
+    pub fn constant_scalars(&mut self, constant: &Place) -> Result<Scalars> {
+        let mut parts = Parts::new(None);
+        if !self.layout(constant.ty)?.is_in_memory() {
+            self.add_place(constant, 0, &mut parts)?;
+        }
+        self.finish_parts(parts, constant.ty)
     }
 
     fn finish_parts(&mut self, parts: Parts, ty: Ty) -> Result<Scalars> {
@@ -95,7 +108,7 @@ impl Lowering<'_, '_, '_> {
         Ok(layout.leaves().iter().map(value).collect())
     }
 
-    pub fn write_parts(&mut self, parts: Parts, address: Address) -> Result<()> {
+    fn write_parts(&mut self, parts: Parts, address: Address) -> Result<()> {
         self.write_known(parts.known, &parts.written, address);
         for (offset, value) in parts.computed {
             self.store_scalar(value, address.plus(offset));
@@ -111,87 +124,56 @@ impl Lowering<'_, '_, '_> {
         Ok(())
     }
 
-    fn gather(&mut self, id: ExprId, offset: u32, parts: &mut Parts) -> Flow<()> {
-        let body = self.body();
-        let ty = self.type_of(id)?;
-        let layout = self.context.layout(ty, body.exprs[id].span)?;
-        match &body.exprs[id].kind {
-            ExprKind::Construct {
-                variant,
-                fields,
-                base,
+    fn gather(&mut self, value: &Rvalue, ty: Ty, offset: u32, parts: &mut Parts) -> Flow<()> {
+        let layout = self.layout(ty)?;
+        match value {
+            Rvalue::Record {
+                variant, fields, ..
             } => {
                 if let Some((tag, bits)) = layout.tag_of(*variant) {
                     let tag = self.builder.constant(tag, bits);
                     self.add_value(tag, offset, parts);
                 }
-                let placed = &layout.variants[*variant].fields;
-                for &(field, value) in fields {
-                    self.gather(value, offset + placed[field].offset, parts)?;
-                }
-                if let Some(base) = *base {
-                    let is_missing =
-                        |&field: &usize| fields.iter().all(|&(given, _)| given != field);
-                    self.gather_base(base, (0..placed.len()).filter(is_missing), offset, parts)?;
+                for (field, value) in fields {
+                    let field = layout.variants[*variant].fields[*field];
+                    self.gather(value, field.ty, offset + field.offset, parts)?;
                 }
             }
-            ExprKind::Array(elements) => {
+            Rvalue::Array(elements) => {
                 let size = self.layout(element_of(ty))?.size;
-                for (index, &element) in (0..).zip(elements) {
-                    self.gather(element, offset + index * size, parts)?;
+                for (index, element) in (0..).zip(elements) {
+                    self.gather(element, element_of(ty), offset + index * size, parts)?;
                 }
             }
-            &ExprKind::Repeat(element) => {
-                self.gather_repeated(element, array_length(ty).unwrap_or(0), offset, parts)?;
+            Rvalue::Repeat(element) => {
+                let count = array_length(ty).unwrap_or(0);
+                self.gather_repeated(element, element_of(ty), count, offset, parts)?;
             }
-            _ if let Some(constant) = self.known_value(id)? => {
-                self.add_constant(&constant, (ty, 0), offset, parts)?;
-            }
-            _ if let Some(address) = parts.destination.filter(|_| layout.is_in_memory()) => {
-                self.expr(id, Some(address.plus(offset)))?;
-                parts.written.push(offset..offset + layout.size);
+            Rvalue::Use(operand) => {
+                let place = self.operand(operand)?;
+                self.add_place(&place, offset, parts)?;
+                if parts.destination.is_some() {
+                    self.release(operand);
+                }
             }
             _ => {
-                let value = self.operand(id)?;
-                self.add_own_place(value, offset, parts)?;
+                let place = self.evaluate(value, ty)?;
+                self.add_place(&place, offset, parts)?;
             }
-        }
-        Ok(())
-    }
-
-    /// The fields that `..base` supplies.
-    fn gather_base(
-        &mut self,
-        base: ExprId,
-        fields: impl Iterator<Item = usize>,
-        offset: u32,
-        parts: &mut Parts,
-    ) -> Flow<()> {
-        let layout = self.layout_of(base)?;
-        let placed = &layout.variants[0].fields;
-        if let Some(constant) = self.known_value(base)? {
-            for field in fields.map(|field| placed[field]) {
-                self.add_constant(&constant, (field.ty, field.offset), offset, parts)?;
-            }
-            return Ok(());
-        }
-        let base = self.place(base, Access::Read)?;
-        for field in fields {
-            let value = self.field(&base, 0, field)?;
-            self.add_place(&value, offset + placed[field].offset, parts)?;
         }
         Ok(())
     }
 
     fn gather_repeated(
         &mut self,
-        id: ExprId,
+        value: &Rvalue,
+        ty: Ty,
         count: u32,
         offset: u32,
         parts: &mut Parts,
     ) -> Flow<()> {
-        let element = self.gather_apart(id)?;
-        let ty = self.type_of(id)?;
+        let mut element = Parts::new(None);
+        self.gather(value, ty, 0, &mut element)?;
         let layout = self.layout(ty)?;
         let size = layout.size * count;
         if size == 0 {
@@ -259,55 +241,33 @@ impl Lowering<'_, '_, '_> {
         reached(self.builder.resume(done)).map(drop)
     }
 
-    /// Adds the part of a constant with some type and offset, as if the constant began at `start`.
-    fn add_constant(
-        &mut self,
-        constant: &Constant,
-        part: (Ty, u32),
-        start: u32,
-        parts: &mut Parts,
-    ) -> Result<()> {
-        let (ty, offset) = part;
-        let layout = self.layout(ty)?;
-        if layout.size > MAX_LISTED_BYTES
-            && constant.bytes.iter().any(|&byte| byte != constant.bytes[0])
-        {
-            let from = Place::memory(ty, self.constant_address(constant, 2).plus(offset));
-            parts.bulk.push((start + offset, Bulk::Copy(from)));
-            return Ok(());
-        }
-        for known in self.known_leaves(constant, part)? {
-            parts.known.push(KnownLeaf {
-                leaf: known.leaf.moved(start),
-                ..known
-            });
-        }
-        Ok(())
-    }
-
-    /// Adds the present value of a place, which may change before the parts are written.
     fn add_place(&mut self, from: &Place, offset: u32, parts: &mut Parts) -> Result<()> {
         let layout = self.layout(from.ty)?;
-        if !layout.is_in_memory() {
-            return self.add_own_place(from.clone(), offset, parts);
-        }
-        if let Some(address) = parts.destination {
+        if let Location::Constant(constant, start) = &from.at {
+            let bytes = &constant.bytes[*start as usize..][..layout.size as usize];
+            if layout.size > MAX_LISTED_BYTES && bytes.iter().any(|&byte| byte != bytes[0]) {
+                let stored = Place::memory(from.ty, self.address(from)?);
+                return self.add_place(&stored, offset, parts);
+            }
+            for known in self.known_leaves(constant, (from.ty, *start))? {
+                let offset = known.leaf.offset - start + offset;
+                parts.known.push(KnownLeaf {
+                    leaf: Leaf {
+                        offset,
+                        ..known.leaf
+                    },
+                    ..known
+                });
+            }
+        } else if !layout.is_in_memory() {
+            for (leaf, value) in layout.leaves().iter().zip(self.load(from)?) {
+                self.add_value(value, offset + leaf.offset, parts);
+            }
+        } else if let Some(address) = parts.destination {
             parts.written.push(offset..offset + layout.size);
-            return self.copy_place(from, address.plus(offset));
-        }
-        let copy = self.temporary(&layout);
-        self.copy_place(from, copy)?;
-        self.add_own_place(Place::memory(from.ty, copy), offset, parts)
-    }
-
-    fn add_own_place(&mut self, from: Place, offset: u32, parts: &mut Parts) -> Result<()> {
-        let layout = self.layout(from.ty)?;
-        if layout.is_in_memory() {
-            parts.bulk.push((offset, Bulk::Copy(from)));
-            return Ok(());
-        }
-        for (leaf, value) in layout.leaves().iter().zip(self.load(&from)?) {
-            self.add_value(value, offset + leaf.offset, parts);
+            self.copy_place(from, address.plus(offset))?;
+        } else {
+            parts.bulk.push((offset, Bulk::Copy(from.clone())));
         }
         Ok(())
     }

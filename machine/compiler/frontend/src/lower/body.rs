@@ -1,76 +1,40 @@
-//! The state of lowering one function: its frames, locals and temporaries.
+//! The state of lowering one function, and where its locals are.
+//!
+//! A local that is given one value and is never borrowed is simply that value: its scalars, or a
+//! constant. Any other has a slot, which the optimiser may later do without.
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-use x4k_ir::{FuncId, Function, Op, Signature, Slot, SlotData, Table, Terminator, Type, Value};
+use x4k_ir::{
+    FuncId, Function, Intrinsic, Op, Signature, Slot, SlotData, Table, Terminator, Type, Value,
+};
 
 use super::Context;
-use super::builder::{Builder, Flow, Join, Scalars, reached};
+use super::builder::{Builder, Flow, Scalars, reached};
 use super::constants::Source;
 use super::instances::Instance;
 use super::layout::Layout;
 use super::origins::Scope;
 use super::place::{Address, Location, Place};
-use super::uses::Facts;
 use crate::diagnostics::Result;
 use crate::lang::Lang;
+use crate::mir::{Body, Local, Operand, Part, Role};
 use crate::sources::Span;
-use crate::tree::{Body, ExprId, ExprKind, LabelId, LocalId};
 use crate::ty::Ty;
-
-/// Where a `break` or `return` goes, and where its value does if that lives in memory.
-#[derive(Clone, Copy)]
-pub struct Exit {
-    pub join: Join,
-    pub destination: Option<Address>,
-}
-
-/// A body being lowered: the function's own, or one that is expanded at a call.
-pub struct Frame {
-    pub instance: Instance,
-    pub facts: Rc<Facts>,
-    pub scope: Scope,
-    pub locals: Table<LocalId, Option<Place>>,
-    pub slots: FxHashMap<LocalId, Slot>,
-    pub breaks: FxHashMap<LabelId, Exit>,
-    pub continues: FxHashMap<LabelId, Join>,
-    pub exit: Option<Exit>,
-    /// The local that every path returns, which is therefore built in the caller's memory.
-    pub returned_local: Option<(LocalId, Address)>,
-    pub environment: Option<Place>,
-    /// The number of frames around it.
-    pub depth: u32,
-    /// It is the expression of a constant or static.
-    pub checks_overflow: bool,
-}
-
-impl Frame {
-    pub fn new(context: &mut Context, instance: Instance, facts: Rc<Facts>) -> Self {
-        Self {
-            instance,
-            scope: context.scope(instance.def, instance.closure.is_some()),
-            locals: Table::filled(facts.locals.len(), None),
-            facts,
-            slots: FxHashMap::default(),
-            breaks: FxHashMap::default(),
-            continues: FxHashMap::default(),
-            exit: None,
-            returned_local: None,
-            environment: None,
-            depth: 0,
-            checks_overflow: false,
-        }
-    }
-}
 
 pub struct Lowering<'c, 'a, 'host> {
     pub context: &'c mut Context<'a, 'host>,
     pub builder: Builder,
-    pub frame: Frame,
+    pub instance: Instance,
+    pub scope: Scope,
+    /// Empty for a function that the compiler writes itself.
+    pub body: Rc<Body>,
+    /// It is the expression of a constant or static.
+    pub checks_overflow: bool,
     pub span: Span,
-    /// The slots in use, oldest first.
-    pub live_slots: Vec<Slot>,
+    /// The locals that are values, or that lie in the caller's memory.
+    places: Table<Local, Option<Place>>,
+    slots: Table<Local, Option<Slot>>,
 }
 
 /// Gives a declared function its body.
@@ -79,30 +43,34 @@ pub fn lower_function(
     instance: Instance,
     empty: Function,
 ) -> Result<Function> {
-    let def = context.program.def(instance.def);
     let is_supplied = context.is_supplied(instance)?;
-    let facts = match is_supplied {
-        true => Rc::new(Facts::without_body()),
-        false => context.facts_of(instance.def, instance.args)?,
+    let part = instance.closure.map_or(Part::Whole, Part::Closure);
+    let (body, span) = match is_supplied {
+        true => (Rc::default(), context.program.def(instance.def).span),
+        false => {
+            let body = context.bodies.get(instance.def, part)?;
+            let span = body.locals[Body::RESULT].span;
+            (body, span)
+        }
     };
-    let span = instance
-        .closure
-        .map_or(def.span, |closure| facts.body.closures[closure].span);
     let signature = context.signature(instance, span)?;
     let mut params = empty.blocks[Function::ENTRY].params.clone().into_iter();
-    let mut lowering = Lowering::new(context, instance, facts, empty, span);
+    let mut lowering = Lowering::new(context, instance, body, empty, span);
 
     let output = lowering.layout(signature.output)?;
     let result = output.is_in_memory().then(|| params.next()).flatten();
-    let destination = result.map(|pointer| Address::new(pointer, output.align));
-    if let Some(ty) = instance.closure_type() {
-        lowering.frame.environment =
-            Some(match lowering.context.has_environment(instance, span)? {
-                true => lowering.pointee(ty, &params.by_ref().take(1).collect::<Vec<_>>())?,
-                false => Place::values(ty, Vec::new()),
-            });
+    let destination = result.map(|pointer| Address::new(pointer, output.size.min(2)));
+    if let Some(pointer) = result {
+        (lowering.builder).perform(Op::Intrinsic(Intrinsic::Unshared, vec![pointer]));
     }
     let mut arguments = Vec::new();
+    if let Some(closure) = instance.closure_type() {
+        let environment = match lowering.context.has_environment(instance, span)? {
+            true => lowering.pointee(closure, params.next().as_slice())?,
+            false => Place::values(closure, Vec::new()),
+        };
+        arguments.push(lowering.borrow(&environment)?);
+    }
     for &ty in signature.inputs {
         let layout = lowering.layout(ty)?;
         let count = layout.leaves.as_ref().map_or(1, Vec::len);
@@ -112,37 +80,35 @@ pub fn lower_function(
             false => Place::values(ty, values),
         });
     }
-    let flow = match is_supplied {
-        true if lowering
+    let is_glue = || {
+        lowering
             .context
             .program
-            .is_lang(instance.def, Lang::DropInPlace) =>
-        {
-            lowering.drop_parts(&arguments[0]).map(|()| Vec::new())
-        }
+            .is_lang(instance.def, Lang::DropInPlace)
+    };
+    let flow = match is_supplied {
+        true if is_glue() => lowering.drop_parts(&arguments[0]).map(|()| Vec::new()),
         true => lowering.call_instance(instance, None, arguments, signature.output, destination),
         false => lowering.run_body(arguments, destination),
     };
     lowering.finish(flow)
 }
 
-/// Makes a function that writes an expression's value through its parameter.
+/// Makes a function that writes a constant through its parameter.
 pub fn lower_constant(
     context: &mut Context,
     source: Source,
     checks_overflow: bool,
 ) -> Result<(FuncId, Ty)> {
-    let facts = context.facts_of(source.def, source.args)?;
-    let expr = &facts.body.exprs[source.expr];
-    let (ty, span) = (
-        context.monomorphic(expr.ty, source.args, expr.span)?,
-        expr.span,
-    );
+    let body = context.bodies.get(source.def, source.part)?;
+    let span = body.locals[Body::RESULT].span;
+    let ty = context.monomorphic(body.locals[Body::RESULT].ty, source.args, span)?;
     let instance = Instance::function(source.def, source.args);
-    lower_writer(context, instance, facts, ty, span, |lowering, address| {
-        lowering.frame.checks_overflow = checks_overflow;
-        lowering.store_into(source.expr, address)
-    })
+    let function = lower_writer(context, instance, body, span, |lowering, address| {
+        lowering.checks_overflow = checks_overflow;
+        lowering.run_body(Vec::new(), Some(address)).map(drop)
+    })?;
+    Ok((function, ty))
 }
 
 /// Makes a function that writes the result of a call without arguments through its parameter.
@@ -152,51 +118,59 @@ pub fn lower_constant_call(
     span: Span,
 ) -> Result<(FuncId, Ty)> {
     let ty = context.signature(instance, span)?.output;
-    let facts = Rc::new(Facts::without_body());
-    lower_writer(context, instance, facts, ty, span, |lowering, address| {
-        let values = lowering.call_instance(instance, None, Vec::new(), ty, Some(address))?;
-        Ok(lowering.store_values(&values, ty, address)?)
-    })
+    let function = lower_writer(
+        context,
+        instance,
+        Rc::default(),
+        span,
+        |lowering, address| {
+            let values = lowering.call_instance(instance, None, Vec::new(), ty, Some(address))?;
+            Ok(lowering.store_values(&values, ty, address)?)
+        },
+    )?;
+    Ok((function, ty))
 }
 
 fn lower_writer(
     context: &mut Context,
     instance: Instance,
-    facts: Rc<Facts>,
-    ty: Ty,
+    body: Rc<Body>,
     span: Span,
     write: impl FnOnce(&mut Lowering, Address) -> Flow<()>,
-) -> Result<(FuncId, Ty)> {
+) -> Result<FuncId> {
     let signature = Signature {
         params: vec![Type::Ptr],
         results: Vec::new(),
     };
     let empty = Function::new("constant".to_owned(), signature);
     let result = Address::new(empty.blocks[Function::ENTRY].params[0], 2);
-    let mut lowering = Lowering::new(context, instance, facts, empty, span);
+    let mut lowering = Lowering::new(context, instance, body, empty, span);
     let flow = write(&mut lowering, result).map(|()| Vec::new());
     let function = lowering.finish(flow)?;
-    Ok((context.module.functions.push(function), ty))
+    Ok(context.module.functions.push(function))
 }
 
 impl<'c, 'a, 'host> Lowering<'c, 'a, 'host> {
     fn new(
         context: &'c mut Context<'a, 'host>,
         instance: Instance,
-        facts: Rc<Facts>,
+        body: Rc<Body>,
         function: Function,
         span: Span,
     ) -> Self {
-        let frame = Frame::new(context, instance, facts);
-        let mut builder = Builder::new(function);
-        builder.origin = Some(context.origin(span, frame.scope));
-        Self {
+        let mut lowering = Self {
+            scope: context.scope(instance.def, instance.closure.is_some()),
             context,
-            builder,
-            frame,
+            builder: Builder::new(function),
+            instance,
+            places: Table::filled(body.locals.len(), None),
+            slots: Table::filled(body.locals.len(), None),
+            body,
+            checks_overflow: false,
             span,
-            live_slots: Vec::new(),
-        }
+        };
+        lowering.move_to(span);
+        lowering
     }
 
     fn finish(mut self, flow: Flow<Scalars>) -> Result<Function> {
@@ -206,107 +180,139 @@ impl<'c, 'a, 'host> Lowering<'c, 'a, 'host> {
         Ok(self.builder.function)
     }
 
-    /// Binds the frame's parameters and lowers its body.
-    pub fn run_body(
-        &mut self,
-        arguments: Vec<Place>,
-        destination: Option<Address>,
-    ) -> Flow<Scalars> {
-        let body = self.body();
-        let (params, value) = match self.frame.instance.closure {
-            Some(closure) => (&body.closures[closure].params, body.closures[closure].value),
-            None => (&body.params, body.value),
-        };
-        for (&pat, argument) in params.iter().zip(arguments) {
-            self.match_pattern(pat, argument, true, None)?;
+    /// Gives the result's scalars, unless it has a destination.
+    fn run_body(&mut self, arguments: Vec<Place>, destination: Option<Address>) -> Flow<Scalars> {
+        if let Some(address) = destination {
+            self.places[Body::RESULT] = Some(Place::memory(self.type_of(Body::RESULT)?, address));
         }
-        if self.frame.instance.closure.is_none() {
-            self.frame.returned_local = self.returned_local(value).zip(destination);
+        for (param, argument) in self.body.params().zip(arguments) {
+            if self.needs_slot(param)? && !self.layout(argument.ty)?.is_in_memory() {
+                let place = self.local(param)?;
+                let address = self.address(&place)?;
+                self.copy_place(&argument, address)?;
+            } else {
+                self.places[param] = Some(argument);
+            }
         }
-        let join = self.builder.join();
-        self.frame.exit = Some(Exit { join, destination });
-        let flow = self.expr(value, destination);
-        self.builder.arrive_after(join, flow)?;
-        self.builder.resume(join)
-    }
-
-    fn returned_local(&self, value: ExprId) -> Option<LocalId> {
-        let facts = &self.frame.facts;
-        let local_of = |expr: ExprId| match facts.body.exprs[expr].kind {
-            ExprKind::Local(local) => Some(local),
-            _ => None,
-        };
-        let ExprKind::Block(_, Some(tail)) = facts.body.exprs[value].kind else {
-            return None;
-        };
-        let local = local_of(tail).filter(|&local| self.frame.locals[local].is_none())?;
-        facts
-            .returned
-            .iter()
-            .all(|&other| local_of(other) == Some(local))
-            .then_some(local)
-    }
-
-    pub fn body(&self) -> Rc<Body> {
-        self.frame.facts.body.clone()
+        self.blocks()?;
+        let result = self.local(Body::RESULT)?;
+        Ok(if destination.is_some() {
+            Vec::new()
+        } else {
+            self.load(&result)?
+        })
     }
 
     pub fn monomorphic(&mut self, ty: Ty) -> Result<Ty> {
-        self.context
-            .monomorphic(ty, self.frame.instance.args, self.span)
+        self.context.monomorphic(ty, self.instance.args, self.span)
     }
 
-    pub fn type_of(&mut self, expr: ExprId) -> Result<Ty> {
-        self.monomorphic(self.frame.facts.body.exprs[expr].ty)
+    pub fn type_of(&mut self, local: Local) -> Result<Ty> {
+        self.monomorphic(self.body.locals[local].ty)
     }
 
     pub fn layout(&mut self, ty: Ty) -> Result<Rc<Layout>> {
         self.context.layout(ty, self.span)
     }
 
-    pub fn layout_of(&mut self, expr: ExprId) -> Result<Rc<Layout>> {
-        let ty = self.type_of(expr)?;
-        self.layout(ty)
+    /// Makes `span` the origin of instructions and errors.
+    pub fn move_to(&mut self, span: Span) {
+        self.span = span;
+        self.builder.origin = Some(self.context.origin(span, self.scope));
     }
 
-    /// Does some work with `span` as the origin of its instructions and errors.
-    pub fn at<T>(&mut self, span: Span, work: impl FnOnce(&mut Self) -> T) -> T {
-        let origin = Some(self.context.origin(span, self.frame.scope));
-        let outer_span = std::mem::replace(&mut self.span, span);
-        let outer_origin = std::mem::replace(&mut self.builder.origin, origin);
-        let result = work(self);
-        (self.span, self.builder.origin) = (outer_span, outer_origin);
-        result
-    }
-
-    /// Does some work, and then ends the life of every slot that it began.
-    pub fn in_scope<T>(&mut self, work: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<T> {
-        let outer = self.live_slots.len();
-        let flow = work(self);
-        // A destructor may still look at a temporary that seems to have ended.
-        if !self.frame.facts.dropped.is_empty() {
-            return flow;
+    /// Whether the local is given one value, and may be replaced by it.
+    pub fn is_fixed(&mut self, local: Local) -> Result<bool> {
+        let usage = self.body.locals[local].usage;
+        if usage.changes || usage.borrow.is_some() || self.places[local].is_some() {
+            return Ok(false);
         }
-        for slot in self.live_slots.split_off(outer) {
-            if flow.is_ok() {
-                self.builder.perform(Op::Discard(slot));
-            }
-        }
-        flow
+        let ty = self.type_of(local)?;
+        Ok(!(usage.is_dropped && self.context.needs_drop(ty, self.span)?))
     }
 
-    fn new_slot(&mut self, layout: &Layout, name: &str) -> Slot {
+    /// Whether the local cannot be held as scalars.
+    pub fn needs_slot(&mut self, local: Local) -> Result<bool> {
+        let (ty, span) = (self.type_of(local)?, self.body.locals[local].span);
+        Ok(self.context.layout(ty, span)?.is_in_memory()
+            || self.body.locals[local].usage.is_indexed
+            || !self.is_fixed(local)?)
+    }
+
+    /// Replaces a local that [is fixed](Self::is_fixed) by its value.
+    pub fn fix(&mut self, local: Local, value: Place) {
+        self.places[local] = Some(value);
+    }
+
+    pub fn is_constant(&self, local: Local) -> bool {
+        matches!(
+            self.places[local],
+            Some(Place {
+                at: Location::Constant(..),
+                ..
+            })
+        )
+    }
+
+    pub fn local(&mut self, local: Local) -> Result<Place> {
+        if let Some(place) = &self.places[local] {
+            return Ok(place.clone());
+        }
+        let ty = self.type_of(local)?;
+        Ok(match self.slot(local)? {
+            Some(slot) => Place::memory(ty, self.slot_address(slot)),
+            None => Place::values(ty, Vec::new()),
+        })
+    }
+
+    /// None for a local without bytes.
+    fn slot(&mut self, local: Local) -> Result<Option<Slot>> {
+        if self.slots[local].is_none() {
+            let (ty, data) = (self.type_of(local)?, &self.body.locals[local]);
+            let layout = self.context.layout(ty, data.span)?;
+            let name = match data.role {
+                Role::Variable(name) => name.to_string(),
+                _ => String::new(),
+            };
+            self.slots[local] = (layout.size > 0).then(|| self.new_slot(&layout, name));
+        }
+        Ok(self.slots[local])
+    }
+
+    pub fn begin_life(&mut self, local: Local) -> Result<()> {
+        if self.needs_slot(local)? {
+            self.slot(local)?;
+            self.end_life(local);
+        }
+        Ok(())
+    }
+
+    pub fn end_life(&mut self, local: Local) {
+        if let Some(slot) = self.slots[local] {
+            self.builder.perform(Op::Discard(slot));
+        }
+    }
+
+    /// A temporary ends as soon as its value has been taken.
+    pub fn release(&mut self, operand: &Operand) {
+        if let Operand::Move(place) = operand
+            && let Some(local) = place.as_local()
+            && self.body.locals[local].role == Role::Temporary
+        {
+            self.end_life(local);
+        }
+    }
+
+    fn new_slot(&mut self, layout: &Layout, name: String) -> Slot {
         self.builder.function.slots.push(SlotData {
             bytes: layout.size,
             // An even address lets bytes be filled and copied a word at a time.
             align: layout.size.min(2),
-            name: name.to_owned(),
+            name,
         })
     }
 
-    fn begin_life(&mut self, slot: Slot) -> Address {
-        self.builder.perform(Op::Discard(slot));
-        self.live_slots.push(slot);
+    fn slot_address(&mut self, slot: Slot) -> Address {
         let base = self.builder.shared(Op::SlotAddress(slot), Type::Ptr);
         Address::new(base, self.builder.function.slots[slot].align)
     }
@@ -320,44 +326,9 @@ impl<'c, 'a, 'host> Lowering<'c, 'a, 'host> {
         if layout.size == 0 {
             return self.nowhere();
         }
-        let slot = self.new_slot(layout, "");
-        self.begin_life(slot)
-    }
-
-    /// Gives a local memory of its own, yet to be filled.
-    pub fn allocate_local(&mut self, local: LocalId) -> Result<Address> {
-        let declared = self.frame.facts.body.locals[local].clone();
-        let ty = self.monomorphic(declared.ty)?;
-        let layout = self.context.layout(ty, declared.span)?;
-        let address = match self.frame.returned_local {
-            Some((returned, address)) if returned == local => address,
-            _ if layout.size == 0 => self.nowhere(),
-            _ => {
-                let known = self.frame.slots.get(&local).copied();
-                let slot = known.unwrap_or_else(|| self.new_slot(&layout, declared.name));
-                self.frame.slots.insert(local, slot);
-                self.begin_life(slot)
-            }
-        };
-        self.frame.locals[local] = Some(Place::memory(ty, address));
-        Ok(address)
-    }
-
-    /// Binds a local to the value at a place. If nothing else will use that place, it `is_spare`,
-    /// and can serve as the local's memory.
-    pub fn bind(&mut self, local: LocalId, from: Place, is_spare: bool) -> Result<()> {
-        let facts = self.frame.facts.locals[local];
-        let is_in_memory = self.layout(from.ty)?.is_in_memory();
-        if is_in_memory && is_spare && !facts.has_alternatives {
-            self.frame.locals[local] = Some(from);
-        } else if is_in_memory || facts.needs_memory {
-            let address = self.allocate_local(local)?;
-            self.copy_place(&from, address)?;
-        } else {
-            let at = Location::Values(self.load(&from)?);
-            self.frame.locals[local] = Some(Place { at, ..from });
-        }
-        Ok(())
+        let slot = self.new_slot(layout, String::new());
+        self.builder.perform(Op::Discard(slot));
+        self.slot_address(slot)
     }
 
     pub fn usize(&mut self, value: u32) -> Value {

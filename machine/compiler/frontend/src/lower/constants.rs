@@ -12,10 +12,9 @@ use super::layout::{Layout, Leaf, Tag, VariantLayout, array_length, element_of, 
 use super::{Context, MAX_DEPTH, body};
 use crate::defs::DefId;
 use crate::diagnostics::{Reported, Result};
-use crate::lang::Lang;
+use crate::mir::Part;
 use crate::sources::Span;
-use crate::tree::ExprId;
-use crate::ty::{Args, Ty, TyKind};
+use crate::ty::{Args, Ty};
 
 /// What may be spent on code that could as well run on the console.
 const OPTIONAL_STEPS: u64 = 200_000;
@@ -33,6 +32,23 @@ pub struct Constant {
 }
 
 impl Constant {
+    /// The leaves are in order. What lies between them is zero.
+    pub fn of_leaves(ty: Ty, name: String, leaves: impl Iterator<Item = (Leaf, Known)>) -> Self {
+        let (mut bytes, mut relocations) = (Vec::new(), Vec::new());
+        for (Leaf { offset, ty }, value) in leaves {
+            bytes.resize(offset as usize, 0);
+            bytes.extend(&value.bits.to_be_bytes()[4 - ty.bytes() as usize..]);
+            relocations.extend(value.symbol.map(|symbol| Relocation { offset, symbol }));
+        }
+        Self {
+            ty,
+            name,
+            section: Section::Constant,
+            bytes,
+            relocations,
+        }
+    }
+
     pub fn read(&self, leaf: Leaf) -> Known {
         let bytes = self.bytes[leaf.offset as usize..leaf.end() as usize].iter();
         let found = self
@@ -59,12 +75,12 @@ impl Constant {
     }
 }
 
-/// An expression in a body, with monomorphic arguments.
+/// The code of a constant, with monomorphic arguments.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Source {
     pub def: DefId,
     pub args: Args,
-    pub expr: ExprId,
+    pub part: Part,
 }
 
 #[derive(Default)]
@@ -80,8 +96,14 @@ impl Context<'_, '_> {
     /// The value of a constant item.
     pub fn constant(&mut self, def: DefId, args: Args, span: Span) -> Result<Rc<Constant>> {
         let (def, args) = self.program.resolve(def, args, span)?;
-        let expr = self.program.body(def)?.value;
-        self.required_constant(Source { def, args, expr }, span)
+        self.required_constant(
+            Source {
+                def,
+                args,
+                part: Part::Whole,
+            },
+            span,
+        )
     }
 
     /// The value of an expression that must be constant.
@@ -185,7 +207,7 @@ impl Context<'_, '_> {
         let value = interpret::evaluate(&self.module, function, size, limits).ok();
         let globals = self.module.globals.len();
         let constant = value.map(|value| self.install(value, ty, def, Section::Constant));
-        // A temporary that was not promoted itself holds a cell, so it cannot be made read-only.
+        // A temporary that it points to may hold a cell, and so cannot be made read-only.
         Ok(constant
             .filter(|_| self.module.globals.len() == globals)
             .map(Rc::new))
@@ -270,38 +292,5 @@ impl Context<'_, '_> {
             self.constant_leaves(constant, (field.ty, offset + field.offset), leaves, span)?;
         }
         Ok(())
-    }
-
-    /// Whether a part of a constant could be changed through `&`. Its type may allow for a cell
-    /// that it does not have, as that of `None` does.
-    pub fn holds_cell(
-        &mut self,
-        constant: &Constant,
-        (ty, offset): (Ty, u32),
-        span: Span,
-    ) -> Result<bool> {
-        let layout = self.layout(ty, span)?;
-        if !layout.has_cell || layout.size == 0 {
-            return Ok(false);
-        }
-        let parts: Vec<(Ty, u32)> = match (array_length(ty), constant.variant(&layout, offset)) {
-            _ if matches!(ty.kind(), TyKind::Adt(def, _) if self.program.is_lang(def, Lang::UnsafeCell)) =>
-            {
-                return Ok(true);
-            }
-            (Some(length), _) => (0..length)
-                .map(|index| (element_of(ty), index * (layout.size / length)))
-                .collect(),
-            (_, Some(variant)) => (variant.fields.iter())
-                .map(|field| (field.ty, field.offset))
-                .collect(),
-            _ => return Ok(true),
-        };
-        for (ty, within) in parts {
-            if self.holds_cell(constant, (ty, offset + within), span)? {
-                return Ok(true);
-            }
-        }
-        Ok(false)
     }
 }

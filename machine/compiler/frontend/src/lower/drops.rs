@@ -1,29 +1,18 @@
-//! Which types need dropping, and the code that drops a value of one. `ownership` decides when.
+//! Which types need dropping, and the code that drops a value of one.
 
-use std::rc::Rc;
+use x4k_ir::{Callee, Condition};
 
-use rustc_hash::FxHashMap;
-use x4k_ir::Callee;
-
-use super::Context;
 use super::body::Lowering;
-use super::builder::{Flow, reached};
+use super::builder::{Flow, Join, reached};
 use super::instances::Instance;
-use super::layout::array_length;
+use super::layout::{array_length, element_of};
 use super::place::Place;
-use super::uses::Facts;
-use super::{MAX_DEPTH, ownership};
-use crate::defs::{DefId, DefKind};
+use super::{Context, MAX_DEPTH};
 use crate::diagnostics::Result;
 use crate::lang::Lang;
+use crate::mir::{self, Base, Local, Operand, Projection};
 use crate::sources::Span;
-use crate::ty::{Args, Mutability, Ty, TyKind, list};
-
-#[derive(Default)]
-pub struct Drops {
-    needed: FxHashMap<Ty, bool>,
-    facts: FxHashMap<(DefId, Args), Rc<Facts>>,
-}
+use crate::ty::{Mutability, Ty, TyKind, list};
 
 impl Context<'_, '_> {
     /// Of a monomorphic type.
@@ -37,7 +26,7 @@ impl Context<'_, '_> {
             | TyKind::Closure(..) => {}
             _ => return Ok(false),
         }
-        if let Some(&known) = self.drops.needed.get(&ty) {
+        if let Some(&known) = self.needs_drop.get(&ty) {
             return Ok(known);
         }
         let needs = match ty.kind() {
@@ -56,7 +45,7 @@ impl Context<'_, '_> {
             }
             _ => array_length(ty) != Some(0) && self.has_part_to_drop(ty, span)?,
         };
-        self.drops.needed.insert(ty, needs);
+        self.needs_drop.insert(ty, needs);
         Ok(needs)
     }
 
@@ -76,25 +65,58 @@ impl Context<'_, '_> {
         }
         Ok(false)
     }
-
-    /// The body of `def` as it is lowered for these arguments: with its drops, if it has any.
-    pub fn facts_of(&mut self, def: DefId, args: Args) -> Result<Rc<Facts>> {
-        if let Some(known) = self.drops.facts.get(&(def, args)) {
-            return Ok(known.clone());
-        }
-        let (mut facts, item) = (self.facts(def)?, self.program.def(def));
-        let may_drop = item.kind == DefKind::Function && !item.attributes.without_drops
-            || item.kind != DefKind::Function && !facts.body.closures.is_empty();
-        if may_drop && let Some((body, dropped)) = ownership::with_drops(self, def, args, &facts)? {
-            let own = Facts::of(self.program, def, Rc::new(body), Some(&facts.captures));
-            facts = Rc::new(Facts { dropped, ..own });
-        }
-        self.drops.facts.insert((def, args), facts.clone());
-        Ok(facts)
-    }
 }
 
 impl Lowering<'_, '_, '_> {
+    /// A drop statement.
+    pub fn drop_if_there(&mut self, place: &mir::Place, flag: Option<Local>) -> Flow<()> {
+        let ty = self.type_of_place(place)?;
+        if !self.context.needs_drop(ty, self.span)? {
+            return Ok(());
+        }
+        let done = self.builder.join();
+        let flow = self
+            .find_or_leave(place, flag, done)
+            .and_then(|place| self.drop_place(&place));
+        self.builder.arrive_after(done, flow.map(|()| Vec::new()))?;
+        self.builder.resume(done).map(drop)
+    }
+
+    fn type_of_place(&mut self, place: &mir::Place) -> Result<Ty> {
+        let base = match place.base {
+            Base::Local(local) => self.type_of(local)?,
+            Base::Static(def) => self.monomorphic(self.context.program.type_of(def)?)?,
+        };
+        (place.projections.iter()).try_fold(base, |base, projection| match *projection {
+            Projection::Field { ty, .. } | Projection::Middle { ty, .. } => self.monomorphic(ty),
+            Projection::Deref => Ok(base.pointee().unwrap_or(base)),
+            _ => Ok(element_of(base)),
+        })
+    }
+
+    fn find_or_leave(
+        &mut self,
+        place: &mir::Place,
+        flag: Option<Local>,
+        absent: Join,
+    ) -> Flow<Place> {
+        if let Some(flag) = flag {
+            let flag = self.scalar(&Operand::Copy(flag.into()))?;
+            self.builder.leave_if(flag, false, absent)?;
+        }
+        let mut found = self.base(place.base)?;
+        for &projection in &place.projections {
+            if let Projection::Field { variant, .. } = projection {
+                let wanted = self.layout(found.ty)?.variants[variant].discriminant;
+                let (tag, _) = self.discriminant(&found)?;
+                let is_other = self.builder.compare_with(Condition::Ne, tag, wanted as u32);
+                self.builder.leave_if(is_other, true, absent)?;
+            }
+            found = self.project(&found, projection)?;
+        }
+        Ok(found)
+    }
+
     pub fn drop_place(&mut self, place: &Place) -> Flow<()> {
         if !self.context.needs_drop(place.ty, self.span)? {
             return Ok(());

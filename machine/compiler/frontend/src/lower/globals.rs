@@ -7,6 +7,7 @@ use super::Context;
 use super::constants::{Constant, Source};
 use crate::defs::{DefId, DefKind};
 use crate::diagnostics::Result;
+use crate::mir::Part;
 use crate::sources::Span;
 use crate::ty::{Mutability, TyKind};
 
@@ -109,7 +110,6 @@ impl Context<'_, '_> {
         };
         let (_, def) = waiting.remove(index);
         let item = self.program.def(def);
-        let expr = self.program.body(def)?.value;
         let section = self.module.globals[id].section;
         let temporaries = match section {
             Section::Variable if self.holds_mutable_pointer(def)? => section,
@@ -120,7 +120,7 @@ impl Context<'_, '_> {
             Source {
                 def,
                 args: &[],
-                expr,
+                part: Part::Whole,
             },
             temporaries,
             item.span,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use x4k_ir::{Global, Op, Relocation, Section, Symbol, Type, Value};
+use x4k_ir::{Op, Symbol, Type, Value};
 
 use super::body::Lowering;
 use super::builder::Known;
@@ -208,27 +208,24 @@ impl Lowering<'_, '_, '_> {
         // Words must keep even addresses, in case the optimiser reads them straight from here.
         let has_words = leaves.iter().any(|known| known.leaf.ty != Type::I8);
         let lead = u32::from(has_words && address.plus(range.start).align() == 1);
-        let mut bytes = vec![0; lead as usize + range.len()];
-        let mut relocations = Vec::new();
-        for &KnownLeaf { leaf, value } in leaves {
-            let (offset, size) = (lead + leaf.offset - range.start, leaf.ty.bytes() as usize);
-            bytes[offset as usize..][..size].copy_from_slice(&value.bits.to_be_bytes()[4 - size..]);
-            relocations.extend(value.symbol.map(|symbol| Relocation { offset, symbol }));
-        }
         let to = address.plus(range.start);
         let align = if has_words { 2 } else { to.align() };
         let name = format!(
             "{}::{{initial values}}",
-            self.context.scope_name(self.frame.scope)
+            self.context.scope_name(self.scope)
         );
-        let global = Global {
-            name,
-            section: Section::Constant,
-            bytes,
-            align,
-            relocations,
+        let moved = |known: &KnownLeaf| {
+            let offset = lead + known.leaf.offset - range.start;
+            (
+                Leaf {
+                    offset,
+                    ..known.leaf
+                },
+                known.value,
+            )
         };
-        let global = Symbol::Global(self.context.intern_global(global));
+        let constant = Constant::of_leaves(Ty::unit(), name, leaves.iter().map(moved));
+        let global = Symbol::Global(self.context.constant_global(&constant, align));
         let from = Address::new(self.builder.address(global), align).plus(lead);
         self.copy_bytes(from, to, range.len() as u32);
     }

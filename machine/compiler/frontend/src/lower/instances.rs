@@ -2,13 +2,12 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use x4k_ir::{
-    Abi, Callee, FuncId, Function, Inline, Intrinsic, Op, Section, Symbol, Type, UnaryOp,
+    Abi, Callee, FuncId, Function, Inline, Intrinsic, MessageId, Op, Section, Symbol, Type, UnaryOp,
 };
 
 use super::{Context, MAX_DEPTH, body};
 use crate::defs::{DefId, InlineHint};
 use crate::diagnostics::Result;
-use crate::graph::CrateId;
 use crate::sources::Span;
 use crate::tree::ClosureId;
 use crate::ty::{Args, Signature, Ty, TyKind, list};
@@ -23,6 +22,8 @@ pub struct Instance {
     pub def: DefId,
     pub closure: Option<ClosureId>,
     pub args: Args,
+    /// For a function that shows its caller's message, what that is.
+    pub message: Option<MessageId>,
 }
 
 impl Instance {
@@ -31,6 +32,7 @@ impl Instance {
             def,
             closure: None,
             args,
+            message: None,
         }
     }
 
@@ -91,9 +93,8 @@ impl Context<'_, '_> {
                 Instance::function(def, args)
             }
             TyKind::Closure(def, closure, args) => Instance {
-                def,
                 closure: Some(closure),
-                args,
+                ..Instance::function(def, args)
             },
             _ => {
                 let message = format!("`{}` is not a function", self.program.show(ty));
@@ -184,7 +185,7 @@ impl Context<'_, '_> {
         if instance.closure.is_none() {
             let def = self.program.def(instance.def);
             function.inline = match def.attributes.inline {
-                InlineHint::Always if def.krate != CrateId::CORE => Inline::Always,
+                InlineHint::Always => Inline::Always,
                 InlineHint::Never => Inline::Never,
                 _ => Inline::Auto,
             };
@@ -263,7 +264,10 @@ impl Context<'_, '_> {
                         match inst.op {
                             Op::Call(Callee::Direct(id), _) => waiting.push(Symbol::Function(id)),
                             Op::Address(symbol) => addressed.push(symbol),
-                            Op::Intrinsic(Intrinsic::Fence, _) => {}
+                            Op::Intrinsic(
+                                Intrinsic::Fence | Intrinsic::IsConstant | Intrinsic::Unshared,
+                                _,
+                            ) => {}
                             Op::Call(..) | Op::Intrinsic(..) | Op::Unary(UnaryOp::PtrToInt, _) => {
                                 reach.is_impure = true
                             }

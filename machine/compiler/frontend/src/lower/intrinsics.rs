@@ -95,9 +95,9 @@ impl Lowering<'_, '_, '_> {
             }
             ("cast", _, [operand], _) => return Ok(self.cast(operand, output)?),
             ("transmute", _, [from], _) => return Ok(self.transmute(from, output, destination)?),
-            ("is_constant", .., &[value]) => self
-                .builder
-                .constant(Type::I8, self.builder.bits_of(value).is_some().into()),
+            ("is_constant", .., [_]) => {
+                (self.builder).emit(Op::Intrinsic(Intrinsic::IsConstant, values), Type::I8)
+            }
 
             ("size_of", &[ty], ..) | ("size_of_val", &[ty], _, [_]) => {
                 let size = self.layout(ty)?.size;
@@ -114,10 +114,7 @@ impl Lowering<'_, '_, '_> {
             }
             ("duplicate", _, [pointer], _) => return self.duplicate(pointer, destination),
             ("is_copy", &[ty], ..) => {
-                let is_copy = self
-                    .context
-                    .program
-                    .may_be_copy(self.frame.instance.def, ty)
+                let is_copy = self.context.program.may_be_copy(self.instance.def, ty)
                     && !ty.contains(&|part| matches!(part.kind(), TyKind::Closure(..)));
                 self.builder.constant(Type::I8, is_copy.into())
             }
@@ -204,7 +201,7 @@ impl Lowering<'_, '_, '_> {
     }
 
     /// The text of a `&str` if it is known now, so that it need not be in the program.
-    fn message_at(&mut self, text: Value, len: Value) -> MessageId {
+    pub fn message_at(&mut self, text: Value, len: Value) -> MessageId {
         let bytes = match (self.builder.known(text), self.builder.bits_of(len)) {
             (
                 Some(Known {
@@ -218,6 +215,9 @@ impl Lowering<'_, '_, '_> {
             }
             _ => None,
         };
+        if let (None, Some(message)) = (bytes, self.instance.message) {
+            return message;
+        }
         let text =
             String::from_utf8_lossy(bytes.unwrap_or(b"an expected value is missing")).into_owned();
         self.context.message(&text)

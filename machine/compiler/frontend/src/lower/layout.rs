@@ -90,7 +90,6 @@ pub struct Layout {
     pub tag: Tag,
     pub is_inhabited: bool,
     pub has_cell: bool,
-    pub has_pointer: bool,
     pub is_union: bool,
 }
 
@@ -111,7 +110,6 @@ impl Layout {
             is_inhabited: true,
             has_cell: false,
             is_union: false,
-            has_pointer: types.contains(&Type::Ptr),
         }
     }
 
@@ -141,7 +139,6 @@ impl Layout {
         self.size = self.size.max(offset + part.size);
         self.align = self.align.max(part.align);
         self.has_cell |= part.has_cell;
-        self.has_pointer |= part.has_pointer;
         self.leaves = self.leaves.take().and_then(|mut leaves| {
             leaves.extend(part.leaves.as_ref()?.iter().map(|leaf| leaf.moved(offset)));
             leaves.sort_unstable();
@@ -276,14 +273,12 @@ impl Context<'_, '_> {
                     leaves: None,
                     align: element.align,
                     has_cell: element.has_cell,
-                    has_pointer: element.has_pointer,
                     ..Layout::of_scalars(&[])
                 }
             }
             TyKind::Dyn(..) => Layout {
                 leaves: None,
                 has_cell: true,
-                has_pointer: true,
                 ..Layout::of_scalars(&[])
             },
             TyKind::Ref(..) | TyKind::Ptr(..) | TyKind::FnPtr(_) => {
@@ -297,8 +292,8 @@ impl Context<'_, '_> {
             TyKind::Array(element, _) => self.array_layout(ty, element, span)?,
             TyKind::Tuple(fields) => self.record_layout(ty, fields, span)?,
             TyKind::Closure(def, closure, args) => {
-                let facts = self.facts(def)?;
-                let fields = facts.captures[closure].fields.iter();
+                let captures = self.bodies.captures(def)?;
+                let fields = captures[closure].fields.iter();
                 let fields = fields.map(|field| self.monomorphic(field.stored_type(), args, span));
                 let fields = fields.collect::<Result<Vec<_>>>()?;
                 self.record_layout(ty, &fields, span)?

@@ -1,36 +1,30 @@
-//! From typed trees to IR.
+//! From the mid-level IR to SSA.
 //!
 //! Each function is lowered once for each set of generic arguments that the entry points reach.
 //! A value of up to four scalars travels as IR values, and a larger one is built in place in
 //! memory. Constants are lowered like functions, and then run by the IR's interpreter.
 
 mod aggregate;
+mod blocks;
 mod body;
 mod builder;
 mod call;
-mod captures;
 mod constants;
-mod control;
 mod describe;
 mod drops;
-mod expr;
 mod floats;
-mod for_loop;
 mod globals;
 mod initialise;
 mod instances;
 mod intrinsics;
+mod known;
 mod layout;
-mod matching;
 mod objects;
 mod operators;
 mod origins;
 mod overflow;
-mod ownership;
-mod pattern;
 mod place;
-mod promotion;
-mod uses;
+mod values;
 mod wide;
 
 use std::rc::Rc;
@@ -41,6 +35,7 @@ use x4k_ir::{Abi, FuncId, MessageId, Module, Symbol};
 use crate::debug::Description;
 use crate::defs::{DefId, DefKind};
 use crate::diagnostics::Result;
+use crate::mir::Bodies;
 use crate::program::Program;
 use crate::roots::Roots;
 use crate::sources::Span;
@@ -110,10 +105,10 @@ struct Context<'a, 'host> {
     module: Module,
     types: FxHashMap<(Ty, Args), Ty>,
     layouts: FxHashMap<Ty, Rc<layout::Layout>>,
-    facts: FxHashMap<DefId, Rc<uses::Facts>>,
+    bodies: Bodies<'a, 'host>,
     messages: FxHashMap<String, MessageId>,
     describer: describe::Describer,
-    drops: drops::Drops,
+    needs_drop: FxHashMap<Ty, bool>,
     objects: objects::Objects,
     instances: instances::Instances,
     constants: constants::Constants,
@@ -130,10 +125,10 @@ impl<'a, 'host> Context<'a, 'host> {
             module: Module::default(),
             types: FxHashMap::default(),
             layouts: FxHashMap::default(),
-            facts: FxHashMap::default(),
+            bodies: Bodies::new(program),
             messages: FxHashMap::default(),
             describer: Default::default(),
-            drops: Default::default(),
+            needs_drop: FxHashMap::default(),
             objects: Default::default(),
             instances: Default::default(),
             constants: Default::default(),
@@ -153,20 +148,6 @@ impl<'a, 'host> Context<'a, 'host> {
         let result = self.program.monomorphic(ty, args, span)?;
         self.types.insert((ty, args), result);
         Ok(result)
-    }
-
-    fn facts(&mut self, def: DefId) -> Result<Rc<uses::Facts>> {
-        if let Some(facts) = self.facts.get(&def) {
-            return Ok(facts.clone());
-        }
-        let facts = Rc::new(uses::Facts::of(
-            self.program,
-            def,
-            self.program.body(def)?,
-            None,
-        ));
-        self.facts.insert(def, facts.clone());
-        Ok(facts)
     }
 
     fn message(&mut self, text: &str) -> MessageId {

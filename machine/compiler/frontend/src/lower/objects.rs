@@ -236,9 +236,7 @@ impl Lowering<'_, '_, '_> {
         let layout = self.layout(inputs)?;
         let address = layout.is_in_memory().then(|| self.temporary(&layout));
         let values = self.record(inputs, &arguments, address)?;
-        let packed = address.map_or(Place::values(inputs, values), |at| {
-            Place::memory(inputs, at)
-        });
+        let packed = Place::of_result(inputs, values, address);
         self.call_entry(
             object,
             Entry::Call(inputs, output),

@@ -16,7 +16,7 @@ impl Lowering<'_, '_, '_> {
         left: Value,
         right: Value,
     ) -> Flow<()> {
-        if !self.frame.checks_overflow {
+        if !self.checks_overflow {
             return Ok(());
         }
         match op {
@@ -37,7 +37,7 @@ impl Lowering<'_, '_, '_> {
     }
 
     pub fn check_negation(&mut self, int: IntTy, operand: Value) -> Flow<()> {
-        if !self.frame.checks_overflow {
+        if !self.checks_overflow {
             return Ok(());
         }
         let fits = self

@@ -1,13 +1,15 @@
 //! Places, and moving values in and out of them.
 
+use std::rc::Rc;
+
 use x4k_ir::{BinaryOp, Condition, Op, Symbol, Type, Value};
 
 use super::body::Lowering;
-use super::builder::{Flow, Scalars};
-use super::captures::{self, Step};
+use super::builder::Scalars;
+use super::constants::Constant;
 use super::layout::{Layout, Leaf, Tag, array_length, element_of, int_type};
 use crate::diagnostics::{Reported, Result};
-use crate::tree::{ExprId, ExprKind, LocalId};
+use crate::mir::{self, Base, Projection};
 use crate::ty::{IntTy, Mutability, Ty};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,8 +51,8 @@ pub enum Location {
     Memory(Address),
     /// A value without a size, with its tail's length or table.
     Unsized(Address, Value),
-    /// A local from outside the closure, which holds only some parts further along these steps.
-    Outside(LocalId, Vec<Step>),
+    /// At an offset in a constant, which is stored only if its address is needed.
+    Constant(Rc<Constant>, u32),
 }
 
 #[derive(Clone, Debug)]
@@ -74,123 +76,62 @@ impl Place {
             at: Location::Memory(address),
         }
     }
-}
 
-/// What a place is wanted for, which decides where a temporary goes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Access {
-    Read,
-    Address,
-    Write,
+    pub fn constant(constant: Rc<Constant>) -> Self {
+        Self {
+            ty: constant.ty,
+            at: Location::Constant(constant, 0),
+        }
+    }
+
+    /// The outcome of what gives its scalars, or else builds its value at a destination.
+    pub fn of_result(ty: Ty, values: Scalars, destination: Option<Address>) -> Self {
+        destination.map_or(Self::values(ty, values), |address| {
+            Self::memory(ty, address)
+        })
+    }
 }
 
 impl Lowering<'_, '_, '_> {
-    pub fn place(&mut self, id: ExprId, access: Access) -> Flow<Place> {
-        let body = self.body();
-        let expr = &body.exprs[id];
-        Ok(match expr.kind {
-            ExprKind::Local(local) => self.local(local)?,
-            ExprKind::Static(def) => {
-                let global = self.context.static_global(def)?;
-                let base = self.builder.address(Symbol::Global(global));
-                let address = Address::new(base, self.context.module.globals[global].align);
-                Place::memory(self.type_of(id)?, address)
-            }
-            ExprKind::Deref(pointer) => {
-                let pointer = self.place(pointer, Access::Read)?;
-                self.dereference(&pointer)?
-            }
-            ExprKind::Field(base, field) => {
-                let base = self.place(base, access)?;
-                self.field(&base, 0, field)?
-            }
-            ExprKind::Index(base, index) => {
-                let base_access = if access == Access::Write {
-                    access
-                } else {
-                    Access::Address
-                };
-                let base = self.place(base, base_access)?;
-                let index = self.scalar(index)?;
-                self.at(expr.span, |this| this.checked_element(&base, index))?
-            }
-            _ => match self.promote(id, access)? {
-                Some(place) => place,
-                None if access == Access::Read => self.operand(id)?,
-                None => self.operand_in_memory(id)?,
-            },
-        })
+    pub fn place(&mut self, place: &mir::Place) -> Result<Place> {
+        let base = self.base(place.base)?;
+        (place.projections.iter())
+            .try_fold(base, |base, &projection| self.project(&base, projection))
     }
 
-    /// Evaluates an expression to a place of its own.
-    pub fn operand(&mut self, id: ExprId) -> Flow<Place> {
-        let ty = self.type_of(id)?;
-        let span = self.frame.facts.body.exprs[id].span;
-        match self.context.layout(ty, span)?.is_in_memory() {
-            true => self.operand_in_memory(id),
-            false => Ok(Place::values(ty, self.expr(id, None)?)),
-        }
+    pub fn base(&mut self, base: Base) -> Result<Place> {
+        let def = match base {
+            Base::Local(local) => return self.local(local),
+            Base::Static(def) => def,
+        };
+        let global = self.context.static_global(def)?;
+        let base = self.builder.address(Symbol::Global(global));
+        let address = Address::new(base, self.context.module.globals[global].align);
+        Ok(Place::memory(
+            self.monomorphic(self.context.program.type_of(def)?)?,
+            address,
+        ))
     }
 
-    pub fn operand_in_memory(&mut self, id: ExprId) -> Flow<Place> {
-        let ty = self.type_of(id)?;
-        let layout = self.layout(ty)?;
-        let address = self.temporary(&layout);
-        self.store_into(id, address)?;
-        Ok(Place::memory(ty, address))
-    }
-
-    pub fn local(&mut self, local: LocalId) -> Result<Place> {
-        match &self.frame.locals[local] {
-            Some(place) => Ok(place.clone()),
-            // The code that gives it a value is never run.
-            None if self.frame.facts.dropped.contains(&local) && !self.is_captured(local) => {
-                self.allocate_local(local)?;
-                self.local(local)
+    pub fn project(&mut self, base: &Place, projection: Projection) -> Result<Place> {
+        let index = match projection {
+            Projection::Deref => return self.dereference(base),
+            Projection::Field { variant, field, .. } => return self.field(base, variant, field),
+            Projection::Middle { before, after, ty } => {
+                let ty = self.monomorphic(ty)?;
+                return self.middle(base, ty, before, after);
             }
-            None => {
-                let ty = self.monomorphic(self.frame.facts.body.locals[local].ty)?;
-                self.outside(ty, local, Vec::new())
+            Projection::Index(index) => {
+                let index = self.local(index)?;
+                self.load(&index)?[0]
             }
-        }
-    }
-
-    fn is_captured(&self, local: LocalId) -> bool {
-        let captures = self
-            .frame
-            .instance
-            .closure
-            .map(|closure| &self.frame.facts.captures[closure]);
-        captures.is_some_and(|captures| captures.places.iter().any(|(path, _)| path.local == local))
-    }
-
-    /// A part of a local from outside the closure, found in the closure if that is what it holds.
-    fn outside(&mut self, ty: Ty, local: LocalId, steps: Vec<Step>) -> Result<Place> {
-        let facts = self.frame.facts.clone();
-        let is_it = |path: &captures::Path| path.local == local && path.steps == steps;
-        if let Some(closure) = self.frame.instance.closure
-            && let Some(environment) = self.frame.environment.clone()
-            && let captures = &facts.captures[closure]
-            && let Some(&(_, index)) = captures.places.iter().find(|(path, _)| is_it(path))
-        {
-            let field = &captures.fields[index];
-            let mut place = self.field(&environment, 0, index)?;
-            if field.is_borrowed {
-                place = self.dereference(&place)?;
+            Projection::Element(index) => self.usize(index),
+            Projection::FromEnd(count) => {
+                let len = self.length(base);
+                self.builder.binary_with(BinaryOp::Sub, len, count)
             }
-            return self.follow(place, &steps[field.path.steps.len()..]);
-        }
-        Ok(Place {
-            ty,
-            at: Location::Outside(local, steps),
-        })
-    }
-
-    pub fn follow(&mut self, start: Place, steps: &[Step]) -> Result<Place> {
-        steps.iter().try_fold(start, |place, step| match *step {
-            Step::Field(field) => self.field(&place, 0, field),
-            Step::Deref => self.dereference(&place),
-        })
+        };
+        self.element(base, index)
     }
 
     /// The place that a pointer's scalars lead to.
@@ -205,22 +146,12 @@ impl Lowering<'_, '_, '_> {
 
     pub fn dereference(&mut self, pointer: &Place) -> Result<Place> {
         let ty = pointer.ty.pointee().ok_or_else(|| self.misused(pointer))?;
-        if let Location::Outside(local, steps) = &pointer.at {
-            return self.outside(ty, *local, [steps, &[Step::Deref][..]].concat());
-        }
         let values = self.load(pointer)?;
         self.pointee(ty, &values)
     }
 
     pub fn field(&mut self, base: &Place, variant: usize, index: usize) -> Result<Place> {
         let field = self.layout(base.ty)?.variants[variant].fields[index];
-        if let Location::Outside(local, steps) = &base.at {
-            return self.outside(
-                field.ty,
-                *local,
-                [steps, &[Step::Field(index)][..]].concat(),
-            );
-        }
         if let Location::Unsized(address, extent) = base.at
             && self.context.tail(field.ty, self.span)?.is_some()
         {
@@ -234,8 +165,13 @@ impl Lowering<'_, '_, '_> {
 
     /// The value of type `ty` at a fixed offset in a place.
     pub fn part(&mut self, base: &Place, ty: Ty, offset: u32) -> Result<Place> {
-        let Location::Values(values) = &base.at else {
-            return Ok(Place::memory(ty, self.address(base)?.plus(offset)));
+        let values = match &base.at {
+            Location::Values(values) => values,
+            Location::Constant(constant, start) => {
+                let at = Location::Constant(constant.clone(), start + offset);
+                return Ok(Place { ty, at });
+            }
+            _ => return Ok(Place::memory(ty, self.address(base)?.plus(offset))),
         };
         let (whole, part) = (self.layout(base.ty)?, self.layout(ty)?);
         let value_at = |leaf: &Leaf| {
@@ -257,14 +193,7 @@ impl Lowering<'_, '_, '_> {
         }
     }
 
-    fn checked_element(&mut self, sequence: &Place, index: Value) -> Flow<Place> {
-        let len = self.length(sequence);
-        let message = self.context.message("index out of bounds");
-        self.builder.check(Condition::LtU, index, len, message)?;
-        Ok(self.element(sequence, index)?)
-    }
-
-    pub fn element(&mut self, sequence: &Place, index: Value) -> Result<Place> {
+    fn element(&mut self, sequence: &Place, index: Value) -> Result<Place> {
         let ty = element_of(sequence.ty);
         let size = self.layout(ty)?.size;
         if let Some(index) = self.builder.bits_of(index) {
@@ -285,7 +214,7 @@ impl Lowering<'_, '_, '_> {
     }
 
     /// What is left of an array or slice without some elements at each end.
-    pub fn middle(&mut self, sequence: &Place, ty: Ty, before: u32, after: u32) -> Result<Place> {
+    fn middle(&mut self, sequence: &Place, ty: Ty, before: u32, after: u32) -> Result<Place> {
         let offset = before * self.layout(element_of(ty))?.size;
         let Location::Unsized(first, len) = sequence.at else {
             return self.part(sequence, ty, offset);
@@ -302,6 +231,9 @@ impl Lowering<'_, '_, '_> {
         let layout = self.layout(place.ty)?;
         let mut first_leaf = |ty| match &place.at {
             Location::Values(values) => Ok(values[0]),
+            &Location::Constant(ref constant, offset) => Ok(self
+                .builder
+                .materialise(constant.read(Leaf { offset, ty }), ty)),
             _ => self
                 .address(place)
                 .map(|address| self.load_scalar(address, ty)),
@@ -335,7 +267,9 @@ impl Lowering<'_, '_, '_> {
                 self.store_values(values, place.ty, address)?;
                 Ok(address)
             }
-            Location::Outside(..) => Err(self.misused(place)),
+            Location::Constant(constant, offset) => {
+                Ok(self.constant_address(constant)?.plus(*offset))
+            }
         }
     }
 
@@ -355,10 +289,10 @@ impl Lowering<'_, '_, '_> {
 
     /// The place, or a copy if it is a misaligned field of a packed struct. Only derives borrow those.
     pub fn aligned(&mut self, place: &Place) -> Result<Place> {
-        let Location::Memory(address) = place.at else {
+        if let Location::Values(_) | Location::Unsized(..) = place.at {
             return Ok(place.clone());
-        };
-        let layout = self.layout(place.ty)?;
+        }
+        let (layout, address) = (self.layout(place.ty)?, self.address(place)?);
         if address.align() >= layout.align {
             return Ok(place.clone());
         }
@@ -412,14 +346,24 @@ impl Lowering<'_, '_, '_> {
     }
 
     pub fn load(&mut self, place: &Place) -> Result<Scalars> {
-        if let Location::Values(values) = &place.at {
-            return Ok(values.clone());
+        match &place.at {
+            Location::Values(values) => return Ok(values.clone()),
+            Location::Constant(..) => return self.constant_scalars(place),
+            _ => {}
         }
         let (layout, address) = (self.layout(place.ty)?, self.address(place)?);
         let leaves = layout.leaves().iter();
         Ok(leaves
             .map(|leaf| self.load_scalar(address.plus(leaf.offset), leaf.ty))
             .collect())
+    }
+
+    /// The present value, if its type travels as scalars.
+    pub fn loaded(&mut self, place: Place) -> Result<Place> {
+        match self.layout(place.ty)?.is_in_memory() {
+            true => Ok(place),
+            false => Ok(Place::values(place.ty, self.load(&place)?)),
+        }
     }
 
     pub fn store_values(&mut self, values: &[Value], ty: Ty, address: Address) -> Result<()> {
@@ -443,6 +387,9 @@ impl Lowering<'_, '_, '_> {
     }
 
     pub fn copy_place(&mut self, from: &Place, to: Address) -> Result<()> {
+        if let Location::Constant(..) = from.at {
+            return self.write_constant(from, to);
+        }
         let values = self.take(from, Some(to))?;
         self.store_values(&values, from.ty, to)
     }
@@ -454,8 +401,12 @@ impl Lowering<'_, '_, '_> {
         }
         let layout = self.layout(from.ty)?;
         if let Some(to) = memory_destination(&layout, destination) {
-            let from = self.address(from)?;
-            self.copy_bytes(from, to, layout.size);
+            if let Location::Constant(..) = from.at {
+                self.write_constant(from, to)?;
+            } else {
+                let from = self.address(from)?;
+                self.copy_bytes(from, to, layout.size);
+            }
             return Ok(Vec::new());
         }
         self.load(from)

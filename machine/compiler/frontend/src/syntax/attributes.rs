@@ -81,6 +81,7 @@ impl Program<'_> {
             "inline" => into.inline = self.inline_hint(attribute)?,
             "intrinsic" => into.intrinsic = true,
             "interrupt" => into.interrupt = true,
+            "shows_message" => into.shows_message = true,
             "without_drops" => into.without_drops = true,
             "derive" => {
                 for derived in self.attribute_arguments(attribute)? {

@@ -7,6 +7,7 @@ mod files;
 mod hostile;
 mod libraries;
 mod messages;
+mod mir;
 mod overflow;
 mod subset;
 

@@ -248,7 +248,8 @@ impl<'a> Machine<'a> {
                 self.spend(bytes / BYTES_PER_STEP)?;
                 self.memory.discard(frame.slots[slot], bytes)?;
             }
-            Op::Discard(_) | Op::Intrinsic(Intrinsic::Fence, _) => {}
+            Op::Discard(_)
+            | Op::Intrinsic(Intrinsic::Fence | Intrinsic::IsConstant | Intrinsic::Unshared, _) => {}
             Op::Call(Callee::Direct(callee), ref args) => {
                 return Ok(Some(Transfer::Call(callee, frame.read(args))));
             }

@@ -92,7 +92,8 @@ words! {
     }
     Intrinsic {
         ReadStatus "read_status" WriteStatus "write_status"
-        WaitForInterrupt "wait_for_interrupt" Fence "fence" Float "float"
+        WaitForInterrupt "wait_for_interrupt" Fence "fence" IsConstant "is_constant" Float "float"
+        Unshared "unshared"
     }
     Section { Constant "constant" Variable "variable" Asset "asset" }
     Abi { Fixed "fixed" Interrupt "interrupt" }

@@ -84,6 +84,17 @@ impl Local {
         })
     }
 
+    /// Whether an operation can come to a slot of this function that is not exposed. A call cannot
+    /// unless it is given it: if it is recursive, it has a slot of its own by that name.
+    pub fn is_given(&self, function: &Function, op: &Op, slot: Base) -> bool {
+        match op {
+            Op::Call(_, args) => args
+                .iter()
+                .any(|&arg| self.value(function, arg).base == slot),
+            _ => true,
+        }
+    }
+
     fn edge(&self, edge: EdgeId) -> Option<&[Fact]> {
         self.edges[edge.from][edge.index].as_deref()
     }

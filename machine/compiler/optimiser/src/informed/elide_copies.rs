@@ -4,8 +4,8 @@ use x4k_ir::{Block, Function, Inst, Op, Slot, Table, Terminator, Value};
 
 use super::{Context, Place};
 use crate::facts::{Access, Base, Object};
-use crate::support::address::{slot_and_offset, split_constant};
-use crate::support::edit::{Emitter, remove_insts};
+use crate::support::address::slot_and_offset;
+use crate::support::edit::{redirect_slots, remove_insts};
 use crate::support::query::{defining_inst, homes, is_leaf, is_pure, placed_insts};
 
 /// Where a copy covers all that is used of a slot, the slot is built in its destination or read at
@@ -345,34 +345,16 @@ fn merge(
     copy: Inst,
     builds: bool,
 ) {
-    remove_insts(function, [copy]);
     // The destination's life now begins earlier, by an unknown amount.
     let lengthened = match other.access.base {
         Base::Object(Object::Slot(owner, slot)) if builds && owner == id => Some(slot),
         _ => None,
     };
-    let mut emitter = Emitter::new(function);
-    let redirect = |emitter: &mut Emitter, value: &mut Value| {
-        let (base, offset) = split_constant(emitter.function, *value);
-        if emitter.function.op_of(base) == Some(&Op::SlotAddress(slot)) {
-            *value = emitter.offset(other.base, other.start as i32 + offset);
-        }
-    };
-    for block in emitter.function.blocks.keys() {
-        emitter.rewrite(block, |emitter, inst| {
-            let mut op = emitter.function.insts[inst].op.clone();
-            match op {
-                Op::Discard(ended) => return ended != slot && Some(ended) != lengthened,
-                Op::Offset(_, bytes) if emitter.function.constant(bytes).is_some() => return true,
-                _ => op.for_each_operand_mut(|value| redirect(emitter, value)),
-            }
-            emitter.function.insts[inst].op = op;
-            true
-        });
-        let mut terminator = emitter.function.blocks[block].terminator.clone();
-        terminator.for_each_operand_mut(|value| redirect(&mut emitter, value));
-        let data = &mut emitter.function.blocks[block];
-        data.insts.append(&mut emitter.insts);
-        data.terminator = terminator;
-    }
+    let is_mark =
+        |&inst: &Inst| Some(&function.insts[inst].op) == lengthened.map(Op::Discard).as_ref();
+    let removed = Vec::from_iter(placed_insts(function).filter(is_mark).chain([copy]));
+    remove_insts(function, removed);
+    let mut places = Table::filled(function.slots.len(), None);
+    places[slot] = Some((other.base, other.start as i32));
+    redirect_slots(function, &places);
 }

@@ -32,9 +32,11 @@ pub fn split_slots(context: Context, function: &mut Function) -> bool {
             Op::Copy { to, from, .. } => (is_plain(from), is_plain(to)),
             _ => (false, false),
         };
+        let is_given = |access: &&Access| context.local.is_given(function, op, access.base);
         for effects in memory.with_callees(op, &own) {
-            indirect.extend(effects.reads.iter().filter(|_| !plain_read));
-            indirect.extend(effects.writes.iter().filter(|_| !plain_write));
+            let reads = effects.reads.iter().filter(|_| !plain_read);
+            let writes = effects.writes.iter().filter(|_| !plain_write);
+            indirect.extend(reads.chain(writes).filter(is_given));
         }
     }
     indirect.sort_unstable();

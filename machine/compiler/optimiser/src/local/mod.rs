@@ -2,6 +2,7 @@
 //! something that may give the rest more to do.
 
 mod block_params;
+mod coalesce_slots;
 mod compact;
 mod control_flow;
 mod count_down;
@@ -21,6 +22,7 @@ mod unread_slots;
 mod unroll;
 
 pub use block_params::merge_block_params;
+pub use coalesce_slots::{Unshared, coalesce_slots};
 pub use compact::compact;
 pub use control_flow::simplify_control_flow;
 pub use count_down::count_down;
@@ -30,7 +32,7 @@ pub use merge_counters::merge_counters;
 pub use merge_loops::merge_loops;
 pub use merge_stores::merge_stores;
 pub use merge_tests::merge_range_tests;
-pub use preheaders::add_preheaders;
+pub use preheaders::{add_latches, add_preheaders};
 pub use promote_slots::{Span, promote_fields, promote_slots};
 pub use simplify::simplify;
 pub use sink::sink;

@@ -37,7 +37,10 @@ pub fn thread_jumps(function: &mut Function) -> bool {
             let Some(thread) = Walk::new(function, &shape.cfg, edge)
                 .decide()
                 .into_iter()
-                .rfind(|thread| keeps_loops_whole(function, &shape, thread))
+                .rfind(|thread| {
+                    keeps_loops_whole(function, &shape, thread)
+                        || later_turns(function, &shape, thread).is_some()
+                })
             else {
                 continue;
             };
@@ -59,14 +62,14 @@ pub fn thread_jumps(function: &mut Function) -> bool {
             loops().for_each(|id| reshaped[id] = true);
             thread.path.iter().for_each(|&block| copied[block] = true);
             moved[edge.from] = true;
-            threads.push(thread);
+            threads.push((later_turns(function, &shape, &thread), thread));
         }
     }
     if threads.is_empty() {
         return false;
     }
     let mut copies = Vec::new();
-    for thread in &threads {
+    for (later, thread) in &threads {
         // A loop that turns to begin with an inner one needs a header of its own.
         let (outer, target) = (
             shape.loop_headed_by(thread.path[0]),
@@ -80,6 +83,9 @@ pub fn thread_jumps(function: &mut Function) -> bool {
             thread.outcome.split(function);
         }
         copy_path(function, thread, &mut copies);
+        if let Some(later) = later {
+            function.blocks[later.from].terminator = Terminator::Jump(later.get(function).clone());
+        }
     }
     repair_uses(function, &copies);
     true
@@ -125,6 +131,42 @@ fn keeps_loops_whole(function: &Function, shape: &Shape, thread: &Thread) -> boo
                 shape.exits(function, id, latch) && (!counts(thread.outcome.from) || counts(latch))
             })
     })
+}
+
+/// If the thread enters a loop whose header only tells its first turn from the rest, the edge that
+/// the rest take. The loop then begins where the two ways meet.
+fn later_turns(function: &Function, shape: &Shape, thread: &Thread) -> Option<EdgeId> {
+    let (&[header], first) = (&thread.path[..], thread.outcome.get(function).block) else {
+        return None;
+    };
+    let id = shape.loop_headed_by(header)?;
+    shape
+        .entry(function, id)
+        .filter(|&entry| entry == thread.edge)?;
+    let Terminator::Branch { .. } = function.blocks[header].terminator else {
+        return None;
+    };
+    let later = EdgeId {
+        from: header,
+        index: 1 - thread.outcome.index,
+    };
+    let takes_later = |edge| {
+        let threads = Walk::new(function, &shape.cfg, edge).decide();
+        threads
+            .first()
+            .is_some_and(|thread| thread.outcome == later)
+    };
+    let mut edges = incoming(function, &shape.cfg, header).map(|(edge, _)| edge);
+    let is_meeting = |block| {
+        block != header && shape.loops.contains(id, block) && shape.on_every_turn(id, block)
+    };
+    let mut onward = (function.blocks[first].terminator.edges())
+        .filter(|edge| shape.loops.contains(id, edge.block));
+    let meets = is_meeting(first)
+        || shape.cfg.predecessors(first).len() == 1
+            && onward.next().is_some_and(|edge| is_meeting(edge.block))
+            && onward.next().is_none();
+    (meets && edges.all(|edge| edge == thread.edge || takes_later(edge))).then_some(later)
 }
 
 fn tests_a_parameter(function: &Function, tester: Block, header: Block) -> bool {

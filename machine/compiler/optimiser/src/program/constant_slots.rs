@@ -1,7 +1,8 @@
 //! Finds the slots that are really constants.
 
 use x4k_ir::{
-    FuncId, Function, Global, Inst, Module, Op, Relocation, Section, Slot, Symbol, Table,
+    FuncId, Function, Global, GlobalId, Inst, Module, Op, Relocation, Section, Slot, Symbol, Table,
+    Type,
 };
 
 use super::static_slots::{relocate, variable_for};
@@ -12,7 +13,7 @@ use crate::support::edit::remove_insts;
 use crate::support::query::placed_insts;
 
 /// A slot in which each byte is only ever given one value becomes a constant, if that is shorter
-/// than the stores. An array of the results of `const fn`s is such a slot. Returns the functions
+/// than the stores or is there already. An array of the results of `const fn`s is such a slot. Returns the functions
 /// that changed.
 pub fn make_slots_constant(module: &mut Module, facts: &Facts) -> Vec<FuncId> {
     let mut found = Vec::new();
@@ -35,25 +36,79 @@ pub fn make_slots_constant(module: &mut Module, facts: &Facts) -> Vec<FuncId> {
             {
                 if let Base::Object(Object::Slot(owner, slot)) = write.base
                     && owner == id
+                    && facts.local(id).is_given(function, op, write.base)
                 {
                     images[slot].take_if(|image| image.add(function, inst).is_none());
                 }
             }
         }
         for slot in function.slots.keys() {
-            let is_shorter = |image: &Image| image.code_bytes > function.slots[slot].bytes;
             found.extend(
-                images[slot]
-                    .take()
-                    .filter(is_shorter)
+                (images[slot].take())
+                    .filter(|image| image.code_bytes > 0)
                     .map(|image| (id, slot, image)),
             );
         }
     }
-    found
-        .into_iter()
-        .map(|(id, slot, image)| image.install(module, id, slot))
-        .collect()
+    let mut changed = Vec::new();
+    for (id, slot, image) in found {
+        let (object, function) = (Object::Slot(id, slot), &module.functions[id]);
+        // The rest of the slot has become values.
+        let accesses = facts
+            .memory
+            .all
+            .reads
+            .iter()
+            .chain(&facts.memory.all.writes);
+        let ends = accesses
+            .filter(|access| access.base == Base::Object(object))
+            .map(|access| access.end());
+        let used = ends
+            .max()
+            .unwrap_or(0)
+            .clamp(0, function.slots[slot].bytes.into());
+        let global = image.contents(variable_for(function, slot), used as usize);
+        let is_same = |&(_, other): &(GlobalId, &Global)| {
+            (other.section, &other.bytes, &other.relocations)
+                == (global.section, &global.bytes, &global.relocations)
+        };
+        let same = module
+            .globals
+            .iter()
+            .find(is_same)
+            .filter(|_| !is_compared(module, facts, object));
+        let global = match same {
+            Some((same, _)) => same,
+            None if image.code_bytes as usize > global.bytes.len() => module.globals.push(global),
+            None => continue,
+        };
+        let function = &mut module.functions[id];
+        module.globals[global].align = module.globals[global].align.max(function.slots[slot].align);
+        remove_insts(function, image.stores);
+        relocate(function, slot, global);
+        changed.push(id);
+    }
+    changed
+}
+
+/// Whether the program could tell the object from an equal one.
+fn is_compared(module: &Module, facts: &Facts, object: Object) -> bool {
+    facts.graph.bottom_up.iter().any(|&id| {
+        let (function, local) = (&module.functions[id], facts.local(id));
+        placed_insts(function).any(|inst| {
+            let is_pointer_test = match function.insts[inst].op {
+                Op::Compare(_, left, right) | Op::Check { left, right, .. } => {
+                    function.ty(left) == Type::Ptr && function.constant(right).is_none()
+                }
+                _ => false,
+            };
+            is_pointer_test
+                && local
+                    .operands(function, inst)
+                    .iter()
+                    .any(|fact| fact.base == Base::Object(object))
+        })
+    })
 }
 
 #[derive(Default)]
@@ -97,20 +152,17 @@ impl Image {
         Some(())
     }
 
-    fn install(self, module: &mut Module, id: FuncId, slot: Slot) -> FuncId {
-        let function = &mut module.functions[id];
-        let mut global = Global {
-            section: Section::Constant,
-            ..variable_for(function, slot)
-        };
-        for (offset, bytes, symbol) in self.pieces {
-            global.bytes[offset as usize..][..bytes.len()].copy_from_slice(&bytes);
-            global
-                .relocations
-                .extend(symbol.map(|symbol| Relocation { offset, symbol }));
+    /// The first `used` bytes.
+    fn contents(&self, mut global: Global, used: usize) -> Global {
+        for &(offset, ref bytes, symbol) in &self.pieces {
+            global.bytes[offset as usize..][..bytes.len()].copy_from_slice(bytes);
+            (global.relocations).extend(symbol.map(|symbol| Relocation { offset, symbol }));
         }
-        remove_insts(function, self.stores);
-        relocate(function, slot, module.globals.push(global));
-        id
+        global.bytes.truncate(used);
+        global
+            .relocations
+            .sort_by_key(|relocation| relocation.offset);
+        global.section = Section::Constant;
+        global
     }
 }

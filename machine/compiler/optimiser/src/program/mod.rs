@@ -6,6 +6,7 @@ mod inline;
 mod merge_twins;
 mod narrow_fields;
 mod narrow_signatures;
+mod results_in_place;
 mod static_slots;
 mod switch_tables;
 
@@ -15,5 +16,6 @@ pub use inline::{Scope, inline, inline_hot_calls};
 pub use merge_twins::merge_twins;
 pub use narrow_fields::narrow_fields;
 pub use narrow_signatures::narrow_signatures;
+pub use results_in_place::build_results_in_place;
 pub use static_slots::make_slots_static;
 pub use switch_tables::tabulate_switches;

@@ -1,8 +1,11 @@
 //! Rewriting a function: emitting instructions, and replacing values.
 
 use x4k_ir::{
-    BinaryOp, Block, Condition, Entity, Function, Inst, Op, OriginId, Table, Type, UnaryOp, Value,
+    BinaryOp, Block, Condition, Entity, Function, Inst, Op, OriginId, Slot, Table, Type, UnaryOp,
+    Value,
 };
+
+use super::address::split_constant;
 
 /// Values that stand for others until [`Self::apply`] rewrites their uses.
 #[derive(Default)]
@@ -170,4 +173,38 @@ pub fn remove_insts(function: &mut Function, insts: impl IntoIterator<Item = Ins
         block.insts.retain(|&inst| !removed[inst]);
     }
     true
+}
+
+/// Puts each of these slots at an offset from a pointer, and drops the marks of its life. A pointer
+/// that is no leaf must be known wherever the slot's address is used.
+pub fn redirect_slots(function: &mut Function, places: &Table<Slot, Option<(Value, i32)>>) {
+    let mut emitter = Emitter::new(function);
+    let redirect = |emitter: &mut Emitter, value: &mut Value| {
+        let (base, offset) = split_constant(emitter.function, *value);
+        if let Some(&Op::SlotAddress(slot)) = emitter.function.op_of(base)
+            && let Some((mut base, start)) = places[slot]
+        {
+            if let Some(leaf) = emitter.function.op_of(base).filter(|op| op.is_leaf()) {
+                base = emitter.value(leaf.clone(), Type::Ptr);
+            }
+            *value = emitter.offset(base, start + offset);
+        }
+    };
+    for block in emitter.function.blocks.keys() {
+        emitter.rewrite(block, |emitter, inst| {
+            let mut op = emitter.function.insts[inst].op.clone();
+            match op {
+                Op::Discard(ended) => return places[ended].is_none(),
+                Op::Offset(_, bytes) if emitter.function.constant(bytes).is_some() => return true,
+                _ => op.for_each_operand_mut(|value| redirect(emitter, value)),
+            }
+            emitter.function.insts[inst].op = op;
+            true
+        });
+        let mut terminator = emitter.function.blocks[block].terminator.clone();
+        terminator.for_each_operand_mut(|value| redirect(&mut emitter, value));
+        let data = &mut emitter.function.blocks[block];
+        data.insts.append(&mut emitter.insts);
+        data.terminator = terminator;
+    }
 }

@@ -39,6 +39,8 @@ pub struct Args {
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Listing {
+    /// The game's functions with their moves and drops, before any optimisation
+    Mir,
     /// The optimised intermediate representation
     Ir,
     /// The 68000 code beside its source lines
@@ -88,6 +90,7 @@ impl Args {
 impl Listing {
     fn of(self, project: &Project) -> Result<String> {
         Ok(match self {
+            Self::Mir => x4k_compiler::mir_listing(project)?,
             Self::Ir => x4k_compiler::intermediate(project, Options::default())?.to_string(),
             Self::Asm => x4k_compiler::build(project, Options::default())?
                 .image

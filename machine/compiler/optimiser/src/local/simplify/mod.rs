@@ -9,8 +9,8 @@ mod terminators;
 
 use rustc_hash::FxHashMap;
 use x4k_ir::{
-    BinaryOp, Block, Callee, Cfg, Condition, Dominators, Function, Inst, Module, Op, OriginId,
-    Symbol, Table, Terminator, Type, UnaryOp, Value,
+    BinaryOp, Block, Callee, Cfg, Condition, Dominators, Function, Inline, Inst, Intrinsic, Module,
+    Op, OriginId, Symbol, Table, Terminator, Type, UnaryOp, Value,
 };
 
 use crate::support::address::{is_in_object, shown_in_object};
@@ -171,6 +171,16 @@ impl Simplifier<'_> {
                 }
             }
             Op::Call(Callee::Indirect(_), _) => self.make_direct(inst),
+            Op::Intrinsic(Intrinsic::IsConstant, ref args) => {
+                let (operand, result) = (args[0], data.results[0]);
+                let is_constant = self.bits(operand).is_some();
+                if is_constant || self.function.inline != Inline::Always {
+                    let answer = self.constant(Type::I8, is_constant.into());
+                    self.replace(result, answer);
+                    self.changed = true;
+                    return None;
+                }
+            }
             _ => {}
         }
         self.keep(inst);

@@ -1,10 +1,10 @@
 //! Guesses what is left of a callee once it is inlined at one site.
 
-use x4k_ir::{Block, Callee, Function, InstData, Op, Table, Terminator, Value};
+use x4k_ir::{Block, Callee, Function, InstData, Op, Slot, Table, Terminator, Value};
 
 use crate::support::address::{slot_and_offset, split_constant};
 use crate::support::cost;
-use crate::support::query::is_leaf;
+use crate::support::query::{is_leaf, placed_insts};
 
 /// A slot up to this size is likely to become values once no call takes its address.
 const SMALL_SLOT: u32 = 64;
@@ -14,11 +14,30 @@ enum Guess {
     Unknown,
     Constant(u32),
     /// A fixed place in a small slot of the caller.
-    InSlot,
+    InSlot {
+        is_copied: bool,
+    },
+}
+
+/// Whether each slot of a caller is copied out. If it became values, its stores would only move there.
+pub struct CopiedSlots(Table<Slot, bool>);
+
+impl CopiedSlots {
+    pub fn of(caller: &Function) -> Self {
+        let mut copied = Table::filled(caller.slots.len(), false);
+        for inst in placed_insts(caller) {
+            if let Op::Copy { to, from, .. } = caller.insts[inst].op
+                && let Some((slot, _)) = slot_and_offset(caller, from)
+            {
+                copied[slot] |= slot_and_offset(caller, to).is_none();
+            }
+        }
+        Self(copied)
+    }
 }
 
 /// How many bytes the caller grows by; negative if it shrinks.
-pub fn growth(caller: &Function, call: &InstData, callee: &Function) -> i32 {
+pub fn growth(caller: &Function, copied: &CopiedSlots, call: &InstData, callee: &Function) -> i32 {
     let Op::Call(_, args) = &call.op else {
         return i32::MAX;
     };
@@ -27,10 +46,12 @@ pub fn growth(caller: &Function, call: &InstData, callee: &Function) -> i32 {
     for (&param, &arg) in callee.blocks[Function::ENTRY].params.iter().zip(args) {
         if let Some(bits) = caller.constant(arg) {
             guesses[param] = Guess::Constant(bits);
-        } else if slot_and_offset(caller, arg)
-            .is_some_and(|(slot, _)| caller.slots[slot].bytes <= SMALL_SLOT)
+        } else if let Some((slot, _)) = slot_and_offset(caller, arg)
+            && caller.slots[slot].bytes <= SMALL_SLOT
         {
-            guesses[param] = Guess::InSlot;
+            guesses[param] = Guess::InSlot {
+                is_copied: copied.0[slot],
+            };
         }
         if is_leaf(caller, split_constant(caller, arg).0) {
             bytes -= 1;
@@ -84,6 +105,7 @@ pub fn growth(caller: &Function, call: &InstData, callee: &Function) -> i32 {
 fn remaining_cost(callee: &Function, inst: &InstData, guesses: &mut Table<Value, Guess>) -> i32 {
     use Guess::{Constant, InSlot};
     let ty = |value| callee.ty(value);
+    let is_in_slot = |address| matches!(guesses[address], InSlot { .. });
     let guess = match inst.op {
         Op::Const(bits) => Some(Constant(bits)),
         Op::Unary(op, operand) => match guesses[operand] {
@@ -109,14 +131,13 @@ fn remaining_cost(callee: &Function, inst: &InstData, guesses: &mut Table<Value,
             _ => None,
         },
         Op::Offset(base, bytes) => match (guesses[base], guesses[bytes]) {
-            (InSlot, Constant(_)) => Some(InSlot),
+            (place @ InSlot { .. }, Constant(_)) => Some(place),
             (_, Constant(_)) => return 0,
             _ => None,
         },
-        Op::Load { address, .. } | Op::Store { address, .. } if guesses[address] == InSlot => {
-            return 0;
-        }
-        Op::Copy { to, from, .. } if guesses[to] == InSlot || guesses[from] == InSlot => {
+        Op::Load { address, .. } if is_in_slot(address) => return 0,
+        Op::Store { address, .. } if guesses[address] == (InSlot { is_copied: false }) => return 0,
+        Op::Copy { to, from, .. } if is_in_slot(to) || is_in_slot(from) => {
             return cost::op(callee, &inst.op) / 2;
         }
         Op::Call(Callee::Firmware(_), ref args) => {

@@ -40,12 +40,13 @@ pub fn inline_hot_calls(driver: &mut Driver) -> Outcome {
             .filter(|&(inst, _)| matches!(function.insts[inst].op, Op::Call(Callee::Direct(callee), _) if brief[callee]))
             .map(|(inst, block)| (inst, heats[block]))
             .collect();
+        let copied = estimate::CopiedSlots::of(&function);
         let Module {
             functions, sources, ..
         } = &mut *driver.module;
         let inlined = splice::inline_calls(&mut function, sources, |caller, call, callee| {
             let (heat, body) = (sites.get(&call)?, &functions[callee]);
-            let growth = estimate::growth(caller, &caller.insts[call], body);
+            let growth = estimate::growth(caller, &copied, &caller.insts[call], body);
             (heat.cost(growth.into(), -CALL_CYCLES) < 0).then_some(body)
         });
         if inlined {

@@ -9,8 +9,10 @@ pub use hot::inline_hot_calls;
 use x4k_ir::{Abi, FuncId, Inline, Module, Table};
 
 use crate::driver::{Driver, Outcome};
+use crate::local::{Unshared, coalesce_slots};
 use crate::support::calls::{CallGraph, calls_to};
 use crate::support::cost;
+use estimate::CopiedSlots;
 
 /// What a function costs apart from its body: its return, and some saving of registers.
 const FUNCTION_OVERHEAD: i32 = 6;
@@ -35,11 +37,12 @@ enum Verdict {
 }
 
 /// Tidies each function that took something in, before it is weighed for its own callers.
-pub fn inline(driver: &mut Driver, scope: Scope) -> Outcome {
+pub fn inline(driver: &mut Driver, scope: Scope, unshared: &Unshared) -> Outcome {
     let graph = CallGraph::new(driver.module);
     let mut verdicts = Table::filled(driver.module.functions.len(), Verdict::Never);
     for &id in &graph.bottom_up {
         let mut function = driver.take(id);
+        let copied = CopiedSlots::of(&function);
         let Module {
             functions, sources, ..
         } = &mut *driver.module;
@@ -47,13 +50,18 @@ pub fn inline(driver: &mut Driver, scope: Scope) -> Outcome {
             let body = &functions[callee];
             let wanted = match verdicts[callee] {
                 Verdict::Never => false,
-                Verdict::WhereItShrinks => estimate::growth(caller, &caller.insts[call], body) <= 0,
+                Verdict::WhereItShrinks => {
+                    estimate::growth(caller, &copied, &caller.insts[call], body) <= 0
+                }
                 Verdict::Everywhere => true,
             };
             (wanted && caller.insts.len() < LARGEST_CALLER).then_some(body)
         });
         driver.verify_function(&function, "inline")?;
         if inlined || scope == Scope::Sites {
+            driver.pass(&mut function, "coalesce_slots", |f| {
+                coalesce_slots(f, id, unshared, driver.ledger)
+            })?;
             driver.tidy(&mut function)?;
         }
         driver.module.functions[id] = function;
@@ -81,8 +89,9 @@ fn judge(module: &Module, graph: &CallGraph, id: FuncId, scope: Scope) -> Verdic
     }
     let growth_in = |caller: FuncId| {
         let caller = &module.functions[caller];
+        let copied = CopiedSlots::of(caller);
         calls_to(caller, id)
-            .map(|call| estimate::growth(caller, call, function))
+            .map(|call| estimate::growth(caller, &copied, call, function))
             .sum::<i32>()
     };
     if may_go

@@ -1,5 +1,9 @@
 //! What a closure holds. As in Rust 2021, it captures the places that it uses, not whole locals.
 
+mod uses;
+
+pub use uses::find;
+
 use crate::tree::LocalId;
 use crate::ty::{Mutability, Ty, TyKind};
 
@@ -127,7 +131,7 @@ impl Captures {
             // Nothing can change a scalar while it is borrowed, so a copy serves as well.
             // A `&` must be copied: Rust borrows only its target, so its own place may change or end.
             let is_copied = mode == Mode::Read
-                && (last_deref.is_none() && is_scalar(path.ty())
+                && (last_deref.is_none() && path.ty().is_scalar()
                     || matches!(path.ty().kind(), TyKind::Ref(Mutability::Shared, _)));
             let mut field = Field {
                 path: path.clone(),
@@ -179,12 +183,4 @@ fn merged(mut uses: Vec<Use>, is_move: bool) -> Vec<Use> {
         }
     }
     merged
-}
-
-fn is_scalar(ty: Ty) -> bool {
-    use TyKind::{Bool, Char, FnDef, FnPtr, Int, Ptr, Ref};
-    matches!(
-        ty.kind(),
-        Bool | Char | Int(_) | Ref(..) | Ptr(..) | FnDef(..) | FnPtr(_)
-    )
 }

@@ -1,132 +1,47 @@
-//! How a body uses its locals: which need memory, and what its closures capture.
-
-use std::rc::Rc;
+//! Walks a body for the uses that its closures make of the variables outside them.
 
 use x4k_ir::Table;
 
-use super::captures::{Captures, Mode, Path, Step, Use};
+use super::{Captures, Mode, Path, Step, Use};
 use crate::defs::DefId;
 use crate::graph::Edition;
 use crate::program::Program;
 use crate::tree::{Body, ClosureId, ExprId, ExprKind, LocalId, PatId, PatKind, Stmt};
 use crate::ty::{Mutability, Ty, TyKind};
 
-#[derive(Clone, Copy, Debug, Default)]
-pub struct LocalFacts {
-    /// It changes, or its address is taken.
-    pub needs_memory: bool,
-    /// Its value may change after it is bound, other than through a cell.
-    pub changes: bool,
-    /// It is assigned as a whole.
-    pub is_replaced: bool,
-    /// It is bound at several points, one for each alternative of a pattern.
-    pub has_alternatives: bool,
-    /// The number of closures around its binding.
-    depth: u32,
-}
-
-/// What holds for a body whatever its generic arguments are, unless it drops something.
-pub struct Facts {
-    pub body: Rc<Body>,
-    pub locals: Table<LocalId, LocalFacts>,
-    pub captures: Table<ClosureId, Captures>,
-    /// The values of the `return`s outside closures.
-    pub returned: Vec<ExprId>,
-    pub expr_count: usize,
-    pub call_count: usize,
-    pub has_loop: bool,
-    /// The locals that the body drops, perhaps where they were never given a value.
-    pub dropped: Vec<LocalId>,
-}
-
-impl Facts {
-    fn blank(body: Rc<Body>) -> Self {
-        Self {
-            locals: Table::filled(body.locals.len(), LocalFacts::default()),
-            captures: Table::filled(body.closures.len(), Captures::default()),
-            body,
-            returned: Vec::new(),
-            expr_count: 0,
-            call_count: 0,
-            has_loop: false,
-            dropped: Vec::new(),
-        }
+pub fn find(program: &Program, def: DefId, body: &Body) -> Table<ClosureId, Captures> {
+    if body.closures.is_empty() {
+        return Table::default();
     }
-
-    /// For a function that the compiler writes itself.
-    pub fn without_body() -> Self {
-        Self::blank(Rc::new(Body {
-            params: Vec::new(),
-            value: ExprId(0),
-            exprs: Table::default(),
-            pats: Table::default(),
-            locals: Table::default(),
-            closures: Table::default(),
-        }))
-    }
-
-    /// Drops change nothing of what closures capture, so a body with drops is given `captures`.
-    pub fn of(
-        program: &Program,
-        def: DefId,
-        body: Rc<Body>,
-        captures: Option<&Table<ClosureId, Captures>>,
-    ) -> Self {
-        let mut walker = Walker {
-            captures,
-            program,
-            def,
-            body: &body,
-            facts: Self::blank(body.clone()),
-            closures: Vec::new(),
-            in_alternative: false,
-            is_guarded: false,
-        };
-        for &param in &body.params {
-            walker.arm(param, None, None);
-        }
-        walker.consume(body.value);
-        walker.facts
-    }
-}
-
-/// The pattern and all that are inside it.
-pub fn patterns_in(body: &Body, pat: PatId) -> impl Iterator<Item = &PatKind> {
-    let mut waiting = vec![pat];
-    std::iter::from_fn(move || {
-        let kind = &body.pats[waiting.pop()?].kind;
-        match kind {
-            PatKind::Wild | PatKind::Range(..) | PatKind::Equals { .. } => {}
-            PatKind::Binding { subpattern, .. } => waiting.extend(subpattern),
-            PatKind::Deref(target) => waiting.push(*target),
-            PatKind::Variant(_, fields) => waiting.extend(fields.iter().map(|&(_, field)| field)),
-            PatKind::Slice {
-                before,
-                rest,
-                after,
-            } => waiting.extend(before.iter().chain(rest).chain(after)),
-            PatKind::Or(alternatives) => waiting.extend(alternatives),
-        }
-        Some(kind)
-    })
+    let mut walker = Walker {
+        program,
+        def,
+        body,
+        captures: Table::filled(body.closures.len(), Captures::default()),
+        depths: Table::filled(body.locals.len(), 0),
+        closures: Vec::new(),
+        is_guarded: false,
+    };
+    walker.consume(body.value);
+    walker.captures
 }
 
 struct Walker<'a, 'host> {
     program: &'a Program<'host>,
     def: DefId,
     body: &'a Body,
-    captures: Option<&'a Table<ClosureId, Captures>>,
-    facts: Facts,
+    captures: Table<ClosureId, Captures>,
+    /// The number of closures around each variable's binding.
+    depths: Table<LocalId, usize>,
     /// For each closure around the walk, its uses of locals from outside it.
     closures: Vec<Vec<Use>>,
-    in_alternative: bool,
     /// The pattern being walked has a guard.
     is_guarded: bool,
 }
 
 impl Walker<'_, '_> {
     fn is_captured(&self, local: LocalId) -> bool {
-        (self.facts.locals[local].depth as usize) < self.closures.len()
+        self.depths[local] < self.closures.len()
     }
 
     fn record(&mut self, path: Option<Path>, mode: Mode) {
@@ -134,8 +49,6 @@ impl Walker<'_, '_> {
         if self.is_captured(path.local) {
             let uses = self.closures.last_mut().expect("only a closure captures");
             uses.push(Use { path, mode });
-        } else if matches!(mode, Mode::Borrow | Mode::Write) && !path.steps.contains(&Step::Deref) {
-            self.facts.locals[path.local].needs_memory = true;
         }
     }
 
@@ -156,28 +69,15 @@ impl Walker<'_, '_> {
     fn are_closures_copy(&self, ty: Ty) -> bool {
         match ty.kind() {
             TyKind::Ref(..) | TyKind::Ptr(..) | TyKind::FnDef(..) | TyKind::FnPtr(_) => true,
-            TyKind::Closure(def, closure, _) => {
-                def == self.def && self.facts.captures[closure].is_copy
-            }
+            TyKind::Closure(def, closure, _) => def == self.def && self.captures[closure].is_copy,
             kind => kind.children().all(|child| self.are_closures_copy(child)),
         }
-    }
-
-    fn record_writing(&mut self, path: Option<Path>) {
-        if let Some(path) = &path
-            && !path.steps.contains(&Step::Deref)
-        {
-            let facts = &mut self.facts.locals[path.local];
-            facts.changes = true;
-            facts.is_replaced |= path.steps.is_empty() && !path.is_sealed;
-        }
-        self.record(path, Mode::Write);
     }
 
     fn record_borrowing(&mut self, path: Option<Path>, mutability: Mutability) {
         match mutability {
             Mutability::Shared => self.record(path, Mode::Borrow),
-            Mutability::Mutable => self.record_writing(path.map(Path::sealed)),
+            Mutability::Mutable => self.record(path, Mode::Write),
         }
     }
 
@@ -234,11 +134,7 @@ impl Walker<'_, '_> {
                 by_ref,
                 subpattern,
             } => {
-                let facts = &mut self.facts.locals[local];
-                facts.depth = self.closures.len() as u32;
-                facts.changes |= self.body.locals[local].is_mutable;
-                facts.has_alternatives |= self.in_alternative;
-                facts.needs_memory |= facts.changes || facts.has_alternatives;
+                self.depths[local] = self.closures.len();
                 match by_ref {
                     Some(mutability) => self.record_borrowing(path.clone(), mutability),
                     // A guard sees the value where it lies, and may change a cell in it.
@@ -293,15 +189,11 @@ impl Walker<'_, '_> {
         }
     }
 
-    /// Walks a whole pattern and its guard, which are lowered once for each alternative.
+    /// Walks a whole pattern and its guard.
     fn arm(&mut self, pat: PatId, path: Option<Path>, guard: Option<ExprId>) {
-        let outer = self.in_alternative;
-        self.in_alternative |=
-            patterns_in(self.body, pat).any(|kind| matches!(kind, PatKind::Or(_)));
         self.is_guarded = guard.is_some();
         self.pattern(pat, path);
         self.consume_all(guard);
-        self.in_alternative = outer;
     }
 
     /// Enums, arrays and slices are captured whole.
@@ -323,11 +215,7 @@ impl Walker<'_, '_> {
                 otherwise,
             } => {
                 let path = value.and_then(|value| self.place(value));
-                // What is declared without a value may be assigned on several paths.
-                let outer = self.in_alternative;
-                self.in_alternative |= value.is_none();
                 self.arm(pat, path, None);
-                self.in_alternative = outer;
                 self.consume_all(otherwise);
             }
         }
@@ -360,10 +248,7 @@ impl Walker<'_, '_> {
         }
         self.consume(closure.value);
         let uses = self.closures.pop().unwrap_or_default();
-        let captures = match self.captures {
-            Some(known) => known[id].clone(),
-            None => self.captures_of(uses, closure.is_move),
-        };
+        let captures = self.captures_of(uses, closure.is_move);
         let writes_outside = captures.writes && !closure.is_move;
         for field in &captures.fields {
             match field.is_borrowed {
@@ -372,7 +257,7 @@ impl Walker<'_, '_> {
                 false => self.record_taking(Some(field.path.clone()), field.path.ty()),
             }
         }
-        self.facts.captures[id] = captures;
+        self.captures[id] = captures;
     }
 
     /// A closure is called where it lies, unless the call uses it up.
@@ -386,7 +271,7 @@ impl Walker<'_, '_> {
                 is_called_once,
                 writes,
                 ..
-            } = self.facts.captures[closure];
+            } = self.captures[closure];
             let path = self.place(place);
             if is_called_once {
                 self.record(path.clone(), Mode::Move);
@@ -407,7 +292,6 @@ impl Walker<'_, '_> {
     /// Walks an expression whose value is taken.
     fn consume(&mut self, id: ExprId) {
         let expr = &self.body.exprs[id];
-        self.facts.expr_count += 1;
         match &expr.kind {
             ExprKind::Int(_)
             | ExprKind::Float(_)
@@ -453,24 +337,19 @@ impl Walker<'_, '_> {
             | ExprKind::Unsize(operand)
             | ExprKind::ToFnPtr(operand)
             | ExprKind::NeverToAny(operand)
+            | ExprKind::Loop(_, operand)
             | ExprKind::Labelled(_, operand)) => self.consume(operand),
             &ExprKind::For {
                 pat,
-                iterable,
+                iterator,
                 body,
                 ..
             } => {
-                self.facts.has_loop = true;
-                self.consume(iterable);
+                self.consume(iterator);
                 self.arm(pat, None, None);
                 self.consume(body);
             }
-            &ExprKind::Loop(_, body) => {
-                self.facts.has_loop = true;
-                self.consume(body);
-            }
             &(ExprKind::Binary(_, left, right)
-            | ExprKind::Then(left, right)
             | ExprKind::And(left, right)
             | ExprKind::Or(left, right)) => {
                 self.consume_all([left, right]);
@@ -478,10 +357,9 @@ impl Walker<'_, '_> {
             &(ExprKind::Assign(place, value) | ExprKind::AssignOp(_, place, value)) => {
                 self.consume(value);
                 let path = self.place(place);
-                self.record_writing(path);
+                self.record(path, Mode::Write);
             }
             ExprKind::Call(callee, args) => {
-                self.facts.call_count += usize::from(!self.is_intrinsic(*callee));
                 self.callee(*callee);
                 self.consume_all(args.iter().copied());
             }
@@ -505,18 +383,7 @@ impl Walker<'_, '_> {
                     self.consume(arm.value);
                 }
             }
-            &ExprKind::Break(_, value) => self.consume_all(value),
-            &ExprKind::Return(value) => {
-                if self.closures.is_empty() {
-                    self.facts.returned.extend(value);
-                }
-                self.consume_all(value);
-            }
+            &(ExprKind::Break(_, value) | ExprKind::Return(value)) => self.consume_all(value),
         }
-    }
-
-    fn is_intrinsic(&self, callee: ExprId) -> bool {
-        let kind = self.body.exprs[callee].ty.kind();
-        matches!(kind, TyKind::FnDef(def, _) if self.program.def(def).attributes.intrinsic)
     }
 }

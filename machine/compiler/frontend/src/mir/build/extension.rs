@@ -1,6 +1,6 @@
 //! The temporaries that a `let` keeps until the end of its block.
 
-use super::Walk;
+use super::Builder;
 use crate::lang::Lang;
 use crate::tree::{ExprId, ExprKind, PatId, PatKind};
 use crate::ty::TyKind;
@@ -12,7 +12,7 @@ const OVERLOADS: [Lang; 4] = [
     Lang::IndexMutMethod,
 ];
 
-impl Walk<'_, '_, '_> {
+impl Builder<'_, '_, '_> {
     pub fn extend_temporaries(&mut self, pat: PatId, value: ExprId, scope: usize) {
         if self.borrows_directly(pat) {
             self.extend_place(value, scope);
@@ -22,7 +22,7 @@ impl Walk<'_, '_, '_> {
 
     fn borrows_directly(&self, pat: PatId) -> bool {
         let borrows = |&inner: &PatId| self.borrows_directly(inner);
-        match &self.source.pats[pat].kind {
+        match &self.tree.pats[pat].kind {
             PatKind::Binding {
                 by_ref, subpattern, ..
             } => by_ref.is_some() || subpattern.iter().any(borrows),
@@ -38,7 +38,7 @@ impl Walk<'_, '_, '_> {
     }
 
     fn extend_borrows(&mut self, id: ExprId, scope: usize) {
-        let parts = match &self.source.exprs[id].kind {
+        let parts = match &self.tree.exprs[id].kind {
             &ExprKind::Borrow(_, place) => return self.extend_place(place, scope),
             &(ExprKind::Cast(inner)
             | ExprKind::Unsize(inner)
@@ -55,7 +55,7 @@ impl Walk<'_, '_, '_> {
     }
 
     fn extend_place(&mut self, id: ExprId, scope: usize) {
-        let (exprs, program) = (&self.source.exprs, self.context.program);
+        let (exprs, program) = (&self.tree.exprs, self.program);
         match exprs[id].kind {
             ExprKind::Field(base, _) | ExprKind::Index(base, _) => self.extend_place(base, scope),
             ExprKind::Deref(pointer)

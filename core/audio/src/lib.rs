@@ -32,6 +32,7 @@
 mod adpcm;
 mod channel;
 mod chip;
+mod coupling;
 mod envelope;
 mod modulation;
 mod pitch;
@@ -42,6 +43,7 @@ mod wave;
 
 pub use adpcm::{AdpcmActivity, AdpcmControls, AdpcmDecoder, Msm6258, mix_into};
 pub use chip::Ym2151;
+pub use coupling::Coupling;
 pub use envelope::EnvelopeStage;
 pub use registers::{ChannelSettings, LfoShape, OperatorSettings, Status, TimerControl};
 pub use view::{ChannelView, OperatorView};

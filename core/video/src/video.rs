@@ -106,7 +106,7 @@ impl Video {
     /// Goes without the corrections made since x4k's first release, so that its replays play as they
     /// were recorded. This is not saved.
     pub fn behave_as_first_release(&mut self) {
-        self.is_first_release = true;
+        (self.is_first_release, self.sprites.is_first_release) = (true, true);
     }
 
     /// Bit 1 of system port `$E8E007`.

@@ -17,7 +17,7 @@ use crate::kernels::Kernels;
 use crate::line::{EMPTY_LINE, LINE_CAPACITY, copy_wrapping, is_opaque, select};
 use crate::memory::Memory;
 use crate::mixer::Layers;
-use crate::timing::{LineClass, Timing};
+use crate::timing::{DisplayMode, Timing};
 
 const SPRITE_SIZE: usize = Sprite::SIZE as usize;
 /// Coordinates have ten bits.
@@ -238,15 +238,20 @@ impl SpriteController {
     /// The row of the sprite screen, 0-1023, that a line shows.
     #[inline(always)]
     fn y_of(&self, line: ScanLine, timing: &Timing) -> usize {
-        let mode = self.mode();
+        let mut mode = self.mode();
+        if self.is_first_release {
+            mode.resolution = DisplayMode::new(
+                true,
+                mode.resolution.line_class(),
+                mode.resolution.dot_class(),
+            );
+        }
         let count = i32::from(line.number) - i32::from(mode.v_disp) - 1;
-        wrap(
-            match (timing.mode().high_frequency(), mode.resolution.line_class()) {
-                (true, LineClass::Lines256) => count >> 1,
-                (true, _) | (false, LineClass::Lines256) => count,
-                (false, _) => count * 2 + i32::from(line.odd_field),
-            },
-        )
+        wrap(match mode.rows_in_two_lines(timing) {
+            1 => count >> 1,
+            2 => count,
+            _ => count * 2 + i32::from(line.odd_field),
+        })
     }
 
     /// One bit for each sprite that is not hidden and crosses row `y`, wherever its X is.

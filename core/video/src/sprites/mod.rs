@@ -47,6 +47,8 @@ pub struct SpriteController {
     table: [Memory<u16, SPRITE_COUNT>; 4],
     registers: [u16; 9],
     patterns: Memory<u8, PATTERN_RAM_BYTES>,
+    #[serde(skip)]
+    pub(crate) is_first_release: bool,
 }
 
 impl SpriteController {
@@ -61,6 +63,7 @@ impl SpriteController {
             table: Default::default(),
             registers,
             patterns: Memory::default(),
+            is_first_release: false,
         }
     }
 

@@ -5,7 +5,7 @@ use std::fmt;
 use bitflags::bitflags;
 use serde::Serialize;
 
-use crate::timing::{DisplayMode, DotClass, Timing};
+use crate::timing::{DisplayMode, DotClass, LineClass, Scan, Timing};
 
 /// A map entry, or the third word of a sprite.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -193,6 +193,18 @@ impl SpriteMode {
     #[inline(always)]
     pub fn shift_in_dots(self, timing: &Timing) -> i32 {
         (i32::from(self.h_disp) - i32::from(timing.register(2)) - 4) * 8
+    }
+
+    /// How many rows of sprites and BG pass in two lines of a field: 1, 2 or 4. Under 512 lines at
+    /// 31 kHz it takes RES's own high-frequency bit to double them, which MMDSP relies on.
+    #[inline(always)]
+    pub fn rows_in_two_lines(self, timing: &Timing) -> i32 {
+        let may_double = self.resolution.high_frequency() || timing.scan() == Scan::Doubled;
+        match (timing.mode().high_frequency(), self.resolution.line_class()) {
+            (true, LineClass::Lines256) if may_double => 1,
+            (true, _) | (false, LineClass::Lines256) => 2,
+            (false, _) => 4,
+        }
     }
 
     /// How many lines below their coordinates sprites and BG appear.

@@ -169,3 +169,15 @@ fn sprites_switched_on_in_mid_frame_show_at_once() {
     rig.write(address::BG_CONTROL, BgControl::DISPLAY.bits());
     assert_eq!(bounds(rig.frame(), RED), Some([0, 200, 16, 16]));
 }
+
+/// MAME and px68k agree.
+#[test]
+fn under_512_lines_it_takes_the_controllers_own_frequency_bit_to_double_rows() {
+    let height = |resolution| {
+        let mut rig = Rig::new(MODE_512).with_solid_patterns();
+        rig.write(address::SPRITE_RESOLUTION, resolution);
+        rig.put_sprite(0, 0, 0, 1);
+        bounds(rig.frame(), RED).unwrap()[3]
+    };
+    assert_eq!([0x11, 0x01].map(height), [32, 16]);
+}

@@ -1,7 +1,7 @@
 //! The chips, the wires between them, and the scheduler that keeps them in step.
 
 use serde::{Deserialize, Serialize};
-use x4k_audio::{AdpcmControls, Msm6258, Sample, Ym2151};
+use x4k_audio::{AdpcmControls, Coupling, Msm6258, Sample, Ym2151};
 use x4k_io::{
     DMA_CHANNELS, Dmac, JoystickPort, Keyboard, Mfp, Mouse, Pins, Rtc, Scc, Sockets, SystemPorts,
 };
@@ -33,6 +33,8 @@ pub struct Chips {
     pub system: SystemPorts,
     pub dma: Dmac,
     pub adpcm: Msm6258,
+    /// Only the X68000's mainboard has it.
+    pub(crate) coupling: Coupling,
     pub rtc: Rtc,
     pub sockets: Sockets,
     pub(crate) debug_port: DebugPort,
@@ -75,6 +77,7 @@ impl Chips {
             system: SystemPorts::default(),
             dma: Dmac::default(),
             adpcm: Msm6258::default(),
+            coupling: Coupling::default(),
             rtc: Rtc::default(),
             sockets: Sockets::default(),
             debug_port: DebugPort::new(seed),

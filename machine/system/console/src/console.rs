@@ -220,9 +220,15 @@ impl Console {
     }
 
     fn finish_outputs(&mut self) {
+        let is_coupled = self.board.is_x68000();
         let Board { chips, samples, .. } = &mut self.board;
         chips.fm.run_until(self.cpu.clock, samples);
         chips.advance_adpcm(self.cpu.clock);
+        if is_coupled {
+            let left_out = samples.len().saturating_sub(chips.adpcm_samples.len());
+            (chips.adpcm_samples).splice(..0, std::iter::repeat_n([0; 2], left_out));
+            chips.coupling.pass(&mut chips.adpcm_samples);
+        }
         mix_into(samples, &chips.adpcm_samples);
         self.outputs_are_stale = true;
     }

@@ -106,6 +106,7 @@ impl Chips {
         machine.restore(Section::DEBUG_PORT, &mut self.debug_port)?;
         machine.restore(Section::DMA, &mut self.dma)?;
         machine.restore(Section::ADPCM, &mut self.adpcm)?;
+        machine.restore(Section::COUPLING, &mut self.coupling)?;
         machine.restore(Section::CLOCK, &mut self.rtc)?;
         machine.restore(Section::SOCKETS, &mut self.sockets)?;
         machine.restore(Section::BOARD, &mut self.glue)?;
@@ -140,6 +141,7 @@ impl Console {
         machine.put(Section::RUN, &(self.frame, self.fatal));
         if *self.machine_profile() != MachineProfile::CONSOLE {
             machine.put(Section::PROFILE, self.machine_profile());
+            machine.put(Section::COUPLING, &self.board.chips.coupling);
         }
         if let Some(host) = self.host() {
             machine.put(Section::HOST, &Bytes::new(&host.save()));

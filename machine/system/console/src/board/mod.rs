@@ -73,7 +73,7 @@ impl Board {
     }
 
     #[inline]
-    fn is_x68000(&self) -> bool {
+    pub fn is_x68000(&self) -> bool {
         self.map.profile.mainboard == Mainboard::X68000
     }
 

@@ -45,6 +45,7 @@ sections! {
     CPU: b"CPU ", "CPU", [];
     RUN: b"RUN ", "run", [];
     PROFILE: b"PROF", "profile", [];
+    COUPLING: b"COUP", "sound's coupling", [];
     HOST: b"HOST", "host", [];
 }
 

@@ -31,11 +31,7 @@ impl Viewport {
     pub fn of(video: &Video) -> Self {
         let (timing, mode) = (video.timing(), video.sprites().mode());
         let lines = timing.vertical().as_swept().visible;
-        let height = match (timing.mode().high_frequency(), mode.resolution.line_class()) {
-            (true, LineClass::Lines256) => lines / 2,
-            (true, _) | (false, LineClass::Lines256) => lines,
-            (false, _) => lines * 2,
-        };
+        let height = lines * mode.rows_in_two_lines(&timing) / 2;
         Self {
             left: -mode.shift_in_dots(&timing),
             width: timing.picture_size().0 as i32,
@@ -193,7 +189,9 @@ fn check_origin(video: &Video) -> Option<Finding> {
 fn check_height(video: &Video) -> Option<Finding> {
     let (crtc, own) = (video.timing().mode(), video.sprites().mode().resolution);
     let is_low = |mode: DisplayMode| mode.line_class() == LineClass::Lines256;
-    if is_low(crtc) == is_low(own) || crtc.high_frequency() && crtc.scan() == Scan::Interlaced {
+    let rows = |mode: SpriteMode| mode.rows_in_two_lines(&video.timing());
+    let is_in_step = rows(video.sprites().mode()) == rows(SpriteMode::matching(&video.timing()));
+    if is_in_step || crtc.high_frequency() && crtc.scan() == Scan::Interlaced {
         return None;
     }
     let (own_lines, crtc_lines) = (own.line_class(), crtc.line_class());

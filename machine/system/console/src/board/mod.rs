@@ -345,7 +345,7 @@ impl Bus for Board {
         let result = self.read_device(cycle.memory, address, width, cycle.clock());
         self.end_access(cycle);
         let (value, wait) = result?;
-        cycle.wait(self.cpu_wait(address, wait, cycle.clock()));
+        cycle.wait(self.cpu_wait(address, false, wait, cycle.clock()));
         Ok(value)
     }
 
@@ -373,7 +373,7 @@ impl Bus for Board {
             );
         }
         self.end_access(cycle);
-        cycle.wait(self.cpu_wait(address, result?, now));
+        cycle.wait(self.cpu_wait(address, true, result?, now));
         Ok(())
     }
 

@@ -6,9 +6,9 @@
 use x4k_cpu::ADDRESS_MASK;
 use x4k_io::{CLOCK_HZ, DmaAccess};
 use x4k_video::BgControl;
-use x4k_video::address::{GRAPHIC_VRAM, PATTERNS};
+use x4k_video::address::{GRAPHIC_VRAM, PATTERNS, SPRITE_TABLE};
 
-use super::{Board, FIRST_REGISTER, Peripheral};
+use super::{Board, DEBUG_PORT, FIRST_REGISTER, Peripheral};
 
 impl Peripheral {
     pub(super) fn wait_states(self) -> u32 {
@@ -29,22 +29,31 @@ struct Turn {
     /// Where in the cycle an access may begin, and for how long.
     opens: u64,
     open_for: u64,
-    access: u64,
+    /// By [`Access`].
+    accesses: [u64; 4],
+}
+
+#[derive(Clone, Copy)]
+enum Access {
+    CpuRead,
+    CpuWrite,
+    DmaRead,
+    DmaWrite,
 }
 
 impl Turn {
     fn at(address: u32, is_displaying: bool) -> Self {
-        let (cycle, opens, open_for, access) = match (address >= PATTERNS, is_displaying) {
-            (false, false) => (8, 0, 4, 5),
-            (true, false) => (8, 7, 4, 4),
-            (false, true) => (16, 0, 5, 5),
-            (true, true) => (16, 1, 10, 7),
+        let (cycle, opens, open_for, accesses) = match (address >= PATTERNS, is_displaying) {
+            (false, false) => (8, 0, 6, [6, 6, 5, 8]),
+            (true, false) => (8, 0, 4, [4, 4, 4, 5]),
+            (false, true) => (16, 0, 10, [8, 8, 6, 11]),
+            (true, true) => (16, 8, 7, [6, 7, 4, 5]),
         };
         Self {
             cycle,
             opens,
             open_for,
-            access,
+            accesses,
         }
     }
 }
@@ -52,14 +61,17 @@ impl Turn {
 impl Board {
     /// `on_console` is what the console waits there.
     #[inline]
-    pub(super) fn cpu_wait(&self, address: u32, on_console: u32, now: u64) -> u32 {
+    pub(super) fn cpu_wait(&self, address: u32, is_write: bool, on_console: u32, now: u64) -> u32 {
         if !self.is_x68000() {
             return on_console;
         }
         match address {
             GRAPHIC_VRAM..FIRST_REGISTER => 1,
             0xe8_4000..0xe8_6000 => 15,
-            0xeb_0000..0xec_0000 => self.sprite_wait(address, now) + 1,
+            SPRITE_TABLE..DEBUG_PORT if is_write => {
+                self.sprite_wait(address, Access::CpuWrite, now) + 1
+            }
+            SPRITE_TABLE..DEBUG_PORT => self.sprite_wait(address, Access::CpuRead, now) + 1,
             _ => on_console,
         }
     }
@@ -71,14 +83,15 @@ impl Board {
         }
         match access.address & ADDRESS_MASK {
             GRAPHIC_VRAM..FIRST_REGISTER => 0,
-            address @ 0xeb_0000..0xec_0000 => {
-                self.sprite_wait(address, access.clock + 3) + u32::from(access.written.is_some())
-            }
+            address @ SPRITE_TABLE..DEBUG_PORT => match access.written {
+                Some(_) => self.sprite_wait(address, Access::DmaWrite, access.clock + 4),
+                None => self.sprite_wait(address, Access::DmaRead, access.clock + 2) + 1,
+            },
             _ => on_console,
         }
     }
 
-    fn sprite_wait(&self, address: u32, now: u64) -> u32 {
+    fn sprite_wait(&self, address: u32, access: Access, now: u64) -> u32 {
         let video = &self.chips.video;
         let turn = Turn::at(
             address,
@@ -94,6 +107,6 @@ impl Board {
             } else {
                 turn.cycle - place
             };
-        (((start + turn.access) * CLOCK_HZ).div_ceil(dot_hz) - now) as u32
+        (((start + turn.accesses[access as usize]) * CLOCK_HZ).div_ceil(dot_hz) - now) as u32
     }
 }

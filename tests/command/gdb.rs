@@ -337,3 +337,27 @@ fn the_window_has_scan_lines_under_gdb() {
         (image.enumerate_pixels()).all(|(_, y, pixel)| (*pixel == programs::RED) == (y % 3 != 2))
     });
 }
+
+#[test]
+fn an_x68000_program_has_its_symbols() {
+    let desk = Desk::default();
+    desk.write(
+        "a.x",
+        programs::x_file("moveq #7,d0; move.w d0,-(sp); dos 0x4c, 0"),
+    );
+    let commands = [
+        "x/i main",
+        "break *main+4",
+        "continue",
+        "print $d0",
+        "continue",
+    ];
+    let expected = [
+        "<main>:",
+        "moveq #7,%d0",
+        "in main ()",
+        "= 7",
+        "exited with code 07",
+    ];
+    assert_eq!(check(&desk, "a.x", &commands, &expected), Some(7));
+}

@@ -21,6 +21,7 @@ mod screen;
 mod study;
 mod watching;
 mod window;
+mod x68000;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -9,3 +9,4 @@ mod launcher;
 mod rig;
 mod running;
 mod settings;
+mod x68000;

@@ -22,14 +22,11 @@ pub fn rebuild() -> Result<()> {
     need_packages("xz-utils")?;
     let shell = shell()?;
     let crates = crates::in_player(&shell)?;
-    let module = build_module(&shell, &crates)?;
-    // It is a fifth smaller than gzip, which browsers can unpack by themselves.
-    let pack = cmd!(
-        shell,
-        "xz --stdout --threads=1 --check=crc32 --lzma2=preset=9e,dict=4MiB,pb=0 {module}"
-    );
+    let x68000 = packed(&shell, &build_module(&shell, &crates, "x68000")?)?;
+    let module = build_module(&shell, &crates, "")?;
     let products = [
-        ("player.wasm.xz", pack.output()?.stdout),
+        ("player.wasm.xz", packed(&shell, &module)?),
+        ("x68000.wasm.xz", x68000),
         ("page.html", build_page(&shell)?.into()),
         ("notices.txt", notices::of(&shell, &crates)?.into()),
         (
@@ -51,8 +48,17 @@ pub fn rebuild() -> Result<()> {
     Ok(())
 }
 
-/// Returns the module's path.
-fn build_module(shell: &Shell, crates: &[Crate]) -> Result<PathBuf> {
+/// It is a fifth smaller than gzip, which browsers can unpack by themselves.
+fn packed(shell: &Shell, module: &Path) -> Result<Vec<u8>> {
+    let pack = cmd!(
+        shell,
+        "xz --stdout --threads=1 --check=crc32 --lzma2=preset=9e,dict=4MiB,pb=0 {module}"
+    );
+    Ok(pack.output()?.stdout)
+}
+
+/// Returns the module's path, which is the same whatever the features.
+fn build_module(shell: &Shell, crates: &[Crate], features: &str) -> Result<PathBuf> {
     // A panic's message names its file, which must not give away the builder's folders.
     let registries = (crates.iter().filter(|it| !it.is_ours)).filter_map(|it| it.folder.parent());
     let mut flags =
@@ -70,6 +76,8 @@ fn build_module(shell: &Shell, crates: &[Crate]) -> Result<PathBuf> {
     .args([
         "--target",
         TARGET,
+        "--features",
+        features,
         "--profile",
         "web",
         "--config",

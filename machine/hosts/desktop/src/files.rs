@@ -3,10 +3,12 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use x4k_cart::envelope::MAX_FILE_BYTES;
-use x4k_console::{Console, InputTrack, Replay, Snapshot};
+use x4k_console::{Console, InputTrack, LoadError, Replay, Snapshot};
+use x4k_human68k::{Human68k, MemoryDrive};
 
 use crate::{interrupt, terminal};
 
@@ -40,15 +42,19 @@ where
 }
 
 pub fn load_state(path: &Path) -> Result<Console> {
-    load(path, |file| {
-        Console::from_snapshot(&Snapshot::from_bytes(file)?)
-    })
+    load(path, |file| resume(&Snapshot::from_bytes(file)?))
+}
+
+/// An X68000 program's drive is empty, until [`crate::x68000::Options::attach`].
+fn resume(snapshot: &Snapshot) -> Result<Console, LoadError> {
+    let system = Human68k::new(Arc::new(MemoryDrive::default()));
+    Console::from_snapshot_with_host(snapshot, Some(&system))
 }
 
 /// The console where the replay begins, and its input.
 pub fn parse_replay(file: &[u8]) -> Result<(Console, InputTrack)> {
     let replay = Replay::from_bytes(file)?;
-    Ok((Console::from_snapshot(&replay.start)?, replay.track))
+    Ok((resume(&replay.start)?, replay.track))
 }
 
 /// Afterwards the file holds either all of its old contents or all of the new.
@@ -66,7 +72,7 @@ pub fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
 }
 
-fn folder_of(path: &Path) -> &Path {
+pub fn folder_of(path: &Path) -> &Path {
     path.parent()
         .filter(|folder| !folder.as_os_str().is_empty())
         .unwrap_or(Path::new("."))

@@ -24,6 +24,7 @@ pub fn run(mut session: Session, frames: Option<u64>, mut outputs: Outputs) -> R
             progress.clear();
             printer.print(console.debug_output());
         }
+        outputs.follower.follow(console);
         // With no length to reach, the run might go on for ever without its sound.
         let gives_up = outputs.push_samples(console.samples()).is_some() && frames.is_none();
         progress.update(frame);

@@ -26,6 +26,7 @@ mod unifont;
 mod variables;
 mod watch;
 mod window;
+mod x68000;
 
 use std::process::ExitCode;
 

@@ -7,8 +7,10 @@ use x4k_cart::printable;
 use x4k_console::{Console, Stop};
 use x4k_inspect::registers::Register;
 use x4k_inspect::{Finding, Severity};
+use x4k_player::Mark;
 
 use crate::terminal::{BOLD, DIM, GREEN, Progress, RED, YELLOW};
+use crate::x68000::{self, Follower, Manner};
 use crate::{files, input, number, target};
 
 /// Eleven seconds: past the set-up of any program.
@@ -18,7 +20,7 @@ const TEXT_WIDTH: usize = 96;
 /// A run with no window, sound or debug output.
 #[derive(clap::Args)]
 pub struct Subject {
-    /// A bundled game, a .x4k file, a 68000 ELF file, a .rs file or a project folder
+    /// A bundled game, a .x4k file, a 68000 ELF file, a .rs file, a project folder or an X68000 program
     #[arg(default_value = ".", conflicts_with_all = ["replay", "load_state"])]
     target: PathBuf,
     /// How many frames to run, unless the program ends first [default: 600, or all of a script or replay]
@@ -38,6 +40,11 @@ pub struct Subject {
     load_state: Option<PathBuf>,
     #[command(flatten)]
     debug: target::DebugOption,
+    #[command(flatten)]
+    x68000: x68000::Options,
+    /// Print its IOCS, DOS and FPACK calls on standard error, with their frames and callers
+    #[arg(long)]
+    log_calls: bool,
 }
 
 impl Subject {
@@ -58,10 +65,17 @@ impl Subject {
                 let input = input::load(self.input.as_deref(), 0)?;
                 let (is_scripted, mut opening) = (input.is_some(), input.unwrap_or_default());
                 opening.seed = self.seed.or(opening.seed);
-                let (console, script) = opening.power_on(target::load(&self.target, self.debug)?);
+                let (console, script) = match self.x68000.power_on(&self.target)? {
+                    Some(console) => (console, opening.script),
+                    None => opening.power_on(target::load(&self.target, self.debug)?),
+                };
                 (console, is_scripted.then_some(script))
             }
         };
+        if self.replay.is_some() || self.load_state.is_some() {
+            (self.x68000).attach(&mut console, None, Manner::default(), false)?;
+        }
+        let mut follower = Follower::new(None, self.log_calls, Mark::of(&console));
         let scripted = track
             .as_ref()
             .map(|track| track.end().saturating_sub(console.frame()));
@@ -69,11 +83,14 @@ impl Subject {
         let (track, mut progress) = (track.unwrap_or_default(), Progress::new(Some(frames)));
         for frame in 0..frames {
             track.feed(&mut console);
-            if run_frame(&mut console).is_err() {
+            let result = run_frame(&mut console);
+            follower.follow(&console);
+            if result.is_err() {
                 break;
             }
             progress.update(frame);
         }
+        follower.finish(&console)?;
         Ok(console)
     }
 }

@@ -1,4 +1,5 @@
-//! TARGET: a bundled game's name, a cartridge, an ELF file, a `.rs` file or a project folder.
+//! TARGET: a bundled game's name, a cartridge, an ELF file, a `.rs` file, a project folder or an
+//! X68000 program.
 
 use std::path::{Path, PathBuf};
 
@@ -6,6 +7,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use x4k_cart::envelope::Kind;
 use x4k_cart::{BUDGET, Cartridge, Effort, Program, import_elf, is_elf};
 use x4k_compiler::{Options, PatternUse, Project};
+use x4k_human68k::is_executable_name;
 
 use crate::home::Home;
 use crate::namesakes::{self, Origin};
@@ -17,7 +19,7 @@ pub const BUNDLED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/bundle
 #[derive(Clone, Debug)]
 pub enum Target {
     Bundled(&'static [u8]),
-    /// A cartridge or an ELF file.
+    /// A cartridge, an ELF file or an X68000 program.
     Binary(PathBuf),
     Source(PathBuf),
     /// Source to make a debug build of.
@@ -163,6 +165,12 @@ impl Target {
                     Some(kind @ Kind::State) => return Err(advise(kind, "--load-state")),
                     Some(kind @ Kind::Replay) => return Err(advise(kind, "--replay")),
                     _ if is_elf(file) => import_elf(&name, file, effort)?,
+                    _ if self.x68000_program().is_some() => bail!(
+                        "this is an X68000 program, which only `run`, `info`, `inspect`, `doctor`, `profile`, `bench` and `export` to a page take"
+                    ),
+                    None if file.starts_with(b"HU") => {
+                        bail!("this looks like an X68000 program, whose name must end in .X")
+                    }
                     _ => Cartridge::from_debug_bytes(file)?,
                 };
                 self.check_kind(&cartridge.program)?;
@@ -199,6 +207,16 @@ impl Target {
             | Self::DebugBinary(path)
             | Self::DebugSource(path) => Some(path),
         }
+    }
+
+    /// An `.R` file has no header, so these go by their names, unless they hold something else.
+    pub fn x68000_program(&self) -> Option<&Path> {
+        let (Self::Binary(path) | Self::DebugBinary(path)) = self else {
+            return None;
+        };
+        let is_ours = |file: Vec<u8>| Kind::of(&file).is_some() || is_elf(&file);
+        let is_named_so = is_executable_name(&path.to_string_lossy()) && path.is_file();
+        (is_named_so && !files::read(path).is_ok_and(is_ours)).then_some(path)
     }
 
     /// The project, for the commands that need source.

@@ -9,6 +9,13 @@ use crate::event::{Event, GamepadEvent};
 use crate::typing::Stroke;
 use crate::ui::Rect;
 
+/// An X68000 has none of these keys, so they stay x4k's while a program has the keyboard.
+pub const PROGRAM_MENU_KEY: Key = Key::F12;
+/// It keeps its hotkey.
+const PROGRAM_FREE_KEY: Key = Key::F11;
+/// All hotkeys work while it is held.
+const PROGRAM_HOTKEY_KEY: Key = Key::RightCtrl;
+
 /// What the player asks of x4k itself.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Command {
@@ -47,6 +54,8 @@ enum Role {
     Pads([Pad; 2]),
     /// On the console's keyboard.
     Stroke(Stroke),
+    /// Both, as nothing tells which of the two an X68000 program reads.
+    StrokeAndPads(Stroke, [Pad; 2]),
     /// Made in a menu, so that the game does not see it.
     None,
 }
@@ -62,6 +71,8 @@ pub enum Focus {
     Game,
     /// A game that reads typed text.
     Typing,
+    /// An X68000 program, which has the whole keyboard until it stops.
+    Program,
 }
 
 impl Focus {
@@ -70,7 +81,9 @@ impl Focus {
     }
 
     pub fn of_game(console: &Console) -> Self {
-        if console.reads_typed_text() {
+        if console.host().is_some() && console.stop().is_none() {
+            Self::Program
+        } else if console.reads_typed_text() {
             Self::Typing
         } else {
             Self::Game
@@ -185,6 +198,11 @@ impl Controls {
             self.press(Source::Key(key), Role::None);
             return claimed;
         }
+        let wants_hotkeys =
+            (self.held.iter()).any(|(it, _)| *it == Source::Key(PROGRAM_HOTKEY_KEY));
+        if focus == Focus::Program && !wants_hotkeys && key != PROGRAM_FREE_KEY {
+            return (!repeat).then(|| self.program_key_down(key, text, settings))?;
+        }
         let shifted = settings.hotkey(Trigger::ShiftKey(key)).filter(|_| shift);
         // Menus answer to their usual keys, however the pad and the hotkeys are bound.
         let usual = usual_in_menus(key).filter(|_| focus.is_menu());
@@ -196,7 +214,7 @@ impl Controls {
         let pads = settings.pads_of_key(key);
         let role = match (hotkey, focus) {
             (Some(hotkey), _) => Role::Hotkey(hotkey),
-            (None, _) if focus.is_menu() => Role::None,
+            (None, _) if focus.is_menu() || focus == Focus::Program => Role::None,
             (None, Focus::Game) if pads != [Pad::empty(); 2] => Role::Pads(pads),
             (None, _) => Stroke::of_press(key, text).map_or(Role::None, Role::Stroke),
         };
@@ -216,6 +234,22 @@ impl Controls {
                     Command::Move(..) | Command::Hotkey(Hotkey::Advance)
                 )
         })
+    }
+
+    fn program_key_down(
+        &mut self,
+        key: Key,
+        text: Option<char>,
+        settings: &Settings,
+    ) -> Option<Command> {
+        // Return and Tab must not reach a plain joystick as two directions at once.
+        let pads = (settings.pads_of_key(key)).map(|pad| pad - Pad::START - Pad::SELECT);
+        let role = match Stroke::of_press(key, text).filter(|_| key != PROGRAM_HOTKEY_KEY) {
+            Some(stroke) => Role::StrokeAndPads(stroke, pads),
+            None => Role::None,
+        };
+        self.press(Source::Key(key), role);
+        (key == PROGRAM_MENU_KEY).then_some(Command::Hotkey(Hotkey::Menu))
     }
 
     fn gamepad_event(
@@ -300,13 +334,17 @@ impl Controls {
                 let changes: Vec<_> = keys.into_iter().map(change).collect();
                 self.waiting.extend(changes);
             }
+            Role::StrokeAndPads(stroke, pads) => {
+                self.queue(Role::Stroke(stroke), down);
+                self.queue(Role::Pads(pads), down);
+            }
             Role::Hotkey(_) | Role::None => {}
         }
     }
 
     fn strokes(&self) -> impl DoubleEndedIterator<Item = Stroke> {
         self.held.iter().filter_map(|(_, role)| match role {
-            Role::Stroke(stroke) => Some(*stroke),
+            Role::Stroke(stroke) | Role::StrokeAndPads(stroke, _) => Some(*stroke),
             _ => None,
         })
     }
@@ -322,7 +360,7 @@ impl Controls {
     fn pads(&self) -> [Input; 2] {
         [0, 1].map(|port| {
             let held = self.held.iter().map(|(_, role)| match role {
-                Role::Pads(pads) => pads[usize::from(port)],
+                Role::Pads(pads) | Role::StrokeAndPads(_, pads) => pads[usize::from(port)],
                 _ => Pad::empty(),
             });
             Input::Pad {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use anyhow::anyhow;
 use x4k_cart::Cartridge;
 use x4k_console::{Console, InputTrack, Picture, Stop};
 use x4k_settings::Hotkey;
@@ -16,6 +17,7 @@ use crate::session::Session;
 use crate::stage::Stage;
 use crate::start::Opening;
 use crate::ui::{Canvas, Rect};
+use crate::x68000::Mark;
 
 const FAST_FORWARD_FRAMES: u32 = 4;
 const SLOW_MOTION_FACTOR: u64 = 4;
@@ -66,20 +68,20 @@ impl Game {
         let (console, script) = opening.power_on(cartridge);
         Self {
             save_file,
-            ..Self::watch_replay(Session::new(console, script), stem)
+            ..Self::without_records(Session::new(console, script), stem)
         }
     }
 
     pub fn resume(session: Session, stem: String, context: &mut Context) -> Self {
         let mut game = Self {
             save_file: open_save_file(&stem, context),
-            ..Self::watch_replay(session, stem)
+            ..Self::without_records(session, stem)
         };
         game.jumped_in_time();
         game
     }
 
-    pub fn watch_replay(session: Session, stem: String) -> Self {
+    pub fn without_records(session: Session, stem: String) -> Self {
         Self {
             session,
             stem,
@@ -229,7 +231,7 @@ impl Game {
             self.stage
                 .give_input(&mut self.session, &mut context.controls);
         }
-        let frame = self.console().frame();
+        let (frame, mark) = (self.console().frame(), Mark::of(self.console()));
         let result = match &mut self.inspector {
             Some(inspector) => (self.session.run_with(|console| inspector.run(console)))
                 .map(|has_halted| self.paused |= has_halted),
@@ -239,6 +241,10 @@ impl Game {
         if !self.is_mid_frame || result.is_err() {
             self.frames_run += 1;
             context.put_out_frame(self.console(), is_audible && !self.paused);
+        }
+        if let Some(mut news) = mark.news(self.console()) {
+            (news.warnings.drain(..)).for_each(|warning| context.warn(anyhow!("{warning}")));
+            context.outputs.push(Output::News(news));
         }
         result
     }

@@ -41,6 +41,7 @@ mod thumbnail;
 mod typing;
 pub mod ui;
 mod viewer;
+mod x68000;
 
 pub use context::Options;
 pub use event::{Event, GamepadEvent};
@@ -54,3 +55,4 @@ pub use start::{Opening, Start};
 pub use storage::{MemoryStorage, Storage, file_stem, stored_names};
 pub use viewer::Viewer;
 pub use x4k_settings::{self as settings, Button, Hotkey, Key};
+pub use x68000::{Boot, Mark, News};

@@ -7,6 +7,7 @@ use x4k_settings::Hotkey;
 
 use crate::context::Context;
 use crate::controls::Command;
+use crate::game::Game;
 use crate::slots::Slot;
 use crate::storage::{SLOTS, Storage};
 use crate::thumbnail::Thumbnail;
@@ -59,7 +60,7 @@ fn age(age: Duration) -> String {
 }
 
 impl Menu {
-    pub fn new(stem: &str, context: &Context) -> Self {
+    pub fn new(game: &Game, context: &Context) -> Self {
         let is_offered = |choice: &Choice| match choice {
             Choice::Hotkey(hotkey) => context.offers(*hotkey),
             Choice::Quit => context.host.can_quit,
@@ -71,13 +72,14 @@ impl Menu {
             saved: Default::default(),
             targets: Vec::new(),
         };
-        (0..SLOTS).for_each(|index| menu.refresh(stem, index, &*context.host.storage));
+        (0..SLOTS).for_each(|index| menu.refresh(game, index, &*context.host.storage));
         menu
     }
 
-    pub fn refresh(&mut self, stem: &str, index: usize, storage: &dyn Storage) {
-        let slot = Slot::of(stem, index);
-        let thumbnail = slot.load(storage).ok().as_ref().map(Thumbnail::of);
+    pub fn refresh(&mut self, game: &Game, index: usize, storage: &dyn Storage) {
+        let slot = Slot::of(&game.stem, index);
+        let saved = slot.load(storage, game.console().host());
+        let thumbnail = saved.ok().as_ref().map(Thumbnail::of);
         self.saved[index] = thumbnail.zip(slot.age(storage));
     }
 

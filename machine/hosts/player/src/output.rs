@@ -3,6 +3,7 @@
 use x4k_console::{Picture, Replay, Sample, Stop};
 
 use crate::session::Session;
+use crate::x68000::News;
 
 /// How far back a GIF reaches: about eight seconds.
 pub const GIF_FRAMES: u64 = 440;
@@ -18,6 +19,8 @@ pub enum Output {
         /// What the program wrote to the debug port.
         debug_output: Vec<u8>,
     },
+    /// What an X68000 program did in that frame. Its warnings have been shown.
+    News(News),
     Title(String),
     /// Already shown over the picture, and worth a line in a terminal or a log too.
     Notice(String),

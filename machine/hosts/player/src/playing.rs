@@ -1,22 +1,25 @@
 //! The screen of a game: its picture, its hotkeys and what is drawn over it.
 
+use anyhow::anyhow;
 use x4k_cart::{Cartridge, abridged};
-use x4k_console::{InputTrack, Picture, Stop};
+use x4k_console::{Console, InputTrack, Picture, Stop};
 use x4k_settings::Hotkey;
 
 use crate::context::Context;
-use crate::controls::{Command, Focus};
+use crate::controls::{Command, Focus, PROGRAM_MENU_KEY};
 use crate::game::Game;
 use crate::library::Opened;
 use crate::menu::{Choice, Menu};
 use crate::notices::{draw_problem, draw_status};
 use crate::output::{Capture, GIF_FRAMES, Output};
 use crate::pacer::Pace;
+use crate::session::Session;
 use crate::settings_screen::SettingsScreen;
 use crate::slots::Slot;
 use crate::start::{Opening, Start};
 use crate::storage::{SLOTS, file_stem};
 use crate::ui::{Canvas, Rect};
+use crate::x68000::Boot;
 
 /// A game that the host asks for.
 pub struct Request {
@@ -68,11 +71,20 @@ pub struct Playing {
     frame_limit: Option<u64>,
     /// Each new build has all of it, and a reset all but its script.
     opening: Opening,
+    /// What a reset starts in place of that.
+    boot: Option<Boot>,
     build_error: Option<String>,
 }
 
 fn stem_or_usual(stem: Option<String>, cartridge: &Cartridge) -> String {
     stem.unwrap_or_else(|| file_stem(&cartridge.label.id))
+}
+
+fn menu_key(console: &Console, context: &Context) -> String {
+    match Focus::of_game(console) {
+        Focus::Program => PROGRAM_MENU_KEY.name(),
+        _ => context.hotkey_name(Hotkey::Menu),
+    }
 }
 
 impl Playing {
@@ -88,20 +100,25 @@ impl Playing {
     }
 
     pub fn requested(request: Request, context: &mut Context) -> Self {
-        let title = &request.start.cartridge().label.title;
-        let menu_key = context.hotkey_name(Hotkey::Menu);
-        (context.outputs).push(Output::Title(format!(
-            "{title} - x4k ({menu_key}: menu and help)"
-        )));
+        let mut boot = None;
         let stem = stem_or_usual(request.stem, request.start.cartridge());
         let (game, opening) = match request.start {
             Start::PowerOn(cartridge, opening) => (
                 Game::start(cartridge.into(), stem, opening.clone(), context),
                 opening,
             ),
+            Start::Boot(program, script) => {
+                let session = Session::new(boot.insert(program).power_on(), script);
+                (Game::without_records(session, stem), Opening::default())
+            }
             Start::State(session) => (Game::resume(session, stem, context), Opening::default()),
-            Start::Replay(session) => (Game::watch_replay(session, stem), Opening::default()),
+            Start::Replay(session) => (Game::without_records(session, stem), Opening::default()),
         };
+        let title = &game.console().cartridge().label.title;
+        let menu_key = menu_key(game.console(), context);
+        (context.outputs).push(Output::Title(format!(
+            "{title} - x4k ({menu_key}: menu and help)"
+        )));
         Self {
             owes_keys: context.host.has_keyboard && !game.session.is_scripted(),
             game,
@@ -117,14 +134,19 @@ impl Playing {
             },
             frame_limit: request.frames,
             opening,
+            boot,
             build_error: None,
         }
     }
 
     pub fn turn(&mut self, context: &mut Context) -> (Pace, Option<Next>) {
         if std::mem::take(&mut self.owes_keys) {
-            let menu_key = context.hotkey_name(Hotkey::Menu);
-            (context.notices).show(&format!("{}   Menu: {menu_key}", context.pad_keys()));
+            let menu_key = menu_key(self.game.console(), context);
+            let keys = match Focus::of_game(self.game.console()) {
+                Focus::Program => "The keyboard is the program's   Hotkeys: hold right Ctrl".into(),
+                _ => context.pad_keys(),
+            };
+            (context.notices).show(&format!("{keys}   Menu: {menu_key}"));
         }
         let focus = match (&self.settings, &self.menu) {
             (Some(settings), _) => settings.focus(),
@@ -189,6 +211,15 @@ impl Playing {
     }
 
     fn reset(&mut self, context: &mut Context) {
+        self.menu = None;
+        if let Some(boot) = &self.boot {
+            return self.game.load(boot.power_on(), context);
+        }
+        if self.game.console().host().is_some() {
+            return context.warn(anyhow!(
+                "a state of an X68000 program does not hold its start; run the program itself"
+            ));
+        }
         let (cartridge, stem) = (
             self.game.console().cartridge().clone(),
             self.game.stem.clone(),
@@ -198,7 +229,6 @@ impl Playing {
             ..self.opening.clone()
         };
         self.game.restart(cartridge, stem, opening, context);
-        self.menu = None;
     }
 
     fn command(&mut self, command: Command, context: &mut Context) -> Option<Next> {
@@ -229,7 +259,7 @@ impl Playing {
             Hotkey::Menu if self.menu.is_some() => self.menu = None,
             Hotkey::Menu => {
                 context.notices.drop_remark();
-                self.menu = Some(Menu::new(&game.stem, context));
+                self.menu = Some(Menu::new(game, context));
             }
             Hotkey::Pause => game.paused = !game.paused,
             Hotkey::Advance => (game.paused, game.advance) = (true, game.paused),
@@ -290,13 +320,13 @@ impl Playing {
         let saved = slot.save(&mut *context.host.storage, console);
         context.report(saved.map(|()| format!("Saved state {}", slot.number)));
         if let Some(menu) = &mut self.menu {
-            menu.refresh(&self.game.stem, self.slot, &*context.host.storage);
+            menu.refresh(&self.game, self.slot, &*context.host.storage);
         }
     }
 
     fn load_state(&mut self, context: &mut Context) {
         let slot = Slot::of(&self.game.stem, self.slot);
-        match slot.load(&*context.host.storage) {
+        match slot.load(&*context.host.storage, self.game.console().host()) {
             Ok(console) => {
                 context
                     .notices

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use x4k_console::{Console, Snapshot};
+use x4k_console::{Console, Host, Snapshot};
 
 use crate::storage::{Storage, state_name};
 
@@ -29,8 +29,10 @@ impl Slot {
         storage.age(&self.name)
     }
 
-    pub fn load(&self, storage: &dyn Storage) -> Result<Console> {
-        let resume = |file: &[u8]| Console::from_snapshot(&Snapshot::from_bytes(file)?);
+    /// `host` is that of the console which is running.
+    pub fn load(&self, storage: &dyn Storage, host: Option<&dyn Host>) -> Result<Console> {
+        let resume =
+            |file: &[u8]| Console::from_snapshot_with_host(&Snapshot::from_bytes(file)?, host);
         (storage.load(&self.name, resume)?)
             .with_context(|| format!("slot {} is empty", self.number))
     }

@@ -6,6 +6,7 @@ use x4k_cart::Cartridge;
 use x4k_console::{Console, InputTrack, Setup};
 
 use crate::session::Session;
+use crate::x68000::Boot;
 
 /// What a game is given as it is powered on.
 #[derive(Clone, Default)]
@@ -31,6 +32,8 @@ impl Opening {
 
 pub enum Start {
     PowerOn(Cartridge, Opening),
+    /// An X68000 program, with a script.
+    Boot(Boot, InputTrack),
     State(Session),
     Replay(Session),
 }
@@ -39,6 +42,7 @@ impl Start {
     pub fn cartridge(&self) -> &Cartridge {
         match self {
             Self::PowerOn(cartridge, _) => cartridge,
+            Self::Boot(boot, _) => boot.cartridge(),
             Self::State(session) | Self::Replay(session) => session.console().cartridge(),
         }
     }
@@ -50,6 +54,7 @@ impl Start {
                 let (console, script) = opening.power_on(cartridge);
                 Session::new(console, script)
             }
+            Self::Boot(boot, script) => Session::new(boot.power_on(), script),
             Self::State(session) | Self::Replay(session) => session,
         }
     }

@@ -1,14 +1,17 @@
 //! Drives the player as the page commands.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use x4k_cart::envelope::Kind;
 use x4k_cart::{BUDGET, Cartridge, printable};
 use x4k_console::{Console, InputTrack, Replay, Snapshot};
+use x4k_human68k::{Bundle, MemoryDrive};
 use x4k_player::ui::{Canvas, Rect};
 use x4k_player::{
-    COVER_FRAME, Capture, Hotkey, Key, Opening, Options, Output, Player, Request, Session, Start,
+    Boot, COVER_FRAME, Capture, Hotkey, Key, Opening, Options, Output, Player, Request, Session,
+    Start,
 };
 
 use crate::imports::PageStorage;
@@ -21,6 +24,8 @@ const LACKING: [Hotkey; 2] = [Hotkey::Gif, Hotkey::RecordSound];
 #[derive(Default)]
 pub struct Host {
     cartridge: Option<Cartridge>,
+    /// For an X68000 program, which the cartridge only describes.
+    boot: Option<Boot>,
     player: Option<Player>,
 }
 
@@ -34,6 +39,13 @@ impl Host {
 
     fn cartridge(&self) -> Result<&Cartridge> {
         self.cartridge.as_ref().context("there is no cartridge")
+    }
+
+    fn start(&self) -> Result<Start> {
+        Ok(match &self.boot {
+            Some(boot) => Start::Boot(boot.clone(), InputTrack::default()),
+            None => Start::PowerOn(self.cartridge()?.clone(), Opening::default()),
+        })
     }
 
     fn player(&mut self) -> Result<&mut Player> {
@@ -51,7 +63,7 @@ impl Host {
     fn answer(&mut self, command: Command, file: &[u8]) -> Result<Option<Message>> {
         match command {
             Command::Insert => return self.insert(file).map(Some),
-            Command::Pose => return Ok(Some(pose(self.cartridge()?))),
+            Command::Pose => return Ok(Some(pose(self.start()?))),
             Command::Open(browser) => return Ok(Some(self.open(browser))),
             Command::Turn(now) => return self.turn(Duration::from_micros(now)).map(Some),
             Command::Draw(width, height) => return Ok(Some(draw(self.player()?, (width, height)))),
@@ -66,10 +78,7 @@ impl Host {
             Command::Snapshot => {
                 return Ok(Some(download("x4s", self.console()?.snapshot().to_bytes())));
             }
-            Command::Play => self.play(Start::PowerOn(
-                self.cartridge()?.clone(),
-                Opening::default(),
-            ))?,
+            Command::Play => self.play(self.start()?)?,
             Command::Input(surface, input) => match (surface, input.event()) {
                 (Surface::Game, Some(event)) => self.player()?.event(event),
                 (Surface::Inspector, Some(event)) => self.player()?.inspector_event(event),
@@ -82,7 +91,15 @@ impl Host {
     }
 
     fn insert(&mut self, file: &[u8]) -> Result<Message> {
-        let cartridge = self.cartridge.insert(Cartridge::from_bytes(file)?);
+        let cartridge = if cfg!(feature = "x68000") {
+            let Bundle { start, files } =
+                Bundle::from_bytes(file).context("the program is damaged")?;
+            let boot = Boot::new(start, Arc::new(MemoryDrive::from_iter(files)))?;
+            self.boot.insert(boot).cartridge().clone()
+        } else {
+            Cartridge::from_bytes(file)?
+        };
+        let cartridge = self.cartridge.insert(cartridge);
         let mut label = cartridge.label.clone();
         for text in [
             &mut label.title,
@@ -94,7 +111,7 @@ impl Host {
         Ok(Message::Cartridge {
             label,
             stored: cartridge.program.stored_size(),
-            budget: BUDGET,
+            budget: self.boot.is_none().then_some(BUDGET),
         })
     }
 
@@ -156,7 +173,8 @@ impl Host {
 
     /// A snapshot carries its own cartridge, which must not bring another game into this one's page.
     fn resume(&self, snapshot: &Snapshot, script: InputTrack) -> Result<Session> {
-        let console = Console::from_snapshot(snapshot)?;
+        let system = self.boot.as_ref().map(Boot::new_system);
+        let console = Console::from_snapshot_with_host(snapshot, system.as_deref())?;
         let label = &console.cartridge().label;
         ensure!(
             label.id == self.cartridge()?.label.id,
@@ -167,10 +185,11 @@ impl Host {
     }
 }
 
-fn pose(cartridge: &Cartridge) -> Message {
-    let mut console = Console::new(cartridge.clone());
+fn pose(start: Start) -> Message {
+    let mut session = start.into_session();
+    let console = session.console_mut();
     while console.frame() < COVER_FRAME && console.run_frame().is_ok() {}
-    still(&console)
+    still(console)
 }
 
 /// The console's picture, placed in its true shape at its own height.

@@ -125,7 +125,8 @@ pub enum Message {
     Cartridge {
         label: Label,
         stored: usize,
-        budget: usize,
+        /// An X68000 program has none.
+        budget: Option<usize>,
     },
     /// Each key's `KeyboardEvent.code`, and the bits that it holds on the two pads.
     Keys {

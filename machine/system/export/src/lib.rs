@@ -9,6 +9,7 @@ use std::fmt;
 use std::path::Path;
 
 use x4k_cart::Cartridge;
+use x4k_human68k::Bundle;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -65,9 +66,18 @@ impl Format {
     /// The file's contents. The same game always gives the same bytes.
     pub fn export(self, game: &Game) -> Result<Vec<u8>, ExportError> {
         match self {
-            Self::Page => Ok(page::html(game).into_bytes()),
-            Self::ZippedPage => Ok(page::zipped(game)),
+            Self::Page => Ok(page::of_game(game).into_bytes()),
+            Self::ZippedPage => Ok(page::zipped(&page::of_game(game))),
             Self::Human68kProgram | Self::Floppy => Err(ExportError::Unsupported(self)),
+        }
+    }
+
+    /// A page that runs an X68000 program. `None` for a format that is no page.
+    pub fn export_program(self, program: &Bundle, notices: &[String]) -> Option<Vec<u8>> {
+        match self {
+            Self::Page => Some(page::of_program(program, notices).into_bytes()),
+            Self::ZippedPage => Some(page::zipped(&page::of_program(program, notices))),
+            Self::Human68kProgram | Self::Floppy => None,
         }
     }
 }

@@ -2,7 +2,8 @@
 
 use std::io::{Cursor, Write};
 
-use x4k_cart::printable;
+use x4k_cart::{Label, printable};
+use x4k_human68k::{Bundle, FONT_NOTICE};
 use zip::ZipWriter;
 use zip::result::ZipResult;
 use zip::write::SimpleFileOptions;
@@ -12,19 +13,37 @@ use crate::Game;
 /// Each `@@name@@` in it is a blank to fill.
 const TEMPLATE: &str = include_str!("../../../../roms/web/page.html");
 const PLAYER: &[u8] = include_bytes!("../../../../roms/web/player.wasm.xz");
+/// The same with the X68000's operating system, which would take a cartridge's page over a megabyte.
+const X68000_PLAYER: &[u8] = include_bytes!("../../../../roms/web/x68000.wasm.xz");
 const PLAYER_NOTICES: &str = include_str!("../../../../roms/web/notices.txt");
 
-pub fn html(game: &Game) -> String {
-    let label = &game.cartridge.label;
+pub fn of_game(game: &Game) -> String {
+    let notices = game.notices.iter().map(String::as_str).collect();
+    html(
+        &game.cartridge.label,
+        notices,
+        PLAYER,
+        &game.cartridge.to_bytes(),
+    )
+}
+
+pub fn of_program(program: &Bundle, notices: &[String]) -> String {
+    let notices = (notices.iter().map(String::as_str).chain([FONT_NOTICE])).collect();
+    html(
+        &program.start.cartridge.label,
+        notices,
+        X68000_PLAYER,
+        &program.to_bytes(),
+    )
+}
+
+fn html(label: &Label, notices: Vec<&str>, player: &[u8], game: &[u8]) -> String {
     let filling = |blank: &str| match blank {
         "title" => escaped(&label.title),
         "description" => escaped(&label.description),
-        "notices" => {
-            let notices = game.notices.iter().map(String::as_str);
-            escaped(&Vec::from_iter(notices.chain([PLAYER_NOTICES])).join("\n\n"))
-        }
-        "player" => base85(PLAYER),
-        "cartridge" => base85(&game.cartridge.to_bytes()),
+        "notices" => escaped(&[&notices[..], &[PLAYER_NOTICES]].concat().join("\n\n")),
+        "player" => base85(player),
+        "cartridge" => base85(game),
         _ => unreachable!("the template has no blank named {blank}"),
     };
     // In one pass, so that a title which looks like a blank is not filled in its turn.
@@ -34,11 +53,11 @@ pub fn html(game: &Game) -> String {
         .collect()
 }
 
-pub fn zipped(game: &Game) -> Vec<u8> {
+pub fn zipped(page: &str) -> Vec<u8> {
     let write = || -> ZipResult<_> {
         let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
         zip.start_file("index.html", SimpleFileOptions::DEFAULT)?;
-        zip.write_all(html(game).as_bytes())?;
+        zip.write_all(page.as_bytes())?;
         Ok(zip.finish()?.into_inner())
     };
     write().expect("writing to memory cannot fail")

@@ -45,6 +45,35 @@ pub fn is_executable_name(name: &str) -> bool {
     has_ending(name, "x") || has_ending(name, "r")
 }
 
+/// What an executable holds, in bytes but for the last two.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Sizes {
+    pub text: usize,
+    pub data: usize,
+    pub bss: usize,
+    pub relocations: usize,
+    pub symbols: usize,
+}
+
+impl Sizes {
+    pub fn of(name: &str, file: &[u8]) -> Result<Self, ExecutableError> {
+        let it = Executable::parse(name, file)?;
+        it.check_room(12 << 20)?;
+        let data = if has_ending(name, "x") {
+            it.image.len() - it.text_bytes as usize
+        } else {
+            0
+        };
+        Ok(Self {
+            text: it.image.len() - data,
+            data,
+            bss: it.bss_bytes as usize,
+            relocations: it.relocations.len(),
+            symbols: it.debug_info(0).symbols.len(),
+        })
+    }
+}
+
 #[derive(Default)]
 pub struct Executable<'a> {
     /// Text, then data.

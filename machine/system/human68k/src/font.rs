@@ -11,6 +11,8 @@ use crate::{shift_jis, work};
 /// The font ROM, deflated. Only a binary that names this carries it. fonts/README.md has its
 /// sources and licences.
 pub const FONT: &[u8] = include_bytes!("../fonts/rom.deflate");
+/// What must go wherever the font does.
+pub const FONT_NOTICE: &str = include_str!("../fonts/README.md");
 
 const QUARTER_8: u32 = 0xf3_a000;
 const QUARTER_12: u32 = 0xf3_b800;

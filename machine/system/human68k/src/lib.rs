@@ -20,6 +20,7 @@
 
 #![forbid(unsafe_code)]
 
+mod bundle;
 mod calendar;
 mod calls;
 mod crash;
@@ -42,11 +43,12 @@ mod system;
 mod terminal;
 mod work;
 
+pub use bundle::Bundle;
 pub use calendar::calendar_at;
 pub use calls::implemented_calls;
-pub use executable::{ExecutableError, is_executable_name};
+pub use executable::{ExecutableError, Sizes, is_executable_name};
 pub use files::{Change, Drive, Entry, MAX_FILE_BYTES, MAX_WRITTEN_BYTES, MemoryDrive};
-pub use font::FONT;
+pub use font::{FONT, FONT_NOTICE};
 pub use launch::{Launch, LaunchError, MIN_LOAD_ADDRESS, Program};
 pub use log::{LoggedCall, Warning};
 pub use system::Human68k;

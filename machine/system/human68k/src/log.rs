@@ -6,15 +6,14 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use x4k_cart::printable;
 
-use crate::shift_jis;
-
 const MAX_CALLS: usize = 256;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Argument {
     Register(char, usize, u32),
     Value(u32),
-    Text(Vec<u8>),
+    /// Already decoded, so that a page which only shows the log carries no tables of encodings.
+    Text(String),
 }
 
 /// A call that a program made. It prints with its arguments and result, safe for a terminal.
@@ -46,7 +45,7 @@ impl fmt::Display for LoggedCall {
             match argument {
                 Argument::Register(kind, number, value) => write!(f, "{kind}{number}=${value:X}"),
                 Argument::Value(value) => write!(f, "${value:X}"),
-                Argument::Text(text) => write!(f, "{:?}", shift_jis::decode(text)),
+                Argument::Text(text) => write!(f, "{text:?}"),
             }?;
         }
         match self.result.map(|result| result as i32) {

@@ -152,7 +152,8 @@ impl<'a> Machine<'a> {
     pub fn logged_string(&mut self, address: u32) -> Vec<u8> {
         let string = self.string(address);
         let start = &string[..string.len().min(64)];
-        self.arguments.push(Argument::Text(start.to_vec()));
+        self.arguments
+            .push(Argument::Text(shift_jis::decode(start)));
         string
     }
 

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use std::thread::{self, JoinHandle};
 
 use anyhow::{Context, Result, anyhow};
-use x4k_console::{Replay, Sample};
+use x4k_console::{Host, Sample};
 use x4k_player::{Capture, file_stem};
 
-use super::gif::write_gif;
+use super::gif::Film;
 use super::png::write_png;
 use super::wav::WavRecorder;
 use crate::files::{self, Replacement};
@@ -34,7 +34,7 @@ fn await_film((path, job): (PathBuf, JoinHandle<Result<()>>)) -> Result<String> 
 }
 
 impl Captures {
-    pub fn take(&mut self, id: &str, capture: Capture) -> Result<String> {
+    pub fn take(&mut self, id: &str, capture: Capture, host: Option<&dyn Host>) -> Result<String> {
         match capture {
             Capture::Screenshot(picture) => {
                 let path = self.new_path(id, "png")?;
@@ -48,7 +48,7 @@ impl Captures {
                 let path = self.new_path(id, ending)?;
                 files::replace(&path, text.as_bytes()).map(|()| saved(&path))
             }
-            Capture::Gif(replay, size) => self.film(id, replay, size),
+            Capture::Gif(replay, size) => self.film(id, Film::of(replay, host)?, size),
             Capture::StartSound => {
                 let file = Replacement::begin(&self.new_path(id, "wav")?)?;
                 self.sound = Some(WavRecorder::new(file)?);
@@ -72,10 +72,10 @@ impl Captures {
             .context("there is no free name")
     }
 
-    fn film(&mut self, id: &str, replay: Replay, size: (usize, usize)) -> Result<String> {
+    fn film(&mut self, id: &str, film: Film, size: (usize, usize)) -> Result<String> {
         let path = self.new_path(id, "gif")?;
         let file = Replacement::begin(&path)?;
-        let job = thread::spawn(move || write_gif(&replay, size, file));
+        let job = thread::spawn(move || film.write_gif(size, file));
         self.filming.push_back((path, job));
         Ok("Making a GIF of the last seconds...".into())
     }

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Error, Result, bail};
 use x4k_console::Sample;
 
-use super::gif::write_gif;
+use super::gif::Film;
 use super::png::write_png;
 use super::wav::WavRecorder;
 use crate::files::{self, Replacement};
 use crate::terminal;
+use crate::x68000::Follower;
 use x4k_player::{GIF_FRAMES, Session};
 
 #[derive(clap::Args)]
@@ -74,10 +75,12 @@ pub struct Outputs {
     wav_failure: Option<Error>,
     record: Option<Replacement>,
     save_state: Option<Replacement>,
+    /// It writes an X68000 program's own files.
+    pub follower: Follower,
 }
 
 impl Outputs {
-    pub fn begin(paths: &OutputPaths) -> Result<Self> {
+    pub fn begin(paths: &OutputPaths, follower: Follower) -> Result<Self> {
         let begin = |path: &Option<PathBuf>, ending| {
             let path = path
                 .as_deref()
@@ -93,6 +96,7 @@ impl Outputs {
             wav_failure: None,
             record: begin(&paths.record, "x4r")?,
             save_state: begin(&paths.save_state, "x4s")?,
+            follower,
         })
     }
 
@@ -135,6 +139,7 @@ impl Outputs {
         let (console, picture) = (session.console(), session.console().picture());
         let size = (picture.width(), picture.height());
         let results = [
+            Some(self.follower.finish(console)),
             self.save_state
                 .map(|file| file.write(&console.snapshot().to_bytes())),
             self.record
@@ -142,8 +147,9 @@ impl Outputs {
             self.screenshot.map(|file| write_png(picture, file)),
             self.wav.map(WavRecorder::finish),
             self.wav_failure.map(Err),
-            self.gif
-                .map(|file| write_gif(&session.recent(GIF_FRAMES), size, file)),
+            self.gif.map(|file| {
+                Film::of(session.recent(GIF_FRAMES), console.host())?.write_gif(size, file)
+            }),
         ];
         let mut errors: Vec<_> = results
             .into_iter()

@@ -10,12 +10,12 @@ use serde::Serialize;
 use x4k_console::{CLOCK_HZ, Stop};
 
 use crate::terminal::{self, Progress};
-use crate::{input, number, status, target};
+use crate::{input, number, status, target, x68000};
 
 /// Time the console, making every pixel and sample of every frame
 #[derive(clap::Args)]
 pub struct Args {
-    /// A bundled game, a .x4k file, a 68000 ELF file, a .rs file or a project folder
+    /// A bundled game, a .x4k file, a 68000 ELF file, a .rs file, a project folder or an X68000 program
     target: PathBuf,
     /// How many frames to run, unless the program ends first
     #[arg(long, value_name = "N", default_value = "3000", value_parser = number::parse::<u64>)]
@@ -26,6 +26,8 @@ pub struct Args {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    x68000: x68000::Options,
 }
 
 #[derive(Serialize)]
@@ -39,8 +41,10 @@ struct Measurement {
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let opening = input::load(self.input.as_deref(), 0)?.unwrap_or_default();
-        let (mut console, script) =
-            opening.power_on(target::load(&self.target, Default::default())?);
+        let (mut console, script) = match self.x68000.power_on(&self.target)? {
+            Some(console) => (console, opening.script),
+            None => opening.power_on(target::load(&self.target, Default::default())?),
+        };
         let mut progress = Progress::new(Some(self.frames));
         let start = Instant::now();
         let result = (0..self.frames).try_for_each(|frame| {

@@ -13,6 +13,7 @@ use crate::build_report::build_and_report;
 use crate::files::{self, Replacement};
 use crate::target::Target;
 use crate::terminal::{BOLD, DIM, budget_bar};
+use crate::x68000::Manner;
 
 /// What the bundled games owe to others, by their ids.
 const BUNDLED_NOTICES: [(&str, &str); 2] = [
@@ -29,10 +30,10 @@ const BUNDLED_NOTICES: [(&str, &str); 2] = [
 /// Make a web page that plays a game, or a floppy or a program for a real X68000
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  x4k export mygame -o mygame.html\n  x4k export mygame -o mygame.zip --notice mygame/CREDITS.txt\n  x4k export mygame -o mygame.xdf\n  x4k export mygame -o MYGAME.X"
+    after_help = "Examples:\n  x4k export mygame -o mygame.html\n  x4k export mygame -o mygame.zip --notice mygame/CREDITS.txt\n  x4k export mygame -o mygame.xdf\n  x4k export mygame -o MYGAME.X\n  x4k export GAME.X -o game.html"
 )]
 pub struct Args {
-    /// A bundled game, a .x4k file, a 68000 ELF file, a .rs file or a project folder
+    /// A bundled game, a .x4k file, a 68000 ELF file, a .rs file, a project folder or an X68000 program
     #[arg(default_value = ".")]
     target: PathBuf,
     /// Where to write it: FILE.html is one page, FILE.zip that page ready for itch.io, FILE.xdf a floppy that boots, and FILE.X a program for Human68k
@@ -47,6 +48,8 @@ pub struct Args {
     /// Pack in milliseconds instead of seconds, for about 2% more bytes
     #[arg(long)]
     quick: bool,
+    #[command(flatten)]
+    program: crate::x68000::Options,
 }
 
 impl Args {
@@ -60,9 +63,20 @@ impl Args {
             .collect::<Result<Vec<_>>>()?;
         let target = Target::find(&self.target)?;
         let file = Replacement::begin(&self.output)?;
-        let (contents, files_read) = match format.medium() {
-            Some(medium) => for_x68000(&source_of(&target, format)?, medium, notices)?,
-            None => self.page(&target, format, notices)?,
+        let manner = Manner {
+            stays: true,
+            ..Manner::default()
+        };
+        let (contents, files_read) = match (self.program.load(&target, manner)?, format.medium()) {
+            (Some(mut program), _) => {
+                let page = format.export_program(&program.bundle()?, &notices);
+                (
+                    page.context("an X68000 program can only be exported as .html or .zip")?,
+                    program.files_read,
+                )
+            }
+            (None, Some(medium)) => for_x68000(&source_of(&target, format)?, medium, notices)?,
+            (None, None) => self.page(&target, format, notices)?,
         };
         files::check_not_input(&self.output, &[files_read, self.notice].concat())?;
         file.write(&contents)?;

@@ -6,7 +6,9 @@ use std::process::ExitCode;
 use anyhow::Result;
 use serde::Serialize;
 use x4k_cart::{BUDGET, Cartridge, Effort, Label, printable, printable_line};
+use x4k_human68k::Sizes;
 
+use crate::files;
 use crate::target::Target;
 use crate::terminal::{self, BOLD, budget_bar};
 
@@ -15,7 +17,7 @@ const QUICK_NOTE: &str = "packed quickly; `x4k build` may store about 2% less";
 /// Describe a game
 #[derive(clap::Args)]
 pub struct Args {
-    /// A bundled game, a .x4k file, a 68000 ELF file, a .rs file or a project folder
+    /// A bundled game, a .x4k file, a 68000 ELF file, a .rs file, a project folder or an X68000 program
     target: PathBuf,
     /// Print JSON
     #[arg(long)]
@@ -52,10 +54,44 @@ impl<'a> Summary<'a> {
     }
 }
 
+#[derive(Serialize)]
+struct ProgramSummary<'a> {
+    name: &'a str,
+    machine: &'static str,
+    #[serde(flatten)]
+    sizes: Sizes,
+}
+
 impl Args {
+    fn say_program(&self, name: &str, sizes: Sizes) {
+        if self.json {
+            return terminal::say_json(&ProgramSummary {
+                name,
+                machine: "x68000",
+                sizes,
+            });
+        }
+        say!("{BOLD}{}{BOLD:#}", printable_line(name));
+        say!("about     An X68000 program, which has no budget");
+        say!("text      {} bytes", sizes.text);
+        say!("data      {} bytes", sizes.data);
+        say!("bss       {} bytes", sizes.bss);
+        say!(
+            "tables    {} relocations, {} symbols",
+            sizes.relocations,
+            sizes.symbols
+        );
+    }
+
     pub fn run(self) -> Result<ExitCode> {
         let name = self.target.to_string_lossy();
-        let loaded = Target::find(&self.target)?.load(Effort::Quick)?;
+        let target = Target::find(&self.target)?;
+        if let Some(path) = target.x68000_program() {
+            let sizes = files::load(path, |file| Sizes::of(&name, file))?;
+            self.say_program(&name, sizes);
+            return Ok(ExitCode::SUCCESS);
+        }
+        let loaded = target.load(Effort::Quick)?;
         let summary = Summary::of(&name, &loaded.cartridge);
         if self.json {
             terminal::say_json(&summary);

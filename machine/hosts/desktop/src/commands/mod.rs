@@ -31,6 +31,7 @@ Examples:
   x4k                            choose a game
   x4k run tsh                    play one
   x4k game.x4k                   play a file: short for x4k run game.x4k
+  x4k GAME.X                     run an X68000 program
   x4k new mygame                 start your own
   x4k run mygame --watch         play it, rebuilding on every change
   x4k export mygame -o a.html    make a web page that plays it
@@ -38,7 +39,8 @@ Examples:
   x4k doctor mygame              find out why the picture is wrong
   x4k crtc solve 384x256         get the registers of a screen mode
 
-TARGET is a bundled game's name, a .x4k file, a 68000 ELF file, a .rs file or a project folder.
+TARGET is a bundled game's name, a .x4k file, a 68000 ELF file, a .rs file or a project folder;
+or an X68000 program, whose name ends in .X or .R.
 Numbers may be written 69, 0x45 or '$45'. X4K_HOME overrides the folder of settings and saves.";
 
 /// A virtual console with a 68000, the X68000's video hardware and a 4096-byte limit.
@@ -79,6 +81,7 @@ impl Cli {
         let is_command =
             |word: &OsString| word == "help" || Self::command().find_subcommand(word).is_some();
         let words = arguments.get(1..).unwrap_or_default();
+        let words = words.split(|word| word == "--").next().unwrap_or_default();
         // After an option, any word may be its value.
         let reach = if words.first().is_some_and(is_option) {
             words.len()

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use x4k_cart::{Cartridge, Effort, is_elf, printable_line};
 
 use crate::build_report::build_and_report;
@@ -13,6 +13,7 @@ use crate::namesakes::Origin;
 use crate::sound::SoundOptions;
 use crate::target::{self, Loaded, Target};
 use crate::watch::{self, Builds};
+use crate::x68000::{self, Follower, Manner, StandardInput};
 use crate::{files, gdb, headless, input, number, terminal};
 use x4k_player::{Session, Start};
 
@@ -25,12 +26,13 @@ Examples:
   x4k run tsh --headless --frames 600 --screenshot tsh.png --wav tsh.wav
   x4k run mygame --watch --input bug.x4r
   x4k run fifteen --headless --input moves.txt --gif moves.gif
+  x4k run HAS060.X --headless --drive . -- hello.s
 
 An input script has one command a line:
   wait 60 | wait 1.5s | at 300 | tap start | tap right times 3 | hold right a for 30
   press a | release a | tap key:esc | type hello | point 100 80 | click 100 80")]
 pub struct Args {
-    /// A bundled game, a .x4k file, a 68000 ELF file, a .rs file or a project folder
+    /// A bundled game, a .x4k file, a 68000 ELF file, a .rs file, a project folder or an X68000 program
     #[arg(required_unless_present_any = ["replay", "load_state"])]
     target: Option<PathBuf>,
     /// No window or sound device. Starts with empty save RAM, and leaves the player's alone
@@ -66,6 +68,14 @@ pub struct Args {
     sound: SoundOptions,
     #[command(flatten)]
     outputs: OutputPaths,
+    #[command(flatten)]
+    x68000: x68000::Options,
+    /// Go on after it has ended well, to see its last picture [default: with --resident, in a window or for --frames]
+    #[arg(long)]
+    stay: bool,
+    /// Print its IOCS, DOS and FPACK calls on standard error, with their frames and callers
+    #[arg(long)]
+    log_calls: bool,
 }
 
 impl Args {
@@ -75,6 +85,11 @@ impl Args {
             .as_deref()
             .map(|name| Target::find_with(name, self.debug)))
         .transpose()?;
+        let program = target.as_ref().and_then(Target::x68000_program);
+        ensure!(
+            program.is_none() || !self.watch,
+            "--watch does not take an X68000 program"
+        );
         let builds = target
             .clone()
             .filter(|_| self.watch)
@@ -85,10 +100,12 @@ impl Args {
             self.input.as_deref(),
         ];
         let mut inputs = named.into_iter().flatten().map(Path::to_owned).collect();
-        let (start, stem) = self.start(target.as_ref(), builds.as_ref(), &mut inputs)?;
+        let mut follower = Follower::default();
+        let (start, stem) =
+            self.start(target.as_ref(), builds.as_ref(), &mut inputs, &mut follower)?;
         self.outputs
             .check(&inputs, self.load_state.as_deref(), self.replay.as_deref())?;
-        let outputs = Outputs::begin(&self.outputs)?;
+        let outputs = Outputs::begin(&self.outputs, follower)?;
         if self.is_played() {
             return live::run(
                 Some(Request {
@@ -134,40 +151,74 @@ impl Args {
         !self.headless && self.gdb.is_none()
     }
 
-    /// Also returns the stem of the game's save, and adds the files that the target is made from to
-    /// `inputs`.
+    fn manner(&self) -> Manner {
+        let is_scripted = self.input.is_some() || self.replay.is_some();
+        let has_length = self.frames.is_some();
+        Manner {
+            may_write: self.replay.is_none(),
+            is_played: self.is_played() && self.replay.is_none(),
+            stays: self.stay || self.x68000.has_drivers() && (!self.headless || has_length),
+            input: match (self.headless && !is_scripted, has_length) {
+                (false, _) => StandardInput::Keyboard,
+                (true, false) => StandardInput::Ours,
+                (true, true) => StandardInput::OursIfAny,
+            },
+        }
+    }
+
+    /// Also returns the stem of the game's save, adds the files that the target is made from to
+    /// `inputs`, and sets `follower` up for an X68000 program.
     fn start(
         &self,
         target: Option<&Target>,
         builds: Option<&Builds>,
         inputs: &mut Vec<PathBuf>,
+        follower: &mut Follower,
     ) -> Result<(Start, Option<String>)> {
-        let carried = match (&self.replay, &self.load_state) {
+        let mut session_of = |mut console, track| {
+            *follower =
+                (self.x68000).attach(&mut console, target, self.manner(), self.log_calls)?;
+            anyhow::Ok(Session::new(console, track))
+        };
+        let program = target.and_then(Target::x68000_program);
+        let start = match (&self.replay, &self.load_state) {
             (Some(path), _) => {
                 let (console, track) = files::load(path, files::parse_replay)?;
-                Start::Replay(Session::new(console, track))
+                Start::Replay(session_of(console, track)?)
             }
             (None, Some(path)) => {
                 let console = files::load_state(path)?;
                 let input = input::load(self.input.as_deref(), console.frame())?;
-                Start::State(Session::new(console, input.unwrap_or_default().script))
+                Start::State(session_of(console, input.unwrap_or_default().script)?)
             }
-            (None, None) => return self.power_on(target.context("name a game")?, builds, inputs),
+            (None, None) => {
+                let target = target.context("name a game")?;
+                let Some(loaded) = self.x68000.load(target, self.manner())? else {
+                    return self.power_on(target, builds, inputs);
+                };
+                *follower = loaded.follower(self.log_calls);
+                inputs.extend(loaded.files_read);
+                let input = input::load(self.input.as_deref(), 0)?;
+                Start::Boot(loaded.boot, input.unwrap_or_default().script)
+            }
         };
+        if let Some(path) = program {
+            return Ok((start, Some(x68000::stem_of(path))));
+        }
         let named = target.and_then(|target| {
             let warn = |_| terminal::warn("the target does not build, so the file's own game runs");
             target.load(Effort::Quick).map_err(warn).ok()
         });
         if let Some(named) = &named {
-            self.warn_if_different(&named.cartridge, carried.cartridge());
+            self.warn_if_different(&named.cartridge, start.cartridge());
             inputs.extend_from_slice(&named.files_read);
         }
-        let stem = match named.filter(|it| it.cartridge.label.id == carried.cartridge().label.id) {
+        let stem = match named.filter(|it| it.cartridge.label.id == start.cartridge().label.id) {
             _ if !self.is_played() => None,
             Some(named) => named.stem(),
-            None => target::stem_of(carried.cartridge(), &Origin::Unknown),
+            None => target::stem_of(start.cartridge(), &Origin::Unknown),
         };
-        Ok((carried, stem))
+        Ok((start, stem))
     }
 
     fn power_on(

@@ -249,6 +249,7 @@ impl Debuggee {
         self.frames_left = self.frames_left.map(|frames| frames - 1);
         self.session.frame_ended();
         let console = self.session.console();
+        self.outputs.follower.follow(console);
         if let Some(error) = self.outputs.push_samples(console.samples()) {
             terminal::warn(error);
         }

@@ -158,9 +158,16 @@ impl Live {
                             self.player.report(Err(anyhow!("{error:#}")));
                         }
                     }
+                    Output::News(news) => {
+                        for failure in self.outputs.follower.take(news) {
+                            self.player.report(Err(failure));
+                        }
+                    }
                     Output::Stopped(stop) => drop(status::report_stop(&stop)),
                     Output::Capture { id, capture } => {
-                        self.player.report(self.captures.take(&id, capture));
+                        let host = self.player.session().and_then(|it| it.console().host());
+                        let outcome = self.captures.take(&id, capture, host);
+                        self.player.report(outcome);
                         if !self.captures.is_recording_sound() {
                             self.player.stop_recording_sound();
                         }

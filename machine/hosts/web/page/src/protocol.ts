@@ -57,7 +57,7 @@ export type Place = [left: number, top: number, width: number, height: number];
 
 export type Message =
   | { type: "refused"; text: string }
-  | { type: "cartridge"; label: Label; stored: number; budget: number }
+  | { type: "cartridge"; label: Label; stored: number; budget: number | null }
   | { type: "keys"; keys: [code: string, pads: [number, number]][] }
   | { type: "turned"; due: number; frame: number; inspecting: boolean; muted: boolean }
   | { type: "sound"; samples: Lent }

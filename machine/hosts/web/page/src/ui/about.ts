@@ -5,7 +5,7 @@ import { element } from "./dom";
 
 const CONSOLE =
   "It runs on x4k, a virtual console with an MC68000 and the X68000's video hardware, where a " +
-  "program may have at most 4096 bytes. Add #inspector to this page's address to open it with " +
+  "cartridge may have at most 4096 bytes. Add #inspector to this page's address to open it with " +
   "the inspector.";
 
 export function aboutContents(cartridge: CartridgeFacts, keys: Keys, notices: string): Node[] {

@@ -11,6 +11,7 @@ import "./cover.css";
 export type CartridgeFacts = MessageOf<"cartridge">;
 
 export function budgetMeter({ stored, budget }: CartridgeFacts): HTMLElement {
+  if (budget === null) return element("p", { class: "x4k-budget" }, "No X68000 ROM is used");
   const bar = element("span", { class: "x4k-meter" });
   bar.style.setProperty("--used", `${(100 * stored) / budget}%`);
   return element("p", { class: "x4k-budget" }, bar, `${stored} of ${budget} bytes of 68000 code`);

@@ -57,10 +57,7 @@ fn it_reads_standard_input_and_the_screenshot_has_its_last_words() {
             .output()
             .unwrap(),
     );
-    assert_eq!(
-        (ran.status, &*ran.stdout),
-        (Some(0), "あ\npiped.")
-    );
+    assert_eq!((ran.status, &*ran.stdout), (Some(0), "あ\npiped."));
     desk.write("echo.x", x_file(ECHO))
         .run("echo.x --headless --screenshot end.png -- hello");
     let picture = image::open(desk.path("end.png")).unwrap().into_rgb8();
@@ -167,6 +164,11 @@ fn the_tools_know_its_symbols_and_its_calls() {
         "{warnings}"
     );
     assert!(warnings.contains("in main"), "{warnings}");
+    let finding = &desk.json("doctor odd.x --frames 3 --json")[0];
+    assert_eq!(
+        [&finding["code"], &finding["place"]["function"]],
+        ["call-not-served", "main"]
+    );
     for command in ["run --headless", "inspect"] {
         let log = desk
             .run(&format!(

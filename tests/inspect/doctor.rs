@@ -213,7 +213,7 @@ fn every_code_has_twins_and_is_in_the_manual() {
     let covered: BTreeSet<Code> = twins
         .map(|twins| twins.code)
         .chain([Code::PatternClash, Code::PaletteClash])
-        .chain([Code::FrameOverrun])
+        .chain([Code::FrameOverrun, Code::CallNotServed])
         .collect();
     assert_eq!(Vec::from_iter(covered), Code::ALL);
     let manual = fs::read_to_string(workspace("docs/doctor.md")).unwrap();

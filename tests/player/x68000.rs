@@ -67,6 +67,12 @@ fn it_has_the_whole_keyboard_and_the_pads_keys_are_a_joystick_too() {
     assert!(!rig.player.is_inspector_open());
     rig.keys("RightCtrl+F1");
     assert!(rig.player.is_inspector_open());
+    rig.at_inspector = true;
+    rig.keys("F2");
+    let calls = rig.look("calls");
+    rig.keys("Enter");
+    assert!(rig.look("caller") != calls);
+    rig.at_inspector = false;
     let frame = rig.console().frame();
     rig.keys("F12");
     rig.turns(3);

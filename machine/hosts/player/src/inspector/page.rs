@@ -34,6 +34,7 @@ pub enum Page {
     Events,
     Io,
     Dma,
+    Calls,
     Code,
     Variables,
     Memory,
@@ -42,7 +43,7 @@ pub enum Page {
 }
 
 impl Page {
-    pub const ALL: [Self; 17] = [
+    pub const ALL: [Self; 18] = [
         Self::Crtc,
         Self::Video,
         Self::Sprites,
@@ -55,6 +56,7 @@ impl Page {
         Self::Events,
         Self::Io,
         Self::Dma,
+        Self::Calls,
         Self::Code,
         Self::Variables,
         Self::Memory,
@@ -77,6 +79,7 @@ impl Page {
             Self::Events => (Group::System, Key::E, "Events"),
             Self::Io => (Group::System, Key::Key7, "I/O"),
             Self::Dma => (Group::System, Key::M, "DMA"),
+            Self::Calls => (Group::System, Key::F2, "Calls"),
             Self::Code => (Group::Program, Key::C, "Code"),
             Self::Variables => (Group::Program, Key::V, "Variables"),
             Self::Memory => (Group::Program, Key::Key9, "Memory"),
@@ -111,6 +114,7 @@ impl Page {
                 "Left, Right: channel    Up, Down: choose    K or right click: break at a write    \
                  Y: run back to the last write"
             }
+            Self::Calls => "Up, Down: choose    Enter or a click on the caller: show the code",
             Self::Fm => "Up, Down: choose a channel    Enter: mute    Shift+Enter: solo",
             Self::Memory => {
                 "Arrows or a click: choose a word    Enter: edit    K or right click: break at a write"

@@ -81,6 +81,7 @@ codes! {
     RasterRowsMissed "raster-rows-missed" Recurring,
     PatternClash "pattern-clash" Steady,
     PaletteClash "palette-clash" Steady,
+    CallNotServed "call-not-served" None,
 }
 
 impl fmt::Display for Code {

@@ -18,6 +18,7 @@ use std::collections::BTreeMap;
 
 use x4k_console::cpu::ADDRESS_MASK;
 use x4k_console::{Console, FaultKind, Stop};
+use x4k_human68k::Human68k;
 use x4k_video::Target;
 
 use finding::Patience;
@@ -133,6 +134,7 @@ impl Doctor {
         symptoms.extend(self.overruns.check(console));
         symptoms.extend(self.raster.check(console));
         symptoms.extend(check_fault(console));
+        symptoms.extend(check_calls(console));
         symptoms
     }
 
@@ -232,6 +234,18 @@ impl Doctor {
         findings.sort_by_key(|finding| finding.severity);
         findings
     }
+}
+
+fn check_calls(console: &Console) -> Option<Finding> {
+    let (first, others) = Human68k::of(console)?.warnings().split_first()?;
+    let message = match others.len() {
+        0 => format!("{}.", first.message),
+        more => format!("{}. The log of calls has {more} more such.", first.message),
+    };
+    let fix =
+        "If a driver provides it, load that with --resident. docs/x68000.md lists what x4k lacks.";
+    let place = Place::at(console, first.caller);
+    Some(Finding::warning(Code::CallNotServed, message, fix).at(Some(place)))
 }
 
 fn check_fault(console: &Console) -> Option<Finding> {

@@ -41,9 +41,18 @@ fn sections<'a>(
     let (program, ..) = console.cartridge().code_and_initial_values();
     let firmware = &console.firmware().code;
     let layout = console.layout().clone();
+    let (mut text, mut ram) = (code(".text", layout.program.start, program), layout.ram);
+    // An X68000 program is in RAM and not in its cartridge, so only its symbols tell where.
+    if program.is_empty() {
+        let symbols = console.cartridge().debug.symbols.iter();
+        let functions = symbols.filter(|symbol| symbol.kind == SymbolKind::Function);
+        let end = functions.map(|it| it.address.saturating_add(it.size)).max();
+        text.addresses.end = end.unwrap_or(0).clamp(layout.program.start, ram.end);
+        ram.start = text.addresses.end;
+    }
     let mut sections = vec![
-        code(".text", layout.program.start, program),
-        data(".bss", layout.ram),
+        text,
+        data(".bss", ram),
         data(".assets", layout.assets),
         code(".firmware", layout.firmware_code.start, firmware),
         data(".firmware.bss", layout.work_area),

@@ -1,5 +1,6 @@
 //! The inspector's pages. They only look at the console.
 
+mod calls;
 mod code;
 mod colours;
 mod crtc;
@@ -43,6 +44,7 @@ pub fn draw(ui: &mut Ui, area: Rect, console: &Console, state: &mut State) {
         Page::Memory => memory::draw,
         Page::Adpcm => sampled_sound::adpcm,
         Page::Dma => sampled_sound::dma,
+        Page::Calls => calls::draw,
         Page::Events => events::draw,
         Page::Code => code::draw,
         Page::Variables => variables::draw,

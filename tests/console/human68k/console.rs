@@ -191,7 +191,7 @@ fn the_hosts_standard_input_is_read_to_its_end() {
     );
     assert_eq!(
         Caller::start(Arc::new(Piped), &[]).dos(0x08, &[]),
-        b'l'.into()
+        i32::from(b'l')
     );
 }
 

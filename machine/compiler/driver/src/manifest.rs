@@ -1,13 +1,12 @@
 //! What x4k reads of a project's `Cargo.toml`.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use x4k_cart::{Label, decode_text_strictly};
 
 use crate::cargo::{LIBRARY_ROOT, Workspace};
-use crate::project::read_within;
+use crate::file_system::FileSystem;
 
 const MAX_BYTES: usize = 1 << 20;
 
@@ -86,7 +85,7 @@ impl Manifest {
     }
 
     /// The library, unless only `src/main.rs` can have the game's `main`.
-    pub fn root_file(&self, folder: &Path) -> &str {
+    pub fn root_file(&self, file_system: &dyn FileSystem, folder: &Path) -> &str {
         const BINARY_ROOT: &str = "src/main.rs";
         let library = self.lib.path.as_deref().unwrap_or(LIBRARY_ROOT);
         let has_main = |text: Vec<u8>| {
@@ -94,20 +93,22 @@ impl Manifest {
                 .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
                 .any(|word| word == "main")
         };
-        let is_binary = folder.join(BINARY_ROOT).is_file()
-            && !read_within(folder, &[], library).is_ok_and(has_main);
+        let is_binary = file_system.is_file(&folder.join(BINARY_ROOT))
+            && !file_system
+                .read_within(folder, &[], library)
+                .is_ok_and(has_main);
         if is_binary { BINARY_ROOT } else { library }
     }
 
     /// Takes the description from the workspace, if the package in `folder` says so.
-    pub fn inherit(&mut self, folder: &Path) {
+    pub fn inherit(&mut self, file_system: &dyn FileSystem, folder: &Path) {
         if self
             .package
             .description
             .as_ref()
             .is_some_and(toml::Value::is_table)
         {
-            self.package.description = Workspace::around(folder)
+            self.package.description = Workspace::around(file_system, folder)
                 .text("description")
                 .map(Into::into);
         }
@@ -115,9 +116,14 @@ impl Manifest {
 
     /// The shared folders of the package in `folder`. So that a stranger's game cannot take in
     /// private files, none may hold the package or be hidden.
-    pub fn shared_folders(&self, folder: &Path) -> Result<Vec<PathBuf>, String> {
+    pub fn shared_folders(
+        &self,
+        file_system: &dyn FileSystem,
+        folder: &Path,
+    ) -> Result<Vec<PathBuf>, String> {
         let find = |written: &String| {
-            let real = fs::canonicalize(folder.join(written))
+            let real = file_system
+                .canonicalize(&folder.join(written))
                 .map_err(|cause| format!("cannot find the shared folder `{written}`: {cause}"))?;
             let common = real
                 .components()

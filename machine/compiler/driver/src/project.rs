@@ -1,8 +1,7 @@
 //! A game's files, and the fence around them.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -10,10 +9,10 @@ use x4k_cart::Label;
 
 use crate::Error;
 use crate::assets::AssetCache;
+use crate::file_system::{Disk, FileSystem, Memory};
 use crate::manifest::Manifest;
 
 pub(crate) const MANIFEST: &str = "Cargo.toml";
-const MAX_FILE_BYTES: u64 = 16 << 20;
 /// How many folders up a source file's manifest is looked for, as from `src/bin/x.rs`.
 const MANIFEST_DISTANCE: usize = 3;
 /// A source file in one of these has the package's dependencies and features. Elsewhere it has none.
@@ -26,7 +25,9 @@ pub struct Project {
     pub label: Label,
     /// Relative to the folder, with `/` between names.
     root_file: String,
-    folder: Option<PathBuf>,
+    pub(crate) file_system: Arc<dyn FileSystem>,
+    /// Empty for a project in memory.
+    folder: PathBuf,
     /// The folder's manifest is this game's.
     is_package: bool,
     shared: Vec<PathBuf>,
@@ -49,28 +50,39 @@ impl Project {
     /// Opens a folder with a `Cargo.toml`, that manifest itself, or a `.rs` file. The file's project
     /// is the package around it if that uses the SDK, and else its own folder.
     pub fn open(path: &Path) -> Result<Self, Error> {
-        let real = fs::canonicalize(path).map_err(|cause| Error::Read {
+        let real = Disk.canonicalize(path).map_err(|cause| Error::Read {
             path: path.into(),
             cause,
         })?;
         match real.parent() {
-            Some(folder) if real.ends_with(MANIFEST) => Self::open_package(folder),
+            Some(folder) if real.ends_with(MANIFEST) => Self::open_package(Arc::new(Disk), folder),
             Some(folder) if !real.is_dir() => Self::open_file(&real, folder),
-            _ => Self::open_package(&real),
+            _ => Self::open_package(Arc::new(Disk), &real),
         }
     }
 
-    fn open_package(folder: &Path) -> Result<Self, Error> {
-        let manifest = read_manifest(folder)?;
-        Self::in_folder(folder, manifest.root_file(folder), manifest.label())
-            .with_manifest(&manifest)
+    /// A package that exists only in memory: each file by its path from the package's folder, with
+    /// `Cargo.toml` among them. It builds as that folder would on disk, and touches no disk.
+    pub fn from_files(
+        files: impl IntoIterator<Item = (impl Into<PathBuf>, Vec<u8>)>,
+    ) -> Result<Self, Error> {
+        let files = (files.into_iter()).map(|(path, contents)| (path.into(), contents));
+        Self::open_package(Arc::new(Memory(files.collect())), Path::new(""))
+    }
+
+    fn open_package(file_system: Arc<dyn FileSystem>, folder: &Path) -> Result<Self, Error> {
+        let manifest = read_manifest(&*file_system, folder)?;
+        let root_file = manifest.root_file(&*file_system, folder);
+        Self::in_folder(file_system, folder, root_file, manifest.label()).with_manifest(&manifest)
     }
 
     fn open_file(file: &Path, own_folder: &Path) -> Result<Self, Error> {
         let package = (own_folder.ancestors().take(MANIFEST_DISTANCE)).find_map(|folder| {
             Some((
                 folder,
-                read_manifest(folder).ok().filter(Manifest::uses_sdk)?,
+                read_manifest(&Disk, folder)
+                    .ok()
+                    .filter(Manifest::uses_sdk)?,
             ))
         });
         let folder = package.as_ref().map_or(own_folder, |(folder, _)| folder);
@@ -80,14 +92,16 @@ impl Project {
             .to_string_lossy()
             .replace('\\', "/");
         let label = match &package {
-            Some((_, manifest)) if manifest.root_file(folder) == root_file => manifest.label(),
+            Some((_, manifest)) if manifest.root_file(&Disk, folder) == root_file => {
+                manifest.label()
+            }
             _ => named(&file.file_stem().unwrap_or_default().to_string_lossy()),
         };
-        let project = Self::in_folder(folder, &root_file, label);
+        let project = Self::in_folder(Arc::new(Disk), folder, &root_file, label);
         let Some((_, manifest)) = &package else {
             return Ok(project);
         };
-        let is_package = manifest.root_file(folder) == root_file
+        let is_package = manifest.root_file(&Disk, folder) == root_file
             || TARGET_FOLDERS.iter().any(|own| root_file.starts_with(own));
         Ok(Self {
             is_package,
@@ -96,11 +110,10 @@ impl Project {
     }
 
     fn with_manifest(self, manifest: &Manifest) -> Result<Self, Error> {
-        let folder = self.folder().unwrap_or(Path::new(""));
         let shared = manifest
-            .shared_folders(folder)
+            .shared_folders(&*self.file_system, &self.folder)
             .map_err(|message| Error::Manifest {
-                path: folder.join(MANIFEST),
+                path: self.folder.join(MANIFEST),
                 message,
             })?;
         Ok(Self {
@@ -110,11 +123,17 @@ impl Project {
         })
     }
 
-    fn in_folder(folder: &Path, root_file: &str, label: Label) -> Self {
+    fn in_folder(
+        file_system: Arc<dyn FileSystem>,
+        folder: &Path,
+        root_file: &str,
+        label: Label,
+    ) -> Self {
         Self {
             label,
             root_file: root_file.to_owned(),
-            folder: Some(folder.to_owned()),
+            file_system,
+            folder: folder.to_owned(),
             is_package: false,
             shared: Vec::new(),
             files: BTreeMap::new(),
@@ -126,17 +145,7 @@ impl Project {
 
     /// A project that exists only in memory, with `source` as `NAME.rs`.
     pub fn from_source(name: &str, source: &str) -> Self {
-        let empty = Self {
-            label: named(name),
-            root_file: String::new(),
-            folder: None,
-            is_package: false,
-            shared: Vec::new(),
-            files: BTreeMap::new(),
-            asked_for: Arc::default(),
-            is_debug: false,
-            assets: AssetCache::default(),
-        };
+        let empty = Self::in_folder(Arc::new(Memory::default()), Path::new(""), "", named(name));
         empty.with_root(&format!("{name}.rs"), source)
     }
 
@@ -164,18 +173,19 @@ impl Project {
         Self { is_debug, ..self }
     }
 
+    /// None for a project in memory.
     pub fn folder(&self) -> Option<&Path> {
-        self.folder.as_deref()
+        (!self.folder.as_os_str().is_empty()).then_some(&self.folder)
     }
 
     /// Whether the author chose the label's id, which is else the name of a package or a file.
     pub fn has_own_id(&self) -> bool {
-        let manifest = self.folder().and_then(|folder| read_manifest(folder).ok());
-        manifest.is_some_and(|it| it.has_id() && it.label().id == self.label.id)
+        let manifest = read_manifest(&*self.file_system, &self.folder);
+        manifest.is_ok_and(|it| it.has_id() && it.label().id == self.label.id)
     }
 
     pub(crate) fn package_folder(&self) -> Option<&Path> {
-        self.folder().filter(|_| self.is_package)
+        self.is_package.then_some(&self.folder)
     }
 
     pub fn root_file(&self) -> &str {
@@ -213,53 +223,37 @@ impl Project {
         if is_watched {
             self.watch(&folder.join(path));
         }
-        read_within(folder, &[], path)
+        self.file_system.read_within(folder, &[], path)
     }
 
     pub fn read(&self, path: &str) -> io::Result<Vec<u8>> {
         self.watch(Path::new(path));
 
-        match (self.files.get(path), &self.folder) {
-            (Some(contents), _) => Ok(contents.clone()),
-            (None, Some(folder)) => read_within(folder, &self.shared, path),
-            (None, None) => Err(io::ErrorKind::NotFound.into()),
+        match self.files.get(path) {
+            Some(contents) => Ok(contents.clone()),
+            None => (self.file_system).read_within(&self.folder, &self.shared, path),
         }
     }
 }
 
-fn read_manifest(folder: &Path) -> Result<Manifest, Error> {
+fn read_manifest(file_system: &dyn FileSystem, folder: &Path) -> Result<Manifest, Error> {
     let path = folder.join(MANIFEST);
-    let file = read_within(folder, &[], MANIFEST).map_err(|cause| Error::Read {
-        path: path.clone(),
-        cause,
-    })?;
+    let file = file_system
+        .read_within(folder, &[], MANIFEST)
+        .map_err(|cause| Error::Read {
+            path: path.clone(),
+            cause,
+        })?;
     let mut manifest =
         Manifest::parse(&file).map_err(|message| Error::Manifest { path, message })?;
-    manifest.inherit(folder);
+    manifest.inherit(file_system, folder);
     Ok(manifest)
-}
-
-/// The folders are canonical. Links are followed before the fence is checked.
-pub(crate) fn read_within(folder: &Path, shared: &[PathBuf], path: &str) -> io::Result<Vec<u8>> {
-    let real = fs::canonicalize(folder.join(path))?;
-    if !real.starts_with(folder) && !shared.iter().any(|other| real.starts_with(other)) {
-        return Err(io::Error::other("it is outside the project's folder"));
-    }
-    if !real.is_file() {
-        return Err(io::Error::other("it is not an ordinary file"));
-    }
-    let mut contents = Vec::new();
-    File::open(real)?
-        .take(MAX_FILE_BYTES + 1)
-        .read_to_end(&mut contents)?;
-    if contents.len() as u64 > MAX_FILE_BYTES {
-        return Err(io::Error::other("it is over the limit of 16 MiB"));
-    }
-    Ok(contents)
 }
 
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use super::*;
 
     fn package() -> tempfile::TempDir {
@@ -289,6 +283,59 @@ mod tests {
         ] {
             let project = Project::open(&outer.path().join("ゲーム é").join(path)).unwrap();
             assert_eq!((project.label.id.as_str(), project.root_file()), (id, root));
+        }
+    }
+
+    const WITH_A_LIBRARY: [(&str, &str); 5] = [
+        (
+            "Cargo.toml",
+            "[package]\nname = 'game'\nversion = '7.0.0'\n[dependencies]\nx4k-sdk = '0.1'\n\
+             dice = { path = 'libs/../dice', features = ['loaded'] }",
+        ),
+        (
+            "src/main.rs",
+            "pub fn main() { x4k_sdk::trace(dice::roll()); x4k_sdk::debug::print(env!(\"CARGO_PKG_VERSION\")) }",
+        ),
+        ("libs/README", ""),
+        (
+            "dice/Cargo.toml",
+            "[package]\nname = 'dice'\n[features]\nloaded = []",
+        ),
+        (
+            "dice/src/lib.rs",
+            "#![no_std]\n#[cfg(feature = \"loaded\")]\npub fn roll() -> u32 { 6 }",
+        ),
+    ];
+
+    fn in_memory() -> Project {
+        Project::from_files(WITH_A_LIBRARY.map(|(path, text)| (path, text.into()))).unwrap()
+    }
+
+    #[test]
+    fn a_package_in_memory_builds_as_it_does_on_disk() {
+        let folder = tempfile::tempdir().unwrap();
+        for (path, text) in WITH_A_LIBRARY {
+            let path = folder.path().join(path);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        }
+        let [stored, given] = [Project::open(folder.path()).unwrap(), in_memory()].map(|project| {
+            let build = crate::build(&project, crate::Options::default()).unwrap();
+            build.cartridge(Default::default()).unwrap().to_bytes()
+        });
+        assert_eq!(stored, given);
+    }
+
+    #[test]
+    fn a_package_in_memory_reaches_no_disk() {
+        let project = in_memory();
+        assert_eq!(project.folder(), None);
+        let problem = |path: &str| project.read(path).unwrap_err().to_string();
+        // Tests run in this crate's folder, which has such a file.
+        assert_eq!(problem("src/lib.rs"), "the project has no such file");
+        assert_eq!(problem("src"), "it is not an ordinary file");
+        for path in ["../driver/Cargo.toml", env!("CARGO_MANIFEST_PATH")] {
+            assert_eq!(problem(path), "it is outside the project's folder");
         }
     }
 

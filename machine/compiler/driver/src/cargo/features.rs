@@ -2,7 +2,6 @@
 
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
 use std::path::Path;
 
 use super::lock::Lock;
@@ -26,7 +25,7 @@ pub struct Resolver<'a> {
     project: &'a Project,
     /// The game's package comes first.
     pub nodes: Vec<Node>,
-    lock: OnceCell<Lock>,
+    lock: OnceCell<Lock<'a>>,
     /// Each node with a feature, or an entry in a feature's list, that is yet to be followed.
     waiting: Vec<(usize, String)>,
 }
@@ -51,7 +50,9 @@ impl<'a> Resolver<'a> {
         if is_local {
             self.project.watch(&folder.join(MANIFEST));
         }
-        let folder = fs::canonicalize(folder)
+        let file_system = &*self.project.file_system;
+        let folder = file_system
+            .canonicalize(folder)
             .map_err(|cause| format!("is not in {}: {cause}", folder.display()))?;
         if let Some(known) = self
             .nodes
@@ -63,7 +64,7 @@ impl<'a> Resolver<'a> {
         if self.nodes.len() >= MAX_PACKAGES {
             return Err(format!("is past the limit of {MAX_PACKAGES} packages"));
         }
-        let package = Package::open(&folder, is_local)
+        let package = Package::open(file_system, &folder, is_local)
             .map_err(|problem| format!("is left out: {problem}"))?;
         let required = package
             .dependencies

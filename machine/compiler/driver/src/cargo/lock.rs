@@ -1,13 +1,13 @@
 //! Finds the packages that `Cargo.lock` names, where cargo has put them.
 
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use serde::Deserialize;
 
 use super::package::{Dependency, Package};
 use super::{Workspace, read_toml};
 use crate::Project;
+use crate::file_system::FileSystem;
 
 const FILE: &str = "Cargo.lock";
 const ADVICE: &str = "run `cargo fetch` in the game's folder";
@@ -25,7 +25,8 @@ struct Entry {
     dependencies: Vec<String>,
 }
 
-pub struct Lock {
+pub struct Lock<'a> {
+    file_system: &'a dyn FileSystem,
     workspace: Workspace,
     entries: Result<Vec<Entry>, String>,
 }
@@ -44,16 +45,21 @@ impl Entry {
     }
 }
 
-impl Lock {
+impl<'a> Lock<'a> {
     /// The lock file of the workspace around `folder`.
-    pub fn open(project: &Project, folder: &Path) -> Self {
-        let workspace = Workspace::around(folder);
+    pub fn open(project: &'a Project, folder: &Path) -> Self {
+        let file_system = &*project.file_system;
+        let workspace = Workspace::around(file_system, folder);
         project.watch(&workspace.folder.join(FILE));
-        let entries = read_toml(&workspace.folder, FILE).and_then(|mut table| {
+        let entries = read_toml(file_system, &workspace.folder, FILE).and_then(|mut table| {
             let packages = table.remove("package").ok_or("it names no package")?;
             packages.try_into().map_err(|error| error.to_string())
         });
-        Self { workspace, entries }
+        Self {
+            file_system,
+            workspace,
+            entries,
+        }
     }
 
     /// The folder of one of `user`'s dependencies, and whether that is the author's own.
@@ -100,10 +106,8 @@ impl Lock {
     }
 
     fn fetched(&self, entry: &Entry, source: &str) -> Option<PathBuf> {
-        let home = env::var_os("CARGO_HOME").map(PathBuf::from);
-        let home = home
-            .or_else(|| Some(env::home_dir()?.join(".cargo")))
-            .unwrap_or_default();
+        let home = self.file_system.cargo_home();
+        let folders_in = |folder: &Path| self.file_system.folders_in(folder);
         let versioned = format!("{}-{}", entry.name, entry.version);
         let vendor = self.workspace.folder.join("vendor");
         let mut candidates = vec![vendor.join(&versioned), vendor.join(&entry.name)];
@@ -149,16 +153,6 @@ impl Lock {
         };
         candidates
             .into_iter()
-            .find(|folder| Package::open(folder, false).is_ok_and(is_it))
+            .find(|folder| Package::open(self.file_system, folder, false).is_ok_and(is_it))
     }
-}
-
-/// In order of name, without hidden ones.
-fn folders_in(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let visible = entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
-    let folders = visible.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
-    let mut paths = Vec::from_iter(folders.map(|entry| entry.path()));
-    paths.sort();
-    paths
 }

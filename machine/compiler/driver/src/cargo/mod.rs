@@ -10,11 +10,12 @@ mod package;
 mod workspace;
 
 use std::collections::BTreeMap;
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use x4k_frontend::{Crate, CrateGraph, CrateId, DEBUG_ASSERTIONS, Edition};
 
+use crate::file_system::FileSystem;
 use crate::{Project, SDK_FILES};
 use features::Resolver;
 use package::Package;
@@ -108,7 +109,7 @@ impl Crates {
             project.root_file() == "src/main.rs" || project.root_file().starts_with("src/bin/");
         if is_binary
             && project.root_file() != own.library_root()
-            && own.folder.join(own.library_root()).is_file()
+            && (project.file_system).is_file(&own.folder.join(own.library_root()))
         {
             let root = Some(own.library_root().to_owned());
             let library = Crate {
@@ -189,14 +190,15 @@ impl Crates {
 }
 
 /// A manifest or a lock file. Cargo takes only UTF-8.
-fn read_toml(folder: &Path, name: &str) -> Result<toml::Table, String> {
+fn read_toml(
+    file_system: &dyn FileSystem,
+    folder: &Path,
+    name: &str,
+) -> Result<toml::Table, String> {
     let path = folder.join(name);
     let read = || -> Result<_, Box<dyn std::error::Error>> {
-        let text = String::from_utf8(crate::project::read_within(
-            &fs::canonicalize(folder)?,
-            &[],
-            name,
-        )?)?;
+        let folder = file_system.canonicalize(folder)?;
+        let text = String::from_utf8(file_system.read_within(&folder, &[], name)?)?;
         Ok(text.parse()?)
     };
     read().map_err(|cause| format!("cannot read {}: {cause}", path.display()))

@@ -8,6 +8,7 @@ use x4k_frontend::Edition;
 
 use super::workspace::{Workspace, is_inherited};
 use super::{LIBRARY_ROOT, SDK_NAME, read_toml, strings, value_at};
+use crate::file_system::FileSystem;
 use crate::project::MANIFEST;
 
 /// The name of the target in `[target.NAME.dependencies]`.
@@ -22,6 +23,7 @@ pub struct Package {
     pub dependencies: Vec<Dependency>,
     /// With what `[package]` inherits filled in.
     manifest: Table,
+    has_build_file: bool,
 }
 
 pub struct Dependency {
@@ -71,9 +73,13 @@ impl Dependency {
 }
 
 impl Package {
-    pub fn open(folder: &Path, is_local: bool) -> Result<Self, String> {
-        let mut manifest = read_toml(folder, MANIFEST)?;
-        let workspace = LazyCell::new(|| Workspace::around(folder));
+    pub fn open(
+        file_system: &dyn FileSystem,
+        folder: &Path,
+        is_local: bool,
+    ) -> Result<Self, String> {
+        let mut manifest = read_toml(file_system, folder, MANIFEST)?;
+        let workspace = LazyCell::new(|| Workspace::around(file_system, folder));
         let fields = manifest.get_mut("package").and_then(Value::as_table_mut);
         for (key, value) in fields
             .into_iter()
@@ -107,6 +113,7 @@ impl Package {
                 .map(read)
                 .collect(),
             manifest,
+            has_build_file: file_system.is_file(&folder.join("build.rs")),
         })
     }
 
@@ -171,7 +178,7 @@ impl Package {
     pub fn caveat(&self) -> Option<String> {
         let has_script = match value_at(&self.manifest, &["package", "build"]) {
             Some(written) => written.as_bool() != Some(false),
-            None => self.folder.join("build.rs").is_file(),
+            None => self.has_build_file,
         };
         let what = match (self.is_procedural(), has_script) {
             (true, _) => "procedural macros",

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use toml::{Table, Value};
 
 use super::{read_toml, value_at};
+use crate::file_system::FileSystem;
 use crate::project::MANIFEST;
 
 pub(crate) struct Workspace {
@@ -14,9 +15,9 @@ pub(crate) struct Workspace {
 
 impl Workspace {
     /// That of the package in `folder`, which may be a workspace by itself.
-    pub fn around(folder: &Path) -> Self {
+    pub fn around(file_system: &dyn FileSystem, folder: &Path) -> Self {
         let open = |folder: &Path| {
-            let manifest = read_toml(folder, MANIFEST).unwrap_or_default();
+            let manifest = read_toml(file_system, folder, MANIFEST).unwrap_or_default();
             Self {
                 folder: folder.to_owned(),
                 manifest,

@@ -7,35 +7,10 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 use x4k_cart::printable;
-use x4k_compiler::SDK_FILES;
+use x4k_compiler::scaffold;
 
 use super::new_c;
 use crate::files::cannot_write;
-
-macro_rules! template_files {
-    ($($path:literal),*) => {
-        [$(($path, include_bytes!(concat!("../../../../guest/template/", $path)).as_slice())),*]
-    };
-}
-
-const TEMPLATE: [(&str, &[u8]); 5] = template_files!(
-    "README.md",
-    "assets/sprites.png",
-    "assets/theme.mml",
-    "src/lib.rs",
-    "src/rules.rs"
-);
-
-const SDK_MANIFEST: &str = concat!(
-    "[package]\nname = \"x4k-sdk\"\nversion = \"",
-    env!("CARGO_PKG_VERSION"),
-    "\"\nedition = \"2024\"\nlicense = \"",
-    env!("CARGO_PKG_LICENSE"),
-    "\"\n"
-);
-
-/// Names that cargo or rustc keep for themselves, or that the SDK has.
-const TAKEN_NAMES: [&str; 6] = ["alloc", "core", "proc-macro", "std", "test", "x4k-sdk"];
 
 /// Start a game of your own
 #[derive(clap::Args)]
@@ -53,7 +28,10 @@ impl Args {
         let folder = &self.folder;
         let files = match self.c {
             true => new_c::project_files(),
-            false => project_files(&title_of(folder)?),
+            false => {
+                let game = scaffold::template(&title_of(folder)?, fastrand::u64(..));
+                [game, scaffold::tooling()].concat()
+            }
         };
         // Everything is checked first, so that a refusal leaves nothing half made.
         for (name, _) in &files {
@@ -145,82 +123,9 @@ fn as_target(folder: &str) -> String {
     }
 }
 
-fn project_files(title: &str) -> Vec<(String, Vec<u8>)> {
-    let written = [
-        ("Cargo.toml", manifest(title)),
-        (".gitignore", "/target\n*.x4k\n".to_owned()),
-        ("sdk/Cargo.toml", SDK_MANIFEST.to_owned()),
-    ];
-    let written = written.map(|(name, text)| (name.to_owned(), text.into_bytes()));
-    let copied = TEMPLATE.map(|(name, contents)| (name.to_owned(), contents.to_vec()));
-    let sdk = (SDK_FILES.iter()).map(|(name, contents)| (format!("sdk/{name}"), contents.to_vec()));
-    written.into_iter().chain(copied).chain(sdk).collect()
-}
-
-fn manifest(title: &str) -> String {
-    let name = package_name(title);
-    let (id, title) = (unique_id(&name), toml::Value::from(title));
-    format!(
-        r#"[package]
-name = "{name}"
-version = "0.1.0"
-edition = "2024"
-
-[package.metadata.x4k]
-title = {title}
-# Saves are kept under the id, so leave it as it is once people play.
-id = "{id}"
-controls = "Left and right move; Start pauses"
-
-[lib]
-doctest = false
-
-[dependencies]
-x4k-sdk = {{ path = "sdk" }}
-
-# Its own workspace, so that it builds inside any other.
-[workspace]
-"#
-    )
-}
-
-/// Saves are kept under the id, and many projects have the same name.
-fn unique_id(name: &str) -> String {
-    format!("{name}-{:016x}", fastrand::u64(..))
-}
-
-/// The nearest name that cargo accepts.
-fn package_name(title: &str) -> String {
-    let words = title.split(|character: char| !character.is_ascii_alphanumeric());
-    let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
-    let name = words.join("-").to_ascii_lowercase();
-    match name.chars().next() {
-        None => "game".to_owned(),
-        Some('0'..='9') => format!("game-{name}"),
-        _ if TAKEN_NAMES.contains(&name.as_str()) => format!("{name}-game"),
-        _ => name,
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn any_folder_name_makes_a_valid_manifest() {
-        for (title, name) in [
-            ("My Game!", "my-game"),
-            ("2048", "game-2048"),
-            ("ゲーム", "game"),
-            ("test", "test-game"),
-            ("a\"b\\\n[c]", "a-b-c"),
-        ] {
-            let manifest: toml::Table = manifest(title).parse().unwrap();
-            let package = &manifest["package"];
-            assert_eq!(package["name"].as_str(), Some(name));
-            assert_eq!(package["metadata"]["x4k"]["title"].as_str(), Some(title));
-        }
-    }
 
     #[test]
     fn the_suggested_command_can_be_pasted() {

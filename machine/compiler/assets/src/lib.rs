@@ -16,12 +16,14 @@ mod maps;
 mod markup;
 pub mod mml;
 mod options;
+mod preview;
 pub mod sample;
 mod sound;
 
 pub use error::Error;
 pub use expansion::{Expansion, PatternUse, Placement};
 pub use layout::Layout;
+pub use preview::{Preview, preview};
 
 use options::Options;
 use std::io;

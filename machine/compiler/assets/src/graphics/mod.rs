@@ -18,7 +18,7 @@ pub(crate) use font::expand_font;
 pub(crate) use image::colour_word;
 pub(crate) use patterns::Destination;
 pub(crate) use picture::{expand_colours, expand_picture};
-pub(crate) use readers::is_json;
+pub(crate) use readers::{Frames, check_size as check_picture_size, is_json};
 pub(crate) use sheet::expand_patterns;
 
 /// Appends words in the 68000's byte order.

@@ -13,10 +13,12 @@ mod level;
 mod tables;
 mod tiled;
 
+use std::collections::HashMap;
+
 use crate::expansion::BYTES;
-use crate::graphics::Destination;
+use crate::graphics::{Destination, check_picture_size, colour_word};
 use crate::options::Options;
-use crate::{Error, Expansion};
+use crate::{Error, Expansion, Preview};
 use art::Gallery;
 use files::{Files, Read};
 use flatten::Rules;
@@ -77,6 +79,33 @@ pub(crate) fn expand_table(name: &str, arguments: &[&str], read: Read) -> Result
     let expansion = tables::expand(name, &level, &shape, &mut options)?;
     options.finish(name)?;
     Ok(expansion)
+}
+
+/// A level's flattened picture. Returns nothing for a file that is not named as an editor's.
+pub(crate) fn preview(path: &str, read: Read) -> Result<Option<Preview>, Error> {
+    const SIDE: usize = 16;
+    let (file, options) = (read(path)?, &mut Options::default());
+    let mut files = Files::new(read);
+    let Some(level) = read_level(path, &file, &mut files, options)? else {
+        return Ok(None);
+    };
+    let (width, height) = (level.size.0 as usize, level.size.1 as usize);
+    check_picture_size(path, (width, height), 1)?;
+    let gallery = Gallery::new(&level, &mut files);
+    let canvas = flatten::flatten(&level, gallery, SIDE, &rules(options, false)?)?.canvas;
+    let mut cells = HashMap::<_, Vec<u16>>::new();
+    let dots = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
+    let dots = dots.map(|(x, y)| {
+        let look = canvas.cells[y / SIDE * canvas.columns + x / SIDE];
+        let convert = || canvas.dots(look).iter().copied().map(colour_word).collect();
+        cells.entry(look).or_insert_with(convert)[y % SIDE * SIDE + x % SIDE]
+    });
+    Ok(Some(Preview {
+        width,
+        height,
+        dots: dots.collect(),
+        ..Preview::default()
+    }))
 }
 
 /// Returns nothing for a file that is not named as an editor's.

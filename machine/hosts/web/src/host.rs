@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use x4k_cart::envelope::Kind;
-use x4k_cart::{BUDGET, Cartridge, printable};
+use x4k_cart::{BUDGET, Cartridge, LoadError, printable};
 use x4k_console::{Console, InputTrack, Replay, Snapshot};
 use x4k_human68k::{Bundle, MemoryDrive};
 use x4k_player::ui::{Canvas, Rect};
 use x4k_player::{
-    Boot, COVER_FRAME, Capture, Hotkey, Key, Opening, Options, Output, Player, Request, Session,
-    Start,
+    Boot, COVER_FRAME, Capture, Hotkey, Key, Opened, Opening, Options, Output, Player, Request,
+    Session, Start,
 };
 
 use crate::imports::PageStorage;
@@ -62,7 +62,10 @@ impl Host {
 
     fn answer(&mut self, command: Command, file: &[u8]) -> Result<Option<Message>> {
         match command {
-            Command::Insert => return self.insert(file).map(Some),
+            Command::Insert => return self.insert(file, Cartridge::from_bytes).map(Some),
+            Command::InsertDebug => {
+                return self.insert(file, Cartridge::from_debug_bytes).map(Some);
+            }
             Command::Pose => return Ok(Some(pose(self.start()?))),
             Command::Open(browser) => return Ok(Some(self.open(browser))),
             Command::Turn(now) => return self.turn(Duration::from_micros(now)).map(Some),
@@ -90,16 +93,26 @@ impl Host {
         Ok(None)
     }
 
-    fn insert(&mut self, file: &[u8]) -> Result<Message> {
+    fn insert(
+        &mut self,
+        file: &[u8],
+        read: fn(&[u8]) -> Result<Cartridge, LoadError>,
+    ) -> Result<Message> {
         let cartridge = if cfg!(feature = "x68000") {
             let Bundle { start, files } =
                 Bundle::from_bytes(file).context("the program is damaged")?;
             let boot = Boot::new(start, Arc::new(MemoryDrive::from_iter(files)))?;
             self.boot.insert(boot).cartridge().clone()
         } else {
-            Cartridge::from_bytes(file)?
+            read(file)?
         };
         let cartridge = self.cartridge.insert(cartridge);
+        if let Some(player) = &mut self.player {
+            player.take_build(Ok(Opened {
+                cartridge: cartridge.clone(),
+                stem: None,
+            }));
+        }
         let mut label = cartridge.label.clone();
         for text in [
             &mut label.title,

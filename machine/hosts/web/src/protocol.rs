@@ -11,8 +11,10 @@ use crate::keys;
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Command {
-    /// Takes a cartridge, and answers with its label.
+    /// Takes a cartridge, and answers with its label. A game that is running restarts with it.
     Insert,
+    /// The same, for one that may be a debug build over the budget.
+    InsertDebug,
     /// Answers with a picture of the cartridge's title screen.
     Pose,
     /// Reads the settings, so the page's files must be ready. Answers with the keys.

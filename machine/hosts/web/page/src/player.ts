@@ -8,20 +8,21 @@ import { listenToPointer, listenToWheel } from "./input/pointer";
 import { createTextField } from "./input/text-field";
 import { TouchPad } from "./input/touch-pad";
 import { Machine } from "./machine";
-import type { Hotkey, InputSink, Message, Surface } from "./protocol";
+import type { Command, Hotkey, InputSink, Message, Surface } from "./protocol";
 import { Runner, type Status } from "./runner";
 import { canvasOf } from "./screen";
 import { Speaker } from "./sound/speaker";
 import { aboutContents } from "./ui/about";
 import { type CartridgeFacts, Cover } from "./ui/cover";
 import { showDialog } from "./ui/dialog";
-import { download, element } from "./ui/dom";
+import { download, element, fileStem } from "./ui/dom";
 import { Notes } from "./ui/notes";
 import { NOT_KEPT, savesContents } from "./ui/saves";
 import { Toolbar } from "./ui/toolbar";
 
 /** As in every x4k. */
-const MAX_FILE_BYTES = 32 << 20;
+export const MAX_FILE_BYTES = 32 << 20;
+const SETTINGS_FILE = "settings.toml";
 const IS_TOUCH_FIRST = matchMedia("(pointer: coarse)").matches;
 
 export interface PlayerOptions {
@@ -31,10 +32,24 @@ export interface PlayerOptions {
   workletUrl: string;
   /** Licences, as plain text. */
   notices: string;
+  /** Names the database of records, states and settings, in place of the game's id. */
+  storageName?: string;
+  /** The settings.toml of a visitor who has none yet. */
+  settings?: string;
+  /** Takes what the program prints, in place of the browser's console. */
+  print?: (text: string) => void;
+  /** It takes the focus only when it is asked to, as beside an editor. */
+  leavesFocus?: boolean;
+  /** It takes a debug build that is over the budget, as `x4k run --debug` does. */
+  allowsDebug?: boolean;
+}
+
+function insertion({ allowsDebug }: PlayerOptions): Command {
+  return allowsDebug ? "insert_debug" : "insert";
 }
 
 /** Why a started game stands still. */
-type Hindrance = "hidden" | "off screen" | "dialog" | "closed";
+type Hindrance = "hidden" | "off screen" | "dialog" | "held" | "closed";
 
 export class Player {
   readonly element = element("div", { class: "x4k" });
@@ -59,14 +74,17 @@ export class Player {
   /** Shows the cover in `parent`. */
   static async create(parent: HTMLElement, options: PlayerOptions): Promise<Player> {
     const machine = await Machine.create(options.module);
-    const cartridge = machine.ask("cartridge", "insert", options.cartridge);
-    machine.files = await Files.ofGame(cartridge.label.id);
+    const cartridge = machine.ask("cartridge", insertion(options), options.cartridge);
+    machine.files = await Files.ofGame(options.storageName ?? cartridge.label.id);
+    if (options.settings && !machine.files.get(SETTINGS_FILE))
+      machine.files.write(SETTINGS_FILE, new TextEncoder().encode(options.settings));
     const player = new Player(machine, cartridge, await keyCaps(), options);
     parent.append(player.element);
     const { image, place } = machine.ask("picture", "pose");
     player.#cover.showPicture(machine.image(image), place);
     // An iframe does not take the keys from the page around it until it is clicked.
-    if (document.hasFocus()) player.#cover.playButton.focus({ preventScroll: true });
+    if (document.hasFocus() && !options.leavesFocus)
+      player.#cover.playButton.focus({ preventScroll: true });
     return player;
   }
 
@@ -108,7 +126,7 @@ export class Player {
       about: () =>
         this.#showDialog(
           cartridge.label.title,
-          aboutContents(cartridge, this.#keys, options.notices),
+          aboutContents(this.#cartridge, this.#keys, options.notices),
         ),
     });
     const { game, inspector } = this.#panes;
@@ -141,13 +159,30 @@ export class Player {
     this.#cover.element.remove();
     this.element.classList.add("x4k-started");
     if (!this.machine.files.isKept) this.#notes.flash(NOT_KEPT);
-    this.#panes.game.focus({ preventScroll: true });
+    if (!this.#options.leavesFocus) this.focus();
     this.#runIfFree();
   }
 
-  showInspector(): void {
+  /** Gives the game the keys. */
+  focus(): void {
+    this.#panes.game.focus({ preventScroll: true });
+  }
+
+  /** Restarts with a new build of the same game. The inspector stays open. */
+  takeBuild(cartridge: Uint8Array): void {
+    this.#cartridge = this.machine.ask("cartridge", insertion(this.#options), cartridge);
+  }
+
+  /** Stops the game, or lets it go on. */
+  hold(isHeld: boolean): void {
+    this.#hinder("held", isHeld);
+  }
+
+  showInspector(isShown = true): void {
     this.start();
-    if (this.#shown.inspecting) return;
+    if (this.element.classList.contains("x4k-inspecting") === isShown) return;
+    // The page around it may need the room before the next turn.
+    if (!isShown) this.element.classList.remove("x4k-inspecting");
     for (const down of [true, false]) this.#send({ hotkey: ["inspector", down] });
   }
 
@@ -230,7 +265,8 @@ export class Player {
   }
 
   #showStatus(status: Status): void {
-    this.element.classList.toggle("x4k-keyless", !this.#hasKeys);
+    const hadKeys = this.#hasKeys;
+    this.element.classList.toggle("x4k-keyless", !hadKeys);
     this.#notes.set("Click or press a key for sound", this.speaker?.needsGesture ?? false);
     const { inspecting, muted } = this.#shown;
     if (status.inspecting === inspecting && status.muted === muted) return;
@@ -238,6 +274,7 @@ export class Player {
     this.#toolbar.show(status);
     if (status.inspecting === inspecting) return;
     this.element.classList.toggle("x4k-inspecting", status.inspecting);
+    if (this.#options.leavesFocus && !hadKeys) return;
     this.#panes[status.inspecting ? "inspector" : "game"].focus({ preventScroll: true });
   }
 
@@ -250,11 +287,12 @@ export class Player {
       case "keys":
         this.#keys.bindings = new Map(message.keys);
         break;
-      case "printed":
-        console.log(
-          this.#debugText.decode(machine.bytes(message.bytes), { stream: true }).replace(/\n$/, ""),
-        );
+      case "printed": {
+        const text = this.#debugText.decode(machine.bytes(message.bytes), { stream: true });
+        if (this.#options.print) this.#options.print(text);
+        else console.log(text.replace(/\n$/, ""));
         break;
+      }
       case "warning":
         console.warn(`x4k: ${message.text}`);
         break;
@@ -271,8 +309,7 @@ export class Player {
   }
 
   #download(ending: string, contents: BlobPart): void {
-    const words = this.#cartridge.label.title.match(/[\p{L}\p{N}]+/gu) ?? ["game"];
-    download(`${words.join("-").slice(0, 48)}.${ending}`, contents);
+    download(`${fileStem(this.#cartridge.label.title)}.${ending}`, contents);
   }
 
   #toggleFullscreen(): void {
@@ -286,7 +323,7 @@ export class Player {
     this.#hinder("dialog", true);
     showDialog(this.element, title, contents).addEventListener("close", () => {
       this.#hinder("dialog", false);
-      this.#panes.game.focus({ preventScroll: true });
+      this.focus();
     });
   }
 

@@ -26,6 +26,7 @@ export type InputSink = (input: Input) => void;
 
 export type Command =
   | "insert"
+  | "insert_debug"
   | "pose"
   | { open: { entropy: number; lacks: Hotkey[]; has_keyboard: boolean } }
   | "play"

@@ -20,6 +20,11 @@ export function button(
   return made;
 }
 
+/** A title as a file's name, without its ending. */
+export function fileStem(title: string): string {
+  return (title.match(/[\p{L}\p{N}]+/gu) ?? ["game"]).join("-").slice(0, 48);
+}
+
 /** Hands the user a file. */
 export function download(name: string, contents: BlobPart): void {
   const href = URL.createObjectURL(new Blob([contents]));

@@ -66,12 +66,15 @@ need_cross_rust() {
     PATH=$toolchain/bin:$PATH
 }
 
-# Installs the tools of the web page's TypeScript. Run it from the root of the workspace.
+# Installs the tools of the web page's and the studio's TypeScript. Run it from the root of the workspace.
 need_page_tools() {
     command -v npm >/dev/null || need_packages nodejs npm
     [ "$(node -p 'parseInt(process.versions.node)')" -ge 20 ] || {
         echo "The web page's tools need Node.js 20 or later: see https://nodejs.org" >&2
         exit 1
     }
-    npm --prefix machine/hosts/web/page ci --silent --ignore-scripts --prefer-offline >&2
+    installed=machine/hosts/node_modules/.x4k-lock
+    cmp -s machine/hosts/package-lock.json $installed && return
+    npm --prefix machine/hosts ci --silent --ignore-scripts --prefer-offline >&2 &&
+        cp machine/hosts/package-lock.json $installed
 }

@@ -12,6 +12,7 @@ mod fuzz;
 mod libretro;
 mod package;
 mod roms;
+mod site;
 mod tools;
 mod unicode;
 mod web;
@@ -61,6 +62,12 @@ enum Task {
         #[arg(long)]
         check: bool,
     },
+    /// Build the studio, a static site, in target/site
+    Site {
+        /// Then serve it on loopback
+        #[arg(long, value_name = "PORT", num_args = 0..=1, default_missing_value = "4096")]
+        serve: Option<u16>,
+    },
     /// Print a hash of each frame's pixels and samples in a replay, to compare hosts by
     FrameHashes { replay: PathBuf },
 }
@@ -84,6 +91,7 @@ fn main() -> Result<()> {
         Task::Bench(bench) => bench.run(),
         Task::Web { check: false } => web::rebuild(),
         Task::Web { check: true } => web::check(),
+        Task::Site { serve } => site::run(serve),
         Task::FrameHashes { replay } => frame_hashes::print(&replay),
     }
 }

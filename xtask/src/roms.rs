@@ -9,10 +9,10 @@ use x4k_compiler::{Options, Project, build, build_firmware};
 
 use crate::workspace;
 
-const EVERYTHING: [&str; 6] = ["firmware", "fifteen", "stretori", "kotoba", "rensa", "tsh"];
+pub const GAMES: [&str; 5] = ["tsh", "rensa", "kotoba", "fifteen", "stretori"];
 
 pub fn rebuild(names: &[String]) -> Result<()> {
-    let everything = EVERYTHING.map(String::from);
+    let everything = Vec::from_iter(["firmware"].into_iter().chain(GAMES).map(String::from));
     let names = if names.is_empty() { &everything } else { names };
     (names.iter()).try_for_each(|name| rebuild_one(name).with_context(|| name.clone()))
 }

@@ -6,6 +6,7 @@ mod compare_speed;
 mod saving_bytes;
 mod scaling;
 mod sdk_clocks;
+mod site_speed;
 mod snapshot_time;
 mod usage;
 mod web_speed;
@@ -27,6 +28,8 @@ pub enum Bench {
     Scaling,
     /// Print the table of what calls cost, for docs/sdk.md
     SdkClocks,
+    /// Compare the studio's rebuilds in Chromium with the native command's, for docs/studio.md
+    SiteSpeed,
     /// Time the snapshots that rewinding takes
     SnapshotTime,
     /// Compare an exported page in Chromium with the native command, for docs/sharing.md
@@ -42,6 +45,7 @@ impl Bench {
             Self::SavingBytes => saving_bytes::print(),
             Self::Scaling => scaling::print(),
             Self::SdkClocks => sdk_clocks::print(),
+            Self::SiteSpeed => site_speed::print(),
             Self::SnapshotTime => snapshot_time::print(),
             Self::WebSpeed => web_speed::print(),
         }

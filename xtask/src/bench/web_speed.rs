@@ -3,11 +3,11 @@
 use anyhow::Result;
 
 use crate::tools::{need_packages, release_command, shell};
-use crate::web::npm_run;
+use crate::web::{PAGE, npm_run};
 
 pub fn print() -> Result<()> {
     need_packages("chromium")?;
     let shell = shell()?;
     shell.set_var("X4K_BIN", release_command(&shell)?.with_file_name(""));
-    npm_run(&shell, "bench")
+    npm_run(&shell, PAGE, "bench")
 }

@@ -1,4 +1,4 @@
-//! The crates that go into the WebAssembly module.
+//! The crates that go into a WebAssembly module.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -29,10 +29,10 @@ struct Package {
 }
 
 /// Each as `name vVERSION [features]`. Cargo knows them without the target's toolchain.
-pub fn versions(shell: &Shell) -> Result<BTreeSet<String>> {
+pub fn versions(shell: &Shell, package: &str) -> Result<BTreeSet<String>> {
     let tree = cmd!(
         shell,
-        "cargo tree --locked --package x4k-web --target {TARGET}"
+        "cargo tree --locked --package {package} --target {TARGET}"
     )
     .args([
         "--edges",
@@ -52,15 +52,15 @@ pub fn versions(shell: &Shell) -> Result<BTreeSet<String>> {
     Ok(tree.lines().filter_map(describe).collect())
 }
 
-pub fn in_player(shell: &Shell) -> Result<Vec<Crate>> {
-    let versions = versions(shell)?;
+pub fn of(shell: &Shell, package: &str) -> Result<Vec<Crate>> {
+    let versions = versions(shell, package)?;
     let metadata = cmd!(
         shell,
         "cargo metadata --locked --format-version 1 --filter-platform {TARGET}"
     )
     .read()?;
     let Metadata { packages } = serde_json::from_str(&metadata)?;
-    let is_in_player = |package: &Package| {
+    let is_linked = |package: &Package| {
         let start = format!("{} v{} ", package.name, package.version);
         versions.iter().any(|line| line.starts_with(&start))
     };
@@ -71,7 +71,7 @@ pub fn in_player(shell: &Shell) -> Result<Vec<Crate>> {
     };
     Ok(packages
         .into_iter()
-        .filter(is_in_player)
+        .filter(is_linked)
         .map(describe)
         .collect())
 }

@@ -11,12 +11,16 @@ pub const FIRMWARE_FONTS: &str = "machine/guest/firmware/fonts/README.md";
 pub const OWN_LICENCE: &str = "LICENSE-MIT";
 
 /// Where a crate offers a choice, the MIT licence is taken.
-const LICENCE_FILES: [&str; 6] = [
+const LICENCE_FILES: [&str; 10] = [
     "LICENSE-MIT",
     "LICENSE-MIT.md",
     "LICENSE-MIT.txt",
     "LICENSE",
     "LICENSE.md",
+    "LICENSE.txt",
+    "license",
+    "LICENSE-MIT0",
+    "LICENSE-0BSD",
     "UNLICENSE",
 ];
 

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use xshell::Shell;
 
-use super::{BUILT, CARGO_CONFIG, PAGE, crates, notices};
+use super::{BUILT, CARGO_CONFIG, PACKAGE, PAGE, crates, notices};
 use crate::tools::shell;
 use crate::workspace;
 
@@ -27,10 +27,11 @@ pub fn list(shell: &Shell, dep_info: &Path) -> Result<String> {
             .skip(1)
             .map(|path| PathBuf::from(path.replace('\0', " "))),
     );
-    files.extend(["package.json", "package-lock.json"].map(|name| workspace(PAGE).join(name)));
+    files.push(workspace(PAGE).join("package.json"));
     files.extend(
         [
             CARGO_CONFIG,
+            "machine/hosts/package-lock.json",
             notices::OWN_LICENCE,
             notices::FONT_LICENCE,
             notices::FIRMWARE_FONTS,
@@ -61,7 +62,7 @@ fn lines<'a>(shell: &Shell, files: impl Iterator<Item = &'a str>) -> Result<Vec<
         contents.retain(|&byte| byte != b'\r');
         format!("{FILE}{name} {:08x}", crc32fast::hash(&contents))
     };
-    let crates = crates::versions(shell)?
+    let crates = crates::versions(shell, PACKAGE)?
         .into_iter()
         .map(|it| format!("crate {it}"));
     Ok(crates.chain(files.map(describe)).collect())

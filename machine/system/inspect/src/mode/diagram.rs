@@ -12,6 +12,17 @@ const SHADES: [&str; 4] = ["▒", "░", "█", "░"];
 #[derive(Clone, Copy, Debug)]
 pub struct Diagram(pub Timing);
 
+impl Diagram {
+    /// Where the lengths of the sync, the back porch, the picture and the front porch come from.
+    pub const LINE_FORMULAS: [&str; 4] = [
+        "R01 + 1",
+        "R02 - R01 + 4",
+        "R03 - R02",
+        "(R00 | 1) - R03 - 4",
+    ];
+    pub const FIELD_FORMULAS: [&str; 4] = ["R05 + 1", "R06 - R05", "R07 - R06", "R04 - R07"];
+}
+
 /// A line or a field.
 struct Sweep {
     title: &'static str,
@@ -84,12 +95,7 @@ impl fmt::Display for Diagram {
             unit: "columns",
             duration: 8.0 / timing.dot_clock_hz(),
             time_unit: ("µs", 1e6),
-            formulas: [
-                "R01 + 1",
-                "R02 - R01 + 4",
-                "R03 - R02",
-                "(R00 | 1) - R03 - 4",
-            ],
+            formulas: Self::LINE_FORMULAS,
         };
         let field = Sweep {
             title: "Field",
@@ -97,7 +103,7 @@ impl fmt::Display for Diagram {
             unit: "lines",
             duration: 0.001 / timing.h_khz(),
             time_unit: ("ms", 1e3),
-            formulas: ["R05 + 1", "R06 - R05", "R07 - R06", "R04 - R07"],
+            formulas: Self::FIELD_FORMULAS,
         };
         write!(f, "{line}\n{field}")
     }

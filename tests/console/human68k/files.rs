@@ -85,6 +85,11 @@ fn names_ignore_case_and_stay_inside_the_drive() {
             path.escape_ascii()
         );
     }
+    let warnings = caller.warnings();
+    assert!(
+        warnings.len() == 2 && warnings[1].starts_with("`\\..\\top` is outside drive A:"),
+        "{warnings:?}"
+    );
 }
 
 #[test]

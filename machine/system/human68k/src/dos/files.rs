@@ -10,6 +10,8 @@ use crate::machine::Machine;
 /// Those that say what a thing is: a volume's name, a folder or a file.
 const KIND: u8 = 0x08 | FOLDER | FILE;
 
+const OPEN: u8 = 0x3d;
+
 pub const CALLS: Calls = &[
     ("3D _OPEN", open),
     ("3C _CREATE 8B _NEWFILE", |m| {
@@ -50,7 +52,14 @@ pub const CALLS: Calls = &[
 pub fn pop_path(m: &mut Machine) -> Result<Path, Unusual> {
     let text = m.pop_text();
     m.spend(1, 5000);
-    m.state.folders.current.resolve(&text)
+    let path = m.state.folders.current.resolve(&text);
+    // Only a `..` at the root gives this error.
+    if path == Err(error::NO_FOLDER) && m.number == OPEN {
+        m.warn(format!(
+            "`{text}` is outside drive A:; use --drive with a folder that holds it"
+        ));
+    }
+    path
 }
 
 /// Lends a file's contents. If the host cannot give them, the user is told why.

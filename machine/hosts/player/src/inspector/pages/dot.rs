@@ -10,7 +10,7 @@ use crate::inspector::action::Action;
 use crate::inspector::state::State;
 use crate::inspector::who;
 use crate::inspector::widgets::{GAP, PANEL_TRIM, ROW_HEIGHT, Ui, project, take_top};
-use crate::ui::{Rect, colour};
+use crate::ui::{Font, Rect, colour};
 
 /// How many dots the magnifier shows along a side, and how large each is.
 const MAGNIFIED: usize = 21;
@@ -94,11 +94,12 @@ fn layers(ui: &mut Ui, area: Rect, dot: &Dot, state: &mut State) {
         };
         ui.canvas.fill(row.cut_left(28).inset(4, 2), colour.rgb());
         ui.cell(&mut row, 8, ink, standing);
-        ui.cell(&mut row, 64, ink, &part.to_string());
         let entry = dot.layers[index]
             .palette_address()
             .map_or("direct colour".to_owned(), name_at);
-        ui.text(row, ink, &format!("{entry} = ${:04X}", colour.0));
+        let entry = format!("{entry} = ${:04X} ", colour.0);
+        ui.text(row.cut_right(Font::SMALL.width_of(&entry)), ink, &entry);
+        ui.text(row, ink, &part.to_string());
     }
     ui.on_key(Key::PageUp, Action::MoveRow(-1));
     ui.on_key(Key::PageDown, Action::MoveRow(1));

@@ -34,7 +34,8 @@ pub fn draw(ui: &mut Ui, mut area: Rect, console: &Console, state: &mut State) {
         state.cursors[state.page as usize],
     );
     let chosen = state.tree.choose(&rows, &mut cursor);
-    if let Some(node) = chosen.filter(|node| node.size > 0) {
+    let is_in_memory = |node: &&Node| node.size > 0 && !variables.summary(node, 8).starts_with('<');
+    if let Some(node) = chosen.filter(is_in_memory) {
         who::panel(ui, &mut area, &node.path, bytes_of(node), console, state);
     }
 

@@ -131,6 +131,31 @@ fn it_runs_and_steps_backwards_even_from_a_panic() {
 }
 
 #[test]
+fn it_steps_back_over_calls_of_the_firmware() {
+    let source = "#![no_std]
+        use x4k_sdk::prelude::*;
+        pub fn main() {
+            frame::present();
+            Page::new(0).scroll(1, 2);
+            frame::wait(2);
+            Page::new(1).scroll(3, 4);
+            frame::present();
+        }";
+    let commands = [
+        "break 8",
+        "c",
+        "reverse-next",
+        "reverse-next",
+        "reverse-step",
+        "delete",
+        "c",
+    ];
+    let expected = ["\n8\t", "\n7\t", "\n6\t", "\n5\t", "exited normally"];
+    let desk = Desk::with(&compile(source));
+    assert_eq!(check(&desk, "game.x4k", &commands, &expected), Some(0));
+}
+
+#[test]
 fn a_cartridge_has_names_lines_source_and_inlined_calls() {
     let commands = [
         "break add",

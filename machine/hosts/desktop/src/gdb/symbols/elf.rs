@@ -8,7 +8,7 @@ use gimli::BigEndian;
 use gimli::write::{EndianVec, Sections};
 use object::write::elf::{FileHeader, SectionHeader, Sym, Writer};
 use object::{Endianness, elf};
-use x4k_cart::debug::SymbolKind;
+use x4k_cart::debug::{Symbol, SymbolKind};
 use x4k_console::Console;
 
 use super::clean;
@@ -77,7 +77,10 @@ pub fn write(console: &Console, dwarf: &Sections<EndianVec<BigEndian>>) -> Resul
     let game = (console.cartridge().debug.symbols.iter()).map(|symbol| (symbol, ""));
     let firmware = (console.firmware().debug.symbols.iter()).map(|symbol| (symbol, "firmware::"));
     let named: Vec<_> = (game.chain(firmware))
-        .map(|(symbol, prefix)| (symbol, format!("{prefix}{}", clean(&symbol.name))))
+        .flat_map(|(symbol, prefix)| {
+            let name = format!("{prefix}{}", clean(&symbol.name));
+            entries_of(symbol).map(move |entry| (entry, name.clone()))
+        })
         .collect();
 
     // The writer lays the whole file out first, and then takes the parts in the same order.
@@ -156,4 +159,20 @@ pub fn write(console: &Console, dwarf: &Sections<EndianVec<BigEndian>>) -> Resul
     writer.write_strtab_section_header();
     writer.write_shstrtab_section_header();
     Ok(file)
+}
+
+/// The firmware's table of calls becomes a function for each entry. To step back over a call, gdb
+/// runs back to the callee's first instruction, and would never meet the table's.
+fn entries_of(symbol: &Symbol) -> impl Iterator<Item = Symbol> {
+    const ENTRY_BYTES: u32 = 4;
+    const MAX_ENTRIES: u32 = 1024;
+    let (count, size) = match symbol.name.as_str() {
+        "runtime::calls" => ((symbol.size / ENTRY_BYTES).min(MAX_ENTRIES), ENTRY_BYTES),
+        _ => (1, symbol.size),
+    };
+    (0..count).map(move |number| Symbol {
+        address: symbol.address.wrapping_add(number * ENTRY_BYTES),
+        size,
+        ..symbol.clone()
+    })
 }

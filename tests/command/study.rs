@@ -143,6 +143,29 @@ fn inspect_prints_the_registers_and_logs_crtc_writes() {
 }
 
 #[test]
+fn the_log_gives_a_deferred_write_the_line_that_asked_for_it() {
+    let desk = Desk::with(&x4k_tests::compile(
+        "#![no_std]
+        use x4k_sdk::prelude::*;
+        pub fn main() {
+            Page::new(1).scroll(1, 0);
+            frame::wait(40);
+            loop {
+                Page::new(1).scroll(2, 0);
+                frame::present();
+            }
+        }",
+    ));
+    let report = desk.json("inspect game.x4k --frames 70 --log-crtc --json");
+    let writes = report["crtc_writes"].as_array().unwrap().iter();
+    let scrolls = writes.filter(|write| write["register"] == "R14" && write["value"] != 0);
+    let mut lines = Vec::from_iter(scrolls.map(|it| json!([it["value"], it["place"]["line"]])));
+    assert!(lines.len() > 60);
+    lines.dedup();
+    assert_eq!(lines, [json!([1, 4]), json!([2, 7])]);
+}
+
+#[test]
 fn doctor_fails_only_for_an_error() {
     let ran = forgetting_hrl().run("doctor game.x4k --frames 10 --json");
     let findings: Value = serde_json::from_str(&ran.stdout).unwrap();

@@ -4,7 +4,7 @@ use x4k_cart::Cartridge;
 use x4k_console::video::{Layers, address};
 use x4k_console::{Console, Event, EventKind, parse_script};
 use x4k_inspect::registers::FM_DATA_PORT;
-use x4k_inspect::{Answer, Discoveries, Dot, Inquiry, Part, Subject};
+use x4k_inspect::{Answer, Code, Discoveries, Doctor, Dot, Inquiry, Part, Subject};
 use x4k_player::Session;
 use x4k_tests::{compile, compile_project, project};
 
@@ -175,6 +175,35 @@ fn a_dot_leads_to_the_lines_that_drew_placed_and_coloured_it() {
     }
     let outside = Dot::at(&session, 22, 17, Layers::empty());
     assert_eq!(outside.layers[0].part, Part::Backdrop);
+}
+
+#[test]
+fn a_doctor_that_comes_late_can_find_the_line_and_forgets_what_is_mended() {
+    let source = "#![no_std]
+    use x4k_sdk::{prelude::*, screen::Crtc};
+    const TIMING: [u16; 9] = [69, 6, 11, 59, 567, 5, 40, 552, 27];
+    pub fn main() {
+        screen::set_crtc(&Crtc { timing: TIMING, r20: 0x11, hrl: false, small_cells: false });
+        frame::wait(170);
+        screen::set_crtc(&Crtc { timing: TIMING, r20: 0x11, hrl: true, small_cells: false });
+        loop { frame::present(); }
+    }";
+    let (mut session, mut doctor) = (played(compile(source), "", 100), Doctor::default());
+    let watch = |session: &mut Session, doctor: &mut Doctor, frames| {
+        let mended = (0..frames).flat_map(|_| {
+            session.run_frame().unwrap();
+            doctor.examine(session.console());
+            doctor.forget_mended()
+        });
+        Vec::from_iter(mended)
+    };
+    assert_eq!(watch(&mut session, &mut doctor, 60), []);
+    let finding = doctor.findings().remove(0);
+    assert_eq!((finding.code, &finding.place), (Code::HrlMissing, &None));
+    let suspect = Subject::word(finding.suspects()[0]);
+    assert_asked(&ask(&session, &[suspect])[0], false, "hrl: false");
+    assert_eq!(watch(&mut session, &mut doctor, 20), [Code::HrlMissing]);
+    assert_eq!(doctor.findings(), []);
 }
 
 /// The mixer, which shares no code with the probe, is the judge.

@@ -7,7 +7,7 @@ use x4k_cart::printable;
 use x4k_console::{Console, Stop};
 use x4k_inspect::registers::Register;
 use x4k_inspect::{Finding, Severity};
-use x4k_player::Mark;
+use x4k_player::{Mark, Session};
 
 use crate::terminal::{BOLD, DIM, GREEN, Progress, RED, YELLOW};
 use crate::x68000::{self, Follower, Manner};
@@ -53,6 +53,18 @@ impl Subject {
         &self,
         mut run_frame: impl FnMut(&mut Console) -> Result<(), Stop>,
     ) -> Result<Console> {
+        let session = self.run_session(|session| {
+            session.stop_keyframes();
+            session.run_with(&mut run_frame)
+        });
+        session.map(Session::into_console)
+    }
+
+    /// As [`Self::run`], for a command that looks into the run's past.
+    pub fn run_session(
+        &self,
+        mut run_frame: impl FnMut(&mut Session) -> Result<(), Stop>,
+    ) -> Result<Session> {
         let (mut console, track) = match (&self.replay, &self.load_state) {
             (Some(path), _) => files::load(path, files::parse_replay)
                 .map(|(console, track)| (console, Some(track)))?,
@@ -80,18 +92,18 @@ impl Subject {
             .as_ref()
             .map(|track| track.end().saturating_sub(console.frame()));
         let frames = self.frames.or(scripted).unwrap_or(USUAL_FRAMES);
-        let (track, mut progress) = (track.unwrap_or_default(), Progress::new(Some(frames)));
+        let mut session = Session::new(console, track.unwrap_or_default());
+        let mut progress = Progress::new(Some(frames));
         for frame in 0..frames {
-            track.feed(&mut console);
-            let result = run_frame(&mut console);
-            follower.follow(&console);
+            let result = run_frame(&mut session);
+            follower.follow(session.console());
             if result.is_err() {
                 break;
             }
             progress.update(frame);
         }
-        follower.finish(&console)?;
-        Ok(console)
+        follower.finish(session.console())?;
+        Ok(session)
     }
 }
 

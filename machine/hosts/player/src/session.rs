@@ -56,6 +56,10 @@ impl Session {
         &self.console
     }
 
+    pub fn into_console(self) -> Console {
+        self.console
+    }
+
     /// For running in pieces and for looking. Call [`Self::frame_ended`] when a frame ends, and
     /// [`Self::forget_past`] after changing anything in the machine.
     pub fn console_mut(&mut self) -> &mut Console {

@@ -73,10 +73,10 @@ impl Rerun {
         (start <= clocks.end).then(|| Self::new(console, start..clocks.end))
     }
 
-    /// Up to `end`, from the checkpoint before it, but over no more than `span` clocks.
-    pub fn up_to(past: &dyn Past, end: u64, span: u64) -> Option<Self> {
+    /// From the last checkpoint before `end`.
+    pub fn up_to(past: &dyn Past, end: u64) -> Option<Self> {
         let console = past.checkpoint_before(end)?;
-        let start = console.clock().max(end.saturating_sub(span));
+        let start = console.clock();
         Some(Self::new(console, start..end))
     }
 

@@ -6,10 +6,12 @@ use serde::Serialize;
 use x4k_console::audio::{CHANNELS, ChannelView, Msm6258};
 use x4k_console::cpu::{ADDRESS_MASK, Activity, BusWidth};
 use x4k_console::io::{DmaChannel, TimerMode};
-use x4k_console::{Console, EventKind, Key};
+use x4k_console::{Console, Event, EventKind, Key};
 use x4k_video::{Crtc, Depth, Position, Scroll, SpriteMode, Target};
 
+use crate::attribution::{Answer, Discoveries, Inquiry, Subject};
 use crate::mode::{Decoded, NumberedRegisters, decode};
+use crate::past::Past;
 use crate::place::Place;
 use crate::registers::{HRL_PORT, adpcm_activity, canonical, channel_names, dma_state, name_at};
 
@@ -303,6 +305,32 @@ impl CrtcWrite {
             Target::at(self.address),
             None | Some(Target::CrtcRegister(0..=8 | 20))
         )
+    }
+
+    /// Moves the place of each deferred write from the firmware to the line that asked for it.
+    pub fn attribute(writes: &mut [Self], past: &dyn Past, discoveries: &mut Discoveries) {
+        let console = past.present();
+        let subjects = Vec::from_iter(writes.iter().map(|write| {
+            let event = Event {
+                clock: write.clock,
+                beam: write.beam,
+                instruction_address: write.place.address,
+                caller: None,
+                kind: EventKind::Write {
+                    address: write.address,
+                    width: [BusWidth::Byte, BusWidth::Word][usize::from(write.bytes == 2)],
+                    value: write.value,
+                },
+            };
+            Subject::Event(event, write.frame)
+        }));
+        let mut inquiry = Inquiry::new(&subjects, console.clock(), console);
+        while inquiry.advance(past, discoveries, u32::MAX).is_pending() {}
+        for (index, write) in writes.iter_mut().enumerate() {
+            if let Answer::Deferred(_, address) = inquiry.answer(index) {
+                write.place = Place::at(console, address);
+            }
+        }
     }
 
     /// The writes among the [events](Console::events) of an observed console, which are of `frame`.

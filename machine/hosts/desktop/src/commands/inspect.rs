@@ -6,13 +6,16 @@ use anyhow::Result;
 use serde::Serialize;
 use x4k_console::Console;
 use x4k_inspect::mode::Diagram;
-use x4k_inspect::{CrtcWrite, Report, registers};
+use x4k_inspect::{CrtcWrite, Discoveries, Report, registers};
+use x4k_player::Session;
 
 use crate::study::{Subject, say_heading, say_registers};
 use crate::{status, terminal, variables};
 
 /// The JSON log is held in memory, so it has an end.
 const MAX_JSON_WRITES: usize = 200_000;
+/// The lines behind deferred writes are found for so many frames at once, which is quicker.
+const FRAMES_A_SEARCH: u64 = 32;
 
 /// Run a program, then print the registers of every chip, or its variables
 #[derive(clap::Args)]
@@ -54,13 +57,10 @@ impl Args {
         }
         let (mut writes, mut count) = (Vec::new(), 0);
         let logs = self.log_crtc || self.log_mode;
-        let console = self.subject.run(|console| {
-            let frame = console.frame();
-            console.observe(logs);
-            let result = console.run_frame();
-            for write in CrtcWrite::among_events(console, frame)
-                .filter(|write| self.log_crtc || write.sets_mode())
-            {
+        let (mut pending, mut discoveries) = (Vec::new(), Discoveries::default());
+        let mut flush = |pending: &mut Vec<CrtcWrite>, session: &Session| {
+            CrtcWrite::attribute(pending, session, &mut discoveries);
+            for write in pending.drain(..) {
                 if !self.json {
                     say_write(&write, count == 0);
                 } else if count < MAX_JSON_WRITES {
@@ -68,8 +68,23 @@ impl Args {
                 }
                 count += 1;
             }
+        };
+        let session = self.subject.run_session(|session| {
+            let frame = session.console().frame();
+            session.console_mut().observe(logs);
+            if !logs {
+                session.stop_keyframes();
+            }
+            let result = session.run_frame();
+            let made = CrtcWrite::among_events(session.console(), frame);
+            pending.extend(made.filter(|write| self.log_crtc || write.sets_mode()));
+            if frame.is_multiple_of(FRAMES_A_SEARCH) {
+                flush(&mut pending, session);
+            }
             result
         })?;
+        flush(&mut pending, &session);
+        let console = session.into_console();
         let report = Report::of(&console);
         if self.json {
             if count > writes.len() {

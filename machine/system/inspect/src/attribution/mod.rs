@@ -22,12 +22,12 @@ use crate::names::word_at;
 use crate::past::{Pace, Past, Rerun};
 use crate::place::Place;
 
-/// Most answers lie within the last three frames, so those are searched first.
-const NEAR_CLOCKS: u64 = 600_000;
+/// The values of writes within this long of each other are followed in one pass.
+const BATCH_CLOCKS: u64 = 6_000_000;
 /// An interrupt's handler has read a value within this long of writing it.
 const HANDLER_CLOCKS: u64 = 100_000;
-/// The FM chip's data follows its register number within this long.
-const DATA_CLOCKS: u64 = 1_000;
+/// The FM chip's data follows its register number within this long, even with an interrupt between.
+const DATA_CLOCKS: u64 = 30_000;
 /// A counter of the firmware's is its own source, for ever.
 const MAX_LINKS: u32 = 20;
 
@@ -185,6 +185,7 @@ struct Sought {
 /// One run through a stretch of the past.
 struct Pass {
     rerun: Rerun,
+    /// The earliest first.
     sought: Vec<Sought>,
     /// Present if it follows values, an instruction at a time. Otherwise it waits for watchpoints.
     flow: Option<Flow>,
@@ -195,7 +196,6 @@ struct Pass {
 pub struct Inquiry {
     cases: Vec<Case>,
     pass: Option<Pass>,
-    span: u64,
 }
 
 impl Inquiry {
@@ -204,7 +204,6 @@ impl Inquiry {
         Self {
             cases: Vec::from_iter(subjects.iter().map(|it| Case::new(it, before, console))),
             pass: None,
-            span: NEAR_CLOCKS,
         }
     }
 
@@ -246,8 +245,6 @@ impl Inquiry {
                 self.pass = Some(pass);
                 return Poll::Pending;
             }
-            let is_fruitless = pass.sought.iter().all(|sought| sought.clue.is_none());
-            self.span = if is_fruitless { u64::MAX } else { NEAR_CLOCKS };
             for Sought { index, clue, .. } in pass.sought {
                 let case = &mut self.cases[index];
                 match clue {
@@ -280,11 +277,12 @@ impl Inquiry {
         let first = open.max_by_key(|case| (case.is_copy(), case.before))?;
         let (follows_values, end) = (first.is_copy(), first.before);
         let (rerun, earliest) = if follows_values {
-            let earliest = end.saturating_sub(2 * HANDLER_CLOCKS);
+            let clocks = (self.cases.iter().filter(|it| it.is_copy())).map(|it| it.before);
+            let earliest = clocks.filter(|clock| clock + BATCH_CLOCKS >= end).min()?;
             let clocks = earliest.saturating_sub(HANDLER_CLOCKS)..end + DATA_CLOCKS;
             (Rerun::over(past, clocks)?, earliest)
         } else {
-            let rerun = Rerun::up_to(past, end, self.span)?;
+            let rerun = Rerun::up_to(past, end)?;
             let earliest = rerun.clocks.start + 1;
             (rerun, earliest)
         };
@@ -297,9 +295,11 @@ impl Inquiry {
             clue: None,
             dot: None,
         };
+        let mut sought = Vec::from_iter(cases.map(sought));
+        sought.sort_by_key(|sought| self.cases[sought.index].before);
         Some(Pass {
             rerun: rerun.watching(merged(watchpoints)),
-            sought: cases.map(sought).collect(),
+            sought,
             flow: follows_values.then(Flow::default),
             last_asset_read: None,
         })
@@ -337,12 +337,19 @@ impl Pass {
             if let Some(read) = accesses.rfind(|access| !access.wrote && !access.by_dma) {
                 self.last_asset_read = Some(read.addresses.start);
             }
-            for sought in &mut self.sought {
-                let Case { lead, before, .. } = &cases[sought.index];
+            // A copy is made within a moment of its clock, and the rest is sought before theirs.
+            let clocks = match self.flow {
+                Some(_) => clock.saturating_sub(DATA_CLOCKS)..=clock,
+                None => clock..=u64::MAX,
+            };
+            let before = |sought: &Sought| cases[sought.index].before;
+            let first = (self.sought).partition_point(|it| before(it) < *clocks.start());
+            let due = self.sought[first..].iter_mut();
+            for sought in due.take_while(|it| clocks.contains(&before(it))) {
+                let lead = &cases[sought.index].lead;
                 let clue = match &self.flow {
-                    Some(_) if sought.clue.is_some() || clock < *before => None,
+                    Some(_) if sought.clue.is_some() => None,
                     Some(flow) => lead.follow(flow, console),
-                    None if clock > *before => None,
                     None => lead.check(&mut sought.dot, self.last_asset_read, console),
                 };
                 if let Some(clue) = clue {

@@ -188,6 +188,96 @@ fn a_cartridge_has_names_lines_source_and_inlined_calls() {
     assert_eq!(check(&desk, "game.x4k", &commands, &expected), Some(0));
 }
 
+const HEROES: &str = "\
+use x4k_sdk::prelude::*;
+#[derive(Clone, Copy)]
+enum State { Idle, Walking(i8), Hurt { frames: u16 } }
+struct Hero { lives: u16, speed: Fixed, name: &'static str, states: [State; 3], unread: u16 }
+static mut SCORE: i16 = -5;
+
+#[inline(never)]
+fn hurt(hero: &mut Hero, by: u16) -> u16 {
+    let before = hero.lives;
+    hero.lives -= by;
+    if before > 1 { hurt(hero, 1) + before } else { 0 }
+}
+
+pub fn main() {
+    let states = [State::Idle, State::Walking(-2), State::Hurt { frames: 9 }];
+    let mut hero = Hero { lives: 3, speed: Fixed::ratio(3, 2), name: \"Ada\", states, unread: 7 };
+    for turn in 0..2u8 {
+        let turn = u16::from(turn) + 10;
+        frame::present();
+        trace((hurt(&mut hero, 1) + turn).into());
+        hero.lives = 3;
+        unsafe { SCORE += 1 };
+    }
+}
+";
+
+#[test]
+fn a_debug_build_has_types_parameters_and_locals() {
+    let commands = [
+        "break 20",
+        "continue",
+        "info locals",
+        "print SCORE",
+        "set var hero.lives = 2",
+        "set var turn = 1",
+        "break hurt",
+        "continue",
+        "continue",
+        "next",
+        "backtrace",
+        "print hero.states[2]",
+        "up",
+        "info locals",
+        "delete",
+        "continue",
+    ];
+    let expected = [
+        "turn = 10\n",
+        "hero = Hero {lives: 3, speed: 1.5, name: \"Ada\", states: [State::Idle, \
+         State::Walking(-2), State::Hurt{frames: 9}], unread: 7}\n",
+        "$1 = -5\n",
+        "not an lvalue",
+        "hurt (hero=0x",
+        ", by=1) at ",
+        "9\t    let before",
+        "#2  0x",
+        " in main () at ",
+        "$2 = State::Hurt{frames: 9}\n",
+        "before = 2\n",
+        "exited normally",
+    ];
+    let desk = Desk::default();
+    desk.write("game.rs", HEROES);
+    assert_eq!(
+        check(&desk, "game.rs --debug", &commands, &expected),
+        Some(0)
+    );
+    assert_eq!(text_of(&desk, "out"), "0000000c\n00000010\n");
+}
+
+#[test]
+fn a_release_build_has_the_fields_that_it_keeps() {
+    let commands = [
+        "break hurt",
+        "continue",
+        "up",
+        "print hero.lives",
+        "print hero.unread",
+        "kill",
+    ];
+    let expected = ["$1 = 3\n", "$2 = <optimized out>\n"];
+    check(
+        &Desk::with(&compile(HEROES)),
+        "game.x4k",
+        &commands,
+        &expected,
+    );
+}
+
 #[test]
 fn a_panic_stops_at_its_line_with_its_message() {
     let commands = ["hbreak 20", "continue", "set var TOTAL = 1", "c", "c"];

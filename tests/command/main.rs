@@ -4,6 +4,7 @@
 
 mod building;
 mod crates;
+mod debug_builds;
 mod displays;
 mod export;
 mod games;

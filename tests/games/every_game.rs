@@ -9,7 +9,7 @@ use x4k_tests::{Play, project, random_input, rom, workspace};
 
 const REBUILD: &str = "is stale: cargo xtask roms";
 
-fn games() -> Vec<String> {
+pub fn games() -> Vec<String> {
     let folders = fs::read_dir(workspace("games"))
         .unwrap()
         .map(|entry| entry.unwrap().file_name().into_string().unwrap());

@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod debug_builds;
 mod every_game;
 mod fifteen;
 mod kotoba;

@@ -7,7 +7,7 @@ use x4k_cart::debug::{
 use x4k_cart::{Cartridge, Effort, Program};
 use x4k_console::Console;
 use x4k_inspect::variables::Variables;
-use x4k_tests::{Play, assemble, compile_project, project};
+use x4k_tests::{Play, agrees, assemble, compile_project, project};
 
 use crate::printing::compile_as;
 
@@ -49,23 +49,6 @@ fn a_debug_build_shows_every_variable_as_rustc_prints_it() {
         count += 1;
     });
     assert!(count > 180, "{count}");
-}
-
-/// Whether the text is the other, but for parts that are said to be unknown.
-fn agrees(shown: &str, wanted: &str) -> bool {
-    let Some((known, rest)) = shown.split_once("<optimised out>") else {
-        return shown == wanted;
-    };
-    let Some(unknown) = wanted.strip_prefix(known) else {
-        return false;
-    };
-    let mut depth = 0;
-    let end = unknown.find(|letter| {
-        depth += i32::from("([{".contains(letter)) - i32::from(")]}".contains(letter));
-        depth < 0 || depth == 0 && letter == ','
-    });
-    let value = unknown[..end.unwrap_or(unknown.len())].trim_end();
-    agrees(rest, &unknown[value.len()..])
 }
 
 #[test]

@@ -128,6 +128,23 @@ pub fn fault_of(cartridge: Cartridge) -> Fault {
     }
 }
 
+/// Whether a variable is shown as wanted, but for parts that are said to be unknown.
+pub fn agrees(shown: &str, wanted: &str) -> bool {
+    let Some((known, rest)) = shown.split_once("<optimised out>") else {
+        return shown == wanted;
+    };
+    let Some(unknown) = wanted.strip_prefix(known) else {
+        return false;
+    };
+    let mut depth = 0;
+    let end = unknown.find(|letter| {
+        depth += i32::from("([{".contains(letter)) - i32::from(")]}".contains(letter));
+        depth < 0 || depth == 0 && letter == ','
+    });
+    let value = unknown[..end.unwrap_or(unknown.len())].trim_end();
+    agrees(rest, &unknown[value.len()..])
+}
+
 /// A test's hands on the console. Methods that run it return the debug port's text.
 pub trait Play {
     fn run_to_end(&mut self) -> (Stop, String);

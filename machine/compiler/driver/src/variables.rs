@@ -84,6 +84,7 @@ pub fn variables(
                 scope: Some(Scope {
                     function: function as u32,
                     depth: depth as u32,
+                    is_parameter: local.is_parameter,
                     is_copy: local.is_copy,
                     code,
                 }),

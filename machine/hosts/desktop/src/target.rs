@@ -3,7 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail};
 use x4k_cart::envelope::Kind;
 use x4k_cart::{BUDGET, Cartridge, Effort, Program, import_elf, is_elf};
 use x4k_compiler::{Options, PatternUse, Project};
@@ -129,17 +129,22 @@ impl Target {
             target if !debug.debug => target,
             Self::Source(path) => Self::DebugSource(path),
             Self::Binary(path) => Self::DebugBinary(path),
-            _ => {
-                let project = Path::new("games").join(name.to_string_lossy().to_lowercase());
-                ensure!(
-                    project.join("Cargo.toml").exists(),
-                    "a debug build is made from source: name the game's project, which is {} in \
-                     x4k's repository",
-                    project.display()
-                );
-                Self::DebugSource(project)
+            bundled => {
+                let folder = bundled.folder_in_source();
+                Self::DebugSource(folder.context("a debug build is made from a game's project")?)
             }
         })
+    }
+
+    /// A bundled game's project is looked for in x4k's source, around the working folder or the command.
+    pub fn folder_in_source(&self) -> Result<PathBuf> {
+        let id = self.load(Effort::Quick)?.cartridge.label.id;
+        let package = Path::new("games").join(id.rsplit('.').next().unwrap_or(&id));
+        let places = [std::env::current_dir(), std::env::current_exe()];
+        let around = places.iter().flatten().flat_map(|place| place.ancestors());
+        (around.map(|folder| folder.join(&package)))
+            .find(|folder| Project::open(folder).is_ok_and(|project| project.label.id == id))
+            .with_context(|| format!("that is {} in x4k's source", package.display()))
     }
 
     pub fn is_source(&self) -> bool {

@@ -115,6 +115,16 @@ pub struct Variable {
     pub lost: Vec<Stripes>,
 }
 
+impl Variable {
+    /// One with more scattered losses counts as lost altogether.
+    const MAX_LOSSES: usize = 256;
+
+    /// Whether the byte at an offset is up to date.
+    pub fn keeps(&self, offset: u32) -> bool {
+        self.lost.len() <= Self::MAX_LOSSES && !self.lost.iter().any(|it| it.contains(offset))
+    }
+}
+
 /// Where a variable's bytes are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Home {
@@ -132,6 +142,7 @@ pub struct Scope {
     pub function: u32,
     /// How many calls were inlined on the way to that function.
     pub depth: u32,
+    pub is_parameter: bool,
     /// Its home holds only a copy, which the program does not read.
     pub is_copy: bool,
     /// The addresses of the instructions at which it has its value, in order.
@@ -156,7 +167,7 @@ pub struct Stripes {
 }
 
 impl Stripes {
-    pub fn contains(self, offset: u32) -> bool {
+    fn contains(self, offset: u32) -> bool {
         offset.checked_sub(self.first).is_some_and(|distance| {
             let reach = distance.min(self.last.saturating_sub(self.first));
             distance - (reach - reach % self.stride.max(1)) < self.width

@@ -7,8 +7,8 @@
 
 use rustc_hash::FxHashMap;
 
+use super::Site;
 use super::scopes::{self, Binder, Extents};
-use super::{Extent, Site};
 use crate::defs::{DefId, DefKind};
 use crate::diagnostics::Result;
 use crate::graph::CrateId;
@@ -248,9 +248,16 @@ impl Rewriter<'_> {
             };
             let function = program.function_name(self.owner, binding.closure.is_some());
             let is_late = binding.binder.is_late(&self.body);
+            let is_parameter = binding.is_parameter(&self.body);
             for local in binding.locals {
                 let is_copy = !is_late && self.is_worth_copying(local);
-                let site = self.site(local, function.clone(), scope.clone(), is_copy);
+                let site = program.sites.add(Site::Local {
+                    name: self.body.locals[local].name,
+                    function: function.clone(),
+                    scope: scope.clone(),
+                    is_parameter,
+                    is_copy,
+                });
                 if is_late {
                     late.insert(local, site);
                     continue;
@@ -292,15 +299,6 @@ impl Rewriter<'_> {
             };
         }
         Ok(())
-    }
-
-    fn site(&self, local: LocalId, function: String, scope: Extent, is_copy: bool) -> usize {
-        self.program.sites.add(Site::Local {
-            name: self.body.locals[local].name,
-            function,
-            scope,
-            is_copy,
-        })
     }
 
     fn fence(&mut self, block: ExprId) -> Result<Stmt> {

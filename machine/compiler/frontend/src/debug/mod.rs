@@ -40,6 +40,7 @@ pub struct NamedLocal {
     pub function: String,
     /// The code that can name it.
     pub scope: Extent,
+    pub is_parameter: bool,
     /// What is marked is a copy, which the program does not read.
     pub is_copy: bool,
 }
@@ -49,6 +50,7 @@ pub(crate) enum Site {
         name: Name,
         function: String,
         scope: Extent,
+        is_parameter: bool,
         is_copy: bool,
     },
     Message {

@@ -35,6 +35,15 @@ pub struct Binding {
     pub closure: Option<ClosureId>,
 }
 
+impl Binding {
+    pub fn is_parameter(&self, body: &Body) -> bool {
+        let code = self
+            .closure
+            .map_or(body.value, |it| body.closures[it].value);
+        matches!(self.binder, Binder::Before(value) if value == code)
+    }
+}
+
 /// The expressions directly inside one, but for those that are evaluated at compile time.
 pub fn children(body: &Body, id: ExprId) -> Vec<ExprId> {
     use ExprKind::*;

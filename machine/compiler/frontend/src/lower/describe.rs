@@ -49,6 +49,7 @@ impl Context<'_, '_> {
                 name,
                 function,
                 scope,
+                is_parameter,
                 is_copy,
             }) => {
                 let ty = self.describe_type(args[0], span)?;
@@ -57,6 +58,7 @@ impl Context<'_, '_> {
                     ty,
                     function: function.clone(),
                     scope: scope.clone(),
+                    is_parameter: *is_parameter,
                     is_copy: *is_copy,
                 })
             }
@@ -289,13 +291,13 @@ impl Context<'_, '_> {
             let mut namesakes = bindings.iter().flat_map(|binding| {
                 let locals = binding.locals.iter().map(|&local| &body.locals[local]);
                 let locals = locals.filter(|local| local.name == data.name);
-                locals.map(|local| (local, &binding.binder))
+                locals.map(move |local| (local, binding))
             });
             // Library code that was expanded here has slots too, perhaps of the same name.
-            if let (Some((local, binder)), None) = (namesakes.next(), namesakes.next())
+            if let (Some((local, binding)), None) = (namesakes.next(), namesakes.next())
                 && slots.values().filter(|it| it.name == data.name).count() == 1
-                && let Some(scope) = extents.scope(program, &body, binder)
-                && !binder.is_late(&body)
+                && let Some(scope) = extents.scope(program, &body, &binding.binder)
+                && !binding.binder.is_late(&body)
                 && let ty = self.monomorphic(local.ty, &[], local.span)?
                 && self
                     .layouts
@@ -308,6 +310,7 @@ impl Context<'_, '_> {
                     ty,
                     function: program.function_name(def, closure.is_some()),
                     scope,
+                    is_parameter: binding.is_parameter(&body),
                     is_copy: false,
                 });
                 self.module.functions[id].slots[slot].number(number);

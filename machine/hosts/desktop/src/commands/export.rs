@@ -1,6 +1,6 @@
 //! `x4k export`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
@@ -131,25 +131,13 @@ fn for_x68000(project: &Project, medium: Medium, notices: Vec<String>) -> Result
     Ok((exported.file, project.files_read()))
 }
 
-/// A bundled game's source is looked for in x4k's own, around the working folder or the command.
 fn source_of(target: &Target, format: Format) -> Result<Project> {
     let no_source = ExportError::Unsupported(format);
     match target {
         Target::Source(_) | Target::DebugSource(_) => target.project(),
         Target::Binary(_) | Target::DebugBinary(_) => Err(no_source.into()),
-        Target::Bundled(_) => {
-            let id = target.load(Effort::Quick)?.cartridge.label.id;
-            let package = Path::new("games").join(id.rsplit('.').next().unwrap_or(&id));
-            let places = [std::env::current_dir(), std::env::current_exe()];
-            (places.iter().flatten().flat_map(|place| place.ancestors()))
-                .filter_map(|folder| Project::open(&folder.join(&package)).ok())
-                .find(|project| project.label.id == id)
-                .with_context(|| {
-                    format!(
-                        "{no_source}, which is {} in x4k's source",
-                        package.display()
-                    )
-                })
-        }
+        Target::Bundled(_) => Ok(Project::open(
+            &target.folder_in_source().context(no_source)?,
+        )?),
     }
 }

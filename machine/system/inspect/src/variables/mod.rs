@@ -13,12 +13,11 @@ use x4k_cart::printable_line;
 use x4k_console::Console;
 
 use calls::Call;
+pub use calls::stack_depth;
 pub use literal::Edit;
 
 /// The most that [`Variables::debug`] gives.
 const MAX_TEXT_BYTES: usize = 16 << 20;
-/// A variable with more scattered losses than this counts as lost altogether.
-const MAX_LOSSES: usize = 256;
 /// How many nodes a search looks at.
 const MAX_SEARCHED: usize = 20_000;
 /// References may lead in a circle.
@@ -81,7 +80,7 @@ impl<'a> Variables<'a> {
         let tables = &**console.cartridge().program.variables();
         let mut kept = Vec::new();
         for variable in tables.variables.iter().filter(|_| !tables.is_debug_build) {
-            if let (Home::Address(address), ..=MAX_LOSSES) = (variable.home, variable.lost.len()) {
+            if let Home::Address(address) = variable.home {
                 kept.push((address, variable));
             }
         }
@@ -108,8 +107,7 @@ impl<'a> Variables<'a> {
         let before = &self.kept[..self.kept.partition_point(|&(start, _)| start <= address)];
         let is_kept = before.last().is_some_and(|&(start, variable)| {
             let (offset, ty) = (address - start, self.tables.ty(variable.ty));
-            ty.is_some_and(|ty| offset < ty.size)
-                && !variable.lost.iter().any(|lost| lost.contains(offset))
+            ty.is_some_and(|ty| offset < ty.size) && variable.keeps(offset)
         });
         is_kept.then_some(byte).ok_or(Unreadable::OptimisedOut)
     }

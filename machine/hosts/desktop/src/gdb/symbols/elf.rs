@@ -74,7 +74,15 @@ fn sections<'a>(
 
 pub fn write(console: &Console, dwarf: &Sections<EndianVec<BigEndian>>) -> Result<Vec<u8>> {
     let sections = sections(console, dwarf);
-    let game = (console.cartridge().debug.symbols.iter()).map(|symbol| (symbol, ""));
+    // DWARF moves the entries of a debug build's functions, and `break` would stop at both.
+    let (cartridge, is_function) = (console.cartridge(), |kind| kind == SymbolKind::Function);
+    let game = (cartridge.debug.symbols.iter())
+        .filter(|it| {
+            !(cartridge.program.is_debug_build()
+                && is_function(it.kind)
+                && !it.name.starts_with("runtime::"))
+        })
+        .map(|symbol| (symbol, ""));
     let firmware = (console.firmware().debug.symbols.iter()).map(|symbol| (symbol, "firmware::"));
     let named: Vec<_> = (game.chain(firmware))
         .flat_map(|(symbol, prefix)| {

@@ -9,33 +9,32 @@ use x4k_console::cpu::ADDRESS_MASK;
 
 use super::{ENCODING, Routine};
 
-const STACK_POINTER: Register = Register(15);
+pub const STACK_POINTER: Register = Register(15);
 const RETURN_ADDRESS: Register = Register(24);
 const RETURN_ADDRESS_BYTES: u32 = 4;
 
+/// Each depth has an entry of its own. Within one, gdb follows the rules at least as far as the
+/// function's entry, and in a debug build that is past the prologue.
 pub fn describe(routines: &[Routine]) -> FrameTable {
     let mut table = FrameTable::default();
     let common = table.add_cie(CommonInformationEntry::new(ENCODING, 1, -1, RETURN_ADDRESS));
     for routine in routines {
-        let start = routine.addresses.start;
-        let mut entry = FrameDescriptionEntry::new(
-            Address::Constant(start.into()),
-            routine.addresses.end - start,
-        );
         let mut rows = routine.rows.clone();
         rows.dedup_by_key(|row| row.stack_depth);
-        for row in rows {
+        let ends = rows.iter().skip(1).map(|next| next.address);
+        for (row, end) in rows.iter().zip(ends.chain([routine.addresses.end])) {
             let depth = row.stack_depth.filter(|depth| *depth <= ADDRESS_MASK);
             let frame_size = (depth.unwrap_or(0) + RETURN_ADDRESS_BYTES) as i32;
             let caller = match depth {
                 Some(_) => CallFrameInstruction::ValExpression(RETURN_ADDRESS, return_address()),
                 None => CallFrameInstruction::Undefined(RETURN_ADDRESS),
             };
-            for rule in [CallFrameInstruction::Cfa(STACK_POINTER, frame_size), caller] {
-                entry.add_instruction(row.address - start, rule);
-            }
+            let start = Address::Constant(row.address.into());
+            let mut entry = FrameDescriptionEntry::new(start, end - row.address);
+            entry.add_instruction(0, CallFrameInstruction::Cfa(STACK_POINTER, frame_size));
+            entry.add_instruction(0, caller);
+            table.add_fde(common, entry);
         }
-        table.add_fde(common, entry);
     }
     table
 }

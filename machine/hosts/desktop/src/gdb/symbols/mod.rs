@@ -4,13 +4,15 @@
 
 mod elf;
 mod frames;
+mod locations;
 mod source;
+mod types;
 
 use std::ops::Range;
 
 use anyhow::Result;
-use gimli::write::{EndianVec, Sections};
-use gimli::{BigEndian, Encoding, Format};
+use gimli::write::{AttributeValue, EndianVec, Sections, Unit, UnitEntryId};
+use gimli::{BigEndian, DwAt, DwTag, Encoding, Format};
 use tempfile::TempDir;
 use x4k_cart::debug::{CodeRow, DebugInfo, SymbolKind};
 use x4k_console::Console;
@@ -41,7 +43,7 @@ impl Executable {
         let folder = tempfile::Builder::new().prefix("x4k-source-").tempdir()?;
         let mut routines = routines_of(game, &console.layout().program);
         let mut dwarf = Sections::new(EndianVec::new(BigEndian));
-        source::describe(game, &routines, folder.path()).write(&mut dwarf)?;
+        source::describe(console, &routines, folder.path()).write(&mut dwarf)?;
         routines.extend(routines_of(firmware, &console.layout().firmware_code));
         frames::describe(&routines).write_debug_frame(&mut dwarf.debug_frame)?;
         Ok(Self {
@@ -92,4 +94,21 @@ fn clean(name: &str) -> String {
         "" => "_".to_owned(),
         _ => name.replace(char::is_control, "_"),
     }
+}
+
+fn text(name: &str) -> AttributeValue {
+    AttributeValue::String(clean(name).into())
+}
+
+fn add(
+    unit: &mut Unit,
+    parent: UnitEntryId,
+    tag: DwTag,
+    attributes: impl IntoIterator<Item = (DwAt, AttributeValue)>,
+) -> UnitEntryId {
+    let entry = unit.add(parent, tag);
+    for (name, value) in attributes {
+        unit.get_mut(entry).set(name, value);
+    }
+    entry
 }

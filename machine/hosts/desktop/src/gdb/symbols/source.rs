@@ -1,6 +1,6 @@
-//! The game's source in DWARF: lines, functions, inlined calls and statics.
+//! The game's source in DWARF: lines, functions, inlined calls and variables.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs;
 use std::ops::Range;
 use std::path::{Component, Path, PathBuf};
@@ -10,18 +10,34 @@ use gimli::write::{
     RangeList, UnitEntryId,
 };
 use gimli::{DwAt, DwTag, LineEncoding};
-use x4k_cart::debug::{DebugInfo, Position, SourceFile, Symbol, SymbolKind};
+use x4k_cart::debug::{
+    DebugInfo, Position, Scope, SourceFile, Symbol, SymbolKind, Variable, Variables,
+};
+use x4k_console::Console;
+use x4k_inspect::variables::stack_depth;
 
-use super::{ENCODING, Routine, clean};
+use super::locations::location;
+use super::types::{Types, of_type};
+use super::{ENCODING, Routine, add, clean, text};
 use crate::terminal;
 
 const UNIT_NAME: &str = "game";
 /// What is nested deeper in a path stays part of its last name.
 const MAX_NAMESPACES: usize = 16;
+/// In all, and at one instruction.
+const MAX_VARIABLES: usize = 4096;
+const MAX_VISIBLE: usize = 128;
 
 /// Also writes the files that the lines are in, under `folder`.
-pub fn describe(debug: &DebugInfo, routines: &[Routine], folder: &Path) -> DwarfUnit {
-    let mut unit = Unit::new(folder);
+pub fn describe(console: &Console, routines: &[Routine], folder: &Path) -> DwarfUnit {
+    let (debug, mut unit) = (&console.cartridge().debug, Unit::new(console, folder));
+    let variables = &unit.tables.variables[..unit.tables.variables.len().min(MAX_VARIABLES)];
+    let scopes = variables.iter().filter_map(|it| it.scope.as_ref());
+    let with_parameters: HashSet<_> = (scopes
+        .filter(|it| it.is_parameter && unit.tables.is_debug_build))
+    .filter_map(|scope| debug.sources.function_names.get(scope.function as usize))
+    .map(String::as_str)
+    .collect();
     if let (Some(first), Some(last)) = (routines.first(), routines.last()) {
         let code = first.addresses.start..last.addresses.end;
         let root = unit.dwarf.unit.get_mut(unit.dwarf.unit.root());
@@ -31,11 +47,40 @@ pub fn describe(debug: &DebugInfo, routines: &[Routine], folder: &Path) -> Dwarf
         unit.base = code.start;
     }
     for routine in routines {
-        unit.add_routine(routine, &stretches(debug, routine));
+        let stretches = stretches(debug, routine).into_iter();
+        let mut stretches: Vec<_> = stretches
+            .flat_map(|it| it.split_by_locals(variables))
+            .collect();
+        // gdb stops where a function's code begins, and should find the parameters there.
+        for stretch in &mut stretches {
+            while let [.., _, callee] = stretch.positions[..]
+                && with_parameters.contains(callee.function)
+                && stretch
+                    .parameters(variables, stretch.positions.len() - 1)
+                    .next()
+                    .is_none()
+            {
+                stretch.positions.pop();
+            }
+        }
+        unit.add_routine(routine, &stretches);
+    }
+    let mut typed = HashSet::new();
+    for variable in variables.iter().filter(|it| it.scope.is_none()) {
+        if let Some(attributes) = unit.type_and_location(variable, 0) {
+            // In Rust, gdb finds a bare name only if it is not external.
+            let is_external = (gimli::DW_AT_external, Value::Flag(false));
+            unit.add_named(
+                &variable.name,
+                gimli::DW_TAG_variable,
+                attributes.into_iter().chain([is_external]),
+            );
+            typed.insert(&variable.name);
+        }
     }
     for symbol in &debug.symbols {
-        if symbol.kind != SymbolKind::Function {
-            unit.add_static(symbol);
+        if symbol.kind != SymbolKind::Function && !typed.contains(&symbol.name) {
+            unit.add_untyped(symbol);
         }
     }
     unit.dwarf
@@ -46,6 +91,44 @@ struct Stretch<'a> {
     addresses: Range<u32>,
     /// The inlined calls that lead to the place, outermost first, and then the place. Never empty.
     positions: Vec<Position<'a>>,
+    /// Those that have their values here, by index and so in order of declaration.
+    locals: Vec<usize>,
+}
+
+impl Stretch<'_> {
+    fn parameters<'v>(
+        &self,
+        variables: &'v [Variable],
+        depth: usize,
+    ) -> impl Iterator<Item = &'v Variable> {
+        let is_parameter = move |scope: &Scope| scope.is_parameter && scope.depth as usize == depth;
+        let locals = self.locals.iter().map(|&index| &variables[index]);
+        locals.filter(move |variable| variable.scope.as_ref().is_some_and(is_parameter))
+    }
+
+    fn split_by_locals(self, variables: &[Variable]) -> Vec<Self> {
+        let mut parts: Vec<Self> = Vec::new();
+        for address in self.addresses.clone().step_by(2) {
+            let is_here = |&index: &usize| {
+                (variables[index].scope.as_ref()).is_some_and(|scope| scope.includes(address))
+            };
+            let locals = (0..variables.len())
+                .filter(is_here)
+                .take(MAX_VISIBLE)
+                .collect();
+            match parts.last_mut() {
+                Some(last) if last.locals == locals => continue,
+                Some(last) => last.addresses.end = address,
+                None => {}
+            }
+            parts.push(Self {
+                addresses: address..self.addresses.end,
+                positions: self.positions.clone(),
+                locals,
+            });
+        }
+        parts
+    }
 }
 
 /// Code with no origin joins its neighbour. Library code that was inlined into the author's counts
@@ -70,6 +153,7 @@ fn stretches<'a>(debug: &'a DebugInfo, routine: &Routine) -> Vec<Stretch<'a>> {
         stretches.push(Stretch {
             addresses,
             positions,
+            locals: Vec::new(),
         });
     }
     stretches
@@ -86,10 +170,6 @@ fn split_path(path: &str) -> (Vec<&str>, &str) {
         }
     }
     (namespaces, &path[start..])
-}
-
-fn text(name: &str) -> Value {
-    Value::String(clean(name).into())
 }
 
 fn address(address: u32) -> Address {
@@ -111,13 +191,17 @@ struct Unit<'a> {
     files: HashMap<&'a str, FileId>,
     namespaces: HashMap<(UnitEntryId, &'a str), UnitEntryId>,
     functions: HashMap<&'a str, UnitEntryId>,
-    /// By size in bytes.
-    types: HashMap<u32, UnitEntryId>,
+    console: &'a Console,
+    tables: &'a Variables,
+    types: Types,
 }
 
 impl<'a> Unit<'a> {
-    fn new(folder: &'a Path) -> Self {
-        let folder_name = folder.to_string_lossy();
+    fn new(console: &'a Console, folder: &'a Path) -> Self {
+        let (folder_name, tables) = (
+            folder.to_string_lossy(),
+            console.cartridge().program.variables(),
+        );
         let mut dwarf = DwarfUnit::new(ENCODING);
         dwarf.unit.line_program = LineProgram::new(
             ENCODING,
@@ -130,17 +214,22 @@ impl<'a> Unit<'a> {
         let root = dwarf.unit.get_mut(dwarf.unit.root());
         root.set(gimli::DW_AT_name, text(UNIT_NAME));
         root.set(gimli::DW_AT_comp_dir, text(&folder_name));
-        // In C++ gdb finds `Ball::bounce` by `bounce` alone, and has casts for looking at memory.
-        let language = Value::Language(gimli::DW_LANG_C_plus_plus);
-        root.set(gimli::DW_AT_language, language);
+        // Rust suits a build that is all variables, and C++ has casts for looking at bare memory.
+        let language = match tables.is_debug_build {
+            true => gimli::DW_LANG_Rust,
+            false => gimli::DW_LANG_C_plus_plus,
+        };
+        root.set(gimli::DW_AT_language, Value::Language(language));
         Self {
+            types: Types::add_to(&mut dwarf.unit, tables),
+            console,
+            tables,
             dwarf,
             base: 0,
             folder,
             files: HashMap::new(),
             namespaces: HashMap::new(),
             functions: HashMap::new(),
-            types: HashMap::new(),
         }
     }
 
@@ -150,11 +239,7 @@ impl<'a> Unit<'a> {
         tag: DwTag,
         attributes: impl IntoIterator<Item = (DwAt, Value)>,
     ) -> UnitEntryId {
-        let entry = self.dwarf.unit.add(parent, tag);
-        for (name, value) in attributes {
-            self.dwarf.unit.get_mut(entry).set(name, value);
-        }
-        entry
+        add(&mut self.dwarf.unit, parent, tag, attributes)
     }
 
     /// Adds an item within the namespaces of its path.
@@ -221,9 +306,18 @@ impl<'a> Unit<'a> {
             return;
         }
         let Range { start, end } = routine.addresses;
-        let extent = extent(&routine.addresses);
+        // `break` and `step` stop where the first range begins, which is past the parameters' stores.
+        let variables = &self.tables.variables;
+        let has_parameters = |it: &Stretch| it.parameters(variables, 0).next().is_some();
+        let extent = match stretches.iter().position(has_parameters) {
+            Some(body) if self.tables.is_debug_build => {
+                let turned = Vec::from_iter(stretches[body..].iter().chain(&stretches[..body]));
+                vec![self.ranges(&turned)]
+            }
+            _ => extent(&routine.addresses).into(),
+        };
         let entry = self.add_named(routine.name, gimli::DW_TAG_subprogram, extent);
-        self.add_inlined_calls(entry, &stretches.iter().collect::<Vec<_>>(), 0);
+        self.add_call(entry, &stretches.iter().collect::<Vec<_>>(), 0);
 
         (self.dwarf.unit.line_program).begin_sequence(Some(address(start)));
         let mut previous = None;
@@ -242,6 +336,94 @@ impl<'a> Unit<'a> {
         (self.dwarf.unit.line_program).end_sequence((end - start).into());
     }
 
+    fn ranges(&mut self, stretches: &[&Stretch]) -> (DwAt, Value) {
+        let ranges = stretches
+            .chunk_by(|first, second| first.addresses.end == second.addresses.start)
+            .map(|run| write::Range::OffsetPair {
+                begin: (run[0].addresses.start - self.base).into(),
+                end: (run[run.len() - 1].addresses.end - self.base).into(),
+            });
+        let ranges = self.dwarf.unit.ranges.add(RangeList(ranges.collect()));
+        (gimli::DW_AT_ranges, Value::RangeListRef(ranges))
+    }
+
+    /// Adds what is inside a call that is `depth` inlined calls deep.
+    fn add_call(&mut self, entry: UnitEntryId, stretches: &[&Stretch<'a>], depth: usize) {
+        let (tables, mut parameters) = (self.tables, Vec::<(&Variable, Vec<_>)>::new());
+        for stretch in stretches {
+            for variable in stretch.parameters(&tables.variables, depth) {
+                let Range { start, end } = stretch.addresses;
+                let stack = stack_depth(self.console, start).unwrap_or(0);
+                let size = tables.ty(variable.ty).map_or(0, |ty| ty.size);
+                let place = write::Location::OffsetPair {
+                    begin: (start - self.base).into(),
+                    end: (end - self.base).into(),
+                    data: location(variable, size, stack),
+                };
+                match parameters
+                    .iter_mut()
+                    .find(|(it, _)| it.name == variable.name)
+                {
+                    Some((_, places)) => places.push(place),
+                    None => parameters.push((variable, vec![place])),
+                }
+            }
+        }
+        for (variable, places) in parameters {
+            let places = self.dwarf.unit.locations.add(write::LocationList(places));
+            let attributes = [
+                (gimli::DW_AT_name, text(&variable.name)),
+                (gimli::DW_AT_location, Value::LocationListRef(places)),
+            ];
+            let ty = self.types.get(variable.ty).map(of_type);
+            self.add(
+                entry,
+                gimli::DW_TAG_formal_parameter,
+                attributes.into_iter().chain(ty),
+            );
+        }
+        self.add_locals(entry, stretches, depth, 0);
+    }
+
+    /// Gives each local of a call that is `depth` calls deep a block inside that of the one before,
+    /// from the local with index `first` on.
+    fn add_locals(
+        &mut self,
+        parent: UnitEntryId,
+        stretches: &[&Stretch<'a>],
+        depth: usize,
+        first: usize,
+    ) {
+        let variables = &self.tables.variables;
+        let is_next = |&index: &usize| {
+            let scope = variables[index].scope.as_ref();
+            index >= first && scope.is_some_and(|it| it.depth as usize == depth && !it.is_parameter)
+        };
+        let mut by_next: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for &stretch in stretches {
+            let next = stretch.locals.iter().copied().find(is_next);
+            by_next.entry(next).or_default().push(stretch);
+        }
+        for (next, stretches) in by_next {
+            let Some(index) = next else {
+                self.add_inlined_calls(parent, &stretches, depth);
+                continue;
+            };
+            let ranges = self.ranges(&stretches);
+            let block = self.add(parent, gimli::DW_TAG_lexical_block, [ranges]);
+            let stack = stack_depth(self.console, stretches[0].addresses.start).unwrap_or(0);
+            if let Some(attributes) = self.type_and_location(&variables[index], stack) {
+                let name = (gimli::DW_AT_name, text(&variables[index].name));
+                self.add(
+                    block,
+                    gimli::DW_TAG_variable,
+                    attributes.into_iter().chain([name]),
+                );
+            }
+            self.add_locals(block, &stretches, depth, index + 1);
+        }
+    }
+
     /// Adds the calls that were inlined into `parent`, which is itself `depth` calls deep.
     fn add_inlined_calls(&mut self, parent: UnitEntryId, stretches: &[&Stretch<'a>], depth: usize) {
         let mut calls: BTreeMap<_, Vec<_>> = BTreeMap::new();
@@ -252,58 +434,37 @@ impl<'a> Unit<'a> {
             }
         }
         for ((_, line, _, callee), stretches) in calls {
-            let ranges = stretches
-                .chunk_by(|first, second| first.addresses.end == second.addresses.start)
-                .map(|run| write::Range::OffsetPair {
-                    begin: (run[0].addresses.start - self.base).into(),
-                    end: (run[run.len() - 1].addresses.end - self.base).into(),
-                });
-            let ranges = self.dwarf.unit.ranges.add(RangeList(ranges.collect()));
             let file = self.file(stretches[0].positions[depth].file);
             let attributes = [
                 self.copy_of(callee),
-                (gimli::DW_AT_ranges, Value::RangeListRef(ranges)),
+                self.ranges(&stretches),
                 (gimli::DW_AT_call_file, Value::FileIndex(Some(file))),
                 (gimli::DW_AT_call_line, Value::Udata(line.into())),
             ];
             let entry = self.add(parent, gimli::DW_TAG_inlined_subroutine, attributes);
-            self.add_inlined_calls(entry, &stretches, depth + 1);
+            self.add_call(entry, &stretches, depth + 1);
         }
     }
 
-    fn add_static(&mut self, symbol: &'a Symbol) {
+    fn type_and_location(
+        &self,
+        variable: &Variable,
+        stack_depth: u32,
+    ) -> Option<[(DwAt, Value); 2]> {
+        let location = location(variable, self.tables.ty(variable.ty)?.size, stack_depth);
+        Some([
+            of_type(self.types.get(variable.ty)?),
+            (gimli::DW_AT_location, Value::Exprloc(location)),
+        ])
+    }
+
+    fn add_untyped(&mut self, symbol: &'a Symbol) {
         let mut location = Expression::new();
         location.op_addr(address(symbol.address));
         let attributes = [
-            self.type_of_size(symbol.size),
+            of_type(self.types.of_size(&mut self.dwarf.unit, symbol.size)),
             (gimli::DW_AT_location, Value::Exprloc(location)),
         ];
         self.add_named(&symbol.name, gimli::DW_TAG_variable, attributes);
-    }
-
-    /// A cartridge has no types, so a static is an unsigned number or an array of bytes.
-    fn type_of_size(&mut self, size: u32) -> (DwAt, Value) {
-        if !self.types.contains_key(&size) {
-            let root = self.dwarf.unit.root();
-            let entry = if matches!(size, 1 | 2 | 4) {
-                let attributes = [
-                    (gimli::DW_AT_name, text(&format!("u{}", size * 8))),
-                    (gimli::DW_AT_byte_size, Value::Udata(size.into())),
-                    (
-                        gimli::DW_AT_encoding,
-                        Value::Encoding(gimli::DW_ATE_unsigned),
-                    ),
-                ];
-                self.add(root, gimli::DW_TAG_base_type, attributes)
-            } else {
-                let byte = self.type_of_size(1);
-                let array = self.add(root, gimli::DW_TAG_array_type, [byte]);
-                let count = (gimli::DW_AT_count, Value::Udata(size.into()));
-                self.add(array, gimli::DW_TAG_subrange_type, [count]);
-                array
-            };
-            self.types.insert(size, entry);
-        }
-        (gimli::DW_AT_type, Value::UnitRef(self.types[&size]))
     }
 }

@@ -1,5 +1,7 @@
 //! The bundled games under `--debug`.
 
+use std::ops::Range;
+
 use tsh::rules::{Outcome, Tally, World};
 use tsh::stages::STAGES;
 use x4k_console::{Console, Input, Progress, Watchpoint};
@@ -16,23 +18,21 @@ fn start(name: &str, is_debug: bool) -> Console {
     ))
 }
 
-/// With `--nocapture` it prints how often a frame is too short for the game's work.
 #[test]
 fn random_input_fails_no_check() {
-    const FRAMES: u64 = 2500;
-    for name in games() {
-        let [release, debug] = [false, true].map(|is_debug| {
-            let (mut console, mut full) = (start(&name, is_debug), 0);
-            for _ in 0..FRAMES {
-                let slept = console.cpu().sleep_clocks;
-                console.play_randomly(7, 1);
-                full += u64::from(console.cpu().sleep_clocks == slept);
-            }
-            let busy = 100 - 100 * console.cpu().sleep_clocks / console.clock();
-            let bytes = console.cartridge().program.raw().len();
-            format!("{bytes} bytes, {busy}% busy, {full} of {FRAMES} frames full")
-        });
-        println!("{name}: release {release}; debug {debug}");
+    (games().iter()).for_each(|name| start(name, true).play_randomly(7, 1200));
+}
+
+/// Runs to the next write to these addresses, which must come within ten seconds.
+fn run_to_write(console: &mut Console, addresses: Range<u32>) {
+    let (limit, on_read, on_write) = (console.frame() + 550, false, true);
+    console.set_watchpoints(vec![Watchpoint {
+        addresses,
+        on_read,
+        on_write,
+    }]);
+    while !matches!(console.run_to(u64::MAX).unwrap(), Progress::Watched { .. }) {
+        assert!(console.frame() < limit);
     }
 }
 
@@ -54,17 +54,12 @@ fn fly_tsh(stages: usize) {
         };
         wait_until(&mut console, 600, is_starting);
         let (_, addresses) = shown(&console, "world.time").unwrap();
-        console.set_watchpoints(vec![Watchpoint {
-            addresses,
-            on_read: false,
-            on_write: true,
-        }]);
         let (mut world, first_frame) = (World::new(stage, tally), console.frame());
         world.step(HANDS_OFF);
         let (mut controls, mut turns) = (HANDS_OFF, 0);
         // Each turn begins by counting itself, when its controls have been read.
         let outcome = loop {
-            while !matches!(console.run_to(u64::MAX).unwrap(), Progress::Watched { .. }) {}
+            run_to_write(&mut console, addresses.clone());
             let score = shown(&console, "world.tally.score").unwrap().0;
             assert_eq!(score, world.tally.score.to_string(), "at {}", world.time);
             let outcome = world.step(controls);
@@ -81,7 +76,6 @@ fn fly_tsh(stages: usize) {
             console.frame() - first_frame
         );
         console.input(Input::pad(pad(HANDS_OFF)));
-        console.set_watchpoints(Vec::new());
         tally = world.tally;
     }
 }
@@ -107,19 +101,15 @@ fn without_addresses(text: &str) -> String {
 }
 
 #[test]
-#[ignore = "steps through millions of instructions"]
+#[ignore = "plays each game twice, for a minute"]
 fn what_a_release_build_shows_is_what_a_debug_build_does() {
-    // `frame::present`, `wait` and `wait_for_press` in the firmware's table.
-    let is_waiting =
-        |console: &Console| (0xff_8004..0xff_8010).contains(&(console.cpu().pc & 0xff_ffff));
+    // The firmware counts each frame that the game waits for, so both builds are then at one place.
+    let count = x4k_sdk::status::FRAME_COUNT.as_ptr() as u32;
     for name in games() {
         let (mut consoles, mut compared) = ([false, true].map(|it| start(&name, it)), 0);
-        for turn in 0..1500 {
+        for turn in 0..3000 {
             for console in &mut consoles {
-                console.step().unwrap();
-                while !is_waiting(console) {
-                    console.step().unwrap();
-                }
+                run_to_write(console, count..count + 1);
                 random_input(3, turn)
                     .into_iter()
                     .for_each(|input| console.input(input));

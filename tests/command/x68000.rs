@@ -1,6 +1,7 @@
 //! X68000 programs, given to each command.
 
 use std::fs::File;
+use std::process::Stdio;
 
 use x4k_tests::assemble;
 use x4k_tests::programs::{TYPIST, x_file};
@@ -58,6 +59,13 @@ fn it_reads_standard_input_and_the_screenshot_has_its_last_words() {
             .unwrap(),
     );
     assert_eq!((ran.status, &*ran.stdout), (Some(0), "あ\npiped."));
+    let mut waiting = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap();
+    let _silent_and_open = waiting.stdin.take();
+    assert!(waiting.wait().unwrap().success());
     desk.write("echo.x", x_file(ECHO))
         .run("echo.x --headless --screenshot end.png -- hello");
     let picture = image::open(desk.path("end.png")).unwrap().into_rgb8();

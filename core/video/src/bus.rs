@@ -145,7 +145,7 @@ impl Video {
         Some(word.to_be_bytes()[address as usize % 2])
     }
 
-    #[inline]
+    #[inline(always)]
     fn reachable(&self, address: u32) -> Result<Target, BusError> {
         match Target::at(address).ok_or(BusError)? {
             Target::SpriteTable { .. } | Target::PatternRam { .. }
@@ -161,6 +161,7 @@ impl Video {
     }
 
     /// Not every gap answers. The first release had fewer repeats of the CRTC, and no such faults.
+    #[inline(never)]
     fn among_registers(&self, address: u32, target: Target) -> Result<Target, BusError> {
         match address {
             address::CRTC..0xE8_0400 | address::CRTC_OPERATION => Ok(target),

@@ -1,8 +1,11 @@
 //! Drive A:, and where the files that a program writes end up.
 
 use std::collections::BTreeMap;
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, BufRead, IsTerminal, Read};
 use std::path::PathBuf;
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use x4k_human68k::{Change, Entry, MAX_FILE_BYTES};
@@ -27,8 +30,17 @@ pub enum StandardInput {
     Keyboard,
     /// The command's, unless that is a terminal.
     Ours,
-    /// The same, but a program that finds nothing there waits for a key.
+    /// The same, unless it is empty or stays silent, as one that a script hands down may for ever.
     OursIfAny,
+}
+
+fn has_input() -> bool {
+    const PATIENCE: Duration = Duration::from_secs(2);
+    let (sender, answer) = mpsc::channel();
+    thread::spawn(move || {
+        sender.send(io::stdin().lock().fill_buf().is_ok_and(|it| !it.is_empty()))
+    });
+    answer.recv_timeout(PATIENCE) == Ok(true)
 }
 
 #[derive(Clone)]
@@ -87,6 +99,9 @@ impl x4k_human68k::Drive for Drive {
         if self.input == StandardInput::Keyboard || io::stdin().is_terminal() {
             return None;
         }
+        if self.input == StandardInput::OursIfAny && !has_input() {
+            return None;
+        }
         let mut bytes = Vec::new();
         if let Err(error) = io::stdin().take(MAX_FILE_BYTES).read_to_end(&mut bytes) {
             terminal::warn(format!("cannot read standard input: {error}"));
@@ -96,6 +111,6 @@ impl x4k_human68k::Drive for Drive {
                 MAX_FILE_BYTES >> 20
             ));
         }
-        (self.input == StandardInput::Ours || !bytes.is_empty()).then_some(bytes)
+        Some(bytes)
     }
 }

@@ -5,9 +5,9 @@
 use super::Dmac;
 
 /// From the start of an interval to its first access.
-const GRANT_CLOCKS: u64 = 10;
+const GRANT_CLOCKS: u64 = 6;
 /// From the start of the CPU's access to a register, until the chip can ask for the bus again.
-const SELECTED_CLOCKS: u64 = 27;
+const SELECTED_CLOCKS: u64 = 35;
 /// A real transfer begins within an instruction, and ours after it. So it may be this late, and
 /// still count as punctual.
 const LONGEST_INSTRUCTION_CLOCKS: u64 = 160;
@@ -31,7 +31,7 @@ impl DmaTiming {
     pub(super) fn arbitration_clocks(self) -> u64 {
         match self {
             Self::Console => 12,
-            Self::X68000 => 9,
+            Self::X68000 => 5,
         }
     }
 }

@@ -4,10 +4,13 @@
 //! cartridge meets newer firmware and a project a newer compiler, which may be faster: they must
 //! print the same and end on the same picture.
 
+use std::sync::Arc;
+
 use x4k_cart::Cartridge;
 use x4k_cart::envelope::{self, Kind};
 use x4k_compiler::{RustcVerdict, check_with_rustc};
-use x4k_console::{Console, InputTrack, Replay, Setup, Snapshot};
+use x4k_console::{Console, InputTrack, Replay, Setup, Snapshot, Stop};
+use x4k_human68k::{Change, Human68k, MemoryDrive};
 use x4k_inspect::variables::Variables;
 use x4k_tests::{Play, compile_project, project, workspace};
 
@@ -108,6 +111,28 @@ fn the_replay_of_version_2() {
     let mut console = Console::from_snapshot(&replay.start).unwrap();
     assert_eq!(digest(&mut console, &replay.track), 0x75dd_0089);
     assert_eq!(console.chips().mouse.position, [100, 80]);
+}
+
+#[test]
+fn the_replay_of_an_x68000_program_goes_on_with_its_screen_and_its_file() {
+    let replay = Replay::from_bytes(include_bytes!("../fixtures/x68000-v1/typist.x4r")).unwrap();
+    let system = Human68k::new(Arc::new(MemoryDrive::default()));
+    let mut console = Console::from_snapshot_with_host(&replay.start, Some(&system)).unwrap();
+    let written = |console: &Console| match &Human68k::of(console).unwrap().changes_since(0)[..] {
+        [Change::File { path, contents, .. }] if path == "KEYS.TXT" => contents.clone(),
+        other => panic!("{other:?}"),
+    };
+    assert_eq!(written(&console), b"old");
+    while console.frame() < replay.track.end() && console.stop().is_none() {
+        replay.track.feed(&mut console);
+        drop(console.run_frame());
+    }
+    assert_eq!(
+        (console.stop(), written(&console)),
+        (Some(Stop::Exited(0)), b"oldnew".to_vec())
+    );
+    let [column, row] = [0x974, 0x976].map(|cursor| console.peek_word(cursor));
+    assert_eq!((column, row), (Some(7), Some(0)));
 }
 
 #[test]

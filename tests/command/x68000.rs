@@ -6,6 +6,7 @@ use std::process::Stdio;
 use x4k_tests::assemble;
 use x4k_tests::programs::{TYPIST, x_file};
 
+use crate::screen::{Display, Screen, eventually};
 use crate::{Desk, Ran};
 
 /// Prints its command line in red, and ends with status 3.
@@ -231,4 +232,24 @@ fn its_page_carries_its_files_and_the_fonts_notice_but_nothing_hidden() {
     );
     let page = String::from_utf8(desk.read("game/page.html")).unwrap();
     assert!(page.contains("<title>TYPIST.X") && page.contains("Sony Corp"));
+}
+
+#[test]
+fn in_a_window_what_it_writes_is_kept_apart_for_the_next_time() {
+    let desk = Desk::default();
+    desk.write("a/own", "own").write("a/v.x", x_file(VANDAL));
+    let screen = Screen::open(&desk, "a/v.x --stay -- own");
+    let apart = eventually("it has a folder", || desk.files_in("home/drives").pop());
+    eventually("it has written", || {
+        desk.files_in(&format!("home/drives/{apart}")).pop()
+    });
+    drop(screen);
+    assert_eq!(desk.read("a/own"), b"own");
+    let display = Display::start("");
+    let again = display.x4k(&desk, "a/v.x -- own").output().unwrap();
+    assert_eq!(
+        (again.status.code(), &*again.stdout),
+        (Some(0), &b"bad"[..])
+    );
+    assert_eq!(desk.succeed("a/v.x --headless -- own"), "own");
 }

@@ -22,7 +22,11 @@ pub use self::follower::Follower;
 use crate::target::Target;
 use crate::{files, home, number, terminal};
 
-const DESCRIPTION: &str = "An X68000 program. It has the whole keyboard, and the keys of the stick and its two buttons are a joystick too. F12 opens the menu.";
+const CONTROLS: &str = "\
+Keyboard: all of it goes to the program
+Joystick: the keys that move, A and B
+F12: the menu, where the hotkeys work
+Right Ctrl: hotkeys while held (not in a page)";
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "For an X68000 program (.X or .R)")]
@@ -204,7 +208,8 @@ impl Options {
             console.set_calendar(calendar_at(now.as_secs()));
         }
         let mut start = console.snapshot();
-        Arc::make_mut(&mut start.cartridge).label.description = DESCRIPTION.to_owned();
+        let label = &mut Arc::make_mut(&mut start.cartridge).label;
+        (label.description, label.controls) = ("An X68000 program".into(), CONTROLS.into());
         let boot = Boot::new(start, Arc::new(drive.clone()))?;
         Ok(Some(Loaded {
             boot,

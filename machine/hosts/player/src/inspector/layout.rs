@@ -58,7 +58,10 @@ fn tabs(ui: &mut Ui, mut row: Rect, shown: Page) {
         (group.pages().take(1)).for_each(|first| ui.link(tab, Action::Show(first)));
     }
     row.cut_left(GAP);
-    let text_width = |page: Page| Font::BODY.width_of(page.tab().2) + 14;
+    let text_width = |page: Page| {
+        let (_, key, title) = page.tab();
+        Font::SMALL.width_of(&key.name()) + Font::SMALL.advance() + Font::BODY.width_of(title)
+    };
     let spare = row.width - open.pages().map(text_width).sum::<i32>();
     let margin = (spare / open.pages().count() as i32 / 2).clamp(2, 14);
     for page in open.pages() {
@@ -69,7 +72,7 @@ fn tabs(ui: &mut Ui, mut row: Rect, shown: Page) {
             ui.canvas.fill(tab, colour::SELECTED);
             ui.canvas.fill({ tab }.cut_bottom(3), colour::ACCENT);
         }
-        ui.cell(&mut inside, 2, colour::DIM, &key.name());
+        ui.words(&mut inside, colour::DIM, &key.name());
         ui.canvas.text(inside, Font::BODY, colour::TEXT, title);
         ui.link(tab, Action::Show(page));
     }

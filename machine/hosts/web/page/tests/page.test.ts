@@ -1,7 +1,7 @@
 // The page as a file and as a guest of other pages: its text, its sound and what it keeps.
 
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -324,3 +324,21 @@ test("the cover has the title, picture and controls, and the page shows its lice
       /EDICT.*Misaki.*OPEN FONT.*serde/s,
     );
   }));
+
+test("an X68000 program reads its files and the keyboard", async () => {
+  // Opens A.TXT and prints its six bytes. Then it echoes keys.
+  const code = "4267487a0020ff3d487800062f093f00ff3f487800062f093f3c0001ff40ff0160fc4e71";
+  mkdirSync(join(desk, "drive"));
+  writeFileSync(
+    join(desk, "drive/ECHO.R"),
+    Buffer.concat([Buffer.from(code, "hex"), Buffer.from("A.TXT\0")]),
+  );
+  writeFileSync(join(desk, "drive/a.txt"), Buffer.from("8abf8e9a0d0a", "hex"));
+  await visit(served(exportGame("drive/ECHO.R", "echo.html")), {}, async (tab) => {
+    await tab.play();
+    await until(() => tab.lines.join("").includes("漢字"), true);
+    await tab.page.keyboard.type("z");
+    await tab.page.keyboard.press("Enter");
+    await until(() => tab.lines.join("").includes("z"), true);
+  });
+});

@@ -58,6 +58,10 @@ pub(super) struct ClashWatch(Loads);
 
 impl ClashWatch {
     pub fn check(&mut self, console: &Console) -> Vec<Finding> {
+        // Only a cartridge's calls load whole sheets. An X68000 program's also clear and patch.
+        if console.host().is_some() {
+            return Vec::new();
+        }
         self.0.follow(console.events());
         let video = &console.chips().video;
         if self.0.loads.is_empty() || !sprites_are_shown(video) {

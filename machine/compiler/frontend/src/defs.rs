@@ -2,16 +2,14 @@
 
 use std::cell::RefCell;
 
-use x4k_ir::entity;
-
 use crate::graph::CrateId;
 use crate::intern::Name;
 use crate::names::macros::{MacroKind, Textual};
 use crate::names::{Namespace, ScopeId, Visibility};
 use crate::sources::Span;
-use crate::ty::{IntTy, Ty};
-
-entity!(DefId, "def");
+use crate::syntax::attributes::Attributes;
+pub use crate::ty::DefId;
+use crate::ty::Ty;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DefKind {
@@ -59,53 +57,6 @@ impl DefKind {
             Self::Alias | Self::Opaque => "type",
             Self::Macro => "macro",
         }
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum InlineHint {
-    #[default]
-    None,
-    Hint,
-    Always,
-    Never,
-}
-
-/// The attributes that change what is compiled.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Attributes {
-    pub inline: InlineHint,
-    /// The compiler supplies the body, by the function's name.
-    pub intrinsic: bool,
-    /// The function is this firmware call, and its body is ignored.
-    pub firmware: Option<u16>,
-    /// The function serves this firmware call.
-    pub export: Option<u16>,
-    pub interrupt: bool,
-    /// The item is inside `in_assets!`.
-    pub in_assets: bool,
-    /// In a function of `core`, nothing is dropped. A struct of `core` does not drop its fields, and
-    /// its own `Drop` runs only if they would need it.
-    pub without_drops: bool,
-    /// The function's last parameter is what `intrinsics::panic` shows in it.
-    pub shows_message: bool,
-    pub is_union: bool,
-    /// `repr(packed)`: no field is aligned.
-    pub is_packed: bool,
-    pub derives_debug: bool,
-    pub derives_hash: bool,
-    pub repr_c: bool,
-    pub repr_int: Option<IntTy>,
-    /// `repr(align(N))`.
-    pub repr_align: Option<u32>,
-    /// The impl was made by `#[derive]`.
-    pub derived: bool,
-}
-
-impl Attributes {
-    /// The function's written body is ignored.
-    pub fn is_supplied(self) -> bool {
-        self.intrinsic || self.firmware.is_some()
     }
 }
 

@@ -6,7 +6,7 @@ use std::fmt;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use crate::graph::CrateId;
-use crate::program::Program;
+use crate::session::Session;
 use crate::sources::{File, Span};
 
 /// Later errors are dropped: they are mostly echoes of the first ones.
@@ -186,7 +186,7 @@ pub(crate) fn suggest<'a>(
     Some(format!("did you mean `{nearest}`?"))
 }
 
-impl Program<'_> {
+impl Session<'_> {
     pub(crate) fn report(&self, mut error: Error) -> Reported {
         if self.errors.found.borrow().len() >= MAX_ERRORS {
             return Reported(());

@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 
 use x4k_ir::{Table, entity};
 
-use crate::sources::CORE_ROOT;
+pub(crate) const CORE_ROOT: &str = "core/lib.rs";
 
 entity!(
     /// A crate of a [`CrateGraph`].

@@ -1,11 +1,5 @@
 //! The items of `core` that the compiler itself needs.
 
-use crate::defs::DefId;
-use crate::diagnostics::{Error, Result};
-use crate::graph::CrateId;
-use crate::program::Program;
-use crate::sources::CORE_ROOT;
-
 macro_rules! language_items {
     ($($item:ident = $path:literal,)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -14,7 +8,7 @@ macro_rules! language_items {
         }
 
         impl Lang {
-            fn path(self) -> &'static str {
+            pub fn path(self) -> &'static str {
                 match self {
                     $(Self::$item => $path,)*
                 }
@@ -142,28 +136,5 @@ impl Lang {
     /// The last word of its path.
     pub fn name(self) -> &'static str {
         self.path().rsplit(':').next().unwrap_or_default()
-    }
-}
-
-impl Program<'_> {
-    pub(crate) fn lang(&self, item: Lang) -> Result<DefId> {
-        if let Some(&known) = self.lang_items.borrow().get(&item) {
-            return Ok(known);
-        }
-        let found = self.item_of_core(item.path()).ok_or_else(|| {
-            let message = format!(
-                "the compiler needs `core::{}`, which is missing",
-                item.path()
-            );
-            self.report(Error::in_file(CORE_ROOT, message))
-        })?;
-        self.lang_items.borrow_mut().insert(item, found);
-        Ok(found)
-    }
-
-    pub(crate) fn is_lang(&self, id: DefId, item: Lang) -> bool {
-        // The name is compared first, as the item may be in a lazy module.
-        let def = self.def(id);
-        def.krate == CrateId::CORE && def.name == item.name() && self.lang(item) == Ok(id)
     }
 }

@@ -1,13 +1,14 @@
 //! From Rust source to the compiler's intermediate representation.
 //!
 //! A graph of crates is compiled together, from `core` (embedded) to a game or the firmware.
-//! `Program` answers questions about them on demand, down to the typed `tree` of each
+//! The `stages` answer questions about them on demand, down to the typed `tree` of each
 //! body. `mir` spells out its moves and drops, and `lower` turns what the entry points reach into IR. Lifetimes are ignored: borrow
 //! checking is left to rustc.
 
 #![forbid(unsafe_code)]
 
 mod check;
+mod compilation;
 mod debug;
 mod defs;
 mod diagnostics;
@@ -24,9 +25,11 @@ mod mir;
 mod names;
 mod program;
 mod roots;
+mod session;
 mod show;
 mod solve;
 mod sources;
+mod stages;
 mod syntax;
 mod tree;
 mod ty;
@@ -36,11 +39,13 @@ mod variables;
 
 use std::cell::RefCell;
 
+use compilation::Compilation;
 pub use debug::{DEBUG_ASSERTIONS, Description, Extent, NamedLocal};
 pub use diagnostics::{Diagnostic, Diagnostics};
 pub use graph::{CfgOption, Crate, CrateGraph, CrateId, Edition};
 pub use host::{Expansion, Host, Literal, MacroCall, Options, Target};
-use program::{HostCalls, Program};
+use program::Program;
+use session::{HostCalls, Session};
 pub use syntax::cfg::target_has;
 use x4k_ir::Module;
 
@@ -88,14 +93,15 @@ fn with_program<T>(
     let host = RefCell::new(host);
     let read = |krate, path: &str| host.borrow_mut().read(krate, path);
     let expand = |call: &MacroCall| host.borrow_mut().expand(call);
-    let program = Program::new(
+    let compilation = Compilation::new(Session::new(
         options,
         HostCalls {
             read: &read,
             expand: &expand,
         },
-    );
-    let outcome = (program.load().and_then(|()| work(&program)))
+    ));
+    let program = &compilation.program;
+    let outcome = (program.load().and_then(|()| work(program)))
         .and_then(|value| program.verdict().map(|()| value))
         .map_err(|_| program.errors.take());
     // The parser keeps the text of every file until it is told otherwise.

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::defs::DefId;
 use crate::diagnostics::Result;
-use crate::program::Program;
+use crate::names::Resolver;
 
 /// `None` marks an answer that is being worked out.
 pub(crate) struct Memo<V>(RefCell<FxHashMap<DefId, Option<Result<V>>>>);
@@ -21,18 +21,18 @@ impl<V: Clone> Memo<V> {
     /// The answer for `def`. An answer that depends on itself is an error.
     pub fn get(
         &self,
-        program: &Program,
+        resolver: &Resolver,
         def: DefId,
         compute: impl FnOnce() -> Result<V>,
     ) -> Result<V> {
         let known = self.0.borrow().get(&def).cloned();
         let answer = match known {
             Some(Some(answer)) => return answer,
-            Some(None) => return Err(program.report_cycle(def)),
+            Some(None) => return Err(resolver.report_cycle(def)),
             None => {
                 self.0.borrow_mut().insert(def, None);
-                let span = program.def(def).span;
-                program.check_stack(span).and_then(|()| compute())
+                let span = resolver.def(def).span;
+                resolver.check_stack(span).and_then(|()| compute())
             }
         };
         self.0.borrow_mut().insert(def, Some(answer.clone()));

@@ -2,14 +2,14 @@
 
 use crate::defs::{DefId, DefKind};
 use crate::graph::CrateId;
+use crate::items::Declarations;
 use crate::items::{Predicate, TraitRef};
-use crate::program::Program;
 use crate::ty::{Mutability, Signature, Ty, TyKind};
 
 /// Deeper parts of a type are shown as `..`.
 const MAX_DEPTH: u32 = 6;
 
-impl Program<'_> {
+impl Declarations<'_> {
     /// A name for people, such as `rules::Board::slide`.
     pub fn path_of(&self, def: DefId) -> String {
         let word = |id: DefId| {
@@ -44,11 +44,9 @@ impl Program<'_> {
         };
         let show = |inner| self.show_within(inner, depth);
         match ty.kind() {
-            TyKind::Bool => "bool".into(),
-            TyKind::Char => "char".into(),
-            TyKind::Int(int) => int.name().into(),
-            TyKind::Str => "str".into(),
-            TyKind::Float(float) => float.name().into(),
+            TyKind::Bool | TyKind::Char | TyKind::Int(_) | TyKind::Float(_) | TyKind::Str => {
+                ty.primitive_name().unwrap_or_default().into()
+            }
             TyKind::Dyn(def, args) => {
                 let count = self
                     .generics(def)

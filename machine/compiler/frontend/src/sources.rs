@@ -12,11 +12,10 @@ use x4k_ir::SourceFile;
 use crate::diagnostics::{Error, Result};
 use crate::graph::{CrateId, Edition};
 use crate::macros::hygiene::Hygiene;
-use crate::program::Program;
+use crate::session::Session;
 use crate::syntax::nesting;
 
 const CORE_FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/core_files.rs"));
-pub(crate) const CORE_ROOT: &str = "core/lib.rs";
 
 /// The most source text in one crate.
 const MAX_CRATE_BYTES: usize = 4 << 20;
@@ -24,7 +23,7 @@ const MAX_CRATE_BYTES: usize = 4 << 20;
 /// The start of a span.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Position {
-    /// An index into [`Program::source_files`].
+    /// An index into [`Session::source_files`].
     pub file: u32,
     /// From 1.
     pub line: u32,
@@ -135,7 +134,7 @@ fn clean(text: &str) -> String {
     }
 }
 
-impl Program<'_> {
+impl Session<'_> {
     pub(crate) fn read(&self, krate: CrateId, path: &str) -> io::Result<Vec<u8>> {
         if krate != CrateId::CORE {
             return (self.host.read)(krate, path);

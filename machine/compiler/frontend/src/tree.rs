@@ -15,13 +15,13 @@ use x4k_ir::{Section, Table, entity};
 use crate::defs::DefId;
 use crate::intern::Name;
 use crate::sources::Span;
+pub use crate::ty::ClosureId;
 use crate::ty::{Args, Mutability, Signature, Ty, list};
 
 entity!(ExprId, "expr");
 entity!(PatId, "pattern");
 entity!(LocalId, "local");
 entity!(LabelId, "label");
-entity!(ClosureId, "closure");
 
 /// The code of a function, constructor, constant or static, and of the closures inside it.
 #[derive(Clone, Debug)]

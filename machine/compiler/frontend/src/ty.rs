@@ -4,10 +4,12 @@ use std::fmt;
 use std::hash::{BuildHasher, Hash, Hasher};
 
 use rustc_hash::FxBuildHasher;
+use x4k_ir::entity;
 
-use crate::defs::DefId;
 use crate::intern::{Interner, Name};
-use crate::tree::ClosureId;
+
+entity!(DefId, "def");
+entity!(ClosureId, "closure");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Mutability {
@@ -337,6 +339,18 @@ impl Ty {
 
     pub fn reference(mutability: Mutability, target: Ty) -> Self {
         Self::new(TyKind::Ref(mutability, target))
+    }
+
+    /// The one word that names it, if it is a primitive type.
+    pub fn primitive_name(self) -> Option<&'static str> {
+        Some(match self.kind() {
+            TyKind::Bool => "bool",
+            TyKind::Char => "char",
+            TyKind::Str => "str",
+            TyKind::Int(int) => int.name(),
+            TyKind::Float(float) => float.name(),
+            _ => return None,
+        })
     }
 
     pub fn is_never(self) -> bool {

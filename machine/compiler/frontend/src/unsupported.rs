@@ -1,7 +1,7 @@
 //! Valid Rust that lies outside the subset, each with a way forward.
 
 use crate::diagnostics::Reported;
-use crate::program::Program;
+use crate::session::Session;
 use crate::sources::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,7 +106,7 @@ impl Feature {
     }
 }
 
-impl Program<'_> {
+impl Session<'_> {
     pub(crate) fn unsupported(&self, span: Span, feature: Feature) -> Reported {
         let (message, help) = feature.message_and_help();
         self.error_with_help(span, message, help)

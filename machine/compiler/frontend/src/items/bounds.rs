@@ -11,9 +11,9 @@ use super::{Predicate, Predicates, TraitRef};
 use crate::defs::{DefId, DefKind, Syntax};
 use crate::diagnostics::Result;
 use crate::intern::{Name, name_of};
+use crate::items::Declarations;
 use crate::lang::Lang;
 use crate::names::{Meaning, Namespace};
-use crate::program::Program;
 
 use crate::sources::Span;
 use crate::syntax::spans;
@@ -63,14 +63,14 @@ fn starts_at_self_item(ty: &syn::Type, name: Name) -> bool {
 impl Reader<'_> {
     /// The trait that the first `length` segments name.
     pub fn trait_def(&self, path: &syn::Path, length: usize) -> Result<DefId> {
-        let program = self.program;
-        match program.resolve_path(self.scope, path, length, Namespace::Type) {
-            Ok((Meaning::Def(def), 0)) if program.def(def).kind == DefKind::Trait => Ok(def),
+        let declarations = self.declarations;
+        match declarations.resolve_path(self.scope, path, length, Namespace::Type) {
+            Ok((Meaning::Def(def), 0)) if declarations.def(def).kind == DefKind::Trait => Ok(def),
             Ok((meaning, _)) => {
-                let message = format!("expected a trait, found {}", program.describe(meaning));
-                Err(program.error(spans::of_path(path), message))
+                let message = format!("expected a trait, found {}", declarations.describe(meaning));
+                Err(declarations.error(spans::of_path(path), message))
             }
-            Err(failure) => Err(program.report_unresolved(&failure, self.scope, "trait")),
+            Err(failure) => Err(declarations.report_unresolved(&failure, self.scope, "trait")),
         }
     }
 
@@ -82,7 +82,7 @@ impl Reader<'_> {
         self_ty: Ty,
         infers: bool,
     ) -> Result<TraitRef> {
-        self.program.check_stack(spans::of_path(path))?;
+        self.declarations.check_stack(spans::of_path(path))?;
         let def = self.trait_def(path, length)?;
         let args = self.arguments(def, &[self_ty], &path.segments[length - 1], infers)?;
         Ok(TraitRef { def, args })
@@ -103,7 +103,7 @@ impl Reader<'_> {
             into.push(Predicate::Implements(trait_ref));
             match path.segments.last().map(|last| &last.arguments) {
                 Some(PathArguments::Parenthesized(call)) => {
-                    let output = self.program.lang(Lang::FnOnceOutput)?;
+                    let output = self.declarations.lang(Lang::FnOnceOutput)?;
                     let ty = self.return_type(&call.output)?;
                     into.push(Predicate::Equals(output, trait_ref.args, ty));
                 }
@@ -125,13 +125,13 @@ impl Reader<'_> {
         argument: &GenericArgument,
         into: &mut Vec<Predicate>,
     ) -> Result<()> {
-        let program = self.program;
+        let declarations = self.declarations;
         let find = |word: &syn::Ident| {
-            let found = program.find_associated_type(trait_ref, name_of(word))?;
+            let found = declarations.find_associated_type(trait_ref, name_of(word))?;
             found.ok_or_else(|| {
-                let owner = program.def(trait_ref.def).name;
+                let owner = declarations.def(trait_ref.def).name;
                 let message = format!("associated type `{word}` not found for `{owner}`");
-                program.error(word.span(), message)
+                declarations.error(word.span(), message)
             })
         };
         match argument {
@@ -151,20 +151,20 @@ impl Reader<'_> {
 
     /// `T::Name`, where `T` is a parameter or `Self`.
     pub(super) fn associated_type(&mut self, base: Ty, segment: &syn::PathSegment) -> Result<Ty> {
-        let program = self.program;
+        let declarations = self.declarations;
         let name = name_of(&segment.ident);
-        for owner in program.generic_owners(self.owner) {
+        for owner in declarations.generic_owners(self.owner) {
             if let Some((item, trait_ref)) = self.associated_type_in(owner, base, name)? {
                 return self.projection(item, trait_ref, segment);
             }
         }
-        let shown = program.show(base);
+        let shown = declarations.show(base);
         let message = format!("associated type `{name}` not found for `{shown}`");
         let help = match base.kind() {
             TyKind::Param(..) => format!("give `{shown}` a bound that has `{name}`"),
             _ => format!("name the trait: `<{shown} as Trait>::{name}`"),
         };
-        Err(program.error_with_help(segment.ident.span(), message, help))
+        Err(declarations.error_with_help(segment.ident.span(), message, help))
     }
 
     /// Looks only at the bounds that can supply `name`, since the others may be the very ones that
@@ -175,17 +175,17 @@ impl Reader<'_> {
         base: Ty,
         name: Name,
     ) -> Result<Option<(DefId, TraitRef)>> {
-        let program = self.program;
-        let def = program.def(owner);
-        let mut reader = Reader::new(program, owner);
+        let declarations = self.declarations;
+        let def = declarations.def(owner);
+        let mut reader = Reader::new(declarations, owner);
         let mut bounds: Vec<&TypeParamBound> = Vec::new();
         if let (TyKind::Param(_, param), Some(generics)) = (base.kind(), def.generics_syntax()) {
             bounds.extend(written_bounds(generics, param));
         }
         match &def.syntax {
-            Syntax::Trait(item) if base == program.generics(owner)?.identity[0] => {
-                if let Some(item) = program.member(owner, name, Namespace::Type) {
-                    let args = program.generics(owner)?.identity;
+            Syntax::Trait(item) if base == declarations.generics(owner)?.identity[0] => {
+                if let Some(item) = declarations.member(owner, name, Namespace::Type) {
+                    let args = declarations.generics(owner)?.identity;
                     return Ok(Some((item, TraitRef { def: owner, args })));
                 }
                 bounds.extend(&item.supertraits);
@@ -193,16 +193,16 @@ impl Reader<'_> {
             Syntax::Impl(item) => {
                 if let Some((_, path, _)) = &item.trait_
                     && reader.could_supply(path, name)?
-                    && program.type_of(owner)? == base
+                    && declarations.type_of(owner)? == base
                 {
-                    return program.find_associated_type(reader.bound(path, base)?, name);
+                    return declarations.find_associated_type(reader.bound(path, base)?, name);
                 }
             }
             _ => {}
         }
         for path in bounds.into_iter().filter_map(required_trait) {
             if reader.could_supply(path, name)? {
-                return program.find_associated_type(reader.bound(path, base)?, name);
+                return declarations.find_associated_type(reader.bound(path, base)?, name);
             }
         }
         Ok(None)
@@ -210,17 +210,20 @@ impl Reader<'_> {
 
     /// Whether the trait, or one of its supertraits, has an associated type of this name.
     fn could_supply(&self, path: &syn::Path, name: Name) -> Result<bool> {
-        let program = self.program;
+        let declarations = self.declarations;
         let mut traits = vec![self.trait_def(path, path.segments.len())?];
         let mut next = 0;
         while let Some(&current) = traits.get(next) {
-            if program.member(current, name, Namespace::Type).is_some() {
+            if declarations
+                .member(current, name, Namespace::Type)
+                .is_some()
+            {
                 return Ok(true);
             }
-            if let Syntax::Trait(item) = &program.def(current).syntax {
+            if let Syntax::Trait(item) = &declarations.def(current).syntax {
                 for path in written_supertraits(item).filter_map(required_trait) {
                     let above =
-                        Reader::new(program, current).trait_def(path, path.segments.len())?;
+                        Reader::new(declarations, current).trait_def(path, path.segments.len())?;
                     if !traits.contains(&above) {
                         traits.push(above);
                     }
@@ -232,7 +235,7 @@ impl Reader<'_> {
     }
 }
 
-impl Program<'_> {
+impl Declarations<'_> {
     /// The trait itself, then all its supertraits, in terms of its parameters.
     pub(crate) fn supertraits(&self, id: DefId) -> Result<Rc<[TraitRef]>> {
         self.items.supertraits.get(self, id, || {

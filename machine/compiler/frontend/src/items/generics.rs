@@ -9,7 +9,7 @@ use super::reader::Reader;
 use crate::defs::{DefId, DefKind, Syntax};
 use crate::diagnostics::Result;
 use crate::intern::{Name, name, name_of};
-use crate::program::Program;
+use crate::items::Declarations;
 use crate::syntax::type_word;
 use crate::ty::{Args, Ty, TyKind, list};
 
@@ -104,7 +104,7 @@ fn anonymous_param(node: &syn::TypeImplTrait) -> Param {
     }
 }
 
-impl Program<'_> {
+impl Declarations<'_> {
     /// The definition whose parameters `id` can also use. An item in a body inherits none.
     pub(crate) fn generic_parent(&self, id: DefId) -> Option<DefId> {
         let def = self.def(id);

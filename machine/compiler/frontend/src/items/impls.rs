@@ -11,9 +11,9 @@ use crate::defs::{DefId, DefKind, Syntax};
 use crate::diagnostics::{Reported, Result};
 use crate::graph::CrateId;
 use crate::intern::{Name, name_of};
+use crate::items::Declarations;
 use crate::lang::Lang;
 use crate::names::{Meaning, Namespace};
-use crate::program::Program;
 use crate::syntax::bare_type;
 use crate::ty::{Ty, TyKind};
 
@@ -63,18 +63,11 @@ impl Head {
 
 #[derive(Default)]
 pub struct ImplIndex {
-    unsorted: RefCell<Vec<DefId>>,
     by_trait: RefCell<FxHashMap<DefId, Vec<(Head, DefId)>>>,
     inherent: RefCell<FxHashMap<Head, Vec<DefId>>>,
 }
 
-impl ImplIndex {
-    pub fn add(&self, def: DefId) {
-        self.unsorted.borrow_mut().push(def);
-    }
-}
-
-impl Program<'_> {
+impl Declarations<'_> {
     pub(crate) fn report_missing_items(&self, id: DefId) -> Reported {
         let names = self.missing_items(id).unwrap_or_default().join("`, `");
         let message = format!("not all trait items are implemented: missing `{names}`");
@@ -167,7 +160,7 @@ impl Program<'_> {
     }
 
     fn sort_impls(&self) {
-        for id in self.impls.unsorted.take() {
+        for id in self.take_new_impls() {
             let def = self.def(id);
             let Syntax::Impl(item) = &def.syntax else {
                 continue;

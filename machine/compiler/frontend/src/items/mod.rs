@@ -1,14 +1,15 @@
 //! What items declare: generic parameters, bounds, signatures, fields and impl headers.
 
 mod bounds;
-
+mod built_in;
+mod constants;
 pub mod generics;
 pub mod impls;
 mod objects;
 pub mod reader;
 
 use std::cell::RefCell;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use rustc_hash::FxHashMap;
 use syn::spanned::Spanned;
@@ -18,10 +19,13 @@ use crate::diagnostics::Result;
 use crate::intern::{name, name_of};
 
 use crate::memo::Memo;
+use crate::names::Resolver;
 use crate::names::Visibility;
-use crate::program::Program;
+use crate::stages::builds_on;
 use crate::ty::{Args, Signature, Ty, TyKind, list, map_list};
 use crate::unsupported::Feature;
+pub use built_in::BuiltIn;
+pub use constants::ConstantEvaluator;
 
 use generics::Generics;
 use reader::{ImplTrait, Reader};
@@ -88,7 +92,7 @@ impl Predicate {
 pub type Predicates = Rc<[Predicate]>;
 
 #[derive(Default)]
-pub struct Items {
+struct Items {
     generics: Memo<Rc<Generics>>,
     predicates: Memo<Predicates>,
 
@@ -101,14 +105,33 @@ pub struct Items {
     signatures: Memo<Signature>,
     adts: Memo<Rc<Adt>>,
     impl_traits: Memo<Option<TraitRef>>,
+    discriminants: Memo<Rc<[i128]>>,
+    /// By variant.
+    written_discriminants: Memo<i128>,
 }
 
-impl Program<'_> {
-    /// The definition around `def`; a crate's root answers itself.
-    pub(crate) fn parent_of(&self, def: DefId) -> DefId {
-        self.def(def).parent.unwrap_or(def)
-    }
+/// The stage that knows what each item declares.
+pub struct Declarations<'host> {
+    resolver: Resolver<'host>,
+    items: Items,
+    impls: impls::ImplIndex,
+    evaluator: Weak<dyn ConstantEvaluator + 'host>,
+}
 
+builds_on!(Declarations, resolver: Resolver);
+
+impl<'host> Declarations<'host> {
+    pub fn new(resolver: Resolver<'host>, evaluator: Weak<impl ConstantEvaluator + 'host>) -> Self {
+        Self {
+            resolver,
+            items: Items::default(),
+            impls: Default::default(),
+            evaluator,
+        }
+    }
+}
+
+impl Declarations<'_> {
     /// The trait that declares `def`, if one does.
     pub(crate) fn trait_of_item(&self, def: DefId) -> Option<DefId> {
         let item = self.def(def);

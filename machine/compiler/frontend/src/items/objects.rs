@@ -6,7 +6,7 @@ use super::reader::Reader;
 use super::{Predicate, TraitRef};
 use crate::defs::{DefId, DefKind};
 use crate::diagnostics::Result;
-use crate::program::Program;
+use crate::items::Declarations;
 use crate::sources::Span;
 use crate::ty::{Args, Ty, TyKind, list};
 
@@ -23,14 +23,20 @@ impl Reader<'_> {
                 traits.push((self.trait_def(path, path.segments.len())?, bound));
             }
         }
-        traits.sort_by_key(|&(def, _)| self.program.is_marker_trait(def));
+        traits.sort_by_key(|&(def, _)| self.declarations.is_marker_trait(def));
         match traits[..] {
-            [_, (second, _), ..] if !self.program.is_marker_trait(second) => {
+            [_, (second, _), ..] if !self.declarations.is_marker_trait(second) => {
                 let help = "declare a trait that has both as its supertraits";
-                Err((self.program).error_with_help(span, "a trait object has only one trait", help))
+                Err((self.declarations).error_with_help(
+                    span,
+                    "a trait object has only one trait",
+                    help,
+                ))
             }
             [first, ..] => Ok(first),
-            [] => Err(self.program.error(span, "a trait object needs a trait")),
+            [] => Err(self
+                .declarations
+                .error(span, "a trait object needs a trait")),
         }
     }
 
@@ -39,14 +45,14 @@ impl Reader<'_> {
         bounds: impl IntoIterator<Item = &'b TypeParamBound>,
         span: Span,
     ) -> Result<Ty> {
-        let program = self.program;
+        let declarations = self.declarations;
         let (def, bound) = self.principal(bounds, span)?;
         let mut written = Vec::new();
         self.bounds(Ty::never(), [bound], &mut written)?;
         let own = written[0].args();
-        let facts = program.elaborate(written, span)?;
+        let facts = declarations.elaborate(written, span)?;
         let mut args = own[1..].to_vec();
-        for (item, owner) in program.associated_types(def)? {
+        for (item, owner) in declarations.associated_types(def)? {
             let owner = owner.substitute(own);
             let given = facts.iter().find_map(|fact| match *fact {
                 Predicate::Equals(known, args, ty) if (known, args) == (item, owner.args) => {
@@ -61,7 +67,7 @@ impl Reader<'_> {
     }
 }
 
-impl Program<'_> {
+impl Declarations<'_> {
     /// Those of a trait and its supertraits, each with the trait that declares it.
     fn associated_types(&self, id: DefId) -> Result<Vec<(DefId, TraitRef)>> {
         let mut found = Vec::new();

@@ -9,9 +9,9 @@ use crate::defs::{DefId, DefKind};
 use crate::diagnostics::{Reported, Result, count};
 use crate::graph::{CrateId, Edition};
 use crate::intern::name_of;
+use crate::items::Declarations;
 use crate::names::macros::{Caller, Textual};
 use crate::names::{Meaning, Namespace, ScopeId};
-use crate::program::Program;
 use crate::sources::Span;
 use crate::syntax::{bare_expr, bare_type, spans};
 use crate::ty::{Args, MAX_TYPE_SIZE, Mutability, Signature, Ty, TyKind, list};
@@ -27,7 +27,7 @@ pub enum ImplTrait {
 }
 
 pub struct Reader<'a> {
-    pub program: &'a Program<'a>,
+    pub declarations: &'a Declarations<'a>,
     /// Whose generic parameters are in scope.
     pub owner: DefId,
     pub scope: ScopeId,
@@ -43,12 +43,12 @@ pub struct Reader<'a> {
 type Prefix = (Ty, usize);
 
 impl<'a> Reader<'a> {
-    pub fn new(program: &'a Program<'a>, owner: DefId) -> Self {
+    pub fn new(declarations: &'a Declarations<'a>, owner: DefId) -> Self {
         Self {
-            program,
+            declarations,
             owner,
-            scope: program.def(owner).scope,
-            macros: program.def(owner).macros.clone(),
+            scope: declarations.def(owner).scope,
+            macros: declarations.def(owner).macros.clone(),
             context: None,
             impl_trait: ImplTrait::Parameter,
             variables: None,
@@ -56,7 +56,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn ty(&mut self, written: &Type) -> Result<Ty> {
-        let program = self.program;
+        let declarations = self.declarations;
         let kind = match written {
             Type::Paren(inner) => return self.ty(&inner.elem),
             Type::Group(inner) => return self.ty(&inner.elem),
@@ -91,13 +91,13 @@ impl<'a> Reader<'a> {
                     macros: &self.macros,
                     item_depth: None,
                 };
-                return self.ty(&program.expand_as(
+                return self.ty(&declarations.expand_as(
                     caller,
                     &call.mac,
                     <Type as syn::parse::Parse>::parse,
                 )?);
             }
-            _ => return Err(program.unsupported(written.span(), Feature::Unstable)),
+            _ => return Err(declarations.unsupported(written.span(), Feature::Unstable)),
         };
         Ok(Ty::new(kind))
     }
@@ -105,7 +105,7 @@ impl<'a> Reader<'a> {
     /// A type that must have a size.
     pub fn sized_ty(&mut self, written: &Type) -> Result<Ty> {
         match self.ty(written)? {
-            ty if ty.is_unsized() => Err(self.program.report_unsized(ty, written.span())),
+            ty if ty.is_unsized() => Err(self.declarations.report_unsized(ty, written.span())),
             ty => Ok(ty),
         }
     }
@@ -125,7 +125,7 @@ impl<'a> Reader<'a> {
     fn blank(&mut self, span: Span) -> Result<Ty> {
         match &mut self.variables {
             Some(variables) => Ok(variables.fresh()),
-            None => Err(self.program.error_with_help(
+            None => Err(self.declarations.error_with_help(
                 span,
                 "the placeholder `_` is not allowed in an item's signature",
                 "write the type out",
@@ -134,15 +134,16 @@ impl<'a> Reader<'a> {
     }
 
     fn impl_trait_type(&mut self, node: &syn::TypeImplTrait) -> Result<Ty> {
-        let program = self.program;
-        let generics = program.generics(self.owner)?;
+        let declarations = self.declarations;
+        let generics = declarations.generics(self.owner)?;
         let span = node.impl_token.span;
         if self.impl_trait == ImplTrait::Opaque {
-            let def = program.add_anonymous(self.owner, (self.scope, &self.macros), span, None);
+            let def =
+                declarations.add_anonymous(self.owner, (self.scope, &self.macros), span, None);
             let ty = Ty::new(TyKind::Opaque(def, generics.identity));
             let mut bounds = Vec::new();
             self.bounds(ty, &node.bounds, &mut bounds)?;
-            program
+            declarations
                 .items
                 .opaque_bounds
                 .borrow_mut()
@@ -156,7 +157,11 @@ impl<'a> Reader<'a> {
             .map(|index| generics.identity[index])
             .ok_or_else(|| {
                 let message = "`impl Trait` is allowed only in a function's parameters and result";
-                program.error_with_help(span, message, "name the type, or use a generic parameter")
+                declarations.error_with_help(
+                    span,
+                    message,
+                    "name the type, or use a generic parameter",
+                )
             })
     }
 
@@ -177,8 +182,9 @@ impl<'a> Reader<'a> {
                     if param_type == ty {
                         return Ok(param);
                     }
-                    let message = format!("`{word}` is not of type `{}`", self.program.show(ty));
-                    return Err(self.program.error(span, message));
+                    let message =
+                        format!("`{word}` is not of type `{}`", self.declarations.show(ty));
+                    return Err(self.declarations.error(span, message));
                 }
             }
             syn::Expr::Lit(literal) => {
@@ -191,25 +197,27 @@ impl<'a> Reader<'a> {
             }
             _ => {}
         }
-        let def = self.program.add_anonymous(
+        let def = self.declarations.add_anonymous(
             self.owner,
             (self.scope, &self.macros),
             span,
             Some((ty, written)),
         );
-        self.program.integer_constant(def, &[], span).map(Ty::value)
+        self.declarations
+            .integer_constant(def, &[], span)
+            .map(Ty::value)
     }
 
     /// The constant parameter of this name, and its type.
     pub fn const_param(&self, word: &syn::Ident) -> Result<Option<(Ty, Ty)>> {
-        let generics = self.program.generics(self.owner)?;
+        let generics = self.declarations.generics(self.owner)?;
         let Some(index) = generics.position(name_of(word)) else {
             return Ok(None);
         };
         let ParamKind::Const(written, _) = &generics.params[index].kind else {
             return Ok(None);
         };
-        let ty = self.program.const_param_type(self.owner, written)?;
+        let ty = self.declarations.const_param_type(self.owner, written)?;
         Ok(Some((generics.identity[index], ty)))
     }
 
@@ -223,7 +231,7 @@ impl<'a> Reader<'a> {
         infers: bool,
     ) -> Result<Ty> {
         let span = spans::of_path(path);
-        self.program.check_stack(span)?;
+        self.declarations.check_stack(span)?;
         let (mut ty, used) = match qself {
             Some(qself) => self.qualified_prefix(qself, path)?,
             None => self.prefix(path, length, infers)?,
@@ -233,7 +241,7 @@ impl<'a> Reader<'a> {
         }
         if ty.size() > MAX_TYPE_SIZE {
             return Err(self
-                .program
+                .declarations
                 .error(span, "this type is too large when written out"));
         }
         Ok(ty)
@@ -248,10 +256,13 @@ impl<'a> Reader<'a> {
         let trait_ref = self.trait_ref(path, qself.position, self_ty, false)?;
         let segment = &path.segments[qself.position];
         let name = name_of(&segment.ident);
-        let Some(item) = self.program.member(trait_ref.def, name, Namespace::Type) else {
-            let owner = self.program.def(trait_ref.def).name;
+        let Some(item) = self
+            .declarations
+            .member(trait_ref.def, name, Namespace::Type)
+        else {
+            let owner = self.declarations.def(trait_ref.def).name;
             let message = format!("cannot find associated type `{name}` in trait `{owner}`");
-            return Err(self.program.error(segment.ident.span(), message));
+            return Err(self.declarations.error(segment.ident.span(), message));
         };
         Ok((
             self.projection(item, trait_ref, segment)?,
@@ -271,7 +282,7 @@ impl<'a> Reader<'a> {
 
     /// `Self` or a type parameter, if the path starts with one.
     pub fn local_type(&self, path: &syn::Path) -> Result<Option<Ty>> {
-        let program = self.program;
+        let declarations = self.declarations;
         let Some(first) = path
             .segments
             .first()
@@ -279,7 +290,7 @@ impl<'a> Reader<'a> {
         else {
             return Ok(None);
         };
-        let generics = program.generics(self.owner)?;
+        let generics = declarations.generics(self.owner)?;
         if let Some(index) = generics.position(name_of(&first.ident)) {
             let is_type = !matches!(generics.params[index].kind, ParamKind::Const(..));
             return Ok(is_type.then_some(generics.identity[index]));
@@ -289,15 +300,15 @@ impl<'a> Reader<'a> {
         }
         let names_self = |&def: &DefId| {
             matches!(
-                program.def(def).kind,
+                declarations.def(def).kind,
                 DefKind::Impl | DefKind::Struct | DefKind::Enum
             )
         };
-        match program.generic_owners(self.owner).find(names_self) {
-            Some(def) => program.type_of(def).map(Some),
+        match declarations.generic_owners(self.owner).find(names_self) {
+            Some(def) => declarations.type_of(def).map(Some),
             None => {
                 let message = "`Self` is available only in impls, traits and type definitions";
-                Err(program.error(first.ident.span(), message))
+                Err(declarations.error(first.ident.span(), message))
             }
         }
     }
@@ -306,27 +317,27 @@ impl<'a> Reader<'a> {
         if let Some(ty) = self.local_type(path)? {
             return Ok((ty, 1));
         }
-        let program = self.program;
-        let (meaning, left) = program
+        let declarations = self.declarations;
+        let (meaning, left) = declarations
             .resolve_path(self.scope, path, length, Namespace::Type)
-            .map_err(|failure| program.report_unresolved(&failure, self.scope, "type"))?;
+            .map_err(|failure| declarations.report_unresolved(&failure, self.scope, "type"))?;
         let segment = &path.segments[length - left - 1];
         let def = match meaning {
-            Meaning::Primitive(ty) => return Ok((program.meet(ty), length - left)),
+            Meaning::Primitive(ty) => return Ok((declarations.meet(ty), length - left)),
             Meaning::Def(def) => def,
         };
-        let kind = program.def(def).kind;
+        let kind = declarations.def(def).kind;
         if matches!(kind, DefKind::Struct | DefKind::Enum | DefKind::Alias) {
             let args = self.arguments(def, &[], segment, infers)?;
-            return Ok((program.type_of(def)?.substitute(args), length - left));
+            return Ok((declarations.type_of(def)?.substitute(args), length - left));
         }
-        let (span, found) = (segment.ident.span(), program.describe(meaning));
+        let (span, found) = (segment.ident.span(), declarations.describe(meaning));
         // Before Rust 2021, `dyn` could be left out.
         if kind == DefKind::Trait
             && length - left == path.segments.len()
-            && program.graph[program.def(self.owner).krate]
+            && declarations.graph[declarations.def(self.owner).krate]
                 .edition
-                .min(program.edition_at(self.context.unwrap_or(span)))
+                .min(declarations.edition_at(self.context.unwrap_or(span)))
                 < Edition::Rust2021
         {
             let bound = syn::TraitBound {
@@ -340,9 +351,9 @@ impl<'a> Reader<'a> {
         let message = format!("expected a type, found {found}");
         Err(match kind {
             DefKind::Trait => {
-                program.error_with_help(span, message, "write `impl Trait` or `dyn Trait`")
+                declarations.error_with_help(span, message, "write `impl Trait` or `dyn Trait`")
             }
-            _ => program.error(span, message),
+            _ => declarations.error(span, message),
         })
     }
 
@@ -354,7 +365,7 @@ impl<'a> Reader<'a> {
         segment: &syn::PathSegment,
         infers: bool,
     ) -> Result<Args> {
-        let (program, span) = (self.program, segment.ident.span());
+        let (declarations, span) = (self.declarations, segment.ident.span());
         let mut args = given.to_vec();
         let written: Vec<&GenericArgument> = match &segment.arguments {
             PathArguments::None => Vec::new(),
@@ -367,24 +378,26 @@ impl<'a> Reader<'a> {
                 };
                 angled.args.iter().filter(counts).collect()
             }
-            PathArguments::Parenthesized(call) if program.is_fn_trait(def) => {
+            PathArguments::Parenthesized(call) if declarations.is_fn_trait(def) => {
                 args.push(Ty::new(TyKind::Tuple(self.types(&call.inputs)?)));
                 Vec::new()
             }
             PathArguments::Parenthesized(_) => {
-                return Err(program.error(span, "only the `Fn` traits take arguments in `(..)`"));
+                return Err(
+                    declarations.error(span, "only the `Fn` traits take arguments in `(..)`")
+                );
             }
         };
-        let generics = program.generics(def)?;
+        let generics = declarations.generics(def)?;
         let params = generics.params.get(args.len()..).unwrap_or_default();
         let is_anonymous = |kind: &ParamKind| matches!(kind, ParamKind::Anonymous(_));
         let named = params
             .iter()
             .filter(|param| !is_anonymous(&param.kind))
             .count();
-        let miscount = || program.report_argument_count(def, named, written.len(), span);
+        let miscount = || declarations.report_argument_count(def, named, written.len(), span);
         // Where Rust's `core` has a parameter for a closure, ours may say `impl Fn`.
-        let item = program.def(def);
+        let item = declarations.def(def);
         let is_library_call = item.kind == DefKind::Function && item.krate == CrateId::CORE;
         if written.len() > if is_library_call { params.len() } else { named } {
             return Err(miscount());
@@ -393,17 +406,17 @@ impl<'a> Reader<'a> {
         for (index, param) in params.iter().enumerate() {
             let value = match (written.get(index), &param.kind) {
                 (Some(argument), ParamKind::Const(ty, _)) => {
-                    self.const_argument(argument, program.const_param_type(def, ty)?)?
+                    self.const_argument(argument, declarations.const_param_type(def, ty)?)?
                 }
                 (Some(GenericArgument::Type(ty)), _) => self.ty(ty)?,
-                (Some(other), _) => return Err(program.error(other.span(), "expected a type")),
+                (Some(other), _) => return Err(declarations.error(other.span(), "expected a type")),
                 (None, kind) if infers || is_anonymous(kind) => self.blank(span)?,
-                (None, ParamKind::Type(Some(default))) => {
-                    Reader::new(program, def).ty(default)?.substitute(&args)
-                }
+                (None, ParamKind::Type(Some(default))) => Reader::new(declarations, def)
+                    .ty(default)?
+                    .substitute(&args),
                 (None, ParamKind::Const(ty, Some(default))) => {
-                    let ty = program.const_param_type(def, ty)?;
-                    Reader::new(program, def)
+                    let ty = declarations.const_param_type(def, ty)?;
+                    Reader::new(declarations, def)
                         .constant(default, ty)?
                         .substitute(&args)
                 }
@@ -423,7 +436,7 @@ impl<'a> Reader<'a> {
             // The parser cannot tell a constant from a type, if a macro was given it or gives it.
             GenericArgument::Type(written @ (Type::Group(_) | Type::Macro(_))) => {
                 let tokens = quote::ToTokens::to_token_stream(written);
-                let expr = self.program.parse_with(
+                let expr = self.declarations.parse_with(
                     <syn::Expr as syn::parse::Parse>::parse,
                     tokens,
                     written.span(),
@@ -439,13 +452,13 @@ impl<'a> Reader<'a> {
                 self.constant(&expr, ty)
             }
             other => Err(self
-                .program
+                .declarations
                 .error(other.span(), "expected a constant, found a type")),
         }
     }
 }
 
-impl Program<'_> {
+impl Declarations<'_> {
     pub(crate) fn report_unsized(&self, ty: Ty, span: Span) -> Reported {
         let ty = self.show(ty);
         let message = format!("the size of `{ty}` cannot be known at compile time");

@@ -6,9 +6,10 @@ use x4k_ir::{
 };
 
 use super::{Context, MAX_DEPTH, body};
-use crate::defs::{DefId, InlineHint};
+use crate::defs::DefId;
 use crate::diagnostics::Result;
 use crate::sources::Span;
+use crate::syntax::attributes::InlineHint;
 use crate::tree::ClosureId;
 use crate::ty::{Args, Signature, Ty, TyKind, list};
 

@@ -6,9 +6,10 @@ use super::body::{self, Lowering};
 use super::builder::Flow;
 use super::constants::{Constant, Source};
 use super::place::{Address, Location, Place};
-use crate::defs::{DefId, InlineHint};
+use crate::defs::DefId;
 use crate::diagnostics::Result;
 use crate::mir::{self, Operand, Part, Rvalue};
+use crate::syntax::attributes::InlineHint;
 use crate::tree::ExprId;
 use crate::ty::{Args, Ty, try_map_list};
 

@@ -9,10 +9,11 @@ use std::rc::Rc;
 use x4k_ir::Type;
 
 use super::{Context, MAX_DEPTH};
-use crate::defs::{Attributes, DefId};
+use crate::defs::DefId;
 use crate::diagnostics::Result;
 use crate::lang::Lang;
 use crate::sources::Span;
+use crate::syntax::attributes::Attributes;
 use crate::ty::{Args, IntTy, Ty, TyKind};
 
 /// A few generic types that hold each other can stand for exponentially many.

@@ -14,7 +14,7 @@ use super::macros::{IN_ASSETS, Textual};
 use super::modules::Folders;
 use crate::defs::{DefId, Syntax};
 use crate::diagnostics::Result;
-use crate::program::Program;
+use crate::names::Resolver;
 use crate::syntax::{bare_expr, spans};
 
 #[expect(clippy::large_enum_variant, reason = "nearly all statements are code")]
@@ -65,7 +65,7 @@ fn as_block(expr: &Expr) -> Option<&Block> {
     }
 }
 
-impl Program<'_> {
+impl Resolver<'_> {
     /// Errors are recorded.
     pub(super) fn expand_early_blocks(&self) {
         let early = &self.names.early_blocks;

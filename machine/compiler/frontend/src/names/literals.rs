@@ -8,14 +8,14 @@ use super::macros::Caller;
 use crate::defs::DefKind;
 use crate::diagnostics::{Error, Result};
 use crate::host::Literal;
-use crate::program::Program;
+use crate::names::Resolver;
 use crate::sources::{folder_of, join_path};
 use crate::syntax::{as_written, bare_expr, spans};
 
 /// The size of the asset bank, which nothing larger could be a part of.
 const MAX_INCLUDED_BYTES: usize = 2 << 20;
 
-impl Program<'_> {
+impl Resolver<'_> {
     pub(crate) fn macro_arguments(&self, caller: Caller, call: &syn::Macro) -> Result<Vec<Expr>> {
         let (parser, span) = (
             Punctuated::<Expr, Token![,]>::parse_terminated,

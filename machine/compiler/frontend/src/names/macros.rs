@@ -15,7 +15,7 @@ use crate::graph::CrateId;
 use crate::intern::{Name, name_of};
 use crate::macros::hygiene::Expansion;
 use crate::macros::{Failure, Macro};
-use crate::program::Program;
+use crate::names::Resolver;
 use crate::sources::Span;
 use crate::syntax::{attributes, cfg, nesting, spans};
 
@@ -82,7 +82,7 @@ const SOURCE_MACROS: [&str; 3] = ["include", "cfg_select", IN_ASSETS];
 /// The SDK's macro that moves statics to the asset bank.
 pub const IN_ASSETS: &str = "in_assets";
 
-impl Program<'_> {
+impl Resolver<'_> {
     pub(super) fn define_macro(&self, site: &Site, item: syn::ItemMacro) -> Result<()> {
         let Some(name) = &item.ident else {
             return Ok(());

@@ -9,6 +9,7 @@ mod literals;
 pub mod macros;
 mod modules;
 pub mod paths;
+mod resolver;
 mod unread;
 
 use std::cell::{Cell, RefCell};
@@ -22,11 +23,11 @@ use crate::defs::{DefId, DefKind, Syntax};
 use crate::diagnostics::Result;
 use crate::graph::CrateId;
 use crate::intern::Name;
-use crate::program::Program;
 use crate::sources::Span;
 
 use crate::ty::Ty;
 use paths::{Segment, Unresolved};
+pub use resolver::Resolver;
 use unread::Unread;
 
 entity!(ScopeId, "scope");
@@ -119,7 +120,7 @@ pub struct Names {
     crate_aliases: RefCell<FxHashMap<(CrateId, Name), CrateId>>,
 }
 
-impl Program<'_> {
+impl Resolver<'_> {
     fn new_scope(&self, outer: Option<ScopeId>, module: DefId) -> ScopeId {
         self.names.scopes.borrow_mut().push(Scope {
             outer,

@@ -8,13 +8,14 @@ use syn::visit_mut::VisitMut;
 use super::collect::Site;
 use super::macros::Textual;
 use super::{Namespace, Visibility};
-use crate::defs::{Attributes, Def, DefId, DefKind, Syntax};
+use crate::defs::{Def, DefId, DefKind, Syntax};
 use crate::diagnostics::{Error, Result};
 use crate::graph::CrateId;
 use crate::intern::{Name, name, name_of};
-use crate::program::Program;
+use crate::names::Resolver;
 use crate::sources::{Span, folder_of, join_path};
 use crate::syntax::attributes;
+use crate::syntax::attributes::Attributes;
 use crate::syntax::cfg::{Options, Stripper};
 
 const MAX_MODULE_DEPTH: usize = 32;
@@ -43,7 +44,7 @@ impl Folders {
     }
 }
 
-impl Program<'_> {
+impl Resolver<'_> {
     /// What is wrong in an outside crate is left out, and matters only if something names it.
     pub(crate) fn load_crate(&self, krate: CrateId) -> Result<()> {
         let root = self.graph[krate].root.as_deref();

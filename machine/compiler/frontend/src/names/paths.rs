@@ -5,7 +5,7 @@ use crate::defs::{DefId, DefKind};
 use crate::diagnostics::{Error, Reported, suggest};
 use crate::graph::{CrateId, Edition};
 use crate::intern::{Name, name, name_of};
-use crate::program::Program;
+use crate::names::Resolver;
 use crate::sources::Span;
 use crate::ty::{FloatTy, IntTy, Ty, TyKind};
 use crate::unsupported::Feature;
@@ -76,7 +76,7 @@ fn primitive(name: Name) -> Option<Meaning> {
     Some(Meaning::Primitive(Ty::new(kind)))
 }
 
-impl Program<'_> {
+impl Resolver<'_> {
     /// What a lone name means in `scope`.
     pub(crate) fn lookup(&self, scope: ScopeId, name: Name, space: Namespace) -> Option<Meaning> {
         Some(self.lookup_binding(scope, name, space)?.meaning)
@@ -290,7 +290,7 @@ impl Program<'_> {
                 let def = self.def(def);
                 format!("{} `{}`", def.kind.noun(), def.name)
             }
-            Meaning::Primitive(ty) => format!("type `{}`", self.show(ty)),
+            Meaning::Primitive(ty) => format!("type `{}`", ty.primitive_name().unwrap_or_default()),
         }
     }
 

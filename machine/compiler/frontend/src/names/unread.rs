@@ -12,7 +12,7 @@ use crate::defs::{DefId, DefKind, Syntax};
 use crate::diagnostics::Result;
 use crate::intern::{Name, name_of};
 use crate::lang::Lang;
-use crate::program::Program;
+use crate::names::Resolver;
 use crate::syntax::deferral::{Member, split_members};
 use crate::ty::{Ty, TyKind};
 
@@ -59,7 +59,7 @@ fn mentions(tokens: TokenStream, names: &[Name]) -> bool {
     })
 }
 
-impl Program<'_> {
+impl Resolver<'_> {
     /// Errors are recorded.
     pub(super) fn read_lazy_module(&self, module: DefId) {
         let Some(site) = self.names.unread.modules.borrow_mut().remove(&module) else {

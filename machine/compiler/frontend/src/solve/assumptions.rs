@@ -4,9 +4,9 @@ use super::Inference;
 use crate::defs::DefId;
 use crate::diagnostics::Result;
 use crate::items::Predicates;
-use crate::program::Program;
+use crate::solve::Solver;
 
-impl Program<'_> {
+impl Solver<'_> {
     /// Elaborated and normalised.
     pub(super) fn assumptions(&self, id: DefId) -> Result<Predicates> {
         self.assumptions.get(self, id, || {

@@ -18,9 +18,9 @@ const MOST_PARTS: usize = 1000;
 
 impl Inference<'_> {
     pub(super) fn lacks_auto_trait(&self, wanted: DefId, ty: Ty) -> Result<bool> {
-        let program = self.program;
+        let solver = self.solver;
         let auto_traits = [Lang::Send, Lang::Sync, Lang::Unpin];
-        let Some(wanted) = (auto_traits.into_iter()).find(|&item| program.is_lang(wanted, item))
+        let Some(wanted) = (auto_traits.into_iter()).find(|&item| solver.is_lang(wanted, item))
         else {
             return Ok(false);
         };
@@ -40,17 +40,17 @@ impl Inference<'_> {
                 TyKind::Ref(_, target) => pending.push((Lang::Sync, target)),
                 TyKind::Tuple(parts) => pending.extend(parts.iter().map(|&part| (wanted, part))),
                 TyKind::Adt(def, _) if self.opts_out(def, wanted) => return Ok(true),
-                TyKind::Adt(def, args) if program.is_lang(def, Lang::PhantomData) => {
+                TyKind::Adt(def, args) if solver.is_lang(def, Lang::PhantomData) => {
                     pending.push((wanted, args[0]));
                 }
                 TyKind::Adt(def, args) => {
                     let is_own = |head| head == Head::Adt(def);
-                    if !(program.trait_impls(program.lang(wanted)?, is_own)).is_empty() {
+                    if !(solver.trait_impls(solver.lang(wanted)?, is_own)).is_empty() {
                         continue;
                     }
                     // In our `core`, a pointer stands for a reference.
-                    let is_core = program.def(def).krate == CrateId::CORE;
-                    let adt = program.adt(def)?;
+                    let is_core = solver.def(def).krate == CrateId::CORE;
+                    let adt = solver.adt(def)?;
                     let fields = adt.variants.iter().flat_map(|variant| &variant.fields);
                     pending.extend(
                         fields
@@ -72,6 +72,6 @@ impl Inference<'_> {
             Lang::Sync => &[Lang::NonNull, Lang::UnsafeCell],
             _ => &[Lang::PhantomPinned],
         };
-        types.iter().any(|&item| self.program.is_lang(adt, item))
+        types.iter().any(|&item| self.solver.is_lang(adt, item))
     }
 }

@@ -5,49 +5,12 @@ use super::select::Selection;
 use super::{Cause, Inference};
 use crate::defs::DefId;
 use crate::diagnostics::Result;
-use crate::graph::CrateId;
-use crate::items::{Predicate, TraitRef};
+use crate::items::{BuiltIn, Predicate, TraitRef};
 use crate::lang::Lang;
-use crate::program::Program;
+use crate::solve::Solver;
 use crate::ty::{Args, Mutability, Signature, Ty, TyKind, list};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum BuiltIn {
-    /// Holds for every type that is not known to lack it.
-    Marker,
-    Sized,
-    /// `Copy` and `Clone`, of the types that `core` cannot name.
-    Duplicate,
-    /// Of the same types.
-    Debug,
-    /// Whether a closure may be called more than once is a question of borrowing, left to rustc.
-    Call,
-}
-
-impl Program<'_> {
-    fn built_in(&self, id: DefId) -> Option<BuiltIn> {
-        let def = self.def(id);
-        let kind = match def.name {
-            "Send" | "Sync" | "Unpin" | "UnwindSafe" | "RefUnwindSafe" | "FusedIterator" => {
-                BuiltIn::Marker
-            }
-            "Debug" => BuiltIn::Debug,
-            "Sized" => BuiltIn::Sized,
-            "Copy" | "Clone" => BuiltIn::Duplicate,
-            "Fn" | "FnMut" | "FnOnce" => BuiltIn::Call,
-            _ => return None,
-        };
-        (def.krate == CrateId::CORE).then_some(kind)
-    }
-
-    pub(crate) fn is_fn_trait(&self, def: DefId) -> bool {
-        self.built_in(def) == Some(BuiltIn::Call)
-    }
-
-    pub(crate) fn is_marker_trait(&self, def: DefId) -> bool {
-        self.built_in(def) == Some(BuiltIn::Marker)
-    }
-
+impl Solver<'_> {
     /// Whether using a value of a type from `owner`'s body, not yet substituted, copies it.
     /// Closures count as `Copy` here, since only lowering knows what they capture.
     pub fn may_be_copy(&self, owner: DefId, ty: Ty) -> bool {
@@ -76,7 +39,7 @@ impl Inference<'_> {
         cause: Cause,
     ) -> Result<Option<Selection>> {
         let self_ty = self.variables.shallow(goal.args[0]);
-        let holds = match (self.program.built_in(goal.def), self_ty.kind()) {
+        let holds = match (self.solver.built_in(goal.def), self_ty.kind()) {
             (Some(BuiltIn::Marker), _) => !self.lacks_auto_trait(goal.def, self_ty)?,
             (Some(BuiltIn::Sized), _) => !self_ty.is_unsized(),
             (
@@ -132,12 +95,12 @@ impl Inference<'_> {
     pub fn call_signature(&mut self, ty: Ty, cause: impl Into<Cause>) -> Result<Option<Signature>> {
         let (signature, args) = match self.variables.shallow(ty).kind() {
             TyKind::FnPtr(signature) => return Ok(Some(signature)),
-            TyKind::FnDef(def, args) => (self.program.signature(def)?, args),
+            TyKind::FnDef(def, args) => (self.solver.signature(def)?, args),
             TyKind::Closure(owner, id, _) if self.body == Some(owner) => {
                 return Ok(Some(self.closures[id.0 as usize]));
             }
             TyKind::Closure(owner, id, args) => {
-                (self.program.body(owner)?.closure_signature(id), args)
+                (self.solver.body_types().closure_signature(owner, id)?, args)
             }
             _ => return Ok(None),
         };

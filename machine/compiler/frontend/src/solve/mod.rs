@@ -7,18 +7,19 @@ pub mod monomorphic;
 mod project;
 mod report;
 mod select;
+mod solver;
 
 use rustc_hash::FxHashMap;
 
 use crate::defs::DefId;
 use crate::diagnostics::Result;
 use crate::items::{Predicate, Predicates, TraitRef};
-use crate::program::Program;
 use crate::sources::Span;
 use crate::ty::{Args, Signature, Ty, TyKind, list};
 use crate::variables::Variables;
 use project::Projected;
 use select::Selection;
+pub use solver::{BodyTypes, Solver};
 
 /// How deeply one obligation may lead to others.
 const MAX_DEPTH: u32 = 128;
@@ -74,7 +75,7 @@ enum Asked {
 }
 
 pub struct Inference<'a> {
-    pub program: &'a Program<'a>,
+    pub solver: &'a Solver<'a>,
     pub variables: Variables,
     pub assumptions: Predicates,
     /// Opaque types are replaced by what they hide, as code generation needs.
@@ -96,9 +97,9 @@ pub struct Inference<'a> {
 }
 
 impl<'a> Inference<'a> {
-    pub fn new(program: &'a Program<'a>, assumptions: Predicates) -> Self {
+    pub fn new(solver: &'a Solver<'a>, assumptions: Predicates) -> Self {
         Self {
-            program,
+            solver,
             variables: Variables::default(),
             assumptions,
             reveals: false,
@@ -115,14 +116,14 @@ impl<'a> Inference<'a> {
     }
 
     /// For the inside of `def`.
-    pub fn within(program: &'a Program<'a>, def: DefId) -> Result<Self> {
-        Ok(Self::new(program, program.assumptions(def)?))
+    pub fn within(solver: &'a Solver<'a>, def: DefId) -> Result<Self> {
+        Ok(Self::new(solver, solver.assumptions(def)?))
     }
 
     /// `given`, then a new variable for each further parameter of `def`.
     pub fn fresh_args(&mut self, def: DefId, given: &[Ty]) -> Result<Args> {
         let mut args = given.to_vec();
-        args.resize_with(self.program.generics(def)?.params.len(), || {
+        args.resize_with(self.solver.generics(def)?.params.len(), || {
             self.variables.fresh()
         });
         Ok(list(&args))
@@ -177,7 +178,7 @@ impl<'a> Inference<'a> {
         cause: impl Into<Cause>,
     ) -> Result<()> {
         let cause = cause.into();
-        let predicates = self.program.predicates(def)?;
+        let predicates = self.solver.predicates(def)?;
         predicates
             .iter()
             .try_for_each(|bound| self.require(bound.substitute(args), cause))
@@ -288,9 +289,9 @@ impl<'a> Inference<'a> {
         self.steps += 1;
         self.check_type_sizes(cause.span)?;
         if cause.depth <= MAX_DEPTH && self.steps <= MAX_STEPS {
-            return self.program.check_stack(cause.span);
+            return self.solver.check_stack(cause.span);
         }
-        Err(self.program.error_with_help(
+        Err(self.solver.error_with_help(
             cause.span,
             "overflow while evaluating the trait bounds needed here",
             "look for an impl or an associated type that leads back to itself",
@@ -300,7 +301,7 @@ impl<'a> Inference<'a> {
     pub fn check_type_sizes(&self, span: Span) -> Result<()> {
         if self.variables.has_overflowed() {
             return Err(self
-                .program
+                .solver
                 .error(span, "a type here is too large when written out"));
         }
         Ok(())
@@ -326,6 +327,6 @@ impl<'a> Inference<'a> {
     }
 
     pub fn show(&self, ty: Ty) -> String {
-        self.program.show(self.presentable(ty))
+        self.solver.show(self.presentable(ty))
     }
 }

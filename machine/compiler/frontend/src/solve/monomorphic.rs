@@ -12,7 +12,7 @@ use crate::diagnostics::Result;
 use crate::items::{Predicate, TraitRef};
 use crate::lang::Lang;
 use crate::names::Namespace;
-use crate::program::Program;
+use crate::solve::Solver;
 use crate::sources::Span;
 use crate::ty::{Args, MAX_TYPE_SIZE, Ty, TyKind, list, map_list};
 
@@ -31,10 +31,10 @@ impl Instances {
 }
 
 impl<'a> Inference<'a> {
-    fn revealing(program: &'a Program<'a>) -> Self {
+    fn revealing(solver: &'a Solver<'a>) -> Self {
         Self {
             reveals: true,
-            ..Self::new(program, Rc::default())
+            ..Self::new(solver, Rc::default())
         }
     }
 
@@ -50,9 +50,9 @@ impl<'a> Inference<'a> {
         let types = map_list(types, |ty| self.variables.resolve(ty));
         self.check_type_sizes(span)?;
         if types.iter().any(|ty| ty.has_vars()) {
-            return Err(self.program.error(span, "type annotations needed"));
+            return Err(self.solver.error(span, "type annotations needed"));
         }
-        let mut normal_forms = self.program.instances.normal_forms.borrow_mut();
+        let mut normal_forms = self.solver.instances.normal_forms.borrow_mut();
         for (&question, &answer) in &self.asked {
             if let (Asked::What(item, args), Some(answer)) = (question, answer) {
                 let projection = self
@@ -68,7 +68,7 @@ impl<'a> Inference<'a> {
     }
 }
 
-impl Program<'_> {
+impl Solver<'_> {
     /// Substitutes monomorphic `args`, then replaces associated and opaque types by what they are.
     pub fn monomorphic(&self, ty: Ty, args: Args, span: Span) -> Result<Ty> {
         let ty = ty.substitute(args);
@@ -174,7 +174,7 @@ impl Program<'_> {
         let function = self.parent_of(opaque);
         let (actual, actual_args) = self.resolve(function, args, span)?;
         let hidden = if actual == function {
-            self.body(function)?;
+            self.body_types().find_hidden_types(function)?;
             self.hidden_types.borrow().get(&opaque).copied()
         } else {
             let (declared, given) = (self.signature(function)?, self.signature(actual)?);

@@ -30,7 +30,7 @@ impl Inference<'_> {
             TyKind::Opaque(def, args) if self.reveals => {
                 self.solve()?;
                 let args = map_list(args, |ty| self.variables.resolve(ty));
-                let hidden = self.program.hidden_type(def, args, cause.span)?;
+                let hidden = self.solver.hidden_type(def, args, cause.span)?;
                 self.normalize(hidden, cause.deeper())
             }
             TyKind::Opaque(..) => {
@@ -71,7 +71,7 @@ impl Inference<'_> {
             return Ok(known);
         }
         if self.reveals
-            && let Some(known) = self.program.instances.known_projection(item, args)
+            && let Some(known) = self.solver.instances.known_projection(item, args)
         {
             return Ok(known);
         }
@@ -90,12 +90,12 @@ impl Inference<'_> {
 
     pub(super) fn project(&mut self, item: DefId, args: Args, cause: Cause) -> Result<Projected> {
         self.check_limits(cause)?;
-        let program = self.program;
+        let solver = self.solver;
         if self.variables.is_unknown(args[0]) {
             return Ok(Projected::Ambiguous);
         }
-        let def = program.parent_of(item);
-        if program.is_fn_trait(def)
+        let def = solver.parent_of(item);
+        if solver.is_fn_trait(def)
             && let Some(output) = self.project_call_output(item, args, cause)?
         {
             return Ok(output);
@@ -112,7 +112,7 @@ impl Inference<'_> {
             }
             _ => return Ok(Projected::Ambiguous),
         }
-        let (trait_args, own_args) = args.split_at(program.generics(def)?.params.len());
+        let (trait_args, own_args) = args.split_at(solver.generics(def)?.params.len());
         Ok(match self.select(TraitRef::new(def, trait_args), cause)? {
             Selection::Ambiguous => Projected::Ambiguous,
             Selection::Impossible => Projected::Impossible,
@@ -120,7 +120,7 @@ impl Inference<'_> {
                 Projected::Type(Ty::new(TyKind::Projection(item, args)))
             }
             Selection::Impl(id, impl_args) => {
-                let ty = program.type_of(program.impl_item(id, item)?)?;
+                let ty = solver.type_of(solver.impl_item(id, item)?)?;
                 let ty = ty.substitute(&[impl_args, own_args].concat());
                 Projected::Type(self.normalize(ty, cause.deeper())?)
             }

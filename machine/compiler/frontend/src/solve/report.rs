@@ -41,42 +41,42 @@ fn operator_of(name: &str) -> Option<String> {
 
 impl Inference<'_> {
     pub(super) fn report_failure(&self, failure: &Failure) -> Reported {
-        let (program, span) = (self.program, failure.span);
+        let (solver, span) = (self.solver, failure.span);
         if let Err(reported) = self.check_type_sizes(span) {
             return reported;
         }
         match (failure.predicate, failure.found) {
             (Predicate::Implements(goal), _) => self.report_unimplemented(goal, span),
             (Predicate::Equals(item, args, _), None) => {
-                self.report_unimplemented(TraitRef::new(program.parent_of(item), args), span)
+                self.report_unimplemented(TraitRef::new(solver.parent_of(item), args), span)
             }
             // Only `str` asks what a `SliceIndex` gives.
             (Predicate::Equals(item, ..), Some(found))
-                if program.is_lang(item, Lang::SliceIndexOutput)
+                if solver.is_lang(item, Lang::SliceIndexOutput)
                     && self.variables.is_integral(found) =>
             {
                 let help = "index `as_bytes()`, or use `chars().nth(..)`";
-                program.error_with_help(span, "a `str` cannot be indexed by a number", help)
+                solver.error_with_help(span, "a `str` cannot be indexed by a number", help)
             }
             (Predicate::Equals(item, args, wanted), Some(found)) => {
-                let subject = if program.is_fn_trait(program.parent_of(item)) {
+                let subject = if solver.is_fn_trait(solver.parent_of(item)) {
                     "the result of this function".to_owned()
                 } else {
                     format!("`{}`", self.show(Ty::new(TyKind::Projection(item, args))))
                 };
                 let (wanted, found) = (self.show(wanted), self.show(found));
                 let error = Error::new(span, format!("mismatched types in {subject}"));
-                program.report(error.label(format!("expected `{wanted}`, found `{found}`")))
+                solver.report(error.label(format!("expected `{wanted}`, found `{found}`")))
             }
         }
     }
 
     pub fn report_unimplemented(&self, goal: TraitRef, span: Span) -> Reported {
-        let program = self.program;
-        let def = program.def(goal.def);
+        let solver = self.solver;
+        let def = solver.def(goal.def);
         let subject = self.show(goal.args[0]);
         let other = self.show(goal.args[goal.args.len() - 1]);
-        let bound = program.show_trait(goal.map(|ty| self.presentable(ty)));
+        let bound = solver.show_trait(goal.map(|ty| self.presentable(ty)));
         let name = if def.krate == CrateId::CORE {
             def.name
         } else {
@@ -98,8 +98,8 @@ impl Inference<'_> {
             TyKind::Param(..) | TyKind::Projection(..) => {
                 Some(format!("add the bound `{subject}: {bound}`"))
             }
-            TyKind::Adt(adt, _) if program.def(adt).krate == CrateId::MAIN => {
-                let adt = program.def(adt).name;
+            TyKind::Adt(adt, _) if solver.def(adt).krate == CrateId::MAIN => {
+                let adt = solver.def(adt).name;
                 Some(if DERIVABLE.contains(&name) {
                     format!("annotate `{adt}` with `#[derive({name})]`")
                 } else {
@@ -118,6 +118,6 @@ impl Inference<'_> {
             _ => None,
         };
         let label = format!("the trait `{bound}` is not implemented for `{subject}`");
-        program.report(Error::new(span, message).label(label).maybe_help(help))
+        solver.report(Error::new(span, message).label(label).maybe_help(help))
     }
 }

@@ -62,7 +62,7 @@ impl Inference<'_> {
         let mut subject = self.variables.shallow(args[0]);
         if !is_assumed {
             for &fact in self
-                .program
+                .solver
                 .object_facts(subject)?
                 .iter()
                 .filter(|&&fact| wanted(fact))
@@ -74,7 +74,7 @@ impl Inference<'_> {
             && let TyKind::Projection(def, own) | TyKind::Opaque(def, own) = subject.kind()
         {
             for &bound in self
-                .program
+                .solver
                 .item_bounds(def)?
                 .iter()
                 .filter(|&&bound| wanted(bound))
@@ -115,18 +115,18 @@ impl Inference<'_> {
     }
 
     fn select_impl(&mut self, goal: TraitRef, cause: Cause) -> Result<Selection> {
-        let program = self.program;
+        let solver = self.solver;
         let self_ty = self.variables.shallow(goal.args[0]);
         let is_open_number = matches!(self_ty.kind(), TyKind::Var(_));
         let own = Head::of(self_ty);
         let admits = |ty| is_open_number && self.variables.admits(self_ty, ty);
         let fits = |head: Head| head == own || head.primitive().is_some_and(admits);
         let mut candidates = Vec::new();
-        for id in program.impls_for(goal.def, own, fits)? {
-            if program.is_void_impl(id) {
+        for id in solver.impls_for(goal.def, own, fits)? {
+            if solver.is_void_impl(id) {
                 continue;
             }
-            let header = (program.impl_trait(id)?).map_or([].as_slice(), |found| found.args);
+            let header = (solver.impl_trait(id)?).map_or([].as_slice(), |found| found.args);
             let mut pairs = header.iter().zip(goal.args);
             if pairs.all(|(&pattern, &ty)| self.variables.could_match(pattern, ty)) {
                 candidates.push(id);
@@ -135,7 +135,7 @@ impl Inference<'_> {
         // A lone impl for this very type is taken on trust, so that an error names the bound of
         // it that fails.
         let is_specific = |id| {
-            program
+            solver
                 .type_of(id)
                 .is_ok_and(|ty| Head::of(ty) != Head::Other)
         };
@@ -172,7 +172,7 @@ impl Inference<'_> {
     /// implement.
     fn is_forwarding(&self, goal: TraitRef) -> bool {
         matches!(
-            self.program.def(goal.def).name,
+            self.solver.def(goal.def).name,
             "Into" | "TryInto" | "IntoIterator"
         )
     }
@@ -180,8 +180,8 @@ impl Inference<'_> {
     /// Matches the impl's header with the goal, and obliges its bounds to hold.
     pub fn apply_impl(&mut self, id: DefId, goal: TraitRef, cause: Cause) -> Result<Option<Args>> {
         self.check_limits(cause)?;
-        let program = self.program;
-        let Some(header) = program.impl_trait(id)? else {
+        let solver = self.solver;
+        let Some(header) = solver.impl_trait(id)? else {
             return Ok(None);
         };
         let args = self.fresh_args(id, &[])?;
@@ -192,8 +192,8 @@ impl Inference<'_> {
             return Ok(None);
         }
         // `core` has no impls that only `Sized` keeps apart.
-        if program.def(id).krate != CrateId::CORE {
-            let generics = program.generics(id)?;
+        if solver.def(id).krate != CrateId::CORE {
+            let generics = solver.generics(id)?;
             let is_unsized = |&ty: &Ty| self.variables.shallow(ty).is_unsized();
             let mut pairs = generics.params.iter().zip(args);
             if pairs.any(|(param, ty)| !param.may_be_unsized && is_unsized(ty)) {

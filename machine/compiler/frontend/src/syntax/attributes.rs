@@ -4,11 +4,57 @@ use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::{Attribute, Meta, Token};
 
-use crate::defs::{Attributes, InlineHint};
 use crate::diagnostics::Result;
 use crate::intern::name_of;
-use crate::program::Program;
+use crate::session::Session;
 use crate::ty::IntTy;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum InlineHint {
+    #[default]
+    None,
+    Hint,
+    Always,
+    Never,
+}
+
+/// The attributes that change what is compiled.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Attributes {
+    pub inline: InlineHint,
+    /// The compiler supplies the body, by the function's name.
+    pub intrinsic: bool,
+    /// The function is this firmware call, and its body is ignored.
+    pub firmware: Option<u16>,
+    /// The function serves this firmware call.
+    pub export: Option<u16>,
+    pub interrupt: bool,
+    /// The item is inside `in_assets!`.
+    pub in_assets: bool,
+    /// In a function of `core`, nothing is dropped. A struct of `core` does not drop its fields, and
+    /// its own `Drop` runs only if they would need it.
+    pub without_drops: bool,
+    /// The function's last parameter is what `intrinsics::panic` shows in it.
+    pub shows_message: bool,
+    pub is_union: bool,
+    /// `repr(packed)`: no field is aligned.
+    pub is_packed: bool,
+    pub derives_debug: bool,
+    pub derives_hash: bool,
+    pub repr_c: bool,
+    pub repr_int: Option<IntTy>,
+    /// `repr(align(N))`.
+    pub repr_align: Option<u32>,
+    /// The impl was made by `#[derive]`.
+    pub derived: bool,
+}
+
+impl Attributes {
+    /// The function's written body is ignored.
+    pub fn is_supplied(self) -> bool {
+        self.intrinsic || self.firmware.is_some()
+    }
+}
 
 /// Attributes that are valid, and are handled elsewhere or change nothing here.
 const OTHER_ATTRIBUTES: [&str; 24] = [
@@ -62,7 +108,7 @@ pub fn module_path(attributes: &[Attribute]) -> Option<String> {
     }
 }
 
-impl Program<'_> {
+impl Session<'_> {
     /// A malformed attribute is reported and left out.
     pub(crate) fn read_attributes(&self, list: &[Attribute]) -> Attributes {
         let mut attributes = Attributes::default();

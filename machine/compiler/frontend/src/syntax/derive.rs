@@ -11,7 +11,7 @@ use super::{attributes, respan};
 use crate::diagnostics::{Error, Result};
 use crate::intern::{Name, name_of};
 use crate::lang::Lang;
-use crate::program::Program;
+use crate::session::Session;
 use crate::sources::Span;
 
 /// A struct, or one variant of an enum.
@@ -327,7 +327,7 @@ _ => quote!(#pattern => __f.debug_tuple(#title) #(.field(&#names))* .finish(),),
     }
 }
 
-impl Program<'_> {
+impl Session<'_> {
     /// The impls that the subject's `#[derive]` attributes ask for.
     pub(crate) fn derive(&self, subject: &Subject, is_union: bool) -> Result<TokenStream> {
         let mut wanted: Vec<(Name, Span)> = Vec::new();

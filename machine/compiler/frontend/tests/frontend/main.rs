@@ -9,6 +9,7 @@ mod libraries;
 mod messages;
 mod mir;
 mod overflow;
+mod stages;
 mod subset;
 
 use std::collections::HashMap;

@@ -2,25 +2,28 @@
 //!
 //! The items inside a block are collected by `blocks`.
 
+mod imports;
+mod members;
+mod types;
+
 use std::cell::RefCell;
 
 use proc_macro2::TokenStream;
+use syn::Item;
 use syn::spanned::Spanned;
-use syn::{ImplItem, Item, TraitItem, UseTree};
 
 use super::macros::{Caller, IN_ASSETS, Textual, Waiting};
 use super::modules::Folders;
-use super::paths::{GLOBAL, Segment};
-use super::{Import, Namespace, ScopeId, Visibility};
-use crate::defs::{AliasSyntax, Attributes, Def, DefId, DefKind, Syntax};
+use super::paths::Segment;
+use super::{Namespace, ScopeId, Visibility};
+use crate::defs::{AliasSyntax, Def, DefId, DefKind, Syntax};
 use crate::diagnostics::Result;
-use crate::graph::{CrateId, Edition};
+use crate::graph::CrateId;
 use crate::intern::name_of;
-use crate::lang::Lang;
-use crate::program::Program;
+use crate::names::Resolver;
 use crate::sources::Span;
 use crate::syntax::attributes;
-use crate::syntax::derive::Subject;
+use crate::syntax::attributes::Attributes;
 use crate::ty::Ty;
 use crate::unsupported::Feature;
 
@@ -80,10 +83,6 @@ impl Site {
 /// An item's name, visibility and attributes.
 type Header<'a> = (&'a syn::Ident, &'a syn::Visibility, &'a [syn::Attribute]);
 
-fn public(span: Span) -> syn::Visibility {
-    syn::Visibility::Public(syn::Token![pub](span))
-}
-
 fn alias(
     generics: syn::Generics,
     bounds: Vec<syn::TypeParamBound>,
@@ -96,7 +95,7 @@ fn alias(
     }))
 }
 
-impl Program<'_> {
+impl Resolver<'_> {
     /// Adds a definition that has no name in any scope.
     pub(crate) fn add_anonymous(
         &self,
@@ -275,42 +274,6 @@ impl Program<'_> {
         Ok(())
     }
 
-    fn collect_extern_crate(&self, site: &Site, item: &syn::ItemExternCrate) -> Result<()> {
-        let written = Segment::of(&item.ident);
-        let found = match written.name {
-            "self" => Some(site.krate),
-            name => self.external_crate(site.krate, name),
-        };
-        let Some(krate) = found else {
-            return Err(self.report_unknown_crate(written));
-        };
-        let name = item
-            .rename
-            .as_ref()
-            .map_or(written.name, |(_, name)| name_of(name));
-        if attributes::has(&item.attrs, "macro_use") {
-            let mut imported = self.names.macros.imported.borrow_mut();
-            imported.entry(site.krate).or_default().push(krate);
-        }
-        if self.root_scope(site.krate) == Some(site.scope) {
-            self.names
-                .crate_aliases
-                .borrow_mut()
-                .insert((site.krate, name), krate);
-        }
-        if let Some(root) = self.root_of(krate) {
-            let visibility = self.read_visibility(&item.vis, site.scope);
-            self.define_as(
-                site.scope,
-                (name, written.span),
-                Namespace::Type,
-                root,
-                visibility,
-            );
-        }
-        Ok(())
-    }
-
     /// Only `core` may declare a function without a body, outside a trait.
     fn collect_bodiless(&self, site: &Site, tokens: TokenStream) -> Result<()> {
         match syn::parse2::<syn::ForeignItemFn>(tokens.clone()) {
@@ -344,210 +307,11 @@ impl Program<'_> {
         );
     }
 
-    /// `derive` may be named by a path, or be imported under another name.
-    fn spell_out_derives(&self, site: &Site, attributes: &mut [syn::Attribute]) {
-        let macros = site.macros.borrow();
-        for attribute in attributes {
-            if let syn::Meta::List(list) = &mut attribute.meta
-                && !attributes::is_known(&list.path)
-                && let Some(id) = self.find_macro(site.caller(&macros), &list.path)
-                && self.def(id).name == "derive"
-            {
-                list.path = syn::Ident::new("derive", list.path.span()).into();
-            }
-        }
-    }
-
-    fn collect_struct(&self, site: &Site, mut item: syn::ItemStruct) -> Result<()> {
-        self.spell_out_derives(site, &mut item.attrs);
-        let derived = self.derive(&Subject::of_struct(&item), site.is_union);
-        let attributes = std::mem::take(&mut item.attrs);
-        let (name, visibility) = (item.ident.clone(), item.vis.clone());
-        let is_named = matches!(item.fields, syn::Fields::Named(_));
-        // The constructor is only as visible as the least visible field.
-        let constructor = std::iter::once(&visibility)
-            .chain(item.fields.iter().map(|field| &field.vis))
-            .map(|written| self.read_visibility(written, site.scope))
-            .min_by_key(|&visibility| self.breadth(visibility));
-        let syntax = Syntax::Struct(Box::new(item));
-        let id = self.enter(
-            site,
-            (&name, &visibility, &attributes),
-            DefKind::Struct,
-            syntax,
-        );
-        if let Some(constructor) = constructor.filter(|_| !is_named) {
-            self.define(site.scope, Namespace::Value, id, constructor);
-        }
-        self.collect_derived(site, derived?)
-    }
-
-    fn collect_enum(&self, site: &Site, mut item: syn::ItemEnum) -> Result<()> {
-        self.spell_out_derives(site, &mut item.attrs);
-        let repr = self.read_attributes(&item.attrs).repr_int;
-        let derived = self.derive(&Subject::of_enum(&item, repr), false);
-        let attributes = std::mem::take(&mut item.attrs);
-        let (name, visibility) = (item.ident.clone(), item.vis.clone());
-        let variants: Vec<syn::Ident> = item.variants.iter().map(|v| v.ident.clone()).collect();
-        let scope = self.new_scope(None, self.module_of(site.scope));
-        let syntax = Syntax::Enum(Box::new(item), scope);
-        let id = self.enter(
-            site,
-            (&name, &visibility, &attributes),
-            DefKind::Enum,
-            syntax,
-        );
-        let inside = site.inside(id);
-        for (index, name) in variants.iter().enumerate() {
-            let header = (name, &visibility, [].as_slice());
-            let variant = self.declare(&inside, header, DefKind::Variant, Syntax::Variant(index));
-            self.def(id).members.borrow_mut().push(variant);
-            self.define(scope, Namespace::Type, variant, Visibility::Public);
-            self.define(scope, Namespace::Value, variant, Visibility::Public);
-        }
-        self.collect_derived(site, derived?)
-    }
-
-    /// Derives `Debug` or `Hash` for a type that asks for it. Those of `core` need not ask.
-    pub(crate) fn derive_late(&self, id: DefId, of: Lang) -> Result<()> {
-        let def = self.def(id);
-        let asks = if of == Lang::Debug {
-            def.attributes.derives_debug
-        } else {
-            def.attributes.derives_hash
-        };
-        let subject = match &def.syntax {
-            _ if !asks && def.krate != CrateId::CORE => return Ok(()),
-            Syntax::Struct(item) => Subject::of_struct(item),
-            Syntax::Enum(item, _) => Subject::of_enum(item, def.attributes.repr_int),
-            _ => return Ok(()),
-        };
-        let site = Site::new(
-            def.krate,
-            self.parent_of(id),
-            def.scope,
-            Folders::default(),
-            def.macros.clone(),
-        );
-        self.collect_derived(&site, subject.late_impl(of, def.span))
-    }
-
-    fn collect_derived(&self, site: &Site, impls: TokenStream) -> Result<()> {
-        let site = Site {
-            derived: true,
-            ..site.clone()
-        };
-        self.collect_tokens(&site, impls)
-    }
-
     fn collect_tokens(&self, site: &Site, items: TokenStream) -> Result<()> {
         let items = self.parse_items(site.krate, items)?.into_iter();
         items
             .map(|item| self.collect_item(site, item))
             .fold(Ok(()), Result::and)
-    }
-
-    fn collect_trait(&self, site: &Site, mut item: syn::ItemTrait) -> Result<()> {
-        let members = std::mem::take(&mut item.items);
-        let attributes = std::mem::take(&mut item.attrs);
-        let (name, visibility) = (item.ident.clone(), item.vis.clone());
-        let syntax = Syntax::Trait(Box::new(item));
-        let id = self.enter(
-            site,
-            (&name, &visibility, &attributes),
-            DefKind::Trait,
-            syntax,
-        );
-        self.collect_trait_members(&site.inside(id), members)
-    }
-
-    fn collect_trait_members(&self, site: &Site, members: Vec<TraitItem>) -> Result<()> {
-        let public = &public(self.def(site.owner).span);
-        for member in members {
-            match member {
-                TraitItem::Const(item) => {
-                    let default = item.default.map(|(_, value)| Box::new(value));
-                    let syntax = Syntax::Value(Box::new(item.ty), default);
-                    self.enter(
-                        site,
-                        (&item.ident, public, &item.attrs),
-                        DefKind::Const,
-                        syntax,
-                    );
-                }
-                TraitItem::Fn(item) => {
-                    let body = item.default.map(Box::new);
-                    self.collect_function(site, public, &item.attrs, item.sig, body);
-                }
-                TraitItem::Type(item) if item.default.is_none() => {
-                    let syntax = alias(item.generics, item.bounds.into_iter().collect(), None);
-                    self.enter(
-                        site,
-                        (&item.ident, public, &item.attrs),
-                        DefKind::Alias,
-                        syntax,
-                    );
-                }
-                TraitItem::Macro(item) => self.collect_call(site, item.mac)?,
-                other => return Err(self.unsupported(other.span(), Feature::Unstable)),
-            }
-        }
-        Ok(())
-    }
-
-    fn collect_impl(&self, site: &Site, mut item: syn::ItemImpl) -> Result<()> {
-        if let Some((Some(bang), ..)) = &item.trait_ {
-            return Err(self.unsupported(bang.span, Feature::Unstable));
-        }
-        let members = std::mem::take(&mut item.items);
-        let attributes = std::mem::take(&mut item.attrs);
-        let name = syn::Ident::new("impl", item.impl_token.span);
-        let header = (&name, &public(name.span()), attributes.as_slice());
-        let id = self.declare(site, header, DefKind::Impl, Syntax::Impl(Box::new(item)));
-        self.impls.add(id);
-        if let [ImplItem::Macro(call)] = members.as_slice()
-            && let Some(group) = self
-                .deferred
-                .group_of(&call.mac)
-                .filter(|_| site.krate != CrateId::MAIN)
-        {
-            self.names.unread.add_impl(site.inside(id), group.stream());
-            return Ok(());
-        }
-        self.collect_impl_members(&site.inside(id), members)
-    }
-
-    pub(super) fn collect_impl_members(&self, site: &Site, members: Vec<ImplItem>) -> Result<()> {
-        for member in members {
-            match member {
-                ImplItem::Const(item) => {
-                    let syntax = Syntax::Value(Box::new(item.ty), Some(Box::new(item.expr)));
-                    self.enter(
-                        site,
-                        (&item.ident, &item.vis, &item.attrs),
-                        DefKind::Const,
-                        syntax,
-                    );
-                }
-                ImplItem::Fn(item) => {
-                    let body = Some(Box::new(item.block));
-                    self.collect_function(site, &item.vis, &item.attrs, item.sig, body);
-                }
-                ImplItem::Type(item) => {
-                    let syntax = alias(item.generics, Vec::new(), Some(item.ty));
-                    self.enter(
-                        site,
-                        (&item.ident, &item.vis, &item.attrs),
-                        DefKind::Alias,
-                        syntax,
-                    );
-                }
-                ImplItem::Macro(item) => self.collect_call(site, item.mac)?,
-                ImplItem::Verbatim(tokens) => self.collect_bodiless(site, tokens)?,
-                other => return Err(self.unsupported(other.span(), Feature::Unstable)),
-            }
-        }
-        Ok(())
     }
 
     /// Collects the items or the members that a call stands for, or leaves it to wait for its macro.
@@ -613,62 +377,5 @@ impl Program<'_> {
         let outcome = outcome.and(self.settle_imports());
         self.expand_early_blocks();
         outcome
-    }
-
-    fn collect_use(
-        &self,
-        site: &Site,
-        visibility: Visibility,
-        mut path: Vec<Segment>,
-        tree: &UseTree,
-    ) -> Result<()> {
-        let (last, rename) = match tree {
-            UseTree::Path(tree) => {
-                path.push(Segment::of(&tree.ident));
-                return self.collect_use(site, visibility, path, &tree.tree);
-            }
-            UseTree::Group(group) => {
-                let collect = |tree| self.collect_use(site, visibility, path.clone(), tree);
-                return group.items.iter().try_for_each(collect);
-            }
-            UseTree::Name(tree) => (Some(&tree.ident), None),
-            UseTree::Rename(tree) => (Some(&tree.ident), Some(Segment::of(&tree.rename))),
-            UseTree::Glob(_) => (None, None),
-        };
-        path.extend(
-            last.filter(|&last| last != "self" || path.is_empty())
-                .map(Segment::of),
-        );
-        let Some(&own_name) = path.last() else {
-            return Err(self.error(tree.span(), "this import needs a path before it"));
-        };
-        let textual = site
-            .macros
-            .borrow()
-            .find(own_name.name)
-            .filter(|_| path.len() == 1);
-        // In Rust 2015 an import starts at the root of the crate.
-        let is_relative = matches!(path[0].name, "self" | "super" | "crate" | GLOBAL)
-            || crate::macros::crate_named(path[0].name).is_some();
-        if !is_relative
-            && self.graph[site.krate].edition == Edition::Rust2015
-            && self.edition_at(path[0].span) == Edition::Rust2015
-        {
-            path.insert(
-                0,
-                Segment {
-                    name: GLOBAL,
-                    ..path[0]
-                },
-            );
-        }
-        self.add_import(Import {
-            scope: site.scope,
-            path,
-            name: last.map(|_| rename.unwrap_or(own_name)),
-            visibility,
-            textual,
-        });
-        Ok(())
     }
 }

@@ -6,6 +6,7 @@ use std::fmt;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
 use crate::graph::CrateId;
+use crate::intern::Name;
 use crate::session::Session;
 use crate::sources::{File, Span};
 
@@ -165,22 +166,21 @@ pub(crate) fn count(number: usize, noun: &str) -> String {
 }
 
 /// Suggests the candidate that `name` is most likely a slip for.
-pub(crate) fn suggest<'a>(
-    name: &str,
-    candidates: impl IntoIterator<Item = &'a str>,
-) -> Option<String> {
+pub(crate) fn suggest(name: Name, candidates: impl IntoIterator<Item = Name>) -> Option<String> {
+    let name = name.text();
     let distance = |other: &str| {
-        if other.eq_ignore_ascii_case(name) {
+        if other.eq_ignore_ascii_case(&name) {
             0
         } else {
-            strsim::osa_distance(name, other)
+            strsim::osa_distance(&name, other)
         }
     };
     let tolerance = name.len() / 3;
     let (_, nearest) = candidates
         .into_iter()
-        .filter(|&other| other != name && other.len() < 64)
-        .map(|other| (distance(other), other))
+        .map(Name::text)
+        .filter(|other| *other != name && other.len() < 64)
+        .map(|other| (distance(&other), other))
         .filter(|&(distance, _)| distance <= tolerance)
         .min()?;
     Some(format!("did you mean `{nearest}`?"))

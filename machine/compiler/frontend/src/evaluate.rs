@@ -77,7 +77,7 @@ fn fold(program: &Program, body: &Body, id: ExprId, args: Args) -> std::result::
         ExprKind::ConstParam(param) => param.substitute(args).as_value(),
         // A generic constant is not remembered here, so the interpreter is the cheaper way.
         ExprKind::Const(def, own) if args.is_empty() => {
-            let own = try_map_list(own, |ty| program.monomorphic(ty, args, expr.span))?;
+            let own = try_map_list(*own, |ty| program.monomorphic(ty, args, expr.span))?;
             Some(program.integer_constant(*def, own, expr.span)?)
         }
         ExprKind::Block(statements, Some(tail)) if statements.is_empty() => Some(value_of(*tail)?),

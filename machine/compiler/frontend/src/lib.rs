@@ -106,5 +106,7 @@ fn with_program<T>(
         .map_err(|_| program.errors.take());
     // The parser keeps the text of every file until it is told otherwise.
     proc_macro2::extra::invalidate_current_thread_spans();
+    intern::forget_names();
+    ty::forget_types();
     outcome
 }

@@ -4,6 +4,7 @@ use crate::defs::{DefId, DefKind, Syntax};
 use crate::diagnostics::{Error, Result};
 use crate::graph::CrateId;
 use crate::host::Target;
+use crate::intern::Name;
 use crate::names::{Meaning, Namespace};
 use crate::program::Program;
 use crate::ty::Ty;
@@ -55,16 +56,17 @@ impl Program<'_> {
 
     fn main_function(&self, root_file: &str) -> Result<DefId> {
         let scope = self.root_scope(CrateId::MAIN);
-        let found = match scope.and_then(|scope| self.lookup(scope, "main", Namespace::Value)) {
-            Some(Meaning::Def(def)) if self.def(def).kind == DefKind::Function => def,
-            _ => {
-                let error = Error::in_file(
-                    root_file,
-                    format!("`main` function not found in `{root_file}`"),
-                );
-                return Err(self.report(error.help("add `pub fn main() { .. }`")));
-            }
-        };
+        let found =
+            match scope.and_then(|scope| self.lookup(scope, Name::new("main"), Namespace::Value)) {
+                Some(Meaning::Def(def)) if self.def(def).kind == DefKind::Function => def,
+                _ => {
+                    let error = Error::in_file(
+                        root_file,
+                        format!("`main` function not found in `{root_file}`"),
+                    );
+                    return Err(self.report(error.help("add `pub fn main() { .. }`")));
+                }
+            };
         let signature = self.signature(found)?;
         let returns_nothing = signature.output == Ty::unit() || signature.output.is_never();
         if !(signature.inputs.is_empty()

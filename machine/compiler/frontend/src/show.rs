@@ -2,9 +2,10 @@
 
 use crate::defs::{DefId, DefKind};
 use crate::graph::CrateId;
+use crate::intern::Name;
 use crate::items::Declarations;
 use crate::items::{Predicate, TraitRef};
-use crate::ty::{Mutability, Signature, Ty, TyKind};
+use crate::ty::{Args, Mutability, Signature, Ty, TyKind};
 
 /// Deeper parts of a type are shown as `..`.
 const MAX_DEPTH: u32 = 6;
@@ -17,10 +18,10 @@ impl Declarations<'_> {
             match def.kind {
                 DefKind::Module if def.parent.is_none() && def.krate == CrateId::MAIN => None,
                 DefKind::Impl => self.type_of(id).ok().map(|ty| match ty.kind() {
-                    TyKind::Adt(adt, _) => self.def(adt).name.to_owned(),
+                    TyKind::Adt(adt, _) => self.def(adt).name.to_string(),
                     _ => self.show(ty),
                 }),
-                _ => Some(def.name.to_owned()),
+                _ => Some(def.name.to_string()),
             }
         };
         let mut words: Vec<String> = self.readable_ancestors(def).filter_map(word).collect();
@@ -51,11 +52,11 @@ impl Declarations<'_> {
                 let count = self
                     .generics(def)
                     .map_or(1, |generics| generics.params.len());
-                let bound = TraitRef::new(def, &[&[ty], &args[..count - 1]].concat());
+                let bound = TraitRef::new(def, &[&[ty], &args.all()[..count - 1]].concat());
                 format!("dyn {}", self.show_trait(bound))
             }
             TyKind::Never => "!".into(),
-            TyKind::Tuple(&[only]) => format!("({},)", show(only)),
+            TyKind::Tuple(fields) if let [only] = *fields.all() => format!("({},)", show(only)),
             TyKind::Tuple(fields) => format!("({})", self.show_list(fields, depth)),
             TyKind::Array(element, length) => format!("[{}; {}]", show(element), show(length)),
             TyKind::Slice(element) => format!("[{}]", show(element)),
@@ -68,31 +69,30 @@ impl Declarations<'_> {
             TyKind::FnPtr(signature) => self.show_call("fn", signature, depth),
             TyKind::Closure(..) => "{closure}".into(),
             TyKind::Value(value) => value.to_string(),
-            TyKind::Param(_, name) => name.into(),
-            TyKind::Projection(def, args) => format!("{}::{}", show(args[0]), self.def(def).name),
+            TyKind::Param(_, name) => name.to_string(),
+            TyKind::Projection(def, args) => {
+                format!("{}::{}", show(args.at(0)), self.def(def).name)
+            }
             TyKind::Opaque(def, _) => {
                 let bounds = self.item_bounds(def).unwrap_or_default();
                 let first = bounds.iter().find_map(|bound| match bound {
                     Predicate::Implements(trait_ref) => Some(self.def(trait_ref.def).name),
                     Predicate::Equals(..) => None,
                 });
-                format!("impl {}", first.unwrap_or("Sized"))
+                format!("impl {}", first.unwrap_or(Name::new("Sized")))
             }
             TyKind::Var(_) => "_".into(),
         }
     }
 
-    fn show_list(&self, types: &[Ty], depth: u32) -> String {
-        let shown: Vec<String> = types
-            .iter()
-            .map(|&ty| self.show_within(ty, depth))
-            .collect();
+    fn show_list(&self, types: Args, depth: u32) -> String {
+        let shown: Vec<String> = types.iter().map(|ty| self.show_within(ty, depth)).collect();
         shown.join(", ")
     }
 
-    fn show_applied(&self, def: DefId, args: &[Ty], depth: u32) -> String {
+    fn show_applied(&self, def: DefId, args: Args, depth: u32) -> String {
         match self.def(def).name {
-            name if args.is_empty() => name.into(),
+            name if args.is_empty() => name.to_string(),
             name => format!("{name}<{}>", self.show_list(args, depth)),
         }
     }
@@ -110,9 +110,13 @@ impl Declarations<'_> {
         match args.get(1).map(|inputs| inputs.kind()) {
             Some(TyKind::Tuple(inputs)) if self.is_fn_trait(def) => {
                 let output = Ty::unit();
-                self.show_call(self.def(def).name, Signature { inputs, output }, MAX_DEPTH)
+                self.show_call(
+                    &self.def(def).name.text(),
+                    Signature { inputs, output },
+                    MAX_DEPTH,
+                )
             }
-            _ => self.show_applied(def, &args[1..], MAX_DEPTH),
+            _ => self.show_applied(def, args.split_at(1).1, MAX_DEPTH),
         }
     }
 }

@@ -1,9 +1,9 @@
-//! Types. They are interned, so they are `Copy` and compare by address.
+//! Types. They are interned, so they are `Copy` and compare by number.
 
+use std::cell::RefCell;
 use std::fmt;
-use std::hash::{BuildHasher, Hash, Hasher};
+use std::rc::Rc;
 
-use rustc_hash::FxBuildHasher;
 use x4k_ir::entity;
 
 use crate::intern::{Interner, Name};
@@ -151,16 +151,106 @@ impl IntTy {
     }
 }
 
-/// Generic arguments, types and constants alike: the parent's, then the item's own. A trait's
-/// first is `Self`. Each `impl Trait` parameter of a function adds one at the end.
-pub type Args = &'static [Ty];
+thread_local! {
+    static TYPES: RefCell<Interner<TyKind>> = RefCell::default();
+    static LISTS: RefCell<Interner<Rc<[Ty]>>> = RefCell::default();
+}
+
+/// No type that was made on this thread may be used afterwards.
+pub(crate) fn forget_types() {
+    TYPES.take();
+    LISTS.take();
+}
+
+/// A list of types. As generic arguments, types and constants alike, they are the parent's and then
+/// the item's own. A trait's first is `Self`. Each `impl Trait` parameter of a function adds one at
+/// the end.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Args {
+    number: u32,
+    len: u32,
+}
 
 pub fn list(types: &[Ty]) -> Args {
-    static LISTS: Interner<[Ty]> = Interner::new();
     if types.is_empty() {
-        return &[];
+        return Args::NONE;
     }
-    LISTS.intern(types, |types| types.into())
+    Args {
+        number: LISTS.with_borrow_mut(|lists| lists.intern(types, |types| types.into())),
+        len: types.len() as u32,
+    }
+}
+
+impl Args {
+    pub const NONE: Self = Self { number: 0, len: 0 };
+
+    pub fn len(self) -> usize {
+        self.len as usize
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.len == 0
+    }
+
+    pub fn all(self) -> Rc<[Ty]> {
+        match self.len {
+            0 => Rc::default(),
+            _ => LISTS.with_borrow(|lists| lists.get(self.number).clone()),
+        }
+    }
+
+    pub fn at(self, index: usize) -> Ty {
+        assert!(index < self.len());
+        LISTS.with_borrow(|lists| lists.get(self.number)[index])
+    }
+
+    pub fn get(self, index: usize) -> Option<Ty> {
+        (index < self.len()).then(|| self.at(index))
+    }
+
+    pub fn iter(self) -> Types {
+        Types {
+            list: self,
+            indices: 0..self.len(),
+        }
+    }
+
+    pub fn split_at(self, index: usize) -> (Self, Self) {
+        let all = self.all();
+        (list(&all[..index]), list(&all[index..]))
+    }
+
+    pub fn followed_by(self, more: Self) -> Self {
+        list(&[&*self.all(), &*more.all()].concat())
+    }
+}
+
+pub struct Types {
+    list: Args,
+    indices: std::ops::Range<usize>,
+}
+
+impl Iterator for Types {
+    type Item = Ty;
+
+    fn next(&mut self) -> Option<Ty> {
+        self.indices.next().map(|index| self.list.at(index))
+    }
+}
+
+impl IntoIterator for Args {
+    type Item = Ty;
+    type IntoIter = Types;
+
+    fn into_iter(self) -> Types {
+        self.iter()
+    }
+}
+
+impl fmt::Debug for Args {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.all().fmt(f)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -225,34 +315,12 @@ const HAS_PROJECTION: u8 = 2;
 const HAS_OPAQUE: u8 = 4;
 const HAS_VAR: u8 = 8;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct TyData {
-    /// Of the structure, not the address, so that tables iterate alike in every run.
-    hash: u64,
-    kind: TyKind,
-    flags: u8,
+/// Its number in the table, and what is most often asked of it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Ty {
+    number: u32,
     size: u32,
-}
-
-impl Hash for TyData {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u64(self.hash);
-    }
-}
-
-#[derive(Clone, Copy, Eq)]
-pub struct Ty(&'static TyData);
-
-impl PartialEq for Ty {
-    fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self.0, other.0)
-    }
-}
-
-impl Hash for Ty {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.0.hash(state);
-    }
+    flags: u8,
 }
 
 impl fmt::Debug for Ty {
@@ -273,22 +341,20 @@ impl TyKind {
             | Self::Projection(_, args)
             | Self::Opaque(_, args) => (args, [None, None]),
             Self::FnPtr(signature) => (signature.inputs, [Some(signature.output), None]),
-            Self::Array(element, length) => (&[], [Some(element), Some(length)]),
+            Self::Array(element, length) => (Args::NONE, [Some(element), Some(length)]),
             Self::Slice(inner) | Self::Ref(_, inner) | Self::Ptr(_, inner) => {
-                (&[], [Some(inner), None])
+                (Args::NONE, [Some(inner), None])
             }
-            _ => (&[], [None, None]),
+            _ => (Args::NONE, [None, None]),
         };
-        many.iter().copied().chain(few.into_iter().flatten())
+        many.iter().chain(few.into_iter().flatten())
     }
 }
 
 impl Ty {
     pub fn new(kind: TyKind) -> Self {
-        static TYPES: Interner<TyData> = Interner::new();
-        let mut data = TyData {
-            hash: FxBuildHasher.hash_one(kind),
-            kind,
+        let mut ty = Self {
+            number: TYPES.with_borrow_mut(|types| types.intern(&kind, |&kind| kind)),
             flags: match kind {
                 TyKind::Param(..) => HAS_PARAM,
                 TyKind::Projection(..) => HAS_PROJECTION,
@@ -299,14 +365,14 @@ impl Ty {
             size: 1,
         };
         for child in kind.children() {
-            data.flags |= child.0.flags;
-            data.size = data.size.saturating_add(child.0.size);
+            ty.flags |= child.flags;
+            ty.size = ty.size.saturating_add(child.size);
         }
-        Self(TYPES.intern(&data, |data| Box::new(*data)))
+        ty
     }
 
     pub fn kind(self) -> TyKind {
-        self.0.kind
+        TYPES.with_borrow(|types| *types.get(self.number))
     }
 
     pub fn unit() -> Self {
@@ -400,23 +466,23 @@ impl Ty {
 
     /// How many nodes the type has when written out.
     pub fn size(self) -> u32 {
-        self.0.size
+        self.size
     }
 
     pub fn has_params(self) -> bool {
-        self.0.flags & HAS_PARAM != 0
+        self.flags & HAS_PARAM != 0
     }
 
     pub fn has_projections(self) -> bool {
-        self.0.flags & HAS_PROJECTION != 0
+        self.flags & HAS_PROJECTION != 0
     }
 
     pub fn has_opaques(self) -> bool {
-        self.0.flags & HAS_OPAQUE != 0
+        self.flags & HAS_OPAQUE != 0
     }
 
     pub fn has_vars(self) -> bool {
-        self.0.flags & HAS_VAR != 0
+        self.flags & HAS_VAR != 0
     }
 
     /// Whether the two types are alike, leaving their children aside.
@@ -480,23 +546,23 @@ impl Ty {
     }
 
     /// Replaces each parameter by its argument, without normalising.
-    pub fn substitute(self, args: &[Ty]) -> Ty {
+    pub fn substitute(self, args: Args) -> Ty {
         match self.kind() {
             _ if !self.has_params() => self,
-            TyKind::Param(index, _) => args.get(index as usize).copied().unwrap_or(self),
+            TyKind::Param(index, _) => args.get(index as usize).unwrap_or(self),
             _ => self.map(|child| child.substitute(args)),
         }
     }
 }
 
-pub fn map_list(types: &[Ty], change: impl FnMut(Ty) -> Ty) -> Args {
-    list(&types.iter().copied().map(change).collect::<Vec<_>>())
+pub fn map_list(types: Args, change: impl FnMut(Ty) -> Ty) -> Args {
+    list(&types.iter().map(change).collect::<Vec<_>>())
 }
 
 pub(crate) fn try_map_list<E>(
-    types: &[Ty],
+    types: Args,
     change: impl FnMut(Ty) -> Result<Ty, E>,
 ) -> Result<Args, E> {
-    let changed: Result<Vec<Ty>, E> = types.iter().copied().map(change).collect();
+    let changed: Result<Vec<Ty>, E> = types.iter().map(change).collect();
     Ok(list(&changed?))
 }

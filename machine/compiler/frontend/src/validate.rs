@@ -114,7 +114,7 @@ impl Program<'_> {
                     parts.extend(
                         self.held_params(inner, known)?
                             .into_iter()
-                            .map(|index| args[index as usize]),
+                            .map(|index| args.at(index as usize)),
                     );
                 }
                 _ => {}
@@ -152,7 +152,7 @@ impl Program<'_> {
             if let Some(item) = shared
                 && inference
                     .variables
-                    .can_unify_all(&[self.type_of(other)?.substitute(args)], &[ty])
+                    .can_unify_all([self.type_of(other)?.substitute(args)], [ty])
             {
                 return Err(self.error(
                     item.span,
@@ -196,7 +196,7 @@ impl Program<'_> {
         }
         if let (true, TyKind::Adt(adt, args)) = (
             self.is_lang(trait_ref.def, Lang::Copy),
-            trait_ref.args[0].kind(),
+            trait_ref.args.at(0).kind(),
         ) {
             for field in self
                 .adt(adt)?
@@ -220,7 +220,7 @@ impl Program<'_> {
         trait_ref: TraitRef,
         inference: &mut Inference,
     ) -> Result<()> {
-        let own = Head::of(trait_ref.args[0]);
+        let own = Head::of(trait_ref.args.at(0));
         for other in self.trait_impls(trait_ref.def, |head| head == own) {
             // `dyn A` and `dyn A + Send` are one type here.
             if matches!(own, Head::Dyn(_)) {
@@ -238,7 +238,7 @@ impl Program<'_> {
                         && trial.is_consistent()?)
                 })?;
             if covers {
-                let (bound, ty) = (self.show_trait(trait_ref), self.show(trait_ref.args[0]));
+                let (bound, ty) = (self.show_trait(trait_ref), self.show(trait_ref.args.at(0)));
                 return Err(self.error(
                     def.span,
                     format!("conflicting implementations of `{bound}` for `{ty}`"),
@@ -271,18 +271,20 @@ impl Program<'_> {
         if item.is_method() != self.def(declared).is_method() {
             return Err(mismatch("only one of them takes `self`".into()));
         }
-        let args = [trait_ref.args, &generics.identity[generics.inherited..]].concat();
+        let args = trait_ref
+            .args
+            .followed_by(generics.identity.split_at(generics.inherited).1);
         let mut inference = Inference::within(self, member)?;
         let (given, wanted) = match item.kind {
             DefKind::Alias => {
                 for bound in self.item_bounds(declared)?.iter() {
-                    inference.require(bound.substitute(&args), item.span)?;
+                    inference.require(bound.substitute(args), item.span)?;
                 }
                 return inference.solve();
             }
             DefKind::Function => {
                 let (given, mut wanted) = (self.signature(member)?, self.signature(declared)?);
-                wanted = wanted.map(|ty| ty.substitute(&args));
+                wanted = wanted.map(|ty| ty.substitute(args));
                 if wanted.output.has_opaques() {
                     self.require_opaque_bounds(
                         &mut inference,
@@ -299,7 +301,7 @@ impl Program<'_> {
             }
             _ => (
                 self.type_of(member)?,
-                self.type_of(declared)?.substitute(&args),
+                self.type_of(declared)?.substitute(args),
             ),
         };
         let (given, wanted) = (
@@ -331,7 +333,7 @@ impl Program<'_> {
         for bound in self.item_bounds(def)?.iter() {
             let bound = bound.substitute(args);
             let is_nested = matches!(bound, Predicate::Equals(.., ty) if ty.has_opaques());
-            if bound.args()[0] == declared && !is_nested {
+            if bound.args().at(0) == declared && !is_nested {
                 inference.require(
                     bound.map(|ty| if ty == declared { given } else { ty }),
                     span,

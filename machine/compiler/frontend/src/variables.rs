@@ -141,21 +141,29 @@ impl Variables {
 
     /// Makes the types equal, or changes nothing.
     pub fn unify(&mut self, a: Ty, b: Ty) -> bool {
-        self.unify_all(&[a], &[b])
+        self.unify_all([a], [b])
     }
 
-    pub fn unify_all(&mut self, first: &[Ty], second: &[Ty]) -> bool {
+    pub fn unify_all(
+        &mut self,
+        first: impl IntoIterator<Item = Ty>,
+        second: impl IntoIterator<Item = Ty>,
+    ) -> bool {
         let mark = self.mark();
         let mut budget = MAX_TYPE_SIZE;
-        let mut pairs = first.iter().zip(second);
-        let is_equal = pairs.all(|(&a, &b)| self.unify_within(a, b, &mut budget));
+        let mut pairs = first.into_iter().zip(second);
+        let is_equal = pairs.all(|(a, b)| self.unify_within(a, b, &mut budget));
         if !is_equal {
             self.roll_back(mark);
         }
         is_equal
     }
 
-    pub fn can_unify_all(&mut self, first: &[Ty], second: &[Ty]) -> bool {
+    pub fn can_unify_all(
+        &mut self,
+        first: impl IntoIterator<Item = Ty>,
+        second: impl IntoIterator<Item = Ty>,
+    ) -> bool {
         let mark = self.mark();
         let is_equal = self.unify_all(first, second);
         self.roll_back(mark);

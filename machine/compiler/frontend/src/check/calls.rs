@@ -137,7 +137,7 @@ impl Checker<'_> {
         expect: Expect,
         span: Span,
     ) -> Result<Vec<ExprId>> {
-        let inputs = &signature.inputs[usize::from(receiver.is_some())..];
+        let inputs = &signature.inputs.all()[usize::from(receiver.is_some())..];
         if inputs.len() != written.len() {
             let message = format!(
                 "this takes {}, not {}",
@@ -202,7 +202,7 @@ impl Checker<'_> {
     ) -> Result<ExprId> {
         let value = self.check(expr, Expect::Type(hint))?;
         if hint != declared
-            && self.infer.variables.can_unify_all(&[hint], &[declared])
+            && self.infer.variables.can_unify_all([hint], [declared])
             && let Some(coerced) = self.try_coerce(value, hint)?
         {
             self.demand(declared, hint, self.span_of(value))?;
@@ -270,7 +270,7 @@ impl Checker<'_> {
         }
         let (outer_locals, outer_exprs) = (self.locals.len(), self.exprs.len());
         let (params, value) = self.apart(Some(output), |this| {
-            let params = this.check_patterns(closure.inputs.iter().zip(inputs.iter().copied()))?;
+            let params = this.check_patterns(closure.inputs.iter().zip(inputs))?;
             Ok((params, this.check_as(&closure.body, output)?))
         })?;
         let is_move = closure.capture.is_some();
@@ -322,7 +322,9 @@ impl Checker<'_> {
                 continue;
             }
             *is_only_fn_once.get_or_insert(true) &= owner == fn_once;
-            if let TyKind::Tuple(types) = self.infer.variables.shallow(predicate.args()[1]).kind() {
+            if let TyKind::Tuple(types) =
+                self.infer.variables.shallow(predicate.args().at(1)).kind()
+            {
                 (inputs, output) = (inputs.or(Some(types)), output.or(result));
             }
         }

@@ -7,7 +7,7 @@ use crate::diagnostics::Result;
 use crate::lang::Lang;
 use crate::sources::Span;
 use crate::tree::{Body, ExprId, ExprKind, PatId, PatKind};
-use crate::ty::{Mutability, Ty, TyKind, list};
+use crate::ty::{Args, Mutability, Ty, TyKind, list};
 
 /// A constant nested deeper than this is compared as a whole.
 const MAX_CONSTANT_DEPTH: u32 = 8;
@@ -139,7 +139,7 @@ impl Checker<'_> {
                 }
                 this.demand(ty, own_ty, span)?;
 
-                if let ExprKind::Const(def, []) = this.exprs[value].kind
+                if let ExprKind::Const(def, Args::NONE) = this.exprs[value].kind
                     && let Some(kind) = this.spell_constant(def, MAX_CONSTANT_DEPTH, span)?
                 {
                     return Ok(kind);
@@ -229,7 +229,7 @@ impl Checker<'_> {
                     after: Vec::new(),
                 })
             }
-            &ExprKind::Const(def, []) => self.spell_constant(def, depth, span)?,
+            &ExprKind::Const(def, Args::NONE) => self.spell_constant(def, depth, span)?,
             ExprKind::Construct {
                 variant,
                 fields,

@@ -290,7 +290,7 @@ impl Search<'_> {
             _ if depth > 2 => false,
             TyKind::Tuple(fields) => fields
                 .iter()
-                .any(|&field| self.is_uninhabited(field, depth + 1)),
+                .any(|field| self.is_uninhabited(field, depth + 1)),
             TyKind::Adt(def, args) => self.program.adt(def).is_ok_and(|adt| {
                 adt.variants.iter().all(|variant| {
                     variant
@@ -327,11 +327,11 @@ impl Search<'_> {
             (Form::Variant(index, _), Some(TyKind::Adt(def, _))) => {
                 let (adt, owner) = (self.program.adt(def)?, self.program.def(def).name);
                 let variant = &adt.variants[index];
-                let is_qualified = adt.is_enum && !matches!(owner, "Option" | "Result");
+                let is_qualified = adt.is_enum && !matches!(&*owner.text(), "Option" | "Result");
                 let name = if is_qualified {
                     format!("{owner}::{}", variant.name)
                 } else {
-                    variant.name.to_owned()
+                    variant.name.to_string()
                 };
                 let named = variant
                     .fields

@@ -7,13 +7,14 @@ use super::places::member_name;
 use super::{Checker, Expect};
 use crate::defs::DefKind;
 use crate::diagnostics::Result;
+use crate::intern::{Name, listed};
 use crate::items::impls::Head;
 use crate::lang::Lang;
 use crate::names::Namespace;
 use crate::sources::Span;
 use crate::syntax::{bare_expr, spans};
 use crate::tree::{ExprId, ExprKind};
-use crate::ty::{Mutability, Ty, TyKind};
+use crate::ty::{Args, Mutability, Ty, TyKind};
 use crate::unsupported::Feature;
 
 impl Checker<'_> {
@@ -89,10 +90,10 @@ impl Checker<'_> {
     ) -> Result<ExprId> {
         let expected = match self.expected(expect)?.map(Ty::kind) {
             Some(TyKind::Tuple(fields)) if fields.len() == tuple.elems.len() => fields,
-            _ => &[],
+            _ => Args::NONE,
         };
         let check = |(index, field)| match expected.get(index) {
-            Some(&ty) => self.check_as(field, ty),
+            Some(ty) => self.check_as(field, ty),
             None => self.check_value(field),
         };
         let values = tuple
@@ -238,7 +239,7 @@ impl Checker<'_> {
         let impls = self.program.inherent_impls(Head::of(ty));
         let new = impls
             .into_iter()
-            .find_map(|id| self.program.member(id, "new", Namespace::Value));
+            .find_map(|id| self.program.member(id, Name::new("new"), Namespace::Value));
         let new = new.ok_or_else(|| self.error(span, "`RangeInclusive::new` is missing"))?;
         self.call_item(new, &[bound], values, span)
     }
@@ -296,11 +297,8 @@ impl Checker<'_> {
             None => {
                 let names: Vec<_> = missing.map(|field| field.name).collect();
                 if !names.is_empty() {
-                    let message = format!(
-                        "missing `{}` in this `{}`",
-                        names.join("`, `"),
-                        variant.name
-                    );
+                    let message =
+                        format!("missing `{}` in this `{}`", listed(&names), variant.name);
                     let help = "give every field a value, or end with `..base`";
                     return Err(self.program.error_with_help(
                         spans::of_path(&literal.path),

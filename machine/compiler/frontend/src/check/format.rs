@@ -124,7 +124,7 @@ impl Checker<'_> {
         let (first, placeholders) = format::parse(text)
             .map_err(|problem| self.error(place, format!("invalid format string: {problem}")))?;
         let value = |argument| match named_argument(argument) {
-            Some((name, value)) => (Some(name_of(name).to_owned()), quote!(#value)),
+            Some((name, value)) => (Some(name_of(name).to_string()), quote!(#value)),
             None => (None, quote!(#argument)),
         };
         let mut values = Values {

@@ -47,7 +47,7 @@ impl Checker<'_> {
         let (program, span) = (self.program, spans::of_macro(call));
         let id = program.resolve_macro(self.caller(), &call.path)?;
         let def = program.def(id);
-        let name = def.name;
+        let name = &*def.name.text();
         if matches!(def.syntax, Syntax::Macro(MacroKind::Hosted)) {
             return self.check_sdk_macro(name, call, expect);
         }

@@ -79,7 +79,7 @@ impl Checker<'_> {
             self.match_subject(method, Subject::Receiver(self.type_of(receiver)), name_span)?;
         let parent_args =
             parent_args.ok_or_else(|| self.report_no_item(&steps, &call.method, "method"))?;
-        let args = self.segment_args(method, parent_args, &segment)?;
+        let args = self.segment_args(method, &parent_args.all(), &segment)?;
         let callee = self.function(method, args, name_span)?;
         // A chain of calls may run over several lines, and a panic should name the right one.
         let line = |span| self.program.position(span).line;
@@ -179,7 +179,7 @@ impl Checker<'_> {
         for item in program.trait_items_named(name) {
             let owner = program.parent_of(item);
             let is_assumed = self.infer.assumptions.iter().any(|fact| {
-                matches!(fact, Predicate::Implements(known) if known.def == owner && steps.contains(&known.args[0]))
+                matches!(fact, Predicate::Implements(known) if known.def == owner && steps.contains(&known.args.at(0)))
             });
             let is_of_object = |ty: &Ty| matches!(ty.kind(), TyKind::Dyn(def, _) if program.supertraits(def).is_ok_and(|all| all.iter().any(|above| above.def == owner)));
             if is_assumed || steps.iter().any(is_of_object) {
@@ -253,9 +253,9 @@ impl Checker<'_> {
         let parent = program.parent_of(item);
         Ok(Some(match subject {
             Subject::Receiver(_) if !program.def(item).is_method() => return Ok(None),
-            Subject::Receiver(ty) => (program.signature(item)?.inputs[0], ty),
+            Subject::Receiver(ty) => (program.signature(item)?.inputs.at(0), ty),
             Subject::Owner(ty) if program.def(parent).kind == DefKind::Trait => {
-                (program.generics(parent)?.identity[0], ty)
+                (program.generics(parent)?.identity.at(0), ty)
             }
             Subject::Owner(ty) => (program.type_of(parent)?, ty),
         }))
@@ -292,8 +292,8 @@ impl Checker<'_> {
         let (program, name, span) = (self.program, name_of(ident), ident.span());
         let last = steps[steps.len() - 1];
         let is_sequence = last.kind() == TyKind::Str || last.element().is_some();
-        let of_sequences = || Feature::of_sequence_method(name).filter(|_| is_sequence);
-        if let Some(feature) = Feature::of_method(name).or_else(of_sequences) {
+        let of_sequences = || Feature::of_sequence_method(&name.text()).filter(|_| is_sequence);
+        if let Some(feature) = Feature::of_method(&name.text()).or_else(of_sequences) {
             return program.unsupported(span, feature);
         }
         if matches!(last.kind(), TyKind::Var(_)) && self.infer.variables.is_integral(last) {
@@ -327,7 +327,7 @@ impl Checker<'_> {
             Some(format!(
                 "`{name}` takes no `self`, or its impl asks for other types or bounds"
             ))
-        } else if provider == Some("Iterator") && last.element().is_some() {
+        } else if provider == Some(Name::new("Iterator")) && last.element().is_some() {
             Some("call `.iter()` first".to_owned())
         } else if let Some(provider) = provider {
             Some(format!(

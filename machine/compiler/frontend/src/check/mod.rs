@@ -210,7 +210,7 @@ impl<'a> Checker<'a> {
         let (params, values): (_, Vec<_>) = signature
             .inputs
             .iter()
-            .map(|&ty| self.temporary(ty, span))
+            .map(|ty| self.temporary(ty, span))
             .unzip();
         let (_, variant) = self.program.variant_of(self.owner);
         Ok((
@@ -366,7 +366,7 @@ impl<'a> Checker<'a> {
     /// A pattern that binds a local with no name, and a use of that local.
     fn temporary(&mut self, ty: Ty, span: Span) -> (PatId, ExprId) {
         let local = self.locals.push(Local {
-            name: "_",
+            name: Name::new("_"),
             ty,
             is_mutable: false,
             span,

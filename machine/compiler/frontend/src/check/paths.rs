@@ -219,7 +219,7 @@ impl Checker<'_> {
         };
         Ok(Value::Item(
             item,
-            self.segment_args(item, trait_ref.args, last)?,
+            self.segment_args(item, &trait_ref.args.all(), last)?,
         ))
     }
 
@@ -251,7 +251,7 @@ impl Checker<'_> {
         let (item, parent_args) = self.find_associated(ty, &last.ident)?;
         Ok(Value::Item(
             item,
-            self.segment_args(item, parent_args, last)?,
+            self.segment_args(item, &parent_args.all(), last)?,
         ))
     }
 

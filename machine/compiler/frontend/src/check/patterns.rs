@@ -88,7 +88,7 @@ impl Checker<'_> {
             syn::FnArg::Typed(typed) => Some(&*typed.pat),
             syn::FnArg::Receiver(_) => None,
         });
-        self.check_patterns(receiver.iter().chain(named).zip(inputs.iter().copied()))
+        self.check_patterns(receiver.iter().chain(named).zip(inputs))
     }
 
     pub(super) fn check_pattern_on(&mut self, pattern: &Pat, scrutinee: ExprId) -> Result<PatId> {
@@ -332,7 +332,7 @@ impl Checker<'_> {
                 let TyKind::Tuple(types) = self.known(ty, span)?.kind() else {
                     return Err(self.report_not_matched("a tuple", ty, span));
                 };
-                (0, self.positional_fields(&tuple.elems, types, span)?)
+                (0, self.positional_fields(&tuple.elems, &types.all(), span)?)
             }
             Pat::TupleStruct(tuple) => {
                 let built = match self.resolve_value(tuple.qself.as_ref(), &tuple.path)? {

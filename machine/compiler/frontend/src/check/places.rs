@@ -3,7 +3,7 @@
 use super::{Checker, Expect};
 use crate::defs::DefKind;
 use crate::diagnostics::{Error, Reported, Result, suggest};
-use crate::intern::{Name, name, name_of};
+use crate::intern::{Name, name_of};
 use crate::items::impls::Head;
 use crate::lang::Lang;
 use crate::names::Namespace;
@@ -18,7 +18,7 @@ const MAX_DEREFS: usize = 32;
 pub fn member_name(member: &syn::Member) -> Name {
     match member {
         syn::Member::Named(ident) => name_of(ident),
-        syn::Member::Unnamed(index) => name(&index.index.to_string()),
+        syn::Member::Unnamed(index) => Name::new(&index.index.to_string()),
     }
 }
 
@@ -116,8 +116,8 @@ impl Checker<'_> {
     fn find_field(&mut self, ty: Ty, name: Name, span: Span) -> Result<Option<(usize, Ty)>> {
         match ty.kind() {
             TyKind::Tuple(fields) => {
-                let index = name.parse::<usize>().ok();
-                Ok(index.and_then(|index| Some((index, *fields.get(index)?))))
+                let index = name.text().parse::<usize>().ok();
+                Ok(index.and_then(|index| Some((index, fields.get(index)?))))
             }
             TyKind::Adt(def, args) if self.program.def(def).kind == DefKind::Struct => {
                 let adt = self.program.adt(def)?;
@@ -329,10 +329,10 @@ impl Checker<'_> {
         let ExprKind::Borrow(_, base) = self.exprs[reference].kind else {
             return Ok(false);
         };
-        let container = self.infer.variables.shallow(args[0]);
+        let container = self.infer.variables.shallow(args.at(0));
         let receiver = self.borrow_seen_as(Mutability::Mutable, base, container)?;
         let arguments = [&[receiver], &arguments[1..]].concat();
-        let call = self.call_core(method, args, arguments, self.span_of(pointer))?;
+        let call = self.call_core(method, &args.all(), arguments, self.span_of(pointer))?;
         self.exprs[pointer] = self.exprs[call].clone();
         Ok(true)
     }

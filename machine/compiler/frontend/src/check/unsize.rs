@@ -4,7 +4,7 @@ use super::Checker;
 use crate::diagnostics::Result;
 use crate::lang::Lang;
 use crate::sources::Span;
-use crate::ty::{Ty, TyKind};
+use crate::ty::{Args, Ty, TyKind};
 
 /// The structs that coerce as the pointers inside them do.
 const POINTERS: [Lang; 3] = [Lang::NonNull, Lang::Ref, Lang::RefMut];
@@ -42,10 +42,10 @@ impl Checker<'_> {
                 else {
                     return Ok(false);
                 };
-                let others = |args: &[Ty]| [&args[..tail], &args[tail + 1..]].concat();
-                variables.can_unify_all(&others(from), &others(to))
-                    && self.unsizes(from[tail], to[tail], span)?
-                    && self.infer.variables.unify_all(&others(from), &others(to))
+                let others = |args: Args| args.iter().take(tail).chain(args.iter().skip(tail + 1));
+                variables.can_unify_all(others(from), others(to))
+                    && self.unsizes(from.at(tail), to.at(tail), span)?
+                    && self.infer.variables.unify_all(others(from), others(to))
             }
             _ => false,
         })

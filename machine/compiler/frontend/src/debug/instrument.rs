@@ -12,6 +12,7 @@ use super::scopes::{self, Binder, Extents};
 use crate::defs::{DefId, DefKind};
 use crate::diagnostics::Result;
 use crate::graph::CrateId;
+use crate::intern::Name;
 use crate::lang::Lang;
 use crate::program::Program;
 use crate::sources::Span;
@@ -100,7 +101,7 @@ impl Rewriter<'_> {
     /// A new local with no name, and the pattern that binds it.
     fn temporary(&mut self, ty: Ty, is_mutable: bool, span: Span) -> (LocalId, PatId) {
         let local = self.body.locals.push(Local {
-            name: "_",
+            name: Name::new("_"),
             ty,
             is_mutable,
             span,

@@ -116,7 +116,9 @@ fn bound_by(body: &Body, pats: impl IntoIterator<Item = PatId>) -> Vec<LocalId> 
         _ => None,
     }));
     // The compiler's own have such names.
-    locals.retain(|&it| body.locals[it].name != "_" && !body.locals[it].name.starts_with("__"));
+    locals.retain(|&it| {
+        body.locals[it].name != "_" && !body.locals[it].name.text().starts_with("__")
+    });
     locals.sort_unstable();
     locals.dedup();
     locals

@@ -17,7 +17,7 @@ use crate::names::{Meaning, Namespace};
 
 use crate::sources::Span;
 use crate::syntax::spans;
-use crate::ty::{Ty, TyKind};
+use crate::ty::{Args, Ty, TyKind};
 
 /// The most predicates that one item's bounds may imply.
 const MAX_IMPLIED: usize = 2000;
@@ -36,7 +36,7 @@ fn required_trait(bound: &TypeParamBound) -> Option<&syn::Path> {
 fn written_supertraits(item: &syn::ItemTrait) -> impl Iterator<Item = &TypeParamBound> {
     item.supertraits
         .iter()
-        .chain(written_bounds(&item.generics, "Self"))
+        .chain(written_bounds(&item.generics, Name::new("Self")))
 }
 
 /// Whether a type is `Self::name`, or an associated type of that in turn.
@@ -47,7 +47,11 @@ fn starts_at_self_item(ty: &syn::Type, name: Name) -> bool {
             path,
         }) => {
             let is_own = crate::syntax::type_word(&inner.ty).is_some_and(|word| word == "Self");
-            is_own && path.segments.last().is_some_and(|last| last.ident == name)
+            is_own
+                && path
+                    .segments
+                    .last()
+                    .is_some_and(|last| name_of(&last.ident) == name)
                 || starts_at_self_item(&inner.ty, name)
         }
         syn::Type::Path(ty) => ty
@@ -55,7 +59,7 @@ fn starts_at_self_item(ty: &syn::Type, name: Name) -> bool {
             .segments
             .iter()
             .map(|segment| name_of(&segment.ident))
-            .eq(["Self", name]),
+            .eq(["Self", &name.text()]),
         _ => false,
     }
 }
@@ -183,7 +187,7 @@ impl Reader<'_> {
             bounds.extend(written_bounds(generics, param));
         }
         match &def.syntax {
-            Syntax::Trait(item) if base == declarations.generics(owner)?.identity[0] => {
+            Syntax::Trait(item) if base == declarations.generics(owner)?.identity.at(0) => {
                 if let Some(item) = declarations.member(owner, name, Namespace::Type) {
                     let args = declarations.generics(owner)?.identity;
                     return Ok(Some((item, TraitRef { def: owner, args })));
@@ -244,7 +248,7 @@ impl Declarations<'_> {
             let def = self.def(id);
             if let Syntax::Trait(item) = &def.syntax {
                 for path in written_supertraits(item).filter_map(required_trait) {
-                    let direct = Reader::new(self, id).bound(path, args[0])?;
+                    let direct = Reader::new(self, id).bound(path, args.at(0))?;
                     for above in self.supertraits(direct.def)?.iter() {
                         let above = above.substitute(direct.args);
                         if !all.contains(&above) {
@@ -258,7 +262,7 @@ impl Declarations<'_> {
         })
     }
 
-    fn limit_implied(&self, count: usize, latest: &[Ty], span: Span) -> Result<()> {
+    fn limit_implied(&self, count: usize, latest: Args, span: Span) -> Result<()> {
         if count <= MAX_IMPLIED
             && latest
                 .iter()
@@ -301,7 +305,11 @@ impl Declarations<'_> {
             if let Some(written) = def.generics_syntax() {
                 for param in written.type_params() {
                     if let Some(index) = generics.position(name_of(&param.ident)) {
-                        reader.bounds(generics.identity[index], &param.bounds, &mut predicates)?;
+                        reader.bounds(
+                            generics.identity.at(index),
+                            &param.bounds,
+                            &mut predicates,
+                        )?;
                     }
                 }
                 for clause in written.where_clause.iter().flat_map(|all| &all.predicates) {
@@ -313,7 +321,7 @@ impl Declarations<'_> {
             }
             if let Syntax::Function(signature, _) = &def.syntax {
                 let nodes = anonymous_params(signature);
-                let params = &generics.identity[generics.params.len() - nodes.len()..];
+                let params = &generics.identity.all()[generics.params.len() - nodes.len()..];
                 for (node, &param) in nodes.iter().zip(params) {
                     reader.bounds(param, &node.bounds, &mut predicates)?;
                 }
@@ -326,7 +334,7 @@ impl Declarations<'_> {
     pub(crate) fn implied_by_trait(&self, id: DefId) -> Result<Predicates> {
         self.items.implied.get(self, id, || {
             // This refuses a trait that is its own supertrait.
-            let self_ty = self.supertraits(id)?[0].args[0];
+            let self_ty = self.supertraits(id)?[0].args.at(0);
             let mut implied = Vec::new();
             if let Syntax::Trait(item) = &self.def(id).syntax {
                 Reader::new(self, id).bounds(self_ty, written_supertraits(item), &mut implied)?;

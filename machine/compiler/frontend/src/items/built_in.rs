@@ -20,7 +20,7 @@ pub enum BuiltIn {
 impl Declarations<'_> {
     pub fn built_in(&self, id: DefId) -> Option<BuiltIn> {
         let def = self.def(id);
-        let kind = match def.name {
+        let kind = match &*def.name.text() {
             "Send" | "Sync" | "Unpin" | "UnwindSafe" | "RefUnwindSafe" | "FusedIterator" => {
                 BuiltIn::Marker
             }

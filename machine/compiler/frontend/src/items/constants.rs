@@ -76,7 +76,7 @@ impl Declarations<'_> {
             let ty = Ty::int(def.attributes.repr_int.unwrap_or(IntTy::Isize));
             let span = spans::of_expr(expr);
             let constant = self.add_anonymous(id, (def.scope, &def.macros), span, Some((ty, expr)));
-            self.integer_constant(constant, &[], span)
+            self.integer_constant(constant, Args::NONE, span)
         };
         let variant = def.members.borrow()[variant];
         self.items

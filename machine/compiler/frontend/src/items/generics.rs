@@ -8,7 +8,7 @@ use syn::visit::{self, Visit};
 use super::reader::Reader;
 use crate::defs::{DefId, DefKind, Syntax};
 use crate::diagnostics::Result;
-use crate::intern::{Name, name, name_of};
+use crate::intern::{Name, name_of};
 use crate::items::Declarations;
 use crate::syntax::type_word;
 use crate::ty::{Args, Ty, TyKind, list};
@@ -72,13 +72,13 @@ pub fn written_bounds(
 ) -> impl Iterator<Item = &syn::TypeParamBound> {
     let inline = generics
         .type_params()
-        .filter(move |param| param.ident == name);
+        .filter(move |param| name_of(&param.ident) == name);
     let clauses = generics
         .where_clause
         .iter()
         .flat_map(|clause| &clause.predicates);
     let separate = clauses.filter_map(move |clause| match clause {
-        syn::WherePredicate::Type(clause) if type_word(&clause.bounded_ty)? == name => {
+        syn::WherePredicate::Type(clause) if name_of(type_word(&clause.bounded_ty)?) == name => {
             Some(&clause.bounds)
         }
         _ => None,
@@ -96,9 +96,9 @@ fn anonymous_param(node: &syn::TypeImplTrait) -> Param {
         syn::TypeParamBound::Trait(bound) => bound.path.segments.last(),
         _ => None,
     });
-    let first = first.map_or("Sized", |last| name_of(&last.ident));
+    let first = first.map_or(Name::new("Sized"), |last| name_of(&last.ident));
     Param {
-        name: name(&format!("impl {first}")),
+        name: Name::new(&format!("impl {first}")),
         kind: ParamKind::Anonymous(node),
         may_be_unsized: node.bounds.iter().any(is_relaxed),
     }
@@ -131,7 +131,7 @@ impl Declarations<'_> {
             let inherited = params.len();
             if def.kind == DefKind::Trait {
                 params.push(Param {
-                    name: "Self",
+                    name: Name::new("Self"),
                     kind: ParamKind::Type(None),
                     may_be_unsized: true,
                 });

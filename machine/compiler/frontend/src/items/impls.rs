@@ -10,7 +10,7 @@ use super::reader::Reader;
 use crate::defs::{DefId, DefKind, Syntax};
 use crate::diagnostics::{Reported, Result};
 use crate::graph::CrateId;
-use crate::intern::{Name, name_of};
+use crate::intern::{Name, listed, name_of};
 use crate::items::Declarations;
 use crate::lang::Lang;
 use crate::names::{Meaning, Namespace};
@@ -69,7 +69,7 @@ pub struct ImplIndex {
 
 impl Declarations<'_> {
     pub(crate) fn report_missing_items(&self, id: DefId) -> Reported {
-        let names = self.missing_items(id).unwrap_or_default().join("`, `");
+        let names = listed(&self.missing_items(id).unwrap_or_default());
         let message = format!("not all trait items are implemented: missing `{names}`");
         self.error_with_help(self.def(id).span, message, "add them to this impl")
     }
@@ -107,7 +107,7 @@ impl Declarations<'_> {
     ) -> Result<Vec<DefId>> {
         let def = self.def(of);
         if def.krate == CrateId::CORE {
-            match self.def(self.parent_of(of)).name {
+            match &*self.def(self.parent_of(of)).name.text() {
                 "fmt" | "error" => self.read_impls(Lang::FormatImpls),
                 "hash" => self.read_impls(Lang::HashImpls),
                 _ => {}
@@ -212,7 +212,7 @@ impl Declarations<'_> {
         if def
             .generics_syntax()?
             .type_params()
-            .any(|param| param.ident == first)
+            .any(|param| name_of(&param.ident) == first)
         {
             return None;
         }

@@ -16,7 +16,7 @@ use syn::spanned::Spanned;
 
 use crate::defs::{Adt, DefId, DefKind, Field, Shape, Syntax, Variant};
 use crate::diagnostics::Result;
-use crate::intern::{name, name_of};
+use crate::intern::{Name, name_of};
 
 use crate::memo::Memo;
 use crate::names::Resolver;
@@ -48,7 +48,7 @@ impl TraitRef {
         Self { args, ..self }
     }
 
-    pub fn substitute(self, args: &[Ty]) -> Self {
+    pub fn substitute(self, args: Args) -> Self {
         self.map(|ty| ty.substitute(args))
     }
 }
@@ -70,7 +70,7 @@ impl Predicate {
         }
     }
 
-    pub fn substitute(self, args: &[Ty]) -> Self {
+    pub fn substitute(self, args: Args) -> Self {
         self.map(|ty| ty.substitute(args))
     }
 
@@ -228,7 +228,7 @@ impl Declarations<'_> {
             let name = field
                 .ident
                 .as_ref()
-                .map_or_else(|| name(&index.to_string()), name_of);
+                .map_or_else(|| Name::new(&index.to_string()), name_of);
             if field.ident.is_some() && fields.iter().any(|other| other.name == name) {
                 let message = format!("field `{name}` is already declared");
                 return Err(self.error(field.ident.span(), message));

@@ -51,7 +51,7 @@ impl Reader<'_> {
         self.bounds(Ty::never(), [bound], &mut written)?;
         let own = written[0].args();
         let facts = declarations.elaborate(written, span)?;
-        let mut args = own[1..].to_vec();
+        let mut args = own.all()[1..].to_vec();
         for (item, owner) in declarations.associated_types(def)? {
             let owner = owner.substitute(own);
             let given = facts.iter().find_map(|fact| match *fact {
@@ -92,9 +92,9 @@ impl Declarations<'_> {
         subject: Ty,
     ) -> Result<Vec<Predicate>> {
         let (own, associated) = args.split_at(self.generics(id)?.params.len() - 1);
-        let principal = TraitRef::new(id, &[&[subject], own].concat());
+        let principal = TraitRef::new(id, &[&[subject], &*own.all()].concat());
         let mut bounds = vec![Predicate::Implements(principal)];
-        for ((item, owner), &ty) in self.associated_types(id)?.into_iter().zip(associated) {
+        for ((item, owner), ty) in self.associated_types(id)?.into_iter().zip(associated) {
             bounds.push(Predicate::Equals(
                 item,
                 owner.substitute(principal.args).args,

@@ -154,7 +154,7 @@ impl<'a> Reader<'a> {
             |param| matches!(param.kind, ParamKind::Anonymous(known) if std::ptr::eq(known, node)),
         );
         position
-            .map(|index| generics.identity[index])
+            .map(|index| generics.identity.at(index))
             .ok_or_else(|| {
                 let message = "`impl Trait` is allowed only in a function's parameters and result";
                 declarations.error_with_help(
@@ -204,7 +204,7 @@ impl<'a> Reader<'a> {
             Some((ty, written)),
         );
         self.declarations
-            .integer_constant(def, &[], span)
+            .integer_constant(def, Args::NONE, span)
             .map(Ty::value)
     }
 
@@ -218,7 +218,7 @@ impl<'a> Reader<'a> {
             return Ok(None);
         };
         let ty = self.declarations.const_param_type(self.owner, written)?;
-        Ok(Some((generics.identity[index], ty)))
+        Ok(Some((generics.identity.at(index), ty)))
     }
 
     /// The type that the first `length` segments name. With `infers`, a type whose arguments are
@@ -276,7 +276,7 @@ impl<'a> Reader<'a> {
         trait_ref: TraitRef,
         segment: &syn::PathSegment,
     ) -> Result<Ty> {
-        let args = self.arguments(item, trait_ref.args, segment, false)?;
+        let args = self.arguments(item, &trait_ref.args.all(), segment, false)?;
         Ok(Ty::new(TyKind::Projection(item, args)))
     }
 
@@ -293,7 +293,7 @@ impl<'a> Reader<'a> {
         let generics = declarations.generics(self.owner)?;
         if let Some(index) = generics.position(name_of(&first.ident)) {
             let is_type = !matches!(generics.params[index].kind, ParamKind::Const(..));
-            return Ok(is_type.then_some(generics.identity[index]));
+            return Ok(is_type.then_some(generics.identity.at(index)));
         }
         if first.ident != "Self" {
             return Ok(None);
@@ -413,12 +413,12 @@ impl<'a> Reader<'a> {
                 (None, kind) if infers || is_anonymous(kind) => self.blank(span)?,
                 (None, ParamKind::Type(Some(default))) => Reader::new(declarations, def)
                     .ty(default)?
-                    .substitute(&args),
+                    .substitute(list(&args)),
                 (None, ParamKind::Const(ty, Some(default))) => {
                     let ty = declarations.const_param_type(def, ty)?;
                     Reader::new(declarations, def)
                         .constant(default, ty)?
-                        .substitute(&args)
+                        .substitute(list(&args))
                 }
                 (None, _) => return Err(miscount()),
             };

@@ -71,7 +71,7 @@ pub fn lower_function(
         };
         arguments.push(lowering.borrow(&environment)?);
     }
-    for &ty in signature.inputs {
+    for ty in signature.inputs {
         let layout = lowering.layout(ty)?;
         let count = layout.leaves.as_ref().map_or(1, Vec::len);
         let values: Scalars = params.by_ref().take(count).collect();

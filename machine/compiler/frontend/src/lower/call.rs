@@ -99,7 +99,13 @@ impl Lowering<'_, '_, '_> {
         let def = self.context.program.def(instance.def);
         if instance.closure.is_none() {
             if def.attributes.intrinsic {
-                return self.intrinsic(def.name, instance.args, &arguments, output, destination);
+                return self.intrinsic(
+                    &def.name.text(),
+                    instance.args,
+                    &arguments,
+                    output,
+                    destination,
+                );
             }
             if self
                 .context

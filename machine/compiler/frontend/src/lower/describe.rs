@@ -14,6 +14,7 @@ use crate::debug::{Description, NamedLocal, Site};
 use crate::defs::{DefId, DefKind};
 use crate::diagnostics::Result;
 use crate::graph::CrateId;
+use crate::intern::Name;
 use crate::lang::Lang;
 use crate::roots::Roots;
 use crate::sources::Span;
@@ -39,7 +40,7 @@ impl Context<'_, '_> {
     /// The intrinsic `describe`: the number of a local, or that of a message from 1 on. 0 is a
     /// message that the host cannot format.
     pub fn describe(&mut self, args: Args, span: Span) -> Result<u32> {
-        if let Some(&number) = self.describer.numbers.get(args) {
+        if let Some(&number) = self.describer.numbers.get(&args) {
             return Ok(number);
         }
         let site = args.get(1).and_then(|site| site.as_value());
@@ -52,9 +53,9 @@ impl Context<'_, '_> {
                 is_parameter,
                 is_copy,
             }) => {
-                let ty = self.describe_type(args[0], span)?;
+                let ty = self.describe_type(args.at(0), span)?;
                 self.add_local(NamedLocal {
-                    name: (*name).to_owned(),
+                    name: name.to_string(),
                     ty,
                     function: function.clone(),
                     scope: scope.clone(),
@@ -65,7 +66,7 @@ impl Context<'_, '_> {
             Some(Site::Message {
                 message: Some(message),
                 has_fallback,
-            }) => self.describe_message(message.clone(), args[0], *has_fallback, span)?,
+            }) => self.describe_message(message.clone(), args.at(0), *has_fallback, span)?,
             _ => 0,
         };
         if number > u16::MAX.into() {
@@ -183,17 +184,17 @@ impl Context<'_, '_> {
             let declared = &adt.variants[index];
             let names = Vec::from_iter(declared.fields.iter().map(|field| field.name));
             let name = self.program.def(declared.def).name;
-            variants.push(self.describe_variant(name, &names, layout, index, span)?);
+            variants.push(self.describe_variant(&name.text(), &names, layout, index, span)?);
         }
         variants.sort_by_key(|variant| variant.discriminant);
         let is_core = item.krate == CrateId::CORE;
         let is_faithful = FAITHFUL_IN_CORE
             .split_whitespace()
-            .any(|it| it == item.name);
+            .any(|it| item.name == it);
         if !(item.attributes.derives_debug || is_core && is_faithful) {
             self.describer.custom.insert(id);
         }
-        let look = match item.name {
+        let look = match &*item.name.text() {
             _ if adt.is_enum => Look::Enum,
             "Fixed" if self.program.graph[item.krate].is_built_in => Look::Fixed,
             _ if !is_core => Look::Struct,
@@ -221,7 +222,7 @@ impl Context<'_, '_> {
     fn describe_variant(
         &mut self,
         name: &str,
-        field_names: &[&str],
+        field_names: &[Name],
         layout: &Layout,
         index: usize,
         span: Span,
@@ -230,7 +231,7 @@ impl Context<'_, '_> {
         for (position, field) in layout.variants[index].fields.iter().enumerate() {
             let name = field_names.get(position);
             fields.push(Field {
-                name: name.map_or_else(|| position.to_string(), |&name| name.to_owned()),
+                name: name.map_or_else(|| position.to_string(), Name::to_string),
                 ty: self.describe_type(field.ty, span)?,
                 offset: field.offset,
             });
@@ -252,7 +253,7 @@ impl Context<'_, '_> {
                 continue;
             }
             let global = self.static_global(def)?;
-            let ty = self.monomorphic(self.program.type_of(def)?, &[], item.span)?;
+            let ty = self.monomorphic(self.program.type_of(def)?, Args::NONE, item.span)?;
             let ty = self.describe_type(ty, item.span)?;
             self.describer.description.statics.push((global, ty));
             if let (Some(reached), Some(main)) = (&reached, self.module.entry)
@@ -290,7 +291,7 @@ impl Context<'_, '_> {
         for (slot, data) in slots.iter() {
             let mut namesakes = bindings.iter().flat_map(|binding| {
                 let locals = binding.locals.iter().map(|&local| &body.locals[local]);
-                let locals = locals.filter(|local| local.name == data.name);
+                let locals = locals.filter(|local| local.name == data.name.as_str());
                 locals.map(move |local| (local, binding))
             });
             // Library code that was expanded here has slots too, perhaps of the same name.
@@ -298,7 +299,7 @@ impl Context<'_, '_> {
                 && slots.values().filter(|it| it.name == data.name).count() == 1
                 && let Some(scope) = extents.scope(program, &body, &binding.binder)
                 && !binding.binder.is_late(&body)
-                && let ty = self.monomorphic(local.ty, &[], local.span)?
+                && let ty = self.monomorphic(local.ty, Args::NONE, local.span)?
                 && self
                     .layouts
                     .get(&ty)

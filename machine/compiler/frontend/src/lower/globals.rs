@@ -9,7 +9,7 @@ use crate::defs::{DefId, DefKind};
 use crate::diagnostics::Result;
 use crate::mir::Part;
 use crate::sources::Span;
-use crate::ty::{Mutability, TyKind};
+use crate::ty::{Args, Mutability, TyKind};
 
 /// A longer constant of all zeros lies in RAM, where it costs no program bytes.
 const MAX_STORED_ZEROS: usize = 32;
@@ -70,7 +70,7 @@ impl Context<'_, '_> {
             return Ok(id);
         }
         let item = self.program.def(def);
-        let ty = self.monomorphic(self.program.type_of(def)?, &[], item.span)?;
+        let ty = self.monomorphic(self.program.type_of(def)?, Args::NONE, item.span)?;
         let layout = self.layout(ty, item.span)?;
         let can_change = layout.has_cell || item.kind == DefKind::Static { is_mutable: true };
         let section = match (can_change, item.attributes.in_assets) {
@@ -119,7 +119,7 @@ impl Context<'_, '_> {
         let value = self.evaluate(
             Source {
                 def,
-                args: &[],
+                args: Args::NONE,
                 part: Part::Whole,
             },
             temporaries,
@@ -136,7 +136,7 @@ impl Context<'_, '_> {
     /// Whether a static may lead to a temporary that can be changed.
     fn holds_mutable_pointer(&mut self, def: DefId) -> Result<bool> {
         let span = self.program.def(def).span;
-        let mut waiting = vec![self.monomorphic(self.program.type_of(def)?, &[], span)?];
+        let mut waiting = vec![self.monomorphic(self.program.type_of(def)?, Args::NONE, span)?];
         let mut seen = FxHashSet::default();
         while let Some(ty) = waiting.pop() {
             match ty.kind() {

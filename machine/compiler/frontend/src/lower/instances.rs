@@ -113,7 +113,7 @@ impl Context<'_, '_> {
         };
         let inputs = inputs
             .iter()
-            .map(|&ty| self.monomorphic(ty, instance.args, span));
+            .map(|ty| self.monomorphic(ty, instance.args, span));
         Ok(Signature {
             inputs: list(&inputs.collect::<Result<Vec<_>>>()?),
             output: self.monomorphic(output, instance.args, span)?,
@@ -146,7 +146,7 @@ impl Context<'_, '_> {
         let mut params = Vec::new();
         params.extend(output.is_in_memory().then_some(Type::Ptr));
         params.extend(self.has_environment(instance, span)?.then_some(Type::Ptr));
-        for &input in signature.inputs {
+        for input in signature.inputs {
             let layout = self.layout(input, span)?;
             params.extend(layout.is_in_memory().then_some(Type::Ptr));
             params.extend(layout.leaves().iter().map(|leaf| leaf.ty));
@@ -161,7 +161,7 @@ impl Context<'_, '_> {
             return Ok(id);
         }
         let depth = match instance.args {
-            [] => 0,
+            Args::NONE => 0,
             _ => self.instances.generic_depth + 1,
         };
         if depth > MAX_DEPTH

@@ -47,7 +47,7 @@ impl Lowering<'_, '_, '_> {
         for argument in arguments {
             values.extend(self.load(argument)?);
         }
-        let value = match (name, types, arguments, &values[..]) {
+        let value = match (name, &*types.all(), arguments, &values[..]) {
             (_, _, [left, right], _) if let Some(op) = operator_named(name) => {
                 return self.binary_on_places(op, left, right);
             }

@@ -291,7 +291,7 @@ impl Context<'_, '_> {
                 ..Layout::of_scalars(&[])
             },
             TyKind::Array(element, _) => self.array_layout(ty, element, span)?,
-            TyKind::Tuple(fields) => self.record_layout(ty, fields, span)?,
+            TyKind::Tuple(fields) => self.record_layout(ty, &fields.all(), span)?,
             TyKind::Closure(def, closure, args) => {
                 let captures = self.bodies.captures(def)?;
                 let fields = captures[closure].fields.iter();
@@ -425,15 +425,15 @@ impl Context<'_, '_> {
         if !self.program.is_lang(def, Lang::Option) {
             return Ok(None);
         }
-        let is_never_zero = match args[0].kind() {
+        let is_never_zero = match args.at(0).kind() {
             TyKind::Adt(payload, _) => {
                 self.program.is_lang(payload, Lang::NonZero)
-                    && self.layout(args[0], span)?.size <= 4
+                    && self.layout(args.at(0), span)?.size <= 4
                     || self.program.is_lang(payload, Lang::NonNull)
             }
             kind => matches!(kind, TyKind::Ref(..) | TyKind::FnPtr(_)),
         };
-        let payload = self.layout(args[0], span)?;
+        let payload = self.layout(args.at(0), span)?;
         Ok(payload
             .leaves()
             .first()

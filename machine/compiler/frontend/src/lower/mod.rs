@@ -51,14 +51,14 @@ pub fn lower(program: &Program, roots: &Roots) -> Result<(Module, Description)> 
     for &def in &roots.constants {
         let item = program.def(def);
         if item.kind == DefKind::Const {
-            context.constant(def, &[], item.span)?;
+            context.constant(def, Args::NONE, item.span)?;
         } else {
             context.static_global(def)?;
         }
     }
     if let Some(def) = roots.main {
         let span = program.def(def).span;
-        context.module.entry = Some(context.declare(Instance::function(def, &[]), span)?);
+        context.module.entry = Some(context.declare(Instance::function(def, Args::NONE), span)?);
     }
     for &(number, def) in &roots.exports {
         let function = exported_function(&mut context, def)?;
@@ -76,9 +76,9 @@ pub fn lower(program: &Program, roots: &Roots) -> Result<(Module, Description)> 
 fn exported_function(context: &mut Context, def: DefId) -> Result<FuncId> {
     let item = context.program.def(def);
     if item.kind != DefKind::Const {
-        return context.declare(Instance::function(def, &[]), item.span);
+        return context.declare(Instance::function(def, Args::NONE), item.span);
     }
-    let constant = context.constant(def, &[], item.span)?;
+    let constant = context.constant(def, Args::NONE, item.span)?;
     match constant.relocations.first().map(|pointer| pointer.symbol) {
         Some(Symbol::Function(function)) => Ok(function),
         _ => Err((context.program).error(item.span, "only a function can be exported")),

@@ -104,7 +104,7 @@ impl Context<'_, '_> {
         let (number, symbol) = match entry {
             Entry::Method(def, args) => (
                 0,
-                Some(self.function_for(def, &[&[ty], args].concat(), span)?),
+                Some(self.function_for(def, &[&[ty], &*args.all()].concat(), span)?),
             ),
             Entry::Call(inputs, output) => {
                 let def = self.program.lang(Lang::CallWith)?;
@@ -218,7 +218,7 @@ impl Lowering<'_, '_, '_> {
         destination: Option<Address>,
     ) -> Flow<Scalars> {
         let object = self.dereference(&arguments[0])?;
-        let entry = Entry::Method(method.def, list(&method.args[1..]));
+        let entry = Entry::Method(method.def, method.args.split_at(1).1);
         self.call_entry(&object, entry, &arguments[1..], output, destination)
     }
 

@@ -10,7 +10,7 @@ use crate::defs::{DefId, Syntax};
 use crate::diagnostics::Result;
 use crate::graph::CrateId;
 use crate::program::Program;
-use crate::ty::{Mutability, Ty, TyKind};
+use crate::ty::{Args, Mutability, Ty, TyKind};
 
 /// A longer string is shown only by its length.
 const MAX_SHOWN_BYTES: usize = 64;
@@ -143,11 +143,11 @@ impl Printer<'_, '_> {
             (Constant::Bytes(bytes, ..), _) => format!("\"{}\"", bytes.escape_ascii()),
             (&Constant::Item(def, args), _) | (Constant::Function, TyKind::FnDef(def, args)) => {
                 match args {
-                    [] => program.path_of(def),
+                    Args::NONE => program.path_of(def),
                     _ => format!(
                         "{}::<{}>",
                         program.path_of(def),
-                        listed(args, |&ty| program.show(ty))
+                        listed(args, |ty| program.show(ty))
                     ),
                 }
             }

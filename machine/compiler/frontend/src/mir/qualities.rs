@@ -59,7 +59,7 @@ impl Bodies<'_, '_> {
                 self.summarise(element, quality, into)?;
             }
             TyKind::Tuple(fields) => {
-                for &field in fields {
+                for field in fields {
                     self.summarise(field, quality, into)?;
                 }
             }
@@ -72,7 +72,7 @@ impl Bodies<'_, '_> {
                 let summary = self.summary_of(def, quality)?;
                 into.is_held = summary.is_held;
                 for &index in &summary.params {
-                    self.summarise(args[index as usize], quality, into)?;
+                    self.summarise(args.at(index as usize), quality, into)?;
                 }
             }
             _ => {}

@@ -54,7 +54,7 @@ impl Resolver<'_> {
                     let inner = self.expand_as(caller, call, <Expr as syn::parse::Parse>::parse)?;
                     return self.literal_of(caller, &inner);
                 }
-                self.literal_of_macro(self.def(id).name, caller, call)?
+                self.literal_of_macro(&self.def(id).name.text(), caller, call)?
             }
             _ => None,
         };
@@ -122,8 +122,8 @@ impl Resolver<'_> {
             .ancestors(self.module_of(caller.scope))
             .map(|id| self.def(id));
         let modules = around.filter(|def| def.kind == DefKind::Module && def.parent.is_some());
-        let mut names: Vec<&str> = modules.map(|def| def.name).collect();
-        names.push(&self.graph[self.crate_of(caller.scope)].name);
+        let mut names: Vec<String> = modules.map(|def| def.name.to_string()).collect();
+        names.push(self.graph[self.crate_of(caller.scope)].name.clone());
         names.reverse();
         names.join("::")
     }

@@ -166,7 +166,7 @@ impl Resolver<'_> {
     pub(crate) fn gives_tokens(&self, id: DefId) -> bool {
         let def = self.def(id);
         match def.syntax {
-            Syntax::Macro(MacroKind::BuiltIn) => SOURCE_MACROS.contains(&def.name),
+            Syntax::Macro(MacroKind::BuiltIn) => SOURCE_MACROS.contains(&&*def.name.text()),
             ref other => matches!(other, Syntax::Macro(MacroKind::Rules(_))),
         }
     }
@@ -182,7 +182,7 @@ impl Resolver<'_> {
         let krate = self.crate_of(caller.scope);
         self.check_stack(span)?;
         let malformed = |error| self.syntax_error(&error, span);
-        match (&def.syntax, def.name) {
+        match (&def.syntax, &*def.name.text()) {
             (Syntax::Macro(MacroKind::Rules(rules)), _) => {
                 self.apply_rules(id, rules, caller, call)
             }

@@ -204,7 +204,7 @@ impl Resolver<'_> {
 
     pub(crate) fn trait_items_named(&self, name: Name) -> Vec<DefId> {
         let items = self.names.trait_items.borrow();
-        items.get(name).cloned().unwrap_or_default()
+        items.get(&name).cloned().unwrap_or_default()
     }
 
     fn define(&self, scope: ScopeId, namespace: Namespace, def: DefId, visibility: Visibility) {
@@ -267,7 +267,7 @@ impl Resolver<'_> {
             if let Some(&binding) = scope.items.get(&(name, namespace)) {
                 return Some(binding);
             }
-            (scope.imports.get(name).cloned(), scope.globs.clone())
+            (scope.imports.get(&name).cloned(), scope.globs.clone())
         };
         for id in imports.into_iter().flatten() {
             if let Some(meaning) = self.resolve_import(id, namespace) {
@@ -424,7 +424,7 @@ impl Resolver<'_> {
 
     fn prelude(&self) -> Option<ScopeId> {
         let root = self.root_scope(CrateId::CORE)?;
-        self.scope_inside(self.item_in(root, "prelude")?)
+        self.scope_inside(self.item_in(root, Name::new("prelude"))?)
     }
 
     /// Every name that `scope` itself may hold, including those of its globs.
@@ -442,7 +442,7 @@ impl Resolver<'_> {
     /// The names of the values that `scope` itself holds.
     pub(crate) fn values_in(&self, scope: ScopeId) -> Vec<Name> {
         let mut names = self.names_in(scope);
-        names.retain(|name| self.lookup_in(scope, name, Namespace::Value).is_some());
+        names.retain(|&name| self.lookup_in(scope, name, Namespace::Value).is_some());
         names
     }
 
@@ -481,7 +481,10 @@ impl Resolver<'_> {
             .into_iter()
             .filter_map(|name| Some(self.lookup_in(scope, name, Namespace::Type)?.meaning));
         let unnamed = self.glob_closure(scope).into_iter().flat_map(|source| {
-            let imports = self.names.scopes.borrow()[source].imports.get("_").cloned();
+            let imports = self.names.scopes.borrow()[source]
+                .imports
+                .get(&Name::new("_"))
+                .cloned();
             imports.unwrap_or_default()
         });
         let unnamed = unnamed

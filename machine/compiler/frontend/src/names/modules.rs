@@ -11,7 +11,7 @@ use super::{Namespace, Visibility};
 use crate::defs::{Def, DefId, DefKind, Syntax};
 use crate::diagnostics::{Error, Result};
 use crate::graph::CrateId;
-use crate::intern::{Name, name, name_of};
+use crate::intern::{Name, name_of};
 use crate::names::Resolver;
 use crate::sources::{Span, folder_of, join_path};
 use crate::syntax::attributes;
@@ -58,7 +58,7 @@ impl Resolver<'_> {
             let bytes = self.read(krate, root).map_err(unreadable)?;
             self.parse_items(krate, self.tokenise(krate, root, &bytes)?)
         })?;
-        let name = name(&self.graph[krate].name);
+        let name = Name::new(&self.graph[krate].name);
         let owner = self.next_def();
         let scope = self.new_scope(None, owner);
         self.add_def(Def {
@@ -195,7 +195,10 @@ impl Resolver<'_> {
         let is_lazy = site.krate == CrateId::CORE && attributes::has(&module.attrs, "lazy");
         let contents = match module.content {
             Some((_, items)) => {
-                let folder = join_path(&site.folders.children, explicit.as_deref().unwrap_or(name));
+                let folder = join_path(
+                    &site.folders.children,
+                    explicit.as_deref().unwrap_or(&name.text()),
+                );
                 Some((items, Folders::both(folder)))
             }
             None if is_lazy => None,
@@ -265,7 +268,7 @@ impl Resolver<'_> {
         explicit: Option<String>,
         span: Span,
     ) -> Result<(Vec<syn::Item>, Folders)> {
-        let children = join_path(&site.folders.children, name);
+        let children = join_path(&site.folders.children, &name.text());
         let candidates = match explicit {
             Some(path) => {
                 let file = join_path(&site.folders.explicit, &path);

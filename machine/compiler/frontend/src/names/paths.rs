@@ -4,14 +4,14 @@ use super::{Binding, Meaning, Namespace, ScopeId, Visibility};
 use crate::defs::{DefId, DefKind};
 use crate::diagnostics::{Error, Reported, suggest};
 use crate::graph::{CrateId, Edition};
-use crate::intern::{Name, name, name_of};
+use crate::intern::{Name, name_of};
 use crate::names::Resolver;
 use crate::sources::Span;
 use crate::ty::{FloatTy, IntTy, Ty, TyKind};
 use crate::unsupported::Feature;
 
 /// The name of the segment that stands for a leading `::`.
-pub const GLOBAL: Name = "::";
+pub const GLOBAL: &str = "::";
 
 #[derive(Clone, Copy)]
 pub struct Segment {
@@ -29,7 +29,7 @@ impl Segment {
 
     pub fn global(colons: Option<&syn::Token![::]>) -> Option<Self> {
         colons.map(|colons| Self {
-            name: GLOBAL,
+            name: Name::new(GLOBAL),
             span: colons.spans[0],
         })
     }
@@ -66,12 +66,12 @@ fn public(meaning: Meaning) -> Binding {
 }
 
 fn primitive(name: Name) -> Option<Meaning> {
-    let kind = match name {
+    let kind = match &*name.text() {
         "bool" => TyKind::Bool,
         "char" => TyKind::Char,
         "str" => TyKind::Str,
-        _ if let Some(float) = FloatTy::named(name) => TyKind::Float(float),
-        _ => TyKind::Int(IntTy::named(name)?),
+        _ if let Some(float) = FloatTy::named(&name.text()) => TyKind::Float(float),
+        _ => TyKind::Int(IntTy::named(&name.text())?),
     };
     Some(Meaning::Primitive(Ty::new(kind)))
 }
@@ -103,10 +103,11 @@ impl Resolver<'_> {
         }
         let mut dependencies = self.graph[user].dependencies.iter();
         let declared = dependencies
-            .find(|(own, _)| own == name)
+            .find(|(own, _)| name == own.as_str())
             .map(|&(_, krate)| krate);
         // The host's expansions name the SDK by its own name, in the SDK too.
-        let own = (self.graph[user].is_built_in && self.graph[user].name == name).then_some(user);
+        let own = (self.graph[user].is_built_in && name == self.graph[user].name.as_str())
+            .then_some(user);
         declared.or(own)
     }
 
@@ -137,7 +138,7 @@ impl Resolver<'_> {
     }
 
     pub(super) fn report_unknown_crate(&self, Segment { name, span }: Segment) -> Reported {
-        match Feature::named(name) {
+        match Feature::named(&name.text()) {
             Some(feature) => self.unsupported(span, feature),
             None => {
                 self.error_with_help(span, format!("cannot find crate `{name}`"), UNKNOWN_CRATE)
@@ -246,11 +247,11 @@ impl Resolver<'_> {
 
     fn first_segment(&self, scope: ScopeId, name: Name, namespace: Namespace) -> Option<Binding> {
         let module = self.module_of(scope);
-        let named = match name {
+        let named = match &*name.text() {
             "crate" => self.root_of(self.def(module).krate),
             "self" => Some(module),
             "super" => self.super_module(module),
-            _ if let Some(krate) = crate::macros::crate_named(name) => self.root_of(krate),
+            _ if let Some(krate) = crate::macros::crate_named(&name.text()) => self.root_of(krate),
             _ => return self.lookup_binding(scope, name, namespace),
         };
         named
@@ -272,11 +273,11 @@ impl Resolver<'_> {
     pub(crate) fn item_of_core(&self, path: &str) -> Option<DefId> {
         let step = |owner: DefId, word: &str| {
             let found = |namespace| match self.scope_inside(owner) {
-                Some(scope) => match self.lookup_in(scope, name(word), namespace)?.meaning {
+                Some(scope) => match self.lookup_in(scope, Name::new(word), namespace)?.meaning {
                     Meaning::Def(def) => Some(def),
                     Meaning::Primitive(_) => None,
                 },
-                None => self.member(owner, name(word), namespace),
+                None => self.member(owner, Name::new(word), namespace),
             };
             found(Namespace::Type).or_else(|| found(Namespace::Value))
         };
@@ -336,7 +337,7 @@ impl Resolver<'_> {
             }
         }
         let could_be_library = wanted != "value" || !failure.is_last;
-        if let Some(feature) = Feature::named(name).filter(|_| could_be_library) {
+        if let Some(feature) = Feature::named(&name.text()).filter(|_| could_be_library) {
             return self.unsupported(span, feature);
         }
         let wanted = if failure.is_last {
@@ -364,7 +365,7 @@ impl Resolver<'_> {
                     .import_advice(name)
                     .or_else(|| suggest(name, names.chain(locals.iter().copied())))
                     .or_else(|| {
-                        (!failure.is_last && name.starts_with(char::is_lowercase))
+                        (!failure.is_last && name.text().starts_with(char::is_lowercase))
                             .then(|| UNKNOWN_CRATE.to_owned())
                     });
                 ("this scope".to_owned(), help)
@@ -405,7 +406,7 @@ impl Resolver<'_> {
                 return Some(format!("import it with `use {path}::{name};`"));
             }
             let mut names = self.names_in(scope);
-            names.sort_unstable();
+            names.sort_by_cached_key(|name| name.text());
             for inner in names {
                 if let Some(Meaning::Def(def)) =
                     reachable(inner, Namespace::Type).map(|found| found.meaning)
@@ -428,8 +429,10 @@ const PARTIAL_CORE: &str =
 /// A name that is missing from `core` may be one of Rust's, whose neighbour does the opposite. So
 /// only a slip of one letter is put right.
 pub fn missing_from_core(name: Name, names: Vec<Name>) -> String {
-    let is_slip =
-        |other: &Name| strsim::osa_distance(name, other) == 1 && !is_mirror_image(name, other);
+    let is_slip = |other: &Name| {
+        strsim::osa_distance(&name.text(), &other.text()) == 1
+            && !is_mirror_image(&name.text(), &other.text())
+    };
     suggest(name, names.into_iter().filter(is_slip)).unwrap_or_else(|| PARTIAL_CORE.to_owned())
 }
 

@@ -75,7 +75,7 @@ impl<'host> Resolver<'host> {
 
     pub fn report_cycle(&self, def: DefId) -> Reported {
         let def = self.def(def);
-        let subject = match def.name {
+        let subject = match &*def.name.text() {
             "_" | "impl" => format!("this {}", def.kind.noun()),
             name => format!("{} `{name}`", def.kind.noun()),
         };

@@ -38,10 +38,10 @@ impl Inference<'_> {
                 | TyKind::Array(part, _)
                 | TyKind::Slice(part) => pending.push((wanted, part)),
                 TyKind::Ref(_, target) => pending.push((Lang::Sync, target)),
-                TyKind::Tuple(parts) => pending.extend(parts.iter().map(|&part| (wanted, part))),
+                TyKind::Tuple(parts) => pending.extend(parts.iter().map(|part| (wanted, part))),
                 TyKind::Adt(def, _) if self.opts_out(def, wanted) => return Ok(true),
                 TyKind::Adt(def, args) if solver.is_lang(def, Lang::PhantomData) => {
-                    pending.push((wanted, args[0]));
+                    pending.push((wanted, args.at(0)));
                 }
                 TyKind::Adt(def, args) => {
                     let is_own = |head| head == Head::Adt(def);

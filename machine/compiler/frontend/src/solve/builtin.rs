@@ -38,7 +38,7 @@ impl Inference<'_> {
         goal: TraitRef,
         cause: Cause,
     ) -> Result<Option<Selection>> {
-        let self_ty = self.variables.shallow(goal.args[0]);
+        let self_ty = self.variables.shallow(goal.args.at(0));
         let holds = match (self.solver.built_in(goal.def), self_ty.kind()) {
             (Some(BuiltIn::Marker), _) => !self.lacks_auto_trait(goal.def, self_ty)?,
             (Some(BuiltIn::Sized), _) => !self_ty.is_unsized(),
@@ -47,12 +47,12 @@ impl Inference<'_> {
                 TyKind::Closure(..) | TyKind::FnDef(..) | TyKind::FnPtr(_) | TyKind::Never,
             ) => true,
             (Some(BuiltIn::Call), TyKind::Ref(_, target)) => {
-                let inner = TraitRef::new(goal.def, &[target, goal.args[1]]);
+                let inner = TraitRef::new(goal.def, &[target, goal.args.at(1)]);
                 self.require(Predicate::Implements(inner), cause.deeper())?;
                 true
             }
             (Some(BuiltIn::Call), _) => match self.call_signature(self_ty, cause)? {
-                Some(signature) => self.takes(signature, goal.args[1]),
+                Some(signature) => self.takes(signature, goal.args.at(1)),
                 None => return Ok(None),
             },
             _ => return Ok(None),
@@ -76,14 +76,14 @@ impl Inference<'_> {
         args: Args,
         cause: Cause,
     ) -> Result<Option<Projected>> {
-        let callee = self.variables.shallow(args[0]);
+        let callee = self.variables.shallow(args.at(0));
         if let TyKind::Ref(_, target) = callee.kind() {
             return self
-                .project(item, list(&[target, args[1]]), cause.deeper())
+                .project(item, list(&[target, args.at(1)]), cause.deeper())
                 .map(Some);
         }
         Ok(self.call_signature(callee, cause)?.map(|signature| {
-            if self.takes(signature, args[1]) {
+            if self.takes(signature, args.at(1)) {
                 Projected::Type(signature.output)
             } else {
                 Projected::Impossible

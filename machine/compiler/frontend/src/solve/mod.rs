@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 
 use crate::defs::DefId;
 use crate::diagnostics::Result;
+use crate::intern::Name;
 use crate::items::{Predicate, Predicates, TraitRef};
 use crate::sources::Span;
 use crate::ty::{Args, Signature, Ty, TyKind, list};
@@ -216,7 +217,7 @@ impl<'a> Inference<'a> {
         let variable = self.variables.shallow(variable);
         let predicates = self.pending.iter().map(|obligation| obligation.predicate);
         predicates
-            .filter(|found| self.variables.shallow(found.args()[0]) == variable)
+            .filter(|found| self.variables.shallow(found.args().at(0)) == variable)
             .collect()
     }
 
@@ -275,7 +276,7 @@ impl<'a> Inference<'a> {
             }
         }
         let mut open = Vec::new();
-        for &ty in predicate.args() {
+        for ty in predicate.args() {
             let ty = self.variables.resolve(ty);
             if !self.variables.has_overflowed() {
                 gather(ty, &mut open);
@@ -312,9 +313,11 @@ impl<'a> Inference<'a> {
         fn label(variables: &Variables, ty: Ty) -> Ty {
             match ty.kind() {
                 TyKind::Var(_) if variables.is_integral(ty) => {
-                    Ty::new(TyKind::Param(0, "{integer}"))
+                    Ty::new(TyKind::Param(0, Name::new("{integer}")))
                 }
-                TyKind::Var(_) if variables.is_float(ty) => Ty::new(TyKind::Param(0, "{float}")),
+                TyKind::Var(_) if variables.is_float(ty) => {
+                    Ty::new(TyKind::Param(0, Name::new("{float}")))
+                }
                 _ if ty.has_vars() => ty.map(|child| label(variables, child)),
                 _ => ty,
             }

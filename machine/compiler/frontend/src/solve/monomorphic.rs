@@ -40,11 +40,8 @@ impl<'a> Inference<'a> {
 
     /// Resolves `types`, and keeps what was learnt for later questions. Type checking has proved
     /// the obligations, so they are solved only if they have something to tell.
-    fn conclude(mut self, types: &[Ty], span: Span) -> Result<Args> {
-        if types
-            .iter()
-            .any(|&ty| self.variables.resolve(ty).has_vars())
-        {
+    fn conclude(mut self, types: Args, span: Span) -> Result<Args> {
+        if types.iter().any(|ty| self.variables.resolve(ty).has_vars()) {
             self.solve()?;
         }
         let types = map_list(types, |ty| self.variables.resolve(ty));
@@ -89,7 +86,7 @@ impl Solver<'_> {
         }
         let mut inference = Inference::revealing(self);
         let normal = inference.normalize(ty, span)?;
-        let normal = inference.conclude(&[normal], span)?[0];
+        let normal = inference.conclude(list(&[normal]), span)?.at(0);
         self.instances.normal_forms.borrow_mut().insert(ty, normal);
         Ok(normal)
     }
@@ -102,17 +99,14 @@ impl Solver<'_> {
         };
         let (trait_args, own_args) = args.split_at(self.generics(def)?.inherited);
         let item = self.def(def);
-        match self.monomorphic_impl(TraitRef::new(owner, trait_args), span)? {
+        match self.monomorphic_impl(TraitRef::new(owner, &trait_args.all()), span)? {
             Some((id, impl_args)) => {
                 if self.member(id, item.name, Namespace::Value).is_none() && !item.is_required() {
                     return Ok((def, args));
                 }
-                Ok((
-                    self.impl_item(id, def)?,
-                    list(&[impl_args, own_args].concat()),
-                ))
+                Ok((self.impl_item(id, def)?, impl_args.followed_by(own_args)))
             }
-            None if matches!(args[0].kind(), TyKind::Dyn(..)) => Ok((def, args)),
+            None if matches!(args.at(0).kind(), TyKind::Dyn(..)) => Ok((def, args)),
             None if self.is_lang(owner, Lang::Debug) => Ok((self.lang(Lang::DebugFunction)?, args)),
             None if item.is_required() => Ok((self.lang(Lang::Duplicate)?, args)),
             None => Ok((def, args)),
@@ -123,7 +117,7 @@ impl Solver<'_> {
     /// method of the trait is its default, since only `Iterator`'s can be called on an object.
     pub fn is_virtual(&self, def: DefId, args: Args, span: Span) -> Result<bool> {
         let is_object = args
-            .first()
+            .get(0)
             .is_some_and(|ty| matches!(ty.kind(), TyKind::Dyn(..)));
         let Some(owner) = self
             .trait_of_item(def)
@@ -132,12 +126,12 @@ impl Solver<'_> {
             return Ok(false);
         };
         let (generics, signature) = (self.generics(def)?, self.signature(def)?);
-        let points_to_self = |ty: Ty| ty.pointee() == Some(generics.identity[0]);
+        let points_to_self = |ty: Ty| ty.pointee() == Some(generics.identity.at(0));
         Ok(generics.own().is_empty()
-            && points_to_self(signature.inputs[0])
+            && points_to_self(signature.inputs.at(0))
             && !points_to_self(signature.output)
             && self
-                .monomorphic_impl(TraitRef::new(owner, args), span)?
+                .monomorphic_impl(TraitRef::new(owner, &args.all()), span)?
                 .is_none())
     }
 
@@ -149,7 +143,7 @@ impl Solver<'_> {
         let found = match inference.select(goal, span.into())? {
             Selection::Impl(id, args) => Some((id, inference.conclude(args, span)?)),
             Selection::BuiltIn => None,
-            Selection::Assumed if matches!(goal.args[0].kind(), TyKind::Dyn(..)) => None,
+            Selection::Assumed if matches!(goal.args.at(0).kind(), TyKind::Dyn(..)) => None,
             Selection::Ambiguous => {
                 let message = format!("several impls of `{}` apply here", self.show_trait(goal));
                 return Err(self.error(span, message));
@@ -199,7 +193,9 @@ impl Solver<'_> {
                     .ok()?
                     .iter()
                     .find_map(|bound| match *bound {
-                        Predicate::Equals(item, &[_], inner) if inner != declared => {
+                        Predicate::Equals(item, args, inner)
+                            if args.len() == 1 && inner != declared =>
+                        {
                             let given = Ty::new(TyKind::Projection(item, list(&[given])));
                             self.counterpart(opaque, inner, given)
                         }

@@ -91,7 +91,7 @@ impl Inference<'_> {
     pub(super) fn project(&mut self, item: DefId, args: Args, cause: Cause) -> Result<Projected> {
         self.check_limits(cause)?;
         let solver = self.solver;
-        if self.variables.is_unknown(args[0]) {
+        if self.variables.is_unknown(args.at(0)) {
             return Ok(Projected::Ambiguous);
         }
         let def = solver.parent_of(item);
@@ -113,17 +113,19 @@ impl Inference<'_> {
             _ => return Ok(Projected::Ambiguous),
         }
         let (trait_args, own_args) = args.split_at(solver.generics(def)?.params.len());
-        Ok(match self.select(TraitRef::new(def, trait_args), cause)? {
-            Selection::Ambiguous => Projected::Ambiguous,
-            Selection::Impossible => Projected::Impossible,
-            Selection::Assumed | Selection::BuiltIn => {
-                Projected::Type(Ty::new(TyKind::Projection(item, args)))
-            }
-            Selection::Impl(id, impl_args) => {
-                let ty = solver.type_of(solver.impl_item(id, item)?)?;
-                let ty = ty.substitute(&[impl_args, own_args].concat());
-                Projected::Type(self.normalize(ty, cause.deeper())?)
-            }
-        })
+        Ok(
+            match self.select(TraitRef::new(def, &trait_args.all()), cause)? {
+                Selection::Ambiguous => Projected::Ambiguous,
+                Selection::Impossible => Projected::Impossible,
+                Selection::Assumed | Selection::BuiltIn => {
+                    Projected::Type(Ty::new(TyKind::Projection(item, args)))
+                }
+                Selection::Impl(id, impl_args) => {
+                    let ty = solver.type_of(solver.impl_item(id, item)?)?;
+                    let ty = ty.substitute(impl_args.followed_by(own_args));
+                    Projected::Type(self.normalize(ty, cause.deeper())?)
+                }
+            },
+        )
     }
 }

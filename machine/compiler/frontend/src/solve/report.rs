@@ -48,7 +48,7 @@ impl Inference<'_> {
         match (failure.predicate, failure.found) {
             (Predicate::Implements(goal), _) => self.report_unimplemented(goal, span),
             (Predicate::Equals(item, args, _), None) => {
-                self.report_unimplemented(TraitRef::new(solver.parent_of(item), args), span)
+                self.report_unimplemented(TraitRef::new(solver.parent_of(item), &args.all()), span)
             }
             // Only `str` asks what a `SliceIndex` gives.
             (Predicate::Equals(item, ..), Some(found))
@@ -74,11 +74,12 @@ impl Inference<'_> {
     pub fn report_unimplemented(&self, goal: TraitRef, span: Span) -> Reported {
         let solver = self.solver;
         let def = solver.def(goal.def);
-        let subject = self.show(goal.args[0]);
-        let other = self.show(goal.args[goal.args.len() - 1]);
+        let subject = self.show(goal.args.at(0));
+        let other = self.show(goal.args.at(goal.args.len() - 1));
         let bound = solver.show_trait(goal.map(|ty| self.presentable(ty)));
+        let text = def.name.text();
         let name = if def.krate == CrateId::CORE {
-            def.name
+            &*text
         } else {
             ""
         };
@@ -93,8 +94,8 @@ impl Inference<'_> {
             ("Index" | "IndexMut", _) => format!("`{subject}` cannot be indexed by `{other}`"),
             _ => format!("the trait bound `{subject}: {bound}` is not satisfied"),
         };
-        let is_integer = |&ty: &Ty| self.variables.is_integral(ty);
-        let help = match self.variables.shallow(goal.args[0]).kind() {
+        let is_integer = |ty| self.variables.is_integral(ty);
+        let help = match self.variables.shallow(goal.args.at(0)).kind() {
             TyKind::Param(..) | TyKind::Projection(..) => {
                 Some(format!("add the bound `{subject}: {bound}`"))
             }

@@ -6,7 +6,7 @@ use crate::diagnostics::Result;
 use crate::graph::CrateId;
 use crate::items::impls::Head;
 use crate::items::{Predicate, TraitRef};
-use crate::ty::{Args, Ty, TyKind, try_map_list};
+use crate::ty::{Args, TyKind, try_map_list};
 
 #[derive(Clone, Copy)]
 pub enum Selection {
@@ -26,7 +26,7 @@ impl Inference<'_> {
         if let Some(selection) = self.select_built_in(goal, cause)? {
             return Ok(selection);
         }
-        if self.variables.is_unknown(goal.args[0]) {
+        if self.variables.is_unknown(goal.args.at(0)) {
             return Ok(Selection::Ambiguous);
         }
         let assumed = self.facts_about(
@@ -59,7 +59,7 @@ impl Inference<'_> {
             .filter(|&fact| wanted(fact) && self.variables.can_unify_all(fact.args(), args))
             .collect();
         let is_assumed = !facts.is_empty();
-        let mut subject = self.variables.shallow(args[0]);
+        let mut subject = self.variables.shallow(args.at(0));
         if !is_assumed {
             for &fact in self
                 .solver
@@ -80,13 +80,13 @@ impl Inference<'_> {
                 .filter(|&&bound| wanted(bound))
             {
                 let bound = bound.substitute(own);
-                if self.variables.can_unify_all(&bound.args()[..1], args) {
+                if self.variables.can_unify_all(bound.args().get(0), args) {
                     facts.push(self.normalize_after_self(bound, cause)?);
                 }
             }
             // A bound like `Iterator<Item: Copy>` is declared on the type further in.
-            match (subject.kind(), own.first()) {
-                (TyKind::Projection(..), Some(&base)) => subject = self.variables.shallow(base),
+            match (subject.kind(), own.get(0)) {
+                (TyKind::Projection(..), Some(base)) => subject = self.variables.shallow(base),
                 _ => break,
             }
         }
@@ -103,7 +103,7 @@ impl Inference<'_> {
     }
 
     fn normalize_after_self(&mut self, bound: Predicate, cause: Cause) -> Result<Predicate> {
-        let subject = bound.args()[0];
+        let subject = bound.args().at(0);
         let args = try_map_list(bound.args(), |ty| {
             if ty == subject {
                 Ok(ty)
@@ -116,7 +116,7 @@ impl Inference<'_> {
 
     fn select_impl(&mut self, goal: TraitRef, cause: Cause) -> Result<Selection> {
         let solver = self.solver;
-        let self_ty = self.variables.shallow(goal.args[0]);
+        let self_ty = self.variables.shallow(goal.args.at(0));
         let is_open_number = matches!(self_ty.kind(), TyKind::Var(_));
         let own = Head::of(self_ty);
         let admits = |ty| is_open_number && self.variables.admits(self_ty, ty);
@@ -126,9 +126,9 @@ impl Inference<'_> {
             if solver.is_void_impl(id) {
                 continue;
             }
-            let header = (solver.impl_trait(id)?).map_or([].as_slice(), |found| found.args);
+            let header = (solver.impl_trait(id)?).map_or(Args::NONE, |found| found.args);
             let mut pairs = header.iter().zip(goal.args);
-            if pairs.all(|(&pattern, &ty)| self.variables.could_match(pattern, ty)) {
+            if pairs.all(|(pattern, ty)| self.variables.could_match(pattern, ty)) {
                 candidates.push(id);
             }
         }
@@ -172,7 +172,7 @@ impl Inference<'_> {
     /// implement.
     fn is_forwarding(&self, goal: TraitRef) -> bool {
         matches!(
-            self.solver.def(goal.def).name,
+            &*self.solver.def(goal.def).name.text(),
             "Into" | "TryInto" | "IntoIterator"
         )
     }
@@ -194,7 +194,7 @@ impl Inference<'_> {
         // `core` has no impls that only `Sized` keeps apart.
         if solver.def(id).krate != CrateId::CORE {
             let generics = solver.generics(id)?;
-            let is_unsized = |&ty: &Ty| self.variables.shallow(ty).is_unsized();
+            let is_unsized = |ty| self.variables.shallow(ty).is_unsized();
             let mut pairs = generics.params.iter().zip(args);
             if pairs.any(|(param, ty)| !param.may_be_unsized && is_unsized(ty)) {
                 return Ok(None);

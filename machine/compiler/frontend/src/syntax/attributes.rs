@@ -123,7 +123,7 @@ impl Session<'_> {
         let Some(word) = attribute.path().get_ident() else {
             return Ok(());
         };
-        match name_of(word) {
+        match &*name_of(word).text() {
             "inline" => into.inline = self.inline_hint(attribute)?,
             "intrinsic" => into.intrinsic = true,
             "interrupt" => into.interrupt = true,
@@ -185,7 +185,8 @@ impl Session<'_> {
     }
 
     fn read_representation(&self, hint: &Meta, into: &mut Attributes) -> Result<()> {
-        let word = hint.path().get_ident().map_or("", name_of);
+        let word = hint.path().get_ident().map(syn::Ident::to_string);
+        let word = word.as_deref().unwrap_or_default();
         match word {
             "C" => into.repr_c = true,
             "Rust" | "transparent" => {}

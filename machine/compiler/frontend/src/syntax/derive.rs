@@ -234,9 +234,9 @@ impl<'a> Subject<'a> {
 
     fn debug_members(&self) -> TokenStream {
         let arms = self.cases.iter().map(|case| {
-let (names, title) = (case.bindings("self"), name_of(case.name));
+let (names, title) = (case.bindings("self"), name_of(case.name).to_string());
 let pattern = case.holding(&names);
-let labels = case.fields.iter().flat_map(|field| &field.ident).map(name_of);
+let labels = case.fields.iter().flat_map(|field| &field.ident).map(|field| name_of(field).to_string());
 match case.fields {
 fields if fields.is_empty() => quote!(#pattern => __f.write_str(#title),),
 syn::Fields::Named(_) => quote!(#pattern => __f.debug_struct(#title) #(.field(#labels, &#names))* .finish(),),
@@ -335,14 +335,17 @@ impl Session<'_> {
             if attribute.path().is_ident("derive") {
                 for meta in self.attribute_arguments(attribute)? {
                     let last = meta.path().segments.last();
-                    wanted.push((last.map_or("", |last| name_of(&last.ident)), meta.span()));
+                    wanted.push((
+                        last.map_or(Name::new(""), |last| name_of(&last.ident)),
+                        meta.span(),
+                    ));
                 }
             }
         }
         let is_copy = wanted.iter().any(|&(name, _)| name == "Copy");
         let mut impls = TokenStream::new();
         for (name, span) in wanted {
-            let (module, members) = match name {
+            let (module, members) = match &*name.text() {
                 // Few programs use these, so they wait until one does.
                 "Debug" | "Hash" => continue,
                 "Clone" => (quote!(clone), subject.clone_members(is_copy, is_union)),

@@ -145,7 +145,7 @@ impl Builder<'_, '_, '_> {
             let range = program.lang(Lang::RangeInclusive);
             matches!(signature.output.kind(), TyKind::Adt(made, _) if Ok(made) == range)
         };
-        match item.name {
+        match &*item.name.text() {
             _ if item.kind != DefKind::Function => true,
             _ if item.krate != CrateId::CORE => false,
             "size_of" | "align_of" | "null" | "null_mut" | "min_value" | "max_value" => true,

@@ -112,7 +112,7 @@ impl Paths {
                     fields
                         .iter()
                         .enumerate()
-                        .map(|(index, &ty)| field(0, index, ty)),
+                        .map(|(index, ty)| field(0, index, ty)),
                 );
             }
             // A union's fields are never dropped.

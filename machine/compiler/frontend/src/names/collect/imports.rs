@@ -6,7 +6,7 @@ use syn::spanned::Spanned;
 use super::Site;
 use crate::diagnostics::Result;
 use crate::graph::Edition;
-use crate::intern::name_of;
+use crate::intern::{Name, name_of};
 use crate::names::paths::{GLOBAL, Segment};
 use crate::names::{Import, Namespace, Resolver, Visibility};
 use crate::syntax::attributes;
@@ -18,9 +18,9 @@ impl Resolver<'_> {
         item: &syn::ItemExternCrate,
     ) -> Result<()> {
         let written = Segment::of(&item.ident);
-        let found = match written.name {
+        let found = match &*written.name.text() {
             "self" => Some(site.krate),
-            name => self.external_crate(site.krate, name),
+            _ => self.external_crate(site.krate, written.name),
         };
         let Some(krate) = found else {
             return Err(self.report_unknown_crate(written));
@@ -85,8 +85,8 @@ impl Resolver<'_> {
             .find(own_name.name)
             .filter(|_| path.len() == 1);
         // In Rust 2015 an import starts at the root of the crate.
-        let is_relative = matches!(path[0].name, "self" | "super" | "crate" | GLOBAL)
-            || crate::macros::crate_named(path[0].name).is_some();
+        let is_relative = matches!(&*path[0].name.text(), "self" | "super" | "crate" | GLOBAL)
+            || crate::macros::crate_named(&path[0].name.text()).is_some();
         if !is_relative
             && self.graph[site.krate].edition == Edition::Rust2015
             && self.edition_at(path[0].span) == Edition::Rust2015
@@ -94,7 +94,7 @@ impl Resolver<'_> {
             path.insert(
                 0,
                 Segment {
-                    name: GLOBAL,
+                    name: Name::new(GLOBAL),
                     ..path[0]
                 },
             );

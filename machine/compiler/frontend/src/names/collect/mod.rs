@@ -19,7 +19,7 @@ use super::{Namespace, ScopeId, Visibility};
 use crate::defs::{AliasSyntax, Def, DefId, DefKind, Syntax};
 use crate::diagnostics::Result;
 use crate::graph::CrateId;
-use crate::intern::name_of;
+use crate::intern::{Name, name_of};
 use crate::names::Resolver;
 use crate::sources::Span;
 use crate::syntax::attributes;
@@ -112,7 +112,7 @@ impl Resolver<'_> {
             None => (DefKind::Opaque, Syntax::None),
         };
         self.add_def(Def {
-            name: "_",
+            name: Name::new("_"),
             kind,
             parent: Some(parent),
             krate: self.def(parent).krate,
@@ -142,7 +142,7 @@ impl Resolver<'_> {
                 // The path can only name a module around this one, which may not be complete yet.
                 let step = |current: DefId, segment: &syn::PathSegment| {
                     let mut around = self.ancestors(module);
-                    match name_of(&segment.ident) {
+                    match &*name_of(&segment.ident).text() {
                         "self" => Some(current),
                         "super" => self.super_module(current),
                         "crate" => around.last(),
@@ -188,7 +188,9 @@ impl Resolver<'_> {
         let namespace = kind.namespace();
         let id = self.declare(site, header, kind, syntax);
         let (def, owner) = (self.def(id), self.def(site.owner));
-        self.names.early_blocks.consider(id, def.name, &def.syntax);
+        self.names
+            .early_blocks
+            .consider(id, &def.name.text(), &def.syntax);
         if !matches!(owner.kind, DefKind::Trait | DefKind::Impl) {
             self.define(site.scope, namespace, id, def.visibility);
             return id;

@@ -118,27 +118,32 @@ impl Search<'_> {
         }
         let heads: Vec<PatId> = split.iter().filter_map(|(head, _)| *head).collect();
         let ty = heads.first().map(|&head| self.body.pats[head].ty);
-        let mut forms = ty.map_or(Ok(vec![Form::Unlisted]), |ty| self.forms(ty, &heads))?;
-        self.spend(forms.len() * split.len())?;
-        // A form that only wildcards accept has the fewest rows, so it alone need be followed.
-        let unnamed = forms
-            .iter()
-            .copied()
-            .find(|&form| heads.iter().all(|&head| self.parts(head, form).is_none()));
-        if let Some(form) = unnamed {
-            forms = vec![form];
+        let forms = ty.map_or(Ok(vec![Form::Unlisted]), |ty| self.forms(ty, &heads))?;
+        let (mut wild, mut named) = (Vec::new(), vec![Vec::new(); forms.len()]);
+        for (head, tail) in &split {
+            let Some(head) = *head else {
+                wild.push(tail);
+                continue;
+            };
+            let candidates = self.candidates(head, &forms);
+            self.spend(candidates.len())?;
+            for index in candidates {
+                named[index].extend(self.parts(head, forms[index]).map(|parts| (tail, parts)));
+            }
         }
-        for form in forms {
+        // A form that only wildcards accept has the fewest rows, so it alone need be followed.
+        let unnamed = named.iter().position(Vec::is_empty);
+        for index in unnamed.map_or(0..forms.len(), |index| index..index + 1) {
+            let form = forms[index];
             let arity = if unnamed.is_some() { 0 } else { form.arity() };
-            let narrowed = split.iter().filter_map(|(head, tail)| {
-                let parts = head.map_or(Some(vec![None; arity]), |head| self.parts(head, form))?;
-                Some(
+            let wild = wild.iter().map(|&tail| (tail, vec![None; arity]));
+            let narrowed =
+                (std::mem::take(&mut named[index]).into_iter().chain(wild)).map(|(tail, parts)| {
                     tail.iter()
                         .copied()
                         .chain(parts.into_iter().rev())
-                        .collect(),
-                )
-            });
+                        .collect()
+                });
             if let Some(mut columns) = self.witness(narrowed.collect(), width - 1 + arity)? {
                 let mut parts = columns.split_off(width - 1);
                 parts.reverse();
@@ -246,6 +251,22 @@ impl Search<'_> {
             }
             _ => vec![Form::Unlisted],
         })
+    }
+
+    /// The forms that a head may accept. They are in order, so a long `match` need not try them all.
+    fn candidates(&self, head: PatId, forms: &[Form]) -> std::ops::Range<usize> {
+        let (low, high) = match self.body.pats[head].kind {
+            PatKind::Range(start, end) => (start, end),
+            PatKind::Variant(variant, _) => (variant as i128, variant as i128),
+            _ => return 0..forms.len(),
+        };
+        let start = |form: &Form| match *form {
+            Form::Range(start, _) => start,
+            Form::Variant(variant, _) => variant as i128,
+            _ => low,
+        };
+        forms.partition_point(|form| start(form) < low)
+            ..forms.partition_point(|form| start(form) <= high)
     }
 
     /// The patterns that `head` has for the parts of a value of this form, if it accepts one.

@@ -24,7 +24,7 @@ pub const fn element<T>(slice: &[T], position: usize) -> *mut T {
 
 /// The operators, with checks for overflow. Against a constant, one comparison with a bound does,
 /// which the optimiser can often decide.
-pub trait Checked {
+pub(crate) trait Checked {
     fn add(self, other: Self) -> Self;
     fn sub(self, other: Self) -> Self;
     fn mul(self, other: Self) -> Self;

@@ -186,7 +186,10 @@ impl Checker<'_> {
                 found.assumed.push(item);
             } else if implemented.contains(&owner) || program.is_trait_in_scope(owner, self.scope) {
                 found.in_scope.push(item);
-            } else {
+            } else if let owner = program.def(owner)
+                && (owner.krate == CrateId::MAIN
+                    || program.is_accessible(owner.visibility, self.scope))
+            {
                 found.out_of_reach.push(item);
             }
         }

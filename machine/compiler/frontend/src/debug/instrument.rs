@@ -244,7 +244,7 @@ impl Rewriter<'_> {
         let mut before: FxHashMap<ExprId, Vec<Stmt>> = FxHashMap::default();
         let mut late: FxHashMap<LocalId, usize> = FxHashMap::default();
         for binding in scopes::bindings(&self.body) {
-            let Some(scope) = extents.scope(program, &self.body, &binding.binder) else {
+            let Some(scope) = extents.scope(&binding.binder) else {
                 continue;
             };
             let function = program.function_name(self.owner, binding.closure.is_some());

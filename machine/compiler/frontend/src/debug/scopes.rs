@@ -1,5 +1,6 @@
 //! Which part of the source can see each local.
 
+use rustc_hash::FxHashMap;
 use x4k_ir::Table;
 
 use crate::program::Program;
@@ -187,7 +188,11 @@ pub fn bindings(body: &Body) -> Vec<Binding> {
 }
 
 /// The extent of each expression with all that is inside it.
-pub struct Extents(Table<ExprId, Option<Extent>>);
+pub struct Extents {
+    exprs: Table<ExprId, Option<Extent>>,
+    /// Of what follows each statement of a block, by the number of statements before it.
+    rests: FxHashMap<(ExprId, usize), Extent>,
+}
 
 fn covering(extents: impl Iterator<Item = Extent>) -> Option<Extent> {
     extents.reduce(|a, b| *a.start().min(b.start())..=*a.end().max(b.end()))
@@ -201,25 +206,35 @@ impl Extents {
             let inner = inner.filter_map(|it| Option::clone(&extents[it]));
             extents[id] = covering(inner.chain([point(program, body.exprs[id].span)]));
         }
-        Self(extents)
+        let mut rests = FxHashMap::default();
+        for (block, expr) in body.exprs.iter() {
+            let ExprKind::Block(statements, tail) = &expr.kind else {
+                continue;
+            };
+            let mut rest = tail.and_then(|tail| extents[tail].clone());
+            for (index, statement) in statements.iter().enumerate().rev() {
+                rests.extend(rest.clone().map(|rest| ((block, index + 1), rest)));
+                // The code of a `let` has the origin of its pattern.
+                let pattern = match *statement {
+                    Stmt::Let { pat, .. } => Some(point(program, body.pats[pat].span)),
+                    Stmt::Expr(_) => None,
+                };
+                let values = operands(statement).filter_map(|it| extents[it].clone());
+                rest = covering(values.chain(pattern).chain(rest));
+            }
+        }
+        Self {
+            exprs: extents,
+            rests,
+        }
     }
 
     /// `None` if nothing follows the binding.
-    pub fn scope(&self, program: &Program, body: &Body, binder: &Binder) -> Option<Extent> {
-        let (statements, tail) = match *binder {
-            Binder::Before(value) => return self.0[value].clone(),
-            Binder::Within(block, first) => match &body.exprs[block].kind {
-                ExprKind::Block(statements, tail) => (&statements[first..], *tail),
-                _ => return None,
-            },
-        };
-        // The code of a `let` has the origin of its pattern.
-        let patterns = statements.iter().filter_map(|statement| match statement {
-            Stmt::Let { pat, .. } => Some(point(program, body.pats[*pat].span)),
-            Stmt::Expr(_) => None,
-        });
-        let values = statements.iter().flat_map(operands).chain(tail);
-        covering(values.filter_map(|it| self.0[it].clone()).chain(patterns))
+    pub fn scope(&self, binder: &Binder) -> Option<Extent> {
+        match *binder {
+            Binder::Before(value) => self.exprs[value].clone(),
+            Binder::Within(block, first) => self.rests.get(&(block, first)).cloned(),
+        }
     }
 }
 

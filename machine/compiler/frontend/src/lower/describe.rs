@@ -288,16 +288,19 @@ impl Context<'_, '_> {
         let mut bindings = scopes::bindings(&body);
         bindings.retain(|binding| binding.closure == closure);
         let extents = Extents::of(program, &body);
+        let mut namesakes: FxHashMap<Name, Vec<_>> = FxHashMap::default();
+        for binding in &bindings {
+            for local in binding.locals.iter().map(|&local| &body.locals[local]) {
+                namesakes
+                    .entry(local.name)
+                    .or_default()
+                    .push((local, binding));
+            }
+        }
         for (slot, data) in slots.iter() {
-            let mut namesakes = bindings.iter().flat_map(|binding| {
-                let locals = binding.locals.iter().map(|&local| &body.locals[local]);
-                let locals = locals.filter(|local| local.name == data.name.as_str());
-                locals.map(move |local| (local, binding))
-            });
-            // Library code that was expanded here has slots too, perhaps of the same name.
-            if let (Some((local, binding)), None) = (namesakes.next(), namesakes.next())
-                && slots.values().filter(|it| it.name == data.name).count() == 1
-                && let Some(scope) = extents.scope(program, &body, &binding.binder)
+            if let Some(&[(local, binding)]) =
+                namesakes.get(&Name::new(&data.name)).map(Vec::as_slice)
+                && let Some(scope) = extents.scope(&binding.binder)
                 && !binding.binder.is_late(&body)
                 && let ty = self.monomorphic(local.ty, Args::NONE, local.span)?
                 && self

@@ -113,3 +113,15 @@ pub fn inclusive_loops() {
         show_all(spent.rev());
     }
 }
+
+enum Parcel {
+    Full(u16, [u16; 6]),
+    Empty,
+}
+
+pub fn a_part_is_bound_along_with_the_whole() {
+    let sent = |weight| if weight > 0 { Parcel::Full(weight, [weight; 6]) } else { Parcel::Empty };
+    if let whole @ Parcel::Full(weight, _) = sent(vary(8)) {
+        show((weight, matches!(whole, Parcel::Full(_, [8, ..]))));
+    }
+}

@@ -280,22 +280,18 @@ impl Builder<'_, '_, '_> {
         self.decide(matcher, [row].into(), Some(failed))
     }
 
-    /// Nothing is moved out of the matched value until the guard has passed.
-    fn enter_arm(
-        &mut self,
-        arm: &mut Goal,
-        mut bindings: Vec<Binding>,
-        failed: Block,
-    ) -> Result<()> {
-        if let Some(guard) = arm.guard {
-            for binding in std::mem::take(&mut bindings) {
-                if binding.by_ref.is_some() || self.is_copy(self.tree.locals[binding.variable].ty) {
-                    self.bind(binding);
-                } else {
-                    self.unmoved.insert(binding.variable, binding.place.clone());
-                    bindings.push(binding);
-                }
+    /// Nothing is moved out of the matched value until the rest is bound and the guard has passed.
+    fn enter_arm(&mut self, arm: &mut Goal, bindings: Vec<Binding>, failed: Block) -> Result<()> {
+        let mut moves = Vec::new();
+        for binding in bindings {
+            if binding.by_ref.is_some() || self.is_copy(self.tree.locals[binding.variable].ty) {
+                self.bind(binding);
+            } else {
+                self.unmoved.insert(binding.variable, binding.place.clone());
+                moves.push(binding);
             }
+        }
+        if let Some(guard) = arm.guard {
             let refused = self.new_block();
             self.enter_scope(true);
             self.require(guard, true, refused)?;
@@ -310,7 +306,7 @@ impl Builder<'_, '_, '_> {
             self.block = passed;
             arm.owners.extend(owners);
         }
-        for binding in bindings {
+        for binding in moves {
             self.unmoved.remove(&binding.variable);
             self.bind(binding);
         }

@@ -104,7 +104,6 @@ impl Builder<'_, '_, '_> {
                 by_ref,
                 subpattern,
             } => {
-                // The parts are copied before the whole is moved.
                 if let Some(subpattern) = subpattern {
                     self.add_demands(place.clone(), subpattern, demands)?;
                 }

@@ -4,7 +4,7 @@ use super::places::Access;
 use super::{Builder, integer};
 use crate::diagnostics::Result;
 use crate::graph::Edition;
-use crate::mir::{Local, Operand, Projection, Rvalue, StatementKind, Terminator};
+use crate::mir::{Local, Operand, Projection, Role, Rvalue, StatementKind, Terminator};
 use crate::tree::{ExprId, ExprKind};
 use crate::ty::{Ty, TyKind};
 
@@ -228,7 +228,7 @@ impl Builder<'_, '_, '_> {
     }
 
     fn is_temporary(&self, local: Local) -> bool {
-        self.body.locals[local].role == crate::mir::Role::Temporary
+        self.body.locals[local].role == Role::Temporary
     }
 
     /// The value is evaluated first, and may read the place. What the place had is dropped.

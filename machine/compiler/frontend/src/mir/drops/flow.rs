@@ -6,7 +6,7 @@ use x4k_ir::Table;
 
 use super::paths::Paths;
 use crate::mir::visit::Action;
-use crate::mir::{Block, Body, StatementKind, Subject, Terminator};
+use crate::mir::{Block, Body, Ranges, StatementKind, Subject, Terminator};
 use crate::ty::Mutability;
 
 /// What may be so of a leaf. It is neither where its enum is known to be another variant.
@@ -108,7 +108,7 @@ fn without_other_variants(
     let mut state = is_steady.then(|| state.clone())?;
     for &child in &paths.all[path].children {
         let variant = paths.field_of(child)?.0 as i128;
-        let has_it = |(ranges, _): &(crate::mir::Ranges, _)| {
+        let has_it = |(ranges, _): &(Ranges, _)| {
             ranges
                 .iter()
                 .any(|&(low, high)| (low..=high).contains(&variant))

@@ -35,7 +35,13 @@ mod tests {
 
     #[test]
     fn a_steady_level_dies_away_and_a_tone_passes() {
-        let square = |at: usize| if at / 31 % 2 == 0 { 1000 } else { -1000 };
+        let square = |at: usize| {
+            if (at / 31).is_multiple_of(2) {
+                1000
+            } else {
+                -1000
+            }
+        };
         let mut samples = Vec::from_iter((0..12_500).map(|at| [i16::MIN, 20_000 + square(at)]));
         Coupling::default().pass(&mut samples);
         for (at, &[steady, tone]) in samples.iter().enumerate().skip(10_000) {

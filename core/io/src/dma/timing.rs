@@ -2,12 +2,14 @@
 //!
 //! The figures are fitted to the logs that MEM_BW.X wrote on real 10 MHz machines.
 
+use std::ops::Range;
+
 use super::Dmac;
 
 /// From the start of an interval to its first access.
-const GRANT_CLOCKS: u64 = 6;
-/// From the start of the CPU's access to a register, until the chip can ask for the bus again.
-const SELECTED_CLOCKS: u64 = 35;
+const GRANT_CLOCKS: u64 = 10;
+/// When the chip cannot ask for the bus, from the start of the CPU's access to a register.
+const SELECTED_CLOCKS: Range<u64> = 4..43;
 /// A real transfer begins within an instruction, and ours after it. So it may be this late, and
 /// still count as punctual.
 const LONGEST_INSTRUCTION_CLOCKS: u64 = 160;
@@ -84,8 +86,10 @@ impl Dmac {
     /// that polling slows a limited-rate channel down.
     pub fn select(&mut self, now: u64, timing: DmaTiming) {
         let (burst, interval) = self.burst_and_interval();
-        let free = now + SELECTED_CLOCKS;
-        if timing == DmaTiming::X68000 && self.next_burst < free {
+        let free = now + SELECTED_CLOCKS.end;
+        let is_held_back = (now + SELECTED_CLOCKS.start..free).contains(&self.next_burst);
+        let was_idle = self.next_burst < now.saturating_sub(LONGEST_INSTRUCTION_CLOCKS);
+        if timing == DmaTiming::X68000 && (is_held_back || was_idle) {
             let is_in_burst = free % interval < burst;
             self.next_burst = if is_in_burst {
                 free

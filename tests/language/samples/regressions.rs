@@ -72,3 +72,9 @@ pub fn a_fill_is_not_taken_for_a_store_that_is_out_of_step() {
     let forwarded = second_word(start, vary(true));
     show(forwarded == unsafe { *vary(start).add(1) });
 }
+
+pub fn euclidean_division_of_wide_integers() {
+    let wide = vary(-5_000_000_001i64);
+    show((wide.div_euclid(1 << 20) as i32, wide.rem_euclid(vary(7)) as i32));
+    show(vary(-9i128).rem_euclid(4) as i32);
+}

@@ -95,10 +95,11 @@ impl Lowering<'_, '_, '_> {
             }
             ("cast", _, [operand], _) => return Ok(self.cast(operand, output)?),
             ("transmute", _, [from], _) => return Ok(self.transmute(from, output, destination)?),
-            ("is_constant", .., [_]) => {
-                (self.builder).emit(Op::Intrinsic(Intrinsic::IsConstant, values), Type::I8)
+            // It is only a hint, so of a wide integer the lowest long is asked.
+            ("is_constant", .., &[.., lowest]) => {
+                let hint = Op::Intrinsic(Intrinsic::IsConstant, vec![lowest]);
+                self.builder.emit(hint, Type::I8)
             }
-
             ("size_of", &[ty], ..) | ("size_of_val", &[ty], _, [_]) => {
                 let size = self.layout(ty)?.size;
                 self.usize(size)

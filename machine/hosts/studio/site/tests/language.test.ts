@@ -46,6 +46,7 @@ for (const [before, offered, withheld] of [
   ["x4k_sdk::", "maps prelude Fixed patterns", "put calls"],
   ["sprites::", "put put_centred Sprite", "flip_x"],
   ["math::", "Fixed Angle", "floor"],
+  ["debug::", "println dbg trace", "send"],
   ["Buttons::", "A START", "Buttons"],
   ["Event::", "Caught Missed", "step"],
   ["ART.", "load sprite", "play"],

@@ -1,6 +1,7 @@
 // The editor, as an author uses it.
 
 import assert from "node:assert/strict";
+import { randomBytes } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
 import { PNG } from "pngjs";
@@ -215,6 +216,27 @@ test("files are made, renamed and refused by name", async () => {
       ["src/ノート.rs", "// kept"],
     );
     assert.equal(await tab.page.evaluate(() => document.documentElement.scrollWidth), 390);
+  });
+});
+
+test("a program over the budget runs only as a debug build, which prints", async () => {
+  await visit(at("write.html#start=mouse"), DESKTOP, async (tab) => {
+    const studio = await new Studio(tab).ready();
+    await drop(tab, ["noise.bin", randomBytes(4200)]);
+    await studio.open("src/lib.rs");
+    await studio.rewrite(`#![no_std]
+      use x4k_sdk::prelude::*;
+      pub fn main() {
+        trace(data!("assets/noise.bin", "in program")[frame::count() as usize].into());
+        debug::println!("é {:?}", Some(3));
+      }`);
+    await studio.shows(".problem", "over the budget");
+    await studio.shows(".budget.over", "of 4096");
+    await tab.page.getByLabel("Debug").check();
+    await until(
+      async () => (await tab.page.locator(".output").textContent())?.slice(9),
+      "é Some(3)\n",
+    );
   });
 });
 

@@ -6,6 +6,7 @@ import type { Sdk } from "../src/language/scope";
 import { listing, render } from "./markdown";
 import { inRepository } from "./paths";
 
+const AT_ROOT = { parent: "x4k_sdk", module: "x4k_sdk" };
 const SOURCE = inRepository("machine/guest/sdk/src");
 
 /** As rustdoc reads it, but for its links, which have no page to go to here. */
@@ -37,7 +38,9 @@ export function readSdk(): Sdk {
     const isReached = ({ kind, name, parent }: Item): boolean =>
       isPublic || kind === "macro" || exported.includes(/^[A-Z]/.test(parent) ? parent : name);
     for (const item of items) {
-      if (item.kind === "macro") Object.assign(item, { parent: "x4k_sdk", module: "x4k_sdk" });
+      // An exported macro is at the root. Any other is public only by a `pub use` beside it.
+      if (item.kind === "macro")
+        Object.assign(item, item.isPublic ? AT_ROOT : { isPublic: exported.includes(item.name) });
       if (item.isPublic && isReached(item) && !isOfPrivateType(item)) sdk.items.push(item);
       const inner = `${folder}/${item.name}`;
       const own = item.kind === "module" && [`${inner}.rs`, `${inner}/mod.rs`].find(existsSync);

@@ -43,6 +43,8 @@ const KINDS: Record<string, Item["kind"]> = {
   FieldDeclaration: "field",
   MacroDefinition: "macro",
 };
+/** rustdoc shows neither. */
+const HIDING = ["#[doc(hidden)]", '#[cfg(target_arch = "m68k")]'];
 const NAMES = ["BoundIdentifier", "TypeIdentifier", "FieldIdentifier", "Identifier"];
 const BODIES = ["Block", "DeclarationList", "FieldDeclarationList", "EnumVariantList"];
 
@@ -93,7 +95,7 @@ export function outline(source: string, module: string): Outline {
     if (node.name === "AttributeItem") visitAll(children, parent, path, isHidden);
     const above = preamble(source, node.from);
     if (above.includes("#[cfg(test)]") || above.includes("#[test]")) return;
-    const hides = isHidden || above.includes("#[doc(hidden)]");
+    const hides = isHidden || above.some((line) => HIDING.includes(line));
     const isPub = textOf(node.getChild("Vis")) === "pub";
     const body = children.find(({ name }) => BODIES.includes(name));
     const members = body ? childrenOf(body) : [];

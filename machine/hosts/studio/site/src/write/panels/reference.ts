@@ -8,7 +8,7 @@ const MAX_FOUND = 60;
 
 /** As a game would write it. */
 function fullName({ name, kind, parent }: Item): string {
-  if (kind === "macro") return `${name}!`;
+  if (kind === "macro") return parent === "x4k_sdk" ? `${name}!` : `${parent}::${name}!`;
   if (kind === "type" || kind === "module") return name;
   return `${parent}${kind === "method" || kind === "field" ? "." : "::"}${name}`;
 }

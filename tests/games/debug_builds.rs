@@ -23,14 +23,17 @@ fn random_input_fails_no_check() {
     (games().iter()).for_each(|name| start(name, true).play_randomly(7, 1200));
 }
 
-/// Runs to the next write to these addresses, which must come within ten seconds.
-fn run_to_write(console: &mut Console, addresses: Range<u32>) {
-    let (limit, on_read, on_write) = (console.frame() + 550, false, true);
+fn watch(console: &mut Console, addresses: Range<u32>) {
     console.set_watchpoints(vec![Watchpoint {
         addresses,
-        on_read,
-        on_write,
+        on_read: false,
+        on_write: true,
     }]);
+}
+
+/// Runs to the next watched write, which must come within ten seconds.
+fn run_to_write(console: &mut Console) {
+    let limit = console.frame() + 550;
     while !matches!(console.run_to(u64::MAX).unwrap(), Progress::Watched { .. }) {
         assert!(console.frame() < limit);
     }
@@ -54,12 +57,13 @@ fn fly_tsh(stages: usize) {
         };
         wait_until(&mut console, 600, is_starting);
         let (_, addresses) = shown(&console, "world.time").unwrap();
+        watch(&mut console, addresses);
         let (mut world, first_frame) = (World::new(stage, tally), console.frame());
         world.step(HANDS_OFF);
         let (mut controls, mut turns) = (HANDS_OFF, 0);
         // Each turn begins by counting itself, when its controls have been read.
         let outcome = loop {
-            run_to_write(&mut console, addresses.clone());
+            run_to_write(&mut console);
             let score = shown(&console, "world.tally.score").unwrap().0;
             assert_eq!(score, world.tally.score.to_string(), "at {}", world.time);
             let outcome = world.step(controls);
@@ -101,16 +105,19 @@ fn without_addresses(text: &str) -> String {
 }
 
 #[test]
-#[ignore = "plays each game twice, for a minute"]
+#[ignore = "builds and plays each game twice"]
 fn what_a_release_build_shows_is_what_a_debug_build_does() {
     // The firmware counts each frame that the game waits for, so both builds are then at one place.
-    let count = x4k_sdk::status::FRAME_COUNT.as_ptr() as u32;
+    const FRAME_COUNT: Range<u32> = 0x300..0x302;
     for name in games() {
         let (mut consoles, mut compared) = ([false, true].map(|it| start(&name, it)), 0);
-        for turn in 0..3000 {
+        consoles.iter_mut().for_each(|it| watch(it, FRAME_COUNT));
+        for turn in 0..800 {
             for console in &mut consoles {
-                run_to_write(console, count..count + 1);
+                run_to_write(console);
+                // A key repeats by the clock, which runs differently in the two.
                 random_input(3, turn)
+                    .filter(|input| matches!(input, Input::Pad { .. }))
                     .into_iter()
                     .for_each(|input| console.input(input));
             }

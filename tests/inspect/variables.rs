@@ -210,6 +210,11 @@ fn the_number_of_lives_is_found_in_tsh() {
             .find(|it| it.path == "play_stage::world.tally.lives");
         let wanted = format!("{:?}", tsh::rules::Tally::NEW_GAME.lives);
         assert_eq!(variables.debug(lives.unwrap(), false), wanted);
+        while is_debug && console.frame() < 308 {
+            console.step().unwrap();
+            let found = Variables::of(&console).find("play_stage::world.tally.lives");
+            found.unwrap_or_else(|error| panic!("at {:x}: {error}", console.cpu().pc));
+        }
     }
 }
 

@@ -99,8 +99,8 @@ pub fn main() {
     show(&(Cell::new(5u16), Wrapping(6u8), NonZero::new(7u8), NonZero::new(0u8), Angle::default()));
 
     let mut bits = [0, 1, -1, 0x8000, 0x18000, 0xffff, 0x9_ffff, 0x2000, i32::MIN, i32::MAX, 0, 0, 0];
-    for index in 10..bits.len() {
-        bits[index] = i32::from(random.below(30_000) as i16) * 77;
+    for bits in &mut bits[10..] {
+        *bits = i32::from(random.below(30_000) as i16) * 77;
     }
     for bits in bits {
         let number = Fixed::from_bits(bits);

@@ -154,8 +154,9 @@ fn finish(routine: &mut Routine, conventions: &Conventions) -> Result<(), Error>
     let frame = Frame::lay_out(routine, convention.saved)?;
     polish::polish(routine, convention.written);
     frame.build(routine);
-    if !routine.has_marks() {
-        polish::merge_tails(routine);
+    match routine.has_marks() {
+        true => routine.fill_in_origins(),
+        false => polish::merge_tails(routine),
     }
     match routine.insts().find(|inst| !inst.is_legal()) {
         Some(inst) => Err(Error::Internal(format!(

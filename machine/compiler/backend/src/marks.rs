@@ -37,6 +37,22 @@ impl Routine {
     pub fn has_marks(&self) -> bool {
         self.insts().any(|inst| matches!(inst.op, Op::Mark { .. }))
     }
+
+    /// Gives code that has no origin that of the code before it, or no frame could be shown there.
+    pub fn fill_in_origins(&mut self) {
+        let mut at_start = Table::filled(self.blocks.len(), None);
+        for label in self.reverse_postorder() {
+            let (block, mut last) = (&mut self.blocks[label], at_start[label]);
+            let origins = block.insts.iter_mut().map(|inst| &mut inst.origin);
+            for origin in origins.chain([&mut block.exit_origin]) {
+                last = origin.or(last);
+                *origin = last;
+            }
+            for target in block.exit.targets() {
+                at_start[target] = at_start[target].or(last);
+            }
+        }
+    }
 }
 
 fn pass(holding: &mut Vec<Mark>, mark: Mark) {

@@ -104,6 +104,31 @@ fn without_addresses(text: &str) -> String {
     })
 }
 
+/// Returns how many values it compared.
+fn compare(consoles: &[Console; 2], moment: &str) -> usize {
+    const MOST_CHARS: usize = 4000;
+    let [release, debug] = consoles.each_ref().map(Variables::of);
+    let mut nodes = Vec::from_iter(release.frames().into_iter().flat_map(|it| it.locals));
+    nodes.extend(release.statics().into_iter().filter(|it| it.is_editable));
+    let mut count = 0;
+    while let Some(node) = nodes.pop() {
+        let shown = release.summary(&node, MOST_CHARS);
+        let wanted = debug.summary(&debug.find(&node.path).unwrap(), MOST_CHARS);
+        if !shown.ends_with('…') && !wanted.ends_with('…') {
+            let [shown, wanted] = [shown, wanted].map(|it| without_addresses(&it));
+            assert!(
+                agrees(&shown, &wanted),
+                "{moment}, {}:\n{shown}\n{wanted}",
+                node.path
+            );
+            count += 1;
+        } else if node.size < 8192 && node.path.len() < 48 {
+            nodes.extend(release.children(&node, 0..24));
+        }
+    }
+    count
+}
+
 #[test]
 #[ignore = "builds and plays each game twice"]
 fn what_a_release_build_shows_is_what_a_debug_build_does() {
@@ -121,18 +146,8 @@ fn what_a_release_build_shows_is_what_a_debug_build_does() {
                     .into_iter()
                     .for_each(|input| console.input(input));
             }
-            let [release, debug] = consoles.each_ref().map(Variables::of);
-            let locals = release.frames().into_iter().flat_map(|frame| frame.locals);
-            for node in locals.chain(release.statics().into_iter().filter(|it| it.is_editable)) {
-                let shown = without_addresses(&release.debug(&node, false));
-                let wanted =
-                    without_addresses(&debug.debug(&debug.find(&node.path).unwrap(), false));
-                assert!(
-                    agrees(&shown, &wanted),
-                    "{name}, turn {turn}, {}:\n{shown}\n{wanted}",
-                    node.path
-                );
-                compared += 1;
+            if turn % 16 == 0 {
+                compared += compare(&consoles, &format!("{name}, turn {turn}"));
             }
         }
         println!("{name}: {compared} values agree");

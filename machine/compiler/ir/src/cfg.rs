@@ -102,19 +102,24 @@ impl Dominators {
         let unknown = Block(UNREACHED);
         let mut parent = Table::filled(function.blocks.len(), unknown);
         parent[Function::ENTRY] = Function::ENTRY;
+        // What has been passed for one block is under its answer so far. Stopping there keeps a long
+        // chain of tests that all lead to one block linear.
+        let (mut passed, mut stamp) = (Table::filled(function.blocks.len(), 0u32), 0);
         let mut changed = true;
         while std::mem::take(&mut changed) {
             for &block in &cfg.order[1..] {
+                stamp += 1;
                 let known = cfg.predecessors(block).iter().copied();
                 let common = known
                     .filter(|&source| parent[source] != unknown)
                     .reduce(|mut a, mut b| {
-                        while a != b {
-                            if cfg.position(a) > cfg.position(b) {
-                                a = parent[a];
-                            } else {
-                                b = parent[b];
-                            }
+                        while a != b && passed[b] != stamp {
+                            let later = match cfg.position(a) > cfg.position(b) {
+                                true => &mut a,
+                                false => &mut b,
+                            };
+                            passed[*later] = stamp;
+                            *later = parent[*later];
                         }
                         a
                     })

@@ -21,7 +21,6 @@ pub struct Origins {
 pub struct Scope {
     name: u32,
     is_authors: bool,
-    pub inlined_at: Option<OriginId>,
 }
 
 impl Context<'_, '_> {
@@ -36,7 +35,6 @@ impl Context<'_, '_> {
                 Scope {
                     name: names.len() as u32 - 1,
                     is_authors: self.program.def(def).krate == CrateId::MAIN,
-                    inlined_at: None,
                 }
             })
     }
@@ -52,7 +50,7 @@ impl Context<'_, '_> {
             line: position.line,
             column: position.column,
             function: scope.name,
-            inlined_at: scope.inlined_at,
+            inlined_at: None,
         };
         *self.origins.ids.entry(origin).or_insert_with(|| {
             self.origins
@@ -62,12 +60,8 @@ impl Context<'_, '_> {
         })
     }
 
-    /// The innermost place in the author's code among `origins` and the calls that they stand in.
+    /// The first of `origins` that is in the author's code.
     pub fn author_span(&self, origins: &[OriginId]) -> Option<Span> {
-        let caller = |origin: &OriginId| self.module.sources.origins[origin.0 as usize].inlined_at;
-        origins
-            .iter()
-            .flat_map(|&origin| std::iter::successors(Some(origin), caller))
-            .find_map(|origin| self.origins.author_spans[origin.0 as usize])
+        (origins.iter()).find_map(|origin| self.origins.author_spans[origin.0 as usize])
     }
 }

@@ -12,7 +12,7 @@ use crate::ty::{Args, Mutability, Signature, Ty, TyKind, list};
 
 impl Solver<'_> {
     /// Whether using a value of a type from `owner`'s body, not yet substituted, copies it.
-    /// Closures count as `Copy` here, since only lowering knows what they capture.
+    /// Closures count as `Copy` here, since only `mir` knows what they capture.
     pub fn may_be_copy(&self, owner: DefId, ty: Ty) -> bool {
         match ty.kind() {
             TyKind::Ref(Mutability::Mutable, _) => false,

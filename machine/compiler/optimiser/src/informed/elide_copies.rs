@@ -8,6 +8,10 @@ use crate::support::address::slot_and_offset;
 use crate::support::edit::{redirect_slots, remove_insts};
 use crate::support::query::{defining_inst, homes, is_leaf, is_pure, placed_insts};
 
+/// Each copy that is tried costs a walk over the function. So many steps may be taken in all, which
+/// is more than any function that fits the console needs.
+const MAX_STEPS: usize = 1 << 19;
+
 /// Where a copy covers all that is used of a slot, the slot is built in its destination or read at
 /// its source. The facts no longer hold afterwards.
 pub fn elide_copies(context: Context, function: &mut Function) -> bool {
@@ -20,6 +24,7 @@ pub fn elide_copies(context: Context, function: &mut Function) -> bool {
     if copies.is_empty() || function.slots.is_empty() {
         return false;
     }
+    copies.truncate(MAX_STEPS / function.insts.len());
     let homes = homes(function);
     // The facts about an object are out of date once it is part of a merger.
     let mut stale: Vec<Base> = Vec::new();

@@ -6,7 +6,7 @@
 //! ```
 //! use x4k_sdk::prelude::*;
 //!
-//! let (lives, position) = (3, Vector::new(16, 120));
+//! let (lives, position) = (3, [16, 120]);
 //! debug::println!("{lives} lives at {position:?}, speed {:.2}", Fixed::ratio(3, 2));
 //! let spare = dbg!(lives - 1);
 //! # assert_eq!(spare, 2);

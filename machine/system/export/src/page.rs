@@ -42,8 +42,8 @@ fn html(label: &Label, notices: Vec<&str>, player: &[u8], game: &[u8]) -> String
         "title" => escaped(&label.title),
         "description" => escaped(&label.description),
         "notices" => escaped(&[&notices[..], &[PLAYER_NOTICES]].concat().join("\n\n")),
-        "player" => base85(player),
-        "cartridge" => base85(game),
+        "player" => base116(player),
+        "cartridge" => base116(game),
         _ => unreachable!("the template has no blank named {blank}"),
     };
     // In one pass, so that a title which looks like a blank is not filled in its turn.
@@ -71,17 +71,22 @@ fn escaped(text: &str) -> String {
         .replace('"', "&quot;")
 }
 
-/// Base 64 would take the page over a megabyte, and the usual alphabets of base 85 have `<`. Here
-/// the digits run from `(` to `|`, with `~` in the place of `<`. Four bytes make five digits, and
-/// a last group that is short of bytes is as many digits short.
-fn base85(bytes: &[u8]) -> String {
+/// Base 85 would take the page over a megabyte. Six bytes make seven digits, and a last group that
+/// is short of bytes is as many digits short.
+fn base116(bytes: &[u8]) -> String {
     let mut text = String::new();
-    for group in bytes.chunks(4) {
-        let mut padded = [0; 4];
-        padded[..group.len()].copy_from_slice(group);
-        for power in (0..5).rev().take(group.len() + 1) {
-            let digit = b'(' + (u32::from_be_bytes(padded) / 85_u32.pow(power) % 85) as u8;
-            text.push(if digit == b'<' { '~' } else { digit.into() });
+    for group in bytes.chunks(6) {
+        let mut padded = [0; 8];
+        padded[2..][..group.len()].copy_from_slice(group);
+        for power in (0..7).rev().take(group.len() + 1) {
+            let digit = u64::from_be_bytes(padded) / 116_u64.pow(power) % 116;
+            // The last 116 of ASCII, with stand-ins for those that HTML or a terminal would act on.
+            text.push(match char::from(12 + digit as u8) {
+                '\r' => '\x01',
+                '\x1b' => '\x02',
+                '<' => '\x03',
+                other => other,
+            });
         }
     }
     text

@@ -12,18 +12,23 @@ function textOf(id: string): string {
   return document.getElementById(id)?.textContent ?? "";
 }
 
-/** Undoes `base85` of machine/system/export/src/page.rs. */
+/** Undoes `base116` of machine/system/export/src/page.rs. */
 function bytesOf(id: string): Uint8Array<ArrayBuffer> {
-  const length = Math.floor((textOf(id).length * 4) / 5);
-  const digits = `${textOf(id).replaceAll("~", "<")}||||`;
-  const words = new DataView(new ArrayBuffer(length + 3));
-  for (let group = 0; 4 * group < length; group++) {
-    let word = 0;
-    for (let at = 5 * group; at < 5 * group + 5; at++)
-      word = 85 * word + digits.charCodeAt(at) - 40;
-    words.setUint32(4 * group, word);
+  const length = Math.floor((textOf(id).length * 6) / 7);
+  const digits = textOf(id)
+    .replaceAll("\x01", "\r")
+    .replaceAll("\x02", "\x1b")
+    .replaceAll("\x03", "<")
+    .concat("\x7f".repeat(6));
+  const bytes = new DataView(new ArrayBuffer(length + 5));
+  for (let group = 0; 6 * group < length; group++) {
+    let value = 0;
+    for (let at = 7 * group; at < 7 * group + 7; at++)
+      value = 116 * value + digits.charCodeAt(at) - 12;
+    bytes.setUint16(6 * group, Math.floor(value / 2 ** 32));
+    bytes.setUint32(6 * group + 2, value % 2 ** 32);
   }
-  return new Uint8Array(words.buffer, 0, length);
+  return new Uint8Array(bytes.buffer, 0, length);
 }
 
 async function main(): Promise<void> {

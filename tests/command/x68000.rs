@@ -137,6 +137,26 @@ fn it_reaches_nothing_outside_its_drive() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_move_never_takes_the_only_copy() {
+    let names = r#"dos 0, 0; kept: .asciz "kept"; link: .asciz "link"; locked: .asciz "locked""#;
+    let onto_its_link = "pea link(pc); dos 0x41, 4; pea link(pc); pea kept(pc); dos 0x86, 8";
+    let frames_after_a_refusal = "move.w #0x20,-(sp); pea locked(pc); dos 0x3c, 6
+        move.w d0,-(sp); dos 0x3e, 2; moveq #-1,d1; 1: dbra d1,1b; pea kept(pc); dos 0x41, 4";
+    for moves in [onto_its_link, frames_after_a_refusal] {
+        let desk = Desk::default();
+        desk.write("a/kept", "data")
+            .write("a/locked", "")
+            .write("a/m.x", x_file(&format!("{moves}; {names}")));
+        std::os::unix::fs::symlink("kept", desk.path("a/link")).unwrap();
+        let read_only = std::os::unix::fs::PermissionsExt::from_mode(0o444);
+        std::fs::set_permissions(desk.path("a/locked"), read_only).unwrap();
+        let ran = desk.run("a/m.x --headless --drive a");
+        assert_eq!((ran.status, desk.read("a/kept")), (Some(1), b"data".into()));
+    }
+}
+
+#[test]
 fn states_replays_and_gifs_find_the_drive_again_and_a_replay_writes_nothing() {
     let desk = typist();
     desk.succeed("game/TYPIST.X --headless --input keys.txt --record a.x4r --save-state a.x4s --gif a.gif --screenshot a.png");
@@ -213,6 +233,7 @@ fn what_cannot_run_is_named() {
             "game/TYPIST.X --headless --resident none.x",
             "cannot read none.x",
         ),
+        ("game/TYPIST.X --headless --debug", "--debug is for Rust"),
         ("build game/TYPIST.X", "this is an X68000 program"),
         ("export game/TYPIST.X -o a.xdf", "only be exported as .html"),
     ] {

@@ -64,10 +64,10 @@ fn say_all(variables: &Variables) {
     }
     let statics = variables.statics();
     let (changing, fixed) = statics.split_at(statics.partition_point(|it| it.is_editable));
-    say_heading(&format!(
-        "Statics, without {} that are read-only",
-        fixed.len()
-    ));
+    say_heading(&match fixed.len() {
+        0 => "Statics".to_owned(),
+        count => format!("Statics, without {count} that are read-only"),
+    });
     say_nodes(changing);
     if !variables.is_debug_build() {
         tell!(

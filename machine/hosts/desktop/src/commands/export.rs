@@ -68,8 +68,9 @@ impl Args {
             ..Manner::default()
         };
         let (contents, files_read) = match (self.program.load(&target, manner)?, format.medium()) {
-            (Some(mut program), _) => {
-                let page = format.export_program(&program.bundle()?, &notices);
+            (Some(mut program), medium) => {
+                let bundle = medium.is_none().then(|| program.bundle()).transpose()?;
+                let page = bundle.and_then(|bundle| format.export_program(&bundle, &notices));
                 (
                     page.context("an X68000 program can only be exported as .html or .zip")?,
                     program.files_read,

@@ -122,7 +122,8 @@ impl Folder {
                 if folder.symlink_metadata().is_err() {
                     fs::create_dir(&folder)?;
                 }
-                self.real(&folder)
+                let real = self.real(&folder)?;
+                (real.is_dir().then_some(real)).ok_or(io::ErrorKind::NotADirectory.into())
             })
     }
 

@@ -1,6 +1,8 @@
 //! Acts on what an X68000 program does as it runs: writes its files, and tells of its calls.
 
-use anyhow::{Error, Result, ensure};
+use std::collections::HashSet;
+
+use anyhow::{Error, Result, anyhow, ensure};
 use x4k_console::Console;
 use x4k_human68k::{Change, Human68k, LoggedCall};
 use x4k_player::{Mark, News};
@@ -63,15 +65,30 @@ impl Follower {
     }
 
     fn apply(&mut self, changes: &[Change]) -> Vec<Error> {
+        let Some(drive) = &self.drive else {
+            return Vec::new();
+        };
         let mut failures = Vec::new();
+        let mut written = HashSet::new();
         for change in changes {
-            // A rename is a write and then a removal, which must not take the only copy.
-            let is_risky = !failures.is_empty() && matches!(change, Change::Removed { .. });
-            if let Some(drive) = self.drive.as_ref().filter(|_| !is_risky) {
-                failures.extend(drive.apply(change).err());
+            // A move is a write and then a removal, which must not take the only copy.
+            let outcome = match change {
+                Change::Removed { .. } if self.has_failed => continue,
+                Change::Removed { path }
+                    if (drive.folder.file(path)).is_ok_and(|real| written.contains(&real)) =>
+                {
+                    Err(anyhow!(
+                        "cannot delete {path}: it was just written through a link"
+                    ))
+                }
+                _ => drive.apply(change),
+            };
+            if let (Change::File { path, .. }, Writes::InPlace) = (change, &drive.writes) {
+                written.extend(drive.folder.file(path));
             }
+            self.has_failed |= outcome.is_err();
+            failures.extend(outcome.err());
         }
-        self.has_failed |= !failures.is_empty();
         failures
     }
 

@@ -177,6 +177,10 @@ impl Options {
         let Some(path) = target.x68000_program() else {
             return self.refuse_any().map(|()| None);
         };
+        ensure!(
+            !matches!(target, Target::DebugBinary(_)),
+            "--debug is for Rust source, and this is an X68000 program"
+        );
         let drive = self
             .drive(Some(path), manner)?
             .context("it has no folder")?;

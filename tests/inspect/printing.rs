@@ -90,6 +90,18 @@ fn a_call_costs_only_its_arguments() {
 }
 
 #[test]
+fn text_that_runs_out_of_memory_is_shown_as_far_as_it_goes() {
+    let body = r#"let at = 0x1f_fffe as *mut u8;
+        let text = unsafe {
+            at.cast::<u16>().write_volatile(0x6869);
+            core::str::from_utf8_unchecked(core::slice::from_raw_parts(at, 1000))
+        };
+        x4k_sdk::debug::println!("{text}");
+        x4k_sdk::debug::exit(0)"#;
+    assert_eq!(output_of(compile(&in_main("", body))), "hi<unmapped>\n");
+}
+
+#[test]
 fn dbg_shows_its_place_and_gives_its_values_back() {
     let items = "#[derive(Debug)] struct Key(u8);";
     let body =

@@ -143,11 +143,21 @@ impl<'a> Reader<'a> {
         }))
     }
 
-    /// A `str`, as far as `most` bytes.
+    /// A `str`, as far as `most` bytes. What comes before a fault is kept, so that a limit on the
+    /// output also limits the reading.
     pub(crate) fn text(&self, value: Value, most: usize) -> Result<String> {
-        let bytes = (0..value.length).take(most);
-        let bytes = bytes.map(|index| Ok(self.bits_at(value.address + index, 1)? as u8));
-        Ok(String::from_utf8_lossy(&bytes.collect::<Result<Vec<_>>>()?).into_owned())
+        let mut bytes = Vec::new();
+        for index in (0..value.length).take(most) {
+            match self.bits_at(value.address + index, 1) {
+                Ok(byte) => bytes.push(byte as u8),
+                Err(problem) if bytes.is_empty() => return Err(problem),
+                Err(problem) => {
+                    bytes.extend(problem.to_string().bytes());
+                    break;
+                }
+            }
+        }
+        Ok(String::from_utf8_lossy(&bytes).into_owned())
     }
 }
 

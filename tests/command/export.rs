@@ -15,13 +15,15 @@ fn page(desk: &Desk, name: &str) -> String {
 
 fn cartridge_in(page: &str) -> Vec<u8> {
     let (_, rest) = page.split_once(r#"id="cartridge">"#).unwrap();
-    let digits = rest.split_once('<').unwrap().0.replace('~', "<");
+    let digits = rest.split_once('<').unwrap().0.replace('\x01', "\r");
+    let digits = digits.replace('\x02', "\x1b").replace('\x03', "<");
     let bytes = |group: &[u8]| {
-        let padded = group.iter().chain(b"||||").take(5);
-        let number = padded.fold(0, |number, digit| 85 * number + u32::from(digit - b'('));
-        number.to_be_bytes().into_iter().take(group.len() - 1)
+        let padded = group.iter().chain(&[0x7f; 6]).take(7);
+        let number = padded.fold(0, |number, digit| 116 * number + u64::from(digit - 12));
+        let bytes = number.to_be_bytes().into_iter();
+        bytes.skip(2).take(group.len() - 1)
     };
-    digits.as_bytes().chunks(5).flat_map(bytes).collect()
+    digits.as_bytes().chunks(7).flat_map(bytes).collect()
 }
 
 fn holds_source(cartridge: &[u8]) -> bool {

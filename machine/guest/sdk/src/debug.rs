@@ -31,6 +31,7 @@ macro_rules! print {}
 macro_rules! println {}
 
 /// Has the host print the message that the macros have made a record of.
+#[doc(hidden)]
 #[cfg(target_arch = "m68k")]
 #[inline(always)]
 pub fn send(record: *const u8) {
@@ -40,6 +41,7 @@ pub fn send(record: *const u8) {
 }
 
 /// Prints a message that the host cannot format.
+#[doc(hidden)]
 #[cfg(target_arch = "m68k")]
 pub fn write(arguments: core::fmt::Arguments<'_>) {
     struct Port;

@@ -17,7 +17,7 @@ struct Shape {
     end: &'static str,
 }
 
-const SHAPES: [Shape; 6] = [
+const SHAPES: [Shape; 7] = [
     Shape {
         name: "Arithmetic statements",
         start: "let mut x = input();",
@@ -28,6 +28,12 @@ const SHAPES: [Shape; 6] = [
         name: "`if` statements",
         start: "let mut x = input();",
         each: "if x & @ == 0 { x += # } else { trace(x) }",
+        end: "trace(x);",
+    },
+    Shape {
+        name: "`for` loops",
+        start: "let mut x = input();",
+        each: "for k in 0..x % 8 { x += input() + k + # }",
         end: "trace(x);",
     },
     Shape {

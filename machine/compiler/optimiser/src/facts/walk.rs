@@ -1,5 +1,6 @@
 //! One round over one function.
 
+use rustc_hash::FxHashMap;
 use x4k_ir::{
     Block, Callee, FuncId, Function, Inst, LoopId, Module, Op, Symbol, Table, Terminator, Type,
     UnaryOp, Value,
@@ -35,7 +36,7 @@ pub fn walk(program: Program, id: FuncId, local: &mut Local, params: Vec<Fact>) 
         function,
         knowledge: Knowledge::new(function, local.values.clone()),
         local,
-        after_tests: Vec::new(),
+        after_tests: FxHashMap::default(),
         results: vec![None; function.signature.results.len()],
     };
     for (&param, fact) in function.blocks[Function::ENTRY].params.iter().zip(params) {
@@ -63,7 +64,7 @@ struct Walk<'a> {
     local: &'a mut Local,
     knowledge: Knowledge<'a>,
     /// What a loop's parameters are once its test has passed, which leaves out the last turn.
-    after_tests: Vec<(EdgeId, Value, Fact)>,
+    after_tests: FxHashMap<EdgeId, Vec<(Value, Fact)>>,
     results: Vec<Option<Fact>>,
 }
 
@@ -108,7 +109,7 @@ impl Walk<'_> {
     }
 
     fn take(&mut self, edge: EdgeId) -> Option<()> {
-        for &(_, param, fact) in self.after_tests.iter().filter(|after| after.0 == edge) {
+        for &(param, fact) in self.after_tests.get(&edge).into_iter().flatten() {
             self.knowledge
                 .set(param, self.knowledge.now[param].meet(fact));
         }
@@ -198,8 +199,8 @@ impl Walk<'_> {
                 if let Some((turns, stay)) = tightest {
                     fact = fact.meet(moved(turns));
                     travel = Some(drift.repeated(turns));
-                    self.after_tests
-                        .push((stay, param, moved((turns - 1).max(0))));
+                    let after = self.after_tests.entry(stay).or_default();
+                    after.push((param, moved((turns - 1).max(0))));
                 }
                 // No pointer walks far enough to wrap around, so it keeps its direction and stride.
                 if let (Base::Object(_), Some(_)) = (start.base, drift.as_constant()) {

@@ -18,7 +18,7 @@ const MAX_MOTIONS: usize = 20;
 pub fn step_addresses(context: Context, function: &mut Function) -> bool {
     let shape = &context.local.shape;
     let mut changed = false;
-    for id in shape.loops.loops.keys().rev() {
+    for id in shape.loops_to_reshape().rev() {
         let Some(entry) = shape.entry(function, id) else {
             continue;
         };

@@ -16,7 +16,7 @@ use crate::support::shape::Shape;
 pub fn count_down(function: &mut Function) -> bool {
     let shape = Shape::new(function);
     let mut changed = false;
-    for id in shape.loops.loops.keys() {
+    for id in shape.loops_to_reshape() {
         let Some(entry) = shape.entry(function, id) else {
             continue;
         };

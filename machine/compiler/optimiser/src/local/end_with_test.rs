@@ -8,9 +8,9 @@ use crate::support::shape::Shape;
 /// loop wants the old values. The test can then branch straight back.
 pub fn end_with_test(function: &mut Function) -> bool {
     let shape = Shape::new(function);
-    for (id, data) in shape.loops.loops.iter() {
+    for id in shape.loops_to_reshape() {
         let mut used_outside: Option<Table<Value, bool>> = None;
-        for &latch in &data.latches {
+        for &latch in &shape.loops.loops[id].latches {
             let &[tester] = shape.cfg.predecessors(latch) else {
                 continue;
             };
@@ -61,7 +61,9 @@ pub fn end_with_test(function: &mut Function) -> bool {
                 let mut is_ready = true;
                 function.insts[inst].op.for_each_operand(|value| {
                     is_ready &= function.constant(value).is_some()
-                        || function.blocks[data.header].params.contains(&value);
+                        || function.blocks[shape.loops.loops[id].header]
+                            .params
+                            .contains(&value);
                 });
                 is_ready
             };

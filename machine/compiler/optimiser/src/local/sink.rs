@@ -12,7 +12,7 @@ pub fn sink(function: &mut Function) -> bool {
     let shape = Shape::new(function);
     let mut needed: Table<Value, Option<Place>> = Table::filled(function.values.len(), None);
     let need = |needed: &mut Table<Value, Option<Place>>, value: Value, place: Place| {
-        needed[value] = Some(needed[value].map_or(place, |other| other.common(place, &shape)));
+        needed[value] = Some(needed[value].map_or(place, |later| place.common(later, &shape)));
     };
     // From the last to the first, so that among equal places a value follows its users.
     let mut placed = Vec::with_capacity(function.insts.len());

@@ -3,7 +3,7 @@
 use x4k_ir::{Block, Cfg, Dominators, Edge, Function, LoopId, Loops, Terminator};
 
 /// An edge, by its source and its index among the source's edges.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct EdgeId {
     pub from: Block,
     pub index: usize,
@@ -67,6 +67,14 @@ impl Shape {
             dominators,
             loops,
         }
+    }
+
+    /// The loops, outer ones first, for a pass that walks the whole function for each. A function
+    /// with hundreds is all but sure to be refused for its size, and so gives none.
+    pub fn loops_to_reshape(&self) -> impl DoubleEndedIterator<Item = LoopId> {
+        const MOST: usize = 256;
+        let is_few = self.loops.loops.len() <= MOST;
+        self.loops.loops.keys().filter(move |_| is_few)
     }
 
     pub fn loop_headed_by(&self, block: Block) -> Option<LoopId> {

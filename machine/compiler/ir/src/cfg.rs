@@ -161,11 +161,15 @@ impl Dominators {
     }
 
     /// The nearest block that dominates both.
-    pub fn common(&self, mut a: Block, b: Block) -> Block {
-        while !self.dominates(a, b) {
-            a = self.parent[a];
+    pub fn common(&self, mut a: Block, mut b: Block) -> Block {
+        loop {
+            if self.dominates(a, b) {
+                return a;
+            } else if self.dominates(b, a) {
+                return b;
+            }
+            (a, b) = (self.parent[a], self.parent[b]);
         }
-        a
     }
 
     /// The block and all that it dominates, in preorder.

@@ -85,7 +85,7 @@ pub fn make_slots_constant(module: &mut Module, facts: &Facts) -> Vec<FuncId> {
         let function = &mut module.functions[id];
         module.globals[global].align = module.globals[global].align.max(function.slots[slot].align);
         remove_insts(function, image.stores);
-        relocate(function, slot, global);
+        relocate(function, |other| (other == slot).then_some(global));
         changed.push(id);
     }
     changed

@@ -1,6 +1,6 @@
 //! Gives slots fixed addresses.
 
-use x4k_ir::{Function, Global, GlobalId, Module, Op, Section, Slot, Symbol};
+use x4k_ir::{Function, Global, GlobalId, Module, Op, Section, Slot, Symbol, Table};
 
 use crate::homes::Ledger;
 use crate::local::compact;
@@ -17,14 +17,16 @@ pub fn make_slots_static(module: &mut Module, ledger: &Ledger) {
     let mut room = MAX_BYTES;
     for &id in graph.bottom_up.iter().rev().filter(|&&id| !reentrant[id]) {
         let function = &mut module.functions[id];
+        let mut globals = Table::filled(function.slots.len(), None);
         for slot in function.slots.keys() {
             if let Some(left) = room.checked_sub(function.slots[slot].bytes) {
                 room = left;
                 let global = module.globals.push(variable_for(function, slot));
                 ledger.settle(&function.slots[slot], global);
-                relocate(function, slot, global);
+                globals[slot] = Some(global);
             }
         }
+        relocate(function, |slot| globals[slot]);
         compact(function);
     }
 }
@@ -45,13 +47,13 @@ pub fn variable_for(function: &Function, slot: Slot) -> Global {
     }
 }
 
-/// `compact` then drops the slot, and the marks of its life.
-pub fn relocate(function: &mut Function, slot: Slot, global: GlobalId) {
-    for inst in function
-        .insts
-        .values_mut()
-        .filter(|inst| inst.op == Op::SlotAddress(slot))
-    {
-        inst.op = Op::Address(Symbol::Global(global));
+/// `compact` then drops the slots that have moved, and the marks of their lives.
+pub fn relocate(function: &mut Function, global_of: impl Fn(Slot) -> Option<GlobalId>) {
+    for inst in function.insts.values_mut() {
+        if let Op::SlotAddress(slot) = inst.op
+            && let Some(global) = global_of(slot)
+        {
+            inst.op = Op::Address(Symbol::Global(global));
+        }
     }
 }

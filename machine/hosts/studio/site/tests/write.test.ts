@@ -118,10 +118,11 @@ test("the SDK is completed and explained, and the inspector stays open over a bu
     await keyboard.press("End");
     await keyboard.type("\nsprites::put_c");
     await studio.shows(".cm-completionInfo", "with its centre");
-    await until(
-      async () => keyboard.press("Enter").then(() => studio.text(".cm-activeLine")),
-      "    sprites::put_centred(x, y, sprite)",
-    );
+    // The editor takes an Enter that comes as soon as the list for a new line.
+    await tab.page
+      .locator(".cm-tooltip-autocomplete:not([class*=disabled]) [aria-selected]")
+      .click();
+    await until(() => studio.text(".cm-activeLine"), "    sprites::put_centred(x, y, sprite)");
     await studio.find("ART.loa");
     await keyboard.press("ArrowRight");
     await keyboard.press("F1");

@@ -57,7 +57,7 @@ fn a_quick_batch_agrees_with_rustc() {
 
 /// `X4K_SEEDS=FIRST..END` chooses other programs.
 #[test]
-#[ignore = "takes about half an hour"]
+#[ignore = "takes about twenty minutes"]
 fn twenty_thousand_agree_with_rustc() {
     let seeds = std::env::var("X4K_SEEDS").unwrap_or_else(|_| "0..20000".to_owned());
     let (first, end) = seeds.split_once("..").expect("X4K_SEEDS is FIRST..END");

@@ -261,7 +261,68 @@ impl ExprKind {
     }
 }
 
+impl Stmt {
+    pub fn operands(&self) -> impl Iterator<Item = ExprId> + use<> {
+        let pair = match *self {
+            Self::Let {
+                value, otherwise, ..
+            } => [value, otherwise],
+            Self::Expr(value) => [Some(value), None],
+        };
+        pair.into_iter().flatten()
+    }
+}
+
 impl Body {
+    /// The expressions directly inside one, but for those that are evaluated at compile time.
+    pub fn children(&self, id: ExprId) -> Vec<ExprId> {
+        use ExprKind::*;
+        match &self.exprs[id].kind {
+            Int(_) | Float(_) | Bytes(..) | Blob(..) | Function | Const(..) | ConstParam(_)
+            | ConstBlock(_) | Local(_) | Static(_) | Continue(_) | Panic(_) => Vec::new(),
+            &Closure(closure) => vec![self.closures[closure].value],
+            &(Deref(a)
+            | Field(a, _)
+            | Borrow(_, a)
+            | Repeat(a)
+            | Unary(_, a)
+            | Cast(a)
+            | Unsize(a)
+            | ToFnPtr(a)
+            | NeverToAny(a)
+            | Let(_, a)
+            | Loop(_, a)
+            | Labelled(_, a)) => vec![a],
+            &(Index(a, b)
+            | Binary(_, a, b)
+            | And(a, b)
+            | Or(a, b)
+            | Assign(a, b)
+            | AssignOp(_, a, b)) => vec![a, b],
+            &For { iterator, body, .. } => vec![iterator, body],
+            &(Break(_, value) | Return(value)) => Vec::from_iter(value),
+            &If(condition, then, otherwise) => {
+                [condition, then].into_iter().chain(otherwise).collect()
+            }
+            Construct { fields, base, .. } => {
+                fields.iter().map(|&(_, it)| it).chain(*base).collect()
+            }
+            Array(elements) => elements.clone(),
+            Call(callee, args) => [callee].into_iter().chain(args).copied().collect(),
+            Block(statements, tail) => statements
+                .iter()
+                .flat_map(Stmt::operands)
+                .chain(*tail)
+                .collect(),
+            Match(scrutinee, arms) => {
+                let arms = arms
+                    .iter()
+                    .flat_map(|arm| arm.guard.into_iter().chain([arm.value]));
+                [*scrutinee].into_iter().chain(arms).collect()
+            }
+        }
+    }
+
     /// The pattern and all that are inside it.
     pub fn patterns_in(&self, pat: PatId) -> impl Iterator<Item = &PatKind> {
         let mut waiting = vec![pat];

@@ -126,7 +126,9 @@ impl Walk<'_> {
                 self.at_exits.entry(label).or_default().extend(&self.unset);
             }
             &ExprKind::Closure(closure) => drop(self.aside([body.closures[closure].value])?),
-            kind => self.all(operands(kind))?,
+            &ExprKind::AssignOp(_, place, value) => self.all([value, place])?,
+            &ExprKind::ConstBlock(value) => self.expr(value)?,
+            _ => self.all(body.children(id))?,
         }
         if expr.ty.is_never() {
             self.unset.clear();
@@ -164,31 +166,5 @@ impl Walk<'_> {
                 .for_each(|&element| self.declare(element)),
             _ => {}
         }
-    }
-}
-
-/// The operands of a node that has no control flow of its own, in the order of evaluation.
-fn operands(kind: &ExprKind) -> Vec<ExprId> {
-    use ExprKind::*;
-    match *kind {
-        Deref(a)
-        | Field(a, _)
-        | Borrow(_, a)
-        | Repeat(a)
-        | Unary(_, a)
-        | Cast(a)
-        | Unsize(a)
-        | ToFnPtr(a)
-        | NeverToAny(a)
-        | Let(_, a)
-        | ConstBlock(a)
-        | Return(Some(a)) => vec![a],
-        Index(a, b) | Binary(_, a, b) | AssignOp(_, b, a) => vec![a, b],
-        Array(ref elements) => elements.clone(),
-        Call(callee, ref arguments) => [&[callee], arguments.as_slice()].concat(),
-        Construct {
-            ref fields, base, ..
-        } => fields.iter().map(|&(_, value)| value).chain(base).collect(),
-        _ => Vec::new(),
     }
 }

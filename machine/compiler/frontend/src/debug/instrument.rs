@@ -126,7 +126,7 @@ impl Rewriter<'_> {
                         || self.program.def(def).krate == CrateId::CORE),
                 _ => false,
             };
-            let inner = scopes::children(&self.body, id);
+            let inner = self.body.children(id);
             varies[id.0 as usize] = is_source || inner.iter().any(|it| varies[it.0 as usize]);
         }
         varies

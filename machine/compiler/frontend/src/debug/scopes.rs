@@ -45,57 +45,6 @@ impl Binding {
     }
 }
 
-/// The expressions directly inside one, but for those that are evaluated at compile time.
-pub fn children(body: &Body, id: ExprId) -> Vec<ExprId> {
-    use ExprKind::*;
-    match &body.exprs[id].kind {
-        Int(_) | Float(_) | Bytes(..) | Blob(..) | Function | Const(..) | ConstParam(_)
-        | ConstBlock(_) | Local(_) | Static(_) | Continue(_) | Panic(_) => Vec::new(),
-        &Closure(closure) => vec![body.closures[closure].value],
-        &(Deref(a)
-        | Field(a, _)
-        | Borrow(_, a)
-        | Repeat(a)
-        | Unary(_, a)
-        | Cast(a)
-        | Unsize(a)
-        | ToFnPtr(a)
-        | NeverToAny(a)
-        | Let(_, a)
-        | Loop(_, a)
-        | Labelled(_, a)) => vec![a],
-        &(Index(a, b)
-        | Binary(_, a, b)
-        | And(a, b)
-        | Or(a, b)
-        | Assign(a, b)
-        | AssignOp(_, a, b)) => vec![a, b],
-        &For { iterator, body, .. } => vec![iterator, body],
-        &(Break(_, value) | Return(value)) => Vec::from_iter(value),
-        &If(condition, then, otherwise) => [condition, then].into_iter().chain(otherwise).collect(),
-        Construct { fields, base, .. } => fields.iter().map(|&(_, it)| it).chain(*base).collect(),
-        Array(elements) => elements.clone(),
-        Call(callee, args) => [callee].into_iter().chain(args).copied().collect(),
-        Block(statements, tail) => statements.iter().flat_map(operands).chain(*tail).collect(),
-        Match(scrutinee, arms) => {
-            let arms = arms
-                .iter()
-                .flat_map(|arm| arm.guard.into_iter().chain([arm.value]));
-            [*scrutinee].into_iter().chain(arms).collect()
-        }
-    }
-}
-
-fn operands(statement: &Stmt) -> impl Iterator<Item = ExprId> + use<> {
-    let pair = match *statement {
-        Stmt::Let {
-            value, otherwise, ..
-        } => [value, otherwise],
-        Stmt::Expr(value) => [Some(value), None],
-    };
-    pair.into_iter().flatten()
-}
-
 /// Every expression that runs, each before those inside it, with the closure around it.
 pub fn walk(body: &Body) -> Vec<(ExprId, Option<ClosureId>)> {
     let (mut order, mut waiting) = (Vec::new(), vec![(body.value, None)]);
@@ -105,7 +54,7 @@ pub fn walk(body: &Body) -> Vec<(ExprId, Option<ClosureId>)> {
             ExprKind::Closure(closure) => Some(closure),
             _ => around,
         };
-        waiting.extend(children(body, id).into_iter().rev().map(|it| (it, around)));
+        waiting.extend(body.children(id).into_iter().rev().map(|it| (it, around)));
     }
     order
 }
@@ -202,7 +151,7 @@ impl Extents {
     pub fn of(program: &Program, body: &Body) -> Self {
         let mut extents = Table::filled(body.exprs.len(), None);
         for (id, _) in walk(body).into_iter().rev() {
-            let inner = children(body, id).into_iter();
+            let inner = body.children(id).into_iter();
             let inner = inner.filter_map(|it| Option::clone(&extents[it]));
             extents[id] = covering(inner.chain([point(program, body.exprs[id].span)]));
         }
@@ -219,7 +168,7 @@ impl Extents {
                     Stmt::Let { pat, .. } => Some(point(program, body.pats[pat].span)),
                     Stmt::Expr(_) => None,
                 };
-                let values = operands(statement).filter_map(|it| extents[it].clone());
+                let values = statement.operands().filter_map(|it| extents[it].clone());
                 rest = covering(values.chain(pattern).chain(rest));
             }
         }
